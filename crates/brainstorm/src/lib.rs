@@ -1,0 +1,1 @@
+//! The tree of directions, its handoffs, its map and its export.

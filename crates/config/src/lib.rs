@@ -1,0 +1,1 @@
+//! The list of features and their config keys.

@@ -1,0 +1,1 @@
+//! What a command line does: reads, changes, or runs a check.

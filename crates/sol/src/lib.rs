@@ -1,0 +1,1 @@
+//! Task, phase, evidence, budget and recovery.
