@@ -1,1 +1,3 @@
 //! Task, phase, evidence, budget and recovery.
+
+pub mod task;
