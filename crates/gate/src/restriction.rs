@@ -1,0 +1,41 @@
+//! What a feature can hold a session to.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum GateRestriction {
+    /// Plan mode: reads run, changes are refused, the person is asked about the rest.
+    Plan,
+    /// The same as Plan, for another cause. `way_out` is one English sentence that tells the
+    /// model how the restriction is lifted.
+    ReadOnly { way_out: String },
+    /// The task only looks read-only. Checks run, and anything else that is not a read asks
+    /// whether changes are wanted. Where nobody can be asked, everything runs.
+    GuessedReadOnly,
+    /// Everything runs, except that publishing, deploying and destroying ask first.
+    ConfirmRisky,
+    /// Nothing runs. `reason` is the whole refusal, in English: why, and what to do next.
+    Stopped { reason: String },
+}
+
+impl GateRestriction {
+    /// Whether changes are refused outright.
+    pub fn is_strict(&self) -> bool {
+        matches!(self, Self::Plan | Self::ReadOnly { .. })
+    }
+}
+
+/// What the person decided about a restriction, for the feature that imposed it to record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum GateRuling {
+    /// The guess was wrong: this task may change things.
+    ChangesAllowed,
+    /// The guess was right: this task stays read-only.
+    ChangesRefused,
+    /// Risky actions need no more confirmation in this task.
+    RiskConfirmed,
+}
