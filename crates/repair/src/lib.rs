@@ -1,5 +1,24 @@
 //! Judges how a model stream ended.
+//!
+//! The caller passes every chunk on, folds each call's raw arguments through [`Arguments`], and at the finish
+//! asks [`judge`] what to do with the [`Ending`]. Nothing here outlives a call: all state is plain values that
+//! the caller holds, so an abandoned stream leaves nothing behind.
 
+mod arguments;
+mod ending;
+mod fence;
+mod judge;
+mod notice;
 mod pattern;
+mod prose;
+mod protocol;
+mod refusal;
+mod route;
 
+pub use arguments::Arguments;
+pub use ending::{Block, Content, Ending, Finish, Parameters, Purpose, RawCall};
+pub use judge::{Judgement, Remedy, Repaired, judge};
+pub use notice::{RepairNotice, RepairTally};
 pub use pattern::{PatternError, check_pattern};
+pub use refusal::Refusal;
+pub use route::{RepairConfig, RepairRoute};

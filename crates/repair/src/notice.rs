@@ -1,0 +1,106 @@
+//! What the person is told. None of it reaches the model.
+
+use serde::{Deserialize, Serialize};
+use tiller_config::Lang;
+
+use crate::{RepairConfig, RepairRoute};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum RepairNotice {
+    /// An answer was accepted without its terminator.
+    Answer,
+    /// Tool calls were.
+    Calls,
+    /// An uncovered route keeps failing. Each setting is present if it has to change.
+    Advice { route: RepairRoute, pattern: Option<String>, provider: Option<String> },
+}
+
+impl RepairNotice {
+    pub fn advice(config: &RepairConfig, route: RepairRoute) -> Self {
+        let pattern = (!config.covers_model(&route.model)).then(|| config.pattern_with(&route.model));
+        let provider = (!config.covers_provider(&route.provider)).then(|| route.provider.clone());
+        Self::Advice { route, pattern, provider }
+    }
+
+    pub fn text(&self, lang: Lang) -> String {
+        match self {
+            Self::Answer => lang
+                .pick(
+                    "Reply repaired: it came without an end marker. If it looks cut short, ask to continue.",
+                    "回复已修复：它缺少结束标记。若内容不完整，请让模型继续。",
+                )
+                .into(),
+            Self::Calls => lang
+                .pick(
+                    "Reply repaired: its tool calls came whole, but without an end marker.",
+                    "回复已修复：工具调用完整，但缺少结束标记。",
+                )
+                .into(),
+            Self::Advice { route, pattern, provider } => {
+                advice(route, pattern.as_deref(), provider.as_deref(), lang)
+            }
+        }
+    }
+}
+
+fn advice(route: &RepairRoute, pattern: Option<&str>, add: Option<&str>, lang: Lang) -> String {
+    let RepairRoute { provider, model } = route;
+    // The pattern comes last, so that no punctuation of ours is copied with it.
+    let steps = [
+        add.map(|name| lang.pick(format!("add {name} to providers"), format!("把 {name} 加入 providers"))),
+        pattern
+            .map(|to| lang.pick(format!("set modelPattern to {to}"), format!("把 modelPattern 设为 {to}"))),
+    ];
+    let steps = steps.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", "，并"));
+    match lang {
+        Lang::En => format!(
+            "Replies from {model} on {provider} keep failing for a missing end marker. \
+             To repair them, open Settings, Tiller, Stream repair, and {steps}"
+        ),
+        Lang::Zh => {
+            format!(
+                "{provider} 上 {model} 的回复因缺少结束标记而反复失败。如需修复，请在“设置 › Tiller › 流修复”中{steps}"
+            )
+        }
+    }
+}
+
+/// Attempts since DSH started, titles aside.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct RepairTally {
+    pub repaired: u32,
+    pub refused: u32,
+}
+
+impl RepairTally {
+    pub fn text(self, lang: Lang) -> String {
+        let Self { repaired, refused } = self;
+        match lang {
+            Lang::En => format!("{repaired} repaired, {refused} refused since DSH started"),
+            Lang::Zh => format!("DSH 启动以来已修复 {repaired} 次，拒绝 {refused} 次"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_names_only_the_settings_that_must_change() {
+        let config = RepairConfig { model_pattern: "^muse".into(), providers: vec!["opencode".into()] };
+        for (provider, model, steps) in [
+            ("opencode", "glm-4.5", r", and set modelPattern to ^muse|^glm-4\.5$"),
+            ("relay", "muse-spark", ", and add relay to providers"),
+            ("relay", "glm", ", and add relay to providers and set modelPattern to ^muse|^glm$"),
+        ] {
+            let text =
+                RepairNotice::advice(&config, RepairRoute { provider: provider.into(), model: model.into() })
+                    .text(Lang::En);
+            assert!(text.ends_with(steps), "{text}");
+        }
+    }
+}

@@ -1,0 +1,157 @@
+use super::*;
+
+const WHOLE: &str = r#"{"file_path":"a.txt"}"#;
+const CUT: &str = r#"{"file_path":"a.txt","content":"one\ntw"#;
+
+#[test]
+fn every_protocol_judges_content_alike() {
+    let sloppy = "{\"content\":\"raw\nnewline\"}";
+    for (contents, expected) in [
+        (vec![text("The sum is 12.")], repaired(Repaired::Stop)),
+        (vec![Content::Reasoning, text("12")], repaired(Repaired::Stop)),
+        (vec![text("```\na\n```"), text("Done.")], repaired(Repaired::Stop)),
+        (vec![text("Writing:"), write(WHOLE), write(WHOLE)], repaired(Repaired::ToolCalls)),
+        (vec![text("\n"), write(sloppy)], repaired(Repaired::ToolCalls)),
+        (vec![call("", Parameters::None)], repaired(Repaired::ToolCalls)),
+        (vec![call("{}", Parameters::Unknown)], repaired(Repaired::ToolCalls)),
+        (vec![Content::Reasoning], refused(Refusal::NoAnswer)),
+        (vec![Content::Reasoning, text(" \r\n")], refused(Refusal::NoAnswer)),
+        (vec![text("<think>First I should comp")], refused(Refusal::NoAnswer)),
+        (vec![text("Here:\r\n~~~~py\r\nprint(1)\r\n~~~")], refused(Refusal::OpenFence)),
+        (vec![text("Done."), write(CUT)], refused(Refusal::CutCall)),
+        (vec![write(CUT), write(WHOLE)], refused(Refusal::CutCall)),
+        (vec![write(WHOLE), write(" ")], refused(Refusal::CutCall)),
+        (vec![call("", Parameters::Unknown)], refused(Refusal::CutCall)),
+        (vec![write("nul")], refused(Refusal::CutCall)),
+    ] {
+        for protocol in PROTOCOLS {
+            assert_eq!(remedy(&failed(protocol, &contents)), expected, "{protocol}: {contents:?}");
+        }
+    }
+}
+
+#[test]
+fn a_call_without_id_or_name_is_cut() {
+    let arguments = Arguments::default().read(WHOLE);
+    let nameless = Content::Call(RawCall { named: false, arguments, parameters: Parameters::Unknown });
+    assert_eq!(remedy(&failed(COMPLETIONS, &[nameless])), refused(Refusal::CutCall));
+}
+
+#[test]
+fn optional_arguments_may_be_absent_only_where_the_endpoint_closed_the_call() {
+    let actions = PROTOCOLS.map(|protocol| remedy(&failed(protocol, &[call("", Parameters::Optional)])));
+    let (cut, whole) = (refused(Refusal::CutCall), repaired(Repaired::ToolCalls));
+    assert_eq!(actions, [cut.clone(), whole.clone(), whole, cut]);
+}
+
+#[test]
+fn only_the_deepseek_adapter_has_blocks_closed_for_it() {
+    for protocol in [COMPLETIONS, RESPONSES, ANTHROPIC] {
+        for content in [text("Whole."), write(WHOLE)] {
+            let open = ending(Finish::Error { message: protocol.into() }, false, &[content]);
+            assert_eq!(remedy(&open), refused(Refusal::CutBlock), "{protocol}");
+        }
+    }
+    assert_eq!(remedy(&failed(DEEPSEEK, &[text("Look."), Content::Other])), refused(Refusal::CutBlock));
+}
+
+#[test]
+fn reasoning_after_the_text_means_more_was_coming() {
+    let contents = [text("Let me check."), Content::Reasoning];
+    assert_eq!(remedy(&failed(ANTHROPIC, &contents)), refused(Refusal::CutBlock));
+    assert_eq!(remedy(&failed(COMPLETIONS, &contents)), repaired(Repaired::Stop));
+}
+
+#[test]
+fn a_dangling_sentence_is_doubted_unless_something_vouches_for_it() {
+    let dangling = |protocol| failed(protocol, &[text("Step 1 of")]);
+    let doubt = Remedy::Refuse { refusal: Refusal::MidSentence, doubted: Some("Step 1 of".into()) };
+    assert_eq!(remedy(&dangling(DEEPSEEK)), doubt);
+    assert_eq!(remedy(&Ending { doubted: Some("Step 2 of".into()), ..dangling(COMPLETIONS) }), doubt);
+
+    let again = Ending { doubted: Some("Step 1 of".into()), ..dangling(COMPLETIONS) };
+    assert_eq!(remedy(&again), repaired(Repaired::Stop));
+    assert_eq!(remedy(&dangling(RESPONSES)), repaired(Repaired::Stop));
+    let with_usage = Ending { output_tokens: Some(3.0), ..dangling(COMPLETIONS) };
+    assert_eq!(remedy(&with_usage), Remedy::Repair { reason: Repaired::Stop, keep_usage: true });
+}
+
+#[test]
+fn usage_is_kept_only_if_reported_and_shows_the_token_limit() {
+    let used = |tokens| {
+        remedy(&Ending {
+            output_tokens: Some(tokens),
+            max_tokens: Some(64.0),
+            ..failed(COMPLETIONS, &[text("Hi")])
+        })
+    };
+    assert_eq!(used(0.0), repaired(Repaired::Stop));
+    assert_eq!(used(63.0), Remedy::Repair { reason: Repaired::Stop, keep_usage: true });
+    assert_eq!(used(64.0), Remedy::Repair { reason: Repaired::MaxTokens, keep_usage: true });
+}
+
+#[test]
+fn other_failures_and_summaries_are_never_repaired() {
+    let whole = [text("Whole.")];
+    for message in ["terminated", "upstream: Stream ended without finish_reason", "429 quota"] {
+        assert_eq!(remedy(&failed(message, &whole)), Remedy::Uphold, "{message}");
+    }
+    assert_eq!(remedy(&ending(Finish::Aborted, false, &[write(CUT)])), Remedy::Pass);
+    assert_eq!(remedy(&Ending { purpose: Purpose::Other, ..failed(COMPLETIONS, &whole) }), Remedy::Uphold);
+    assert_eq!(
+        remedy(&Ending { purpose: Purpose::Title, ..failed(COMPLETIONS, &whole) }),
+        repaired(Repaired::Stop)
+    );
+}
+
+#[test]
+fn failures_the_host_would_not_retry_become_retryable() {
+    assert_eq!(remedy(&failed(DEEPSEEK, &[])), refused(Refusal::NoAnswer));
+    assert_eq!(remedy(&failed(COMPLETIONS, &[])), Remedy::Pass);
+    let torn = "Could not parse Anthropic SSE event content_block_start: Unterminated string";
+    assert_eq!(remedy(&failed(torn, &[text("Whole.")])), refused(Refusal::CutBlock));
+}
+
+#[test]
+fn an_uncovered_route_is_left_alone_except_for_cut_calls() {
+    let uncovered = |ending| remedy(&Ending { covered: false, ..ending });
+    for protocol in PROTOCOLS {
+        assert_eq!(uncovered(failed(protocol, &[write(WHOLE)])), Remedy::Pass);
+        assert_eq!(uncovered(failed(protocol, &[write(CUT)])), Remedy::Uphold);
+        assert_eq!(uncovered(failed(protocol, &[write("")])), Remedy::Uphold);
+    }
+    assert_eq!(uncovered(finished(&[write(WHOLE), write(CUT)])), refused(Refusal::CutCall));
+    assert_eq!(uncovered(finished(&[write(""), write("{\"a\":\"\n\",}")])), Remedy::Pass);
+    assert_eq!(uncovered(ending(Finish::MaxTokens, true, &[write(CUT)])), Remedy::Pass);
+}
+
+#[test]
+fn a_success_made_by_another_plugin_is_judged_again() {
+    let success = Finish::Success { replayable: false };
+    let left_open = |content| ending(success.clone(), false, &[content]);
+    let zero_usage =
+        |content| Ending { output_tokens: Some(0.0), ..ending(success.clone(), true, &[content]) };
+    assert_eq!(remedy(&left_open(Content::Reasoning)), refused(Refusal::NoAnswer));
+    assert_eq!(remedy(&zero_usage(call("", Parameters::Optional))), refused(Refusal::CutCall));
+    assert_eq!(remedy(&Ending { covered: false, ..zero_usage(write("")) }), refused(Refusal::CutCall));
+    assert_eq!(remedy(&zero_usage(write(WHOLE))), Remedy::Pass);
+    assert_eq!(remedy(&ending(success.clone(), true, &[Content::Reasoning])), Remedy::Pass);
+}
+
+#[test]
+fn advice_follows_a_streak_of_failures_that_a_setting_would_repair() {
+    let after = |streak, ending| {
+        let judgement = judge(&Ending { covered: false, streak, ..ending });
+        (judgement.streak, judgement.advise)
+    };
+    let whole = [text("")];
+    assert_eq!(after(1, failed(COMPLETIONS, &whole)), (2, false));
+    assert_eq!(after(2, failed(COMPLETIONS, &whole)), (3, true));
+    assert_eq!(after(0, failed(DEEPSEEK, &whole)), (1, false));
+    assert_eq!(after(1, failed(DEEPSEEK, &whole)), (2, true));
+    assert_eq!(after(2, finished(&whole)), (0, false));
+    assert_eq!(after(2, failed("terminated", &whole)), (2, false));
+    assert_eq!(after(2, failed(COMPLETIONS, &[])), (2, false));
+    assert_eq!(after(2, failed(COMPLETIONS, &[write(CUT)])), (2, false));
+    assert_eq!(after(2, Ending { purpose: Purpose::Title, ..failed(COMPLETIONS, &whole) }), (2, false));
+}

@@ -1,0 +1,51 @@
+//! The judge through its public interface: recorded endings, kinds of ending, and properties.
+
+mod kinds;
+mod properties;
+mod recorded;
+
+use tiller_repair::*;
+
+const COMPLETIONS: &str = "Stream ended without finish_reason";
+const RESPONSES: &str = "OpenAI Responses stream ended before a terminal response event";
+const ANTHROPIC: &str = "Anthropic stream ended before message_stop";
+const DEEPSEEK: &str = "SSE stream ended without [DONE]";
+const PROTOCOLS: [&str; 4] = [COMPLETIONS, RESPONSES, ANTHROPIC, DEEPSEEK];
+
+fn text(text: &str) -> Content {
+    Content::Text(text.into())
+}
+
+fn call(raw: &str, parameters: Parameters) -> Content {
+    Content::Call(RawCall { named: true, arguments: Arguments::default().read(raw), parameters })
+}
+
+fn write(raw: &str) -> Content {
+    call(raw, Parameters::Required)
+}
+
+fn ending(finish: Finish, closed: bool, contents: &[Content]) -> Ending {
+    let blocks = contents.iter().map(|content| Block { closed, content: content.clone() }).collect();
+    Ending { covered: true, finish, blocks, ..Ending::default() }
+}
+
+/// A covered route that failed with `message`, its blocks as that adapter leaves them after a whole reply.
+fn failed(message: &str, contents: &[Content]) -> Ending {
+    ending(Finish::Error { message: message.into() }, message != DEEPSEEK, contents)
+}
+
+fn finished(contents: &[Content]) -> Ending {
+    ending(Finish::Success { replayable: true }, true, contents)
+}
+
+fn remedy(ending: &Ending) -> Remedy {
+    judge(ending).remedy
+}
+
+fn repaired(reason: Repaired) -> Remedy {
+    Remedy::Repair { reason, keep_usage: false }
+}
+
+fn refused(refusal: Refusal) -> Remedy {
+    Remedy::Refuse { refusal, doubted: None }
+}
