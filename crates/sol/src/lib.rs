@@ -2,6 +2,7 @@
 
 mod mode;
 mod phase;
+pub mod evidence;
 pub mod task;
 pub mod view;
 

@@ -1,0 +1,83 @@
+//! What one exit status and one output say about each command of a line.
+
+use tiller_shell::checks::{CheckKind, Hollow, Signs, Via};
+
+use super::CheckResult;
+use super::ending::{Ending, Status};
+use super::line::{Deed, Step};
+
+/// One result for each step. It means something only for a step that is, or may be named as, a check.
+pub fn results(steps: &[Step], ending: Ending, signs: Signs) -> Vec<CheckResult> {
+    let tests = |step: &Step| step.check().is_some_and(|check| check.kind.runs_tests());
+    let checks = steps.iter().filter(|step| step.check().is_some()).count();
+    let compiles_or_lints = steps.iter().any(|step| step.check().is_some() && !tests(step));
+    // In `build && test`, a test summary shows that the build succeeded.
+    let reached = steps.iter().position(|step| step.trusted && tests(step));
+    let reached = reached.filter(|_| signs.tests_ran || signs.tests_failed).unwrap_or(0);
+    let line = Line { ending, signs, alone: checks <= 1, compiles_or_lints };
+    steps.iter().enumerate().map(|(at, step)| line.result(step, at < reached)).collect()
+}
+
+struct Line {
+    ending: Ending,
+    signs: Signs,
+    /// It has at most one check, so the output is about that one.
+    alone: bool,
+    compiles_or_lints: bool,
+}
+
+impl Line {
+    fn result(&self, step: &Step, got_past: bool) -> CheckResult {
+        let signs = self.signs;
+        let (kind, via, hollow) = match &step.deed {
+            Deed::Check(check) => (check.kind, check.via, check.hollow),
+            _ => (CheckKind::Test, Via::Runner, None),
+        };
+        let tests = kind.runs_tests();
+        let shows_failure = if tests {
+            signs.tests_failed || (signs.errors && !self.compiles_or_lints)
+        } else {
+            signs.errors
+        };
+        let empty = tests && signs.ran_no_tests();
+        let code = match (hollow, self.ending.status) {
+            (Some(Hollow::RunsNothing), _) => return CheckResult::NoTests,
+            (Some(Hollow::Watches), _) => return CheckResult::Watching,
+            (_, Status::Running) => return CheckResult::Running,
+            _ if self.ending.denied && self.ending.status != Status::Exited(0) => {
+                return CheckResult::Unfinished;
+            }
+            (_, Status::CutShort) if tests && signs.tests_failed => return CheckResult::Failed,
+            (_, Status::CutShort) => return CheckResult::Unfinished,
+            (_, Status::Exited(code)) if step.trusted => code,
+            _ if self.alone && signs.no_such_script => return CheckResult::NoSuchScript,
+            _ if shows_failure => return CheckResult::Failed,
+            _ if empty => return CheckResult::NoTests,
+            _ => return CheckResult::Masked,
+        };
+        if code == 0 {
+            // A project's script can swallow its runner's status.
+            let swallowed = (via != Via::Runner || hollow.is_some()) && tests && signs.tests_failed;
+            return match hollow {
+                _ if swallowed => CheckResult::Failed,
+                _ if empty => CheckResult::NoTests,
+                Some(_) => CheckResult::Masked,
+                None if via == Via::File && !signs.tests_ran => CheckResult::Unproven,
+                None => CheckResult::Passed,
+            };
+        }
+        let quiet = self.alone && !signs.tests_ran && !signs.tests_failed;
+        let pytest_found_none = code == 5 && step.check().is_some_and(|check| check.runner == "pytest");
+        if got_past && !tests {
+            if hollow.is_some() { CheckResult::Masked } else { CheckResult::Passed }
+        } else if quiet && signs.no_such_script {
+            CheckResult::NoSuchScript
+        } else if quiet
+            && (code == 127 || signs.no_such_runner || pytest_found_none || (empty && !signs.errors))
+        {
+            CheckResult::NotStarted
+        } else {
+            CheckResult::Failed
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What each of the host's tools means for the evidence.
+
+use super::ending::{self, Ending, Failure, Status};
+use super::ledger::Wish;
+use super::line::{self, OwnChecks};
+use super::{CallMeaning, Evidence, FinishedCall, paths, redact};
+
+pub fn record(evidence: &mut Evidence, call: &FinishedCall, own: &OwnChecks) -> CallMeaning {
+    match call.tool {
+        "bash" | "pwsh" => shell(evidence, call, text(call, &["command"]), own),
+        "terminal_send" => shell(evidence, call, text(call, &["text"]), own),
+        "job_output" | "job_kill" if call.is_error => CallMeaning::Neither,
+        "job_output" => evidence.read_job(text(call, &["job_id"]), call.result, own),
+        "job_kill" => {
+            if call.result.starts_with("requested cancellation") {
+                evidence.abandon_job(text(call, &["job_id"]));
+            }
+            CallMeaning::Neither
+        }
+        "str_replace_editor" if text(call, &["command"]) == "view" => CallMeaning::Neither,
+        "write" | "edit" | "str_replace_editor" => edit(evidence, call),
+        name if is_browser_tool(name) => {
+            if !call.is_error && !mentions(name, "close install resize list status") {
+                evidence.browsed_at = evidence.tick();
+            }
+            CallMeaning::Neither
+        }
+        // Other plugins' tools are known only by their names.
+        name if mentions(name, "patch multiedit")
+            || (mentions(name, "write edit replace create insert append delete remove move rename")
+                && (mentions(name, "file files notebook") || !text(call, PATH_KEYS).is_empty())) =>
+        {
+            edit(evidence, call)
+        }
+        _ => CallMeaning::Neither,
+    }
+}
+
+/// Whether a tool of this name drives a browser.
+pub fn is_browser_tool(name: &str) -> bool {
+    mentions(name, "browser playwright puppeteer chrome chromium selenium webdriver")
+}
+
+const PATH_KEYS: &[&str] =
+    &["file_path", "path", "filePath", "relative_path", "notebook_path", "destination"];
+
+fn mentions(name: &str, words: &str) -> bool {
+    name.split(|c: char| !c.is_ascii_alphanumeric())
+        .any(|part| words.split(' ').any(|word| word.eq_ignore_ascii_case(part)))
+}
+
+fn text<'a>(call: &FinishedCall<'a>, keys: &[&str]) -> &'a str {
+    keys.iter().find_map(|key| call.arguments.get(key)?.as_str()).unwrap_or_default()
+}
+
+fn edit(evidence: &mut Evidence, call: &FinishedCall) -> CallMeaning {
+    let path = paths::resolve(call.workspace, "", text(call, PATH_KEYS));
+    let name = redact::path(if path.is_empty() { call.tool } else { &path });
+    match call.is_error.then(|| ending::of_error(call.result)) {
+        Some(Failure::Refused) => evidence.refuse(name, Wish::Edit { prose: paths::is_prose(&path) }),
+        Some(Failure::Other) => CallMeaning::Neither,
+        _ if paths::is_scratch(&path, call.workspace) => CallMeaning::Neither,
+        // An interrupted write may have landed.
+        None | Some(Failure::Interrupted) => {
+            let files = if path.is_empty() { &[][..] } else { std::slice::from_ref(&name) };
+            evidence.change(files, &name);
+            CallMeaning::Change
+        }
+    }
+}
+
+fn shell(evidence: &mut Evidence, call: &FinishedCall, command: &str, own: &OwnChecks) -> CallMeaning {
+    let terminal = call.tool == "terminal_send";
+    // The persistent shells take nothing but a command, and stay where the last one left them.
+    let persistent = !terminal && call.arguments.as_object().is_some_and(|arguments| arguments.len() == 1);
+    let directory = if persistent { &evidence.shell_directory } else { text(call, &["workdir"]) };
+    let line = line::read(command, call.tool == "pwsh", call.workspace, directory, own);
+    let ending = match call.is_error.then(|| ending::of_error(call.result)) {
+        Some(Failure::Refused) => return evidence.refuse_line(&line.steps),
+        Some(Failure::Other) => return CallMeaning::Neither,
+        Some(Failure::Interrupted) => Ending { shell_reset: true, ..Ending::of(Status::CutShort) },
+        None if terminal => Ending::of(Status::Unknown),
+        None => match ending::started_job(call.result) {
+            Some(job) => return evidence.start_job(job, line.steps, own),
+            None => ending::of_command(call.result),
+        },
+    };
+    if persistent {
+        evidence.shell_directory =
+            if ending.shell_reset { String::new() } else { redact::path(&line.final_directory) };
+    }
+    evidence.finish_line(line.steps, ending, call.result, own)
+}
