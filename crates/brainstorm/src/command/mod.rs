@@ -1,0 +1,142 @@
+//! `/brainstorm`: plain words to actions.
+
+mod naming;
+mod verbs;
+
+use tiller_config::typed;
+
+use self::verbs::Verb;
+use crate::act;
+use crate::draft::{self, Decided, Draft};
+use crate::ledger::Ledger;
+use crate::member::Member;
+use crate::scene::BrainstormScene;
+use crate::text::say;
+use crate::wire::{BrainstormAction, HandoffKind, NodeId};
+
+pub(crate) fn run(ledger: &Ledger, scene: &BrainstormScene, input: &str) -> Decided {
+    let (word, rest) = typed::split_verb(input);
+    let found = Member::find(ledger, scene);
+    let verb = match word.as_str() {
+        "" if found.is_ok() => Verb::Status,
+        "" => Verb::Help,
+        word => Verb::named(word, scene.lang)?,
+    };
+    match (verb, found) {
+        (Verb::Help, _) => Draft::default().saying(verbs::usage(scene.lang)),
+        (Verb::Start, _) => act::act(ledger, scene, BrainstormAction::Start { topic: rest.to_owned() }),
+        (_, Ok(member)) => member.command(verb, rest),
+        (Verb::Split | Verb::Suggest, Err(_)) => {
+            draft::in_new_tree(ledger, scene, "", |member| member.command(verb, rest))
+        }
+        (_, Err(outside)) => Err(outside.explain(scene.lang)),
+    }
+    .map(Draft::unannounced)
+}
+
+impl Member<'_> {
+    fn command(&self, verb: Verb, rest: &str) -> Decided {
+        use BrainstormAction as A;
+        let print = |text: String| Draft::new(self).saying(text);
+        let misuse = || verb.misuse(self.lang);
+        let named = || if rest.is_empty() { Err(misuse()) } else { self.branch_named(rest) };
+        let named_or_here = || if rest.is_empty() { Ok(self.node.id) } else { self.branch_named(rest) };
+        let all = typed::fold(rest) == "all";
+        self.act(match verb {
+            Verb::End | Verb::Export | Verb::Status if !rest.is_empty() => return Err(misuse()),
+            Verb::Help => return print(verbs::usage(self.lang)),
+            Verb::Status => return print(self.outline()),
+            Verb::Export => return print(self.markdown()),
+            Verb::Show => return print(self.section(self.get(named_or_here()?)?)),
+            Verb::Compare => {
+                let nodes = self.distinct(&self.branches_named(rest)?)?;
+                return if nodes.len() < 2 { Err(misuse()) } else { print(self.comparison(&nodes)) };
+            }
+            Verb::Start => A::Start { topic: rest.to_owned() },
+            Verb::Suggest => {
+                let (node, words) = self.under(rest)?;
+                A::Suggest { node, words: words.to_owned() }
+            }
+            Verb::Split => {
+                let (node, rest) = self.under(rest)?;
+                let (title, words) = title_and_words(rest);
+                A::Split { node, title: title.to_owned(), words: words.to_owned() }
+            }
+            Verb::Send => {
+                let (node, text) =
+                    self.before_colon(rest, |name| self.branch_named(name))?.ok_or_else(misuse)?;
+                A::Send { node, text: text.to_owned() }
+            }
+            Verb::Rename => {
+                let (node, title) =
+                    self.before_colon(rest, |name| self.branch_named(name))?.ok_or_else(misuse)?;
+                A::Rename { node, title: title.to_owned() }
+            }
+            Verb::Correct => {
+                let target = |head: &str| {
+                    let (name, kind) = head.trim().rsplit_once(char::is_whitespace).unwrap_or(("", head));
+                    let kind = handoff_kind(kind).ok_or_else(misuse)?;
+                    Ok((if name.is_empty() { self.node.id } else { self.branch_named(name)? }, kind))
+                };
+                let ((node, kind), text) = self.before_colon(rest, target)?.ok_or_else(misuse)?;
+                A::Correct { node, kind, text: text.to_owned(), revision: None }
+            }
+            Verb::Merge => {
+                let (nodes, constraint) = match self.branches_named(rest) {
+                    Ok(nodes) => (nodes, ""),
+                    Err(why) => self.before_colon(rest, |names| self.branches_named(names))?.ok_or(why)?,
+                };
+                A::Merge { nodes, constraint: constraint.to_owned() }
+            }
+            Verb::Explore if rest.is_empty() && !self.sleeping().is_empty() => {
+                let count = self.sleeping().len();
+                return print(say!(
+                    self.lang,
+                    "Asleep: {count}. /brainstorm explore all wakes them, each in a session of its own.",
+                    "休眠中：{count} 个。/brainstorm explore all 会唤醒它们，各用一个会话。"
+                ));
+            }
+            Verb::Explore if all => A::Explore { nodes: self.sleeping() },
+            Verb::Explore => A::Explore { nodes: self.branches_named(rest)? },
+            Verb::Stop if all || rest.is_empty() => A::Stop { node: None },
+            Verb::Stop => A::Stop { node: Some(named()?) },
+            Verb::Enter => A::Enter { node: named()? },
+            Verb::Handoff => A::Handoff { node: named_or_here()? },
+            Verb::Refresh => A::Refresh { node: named_or_here()? },
+            Verb::Return => A::Return { node: named_or_here()? },
+            Verb::Plan => A::Plan { node: named_or_here()? },
+            Verb::Discard => A::Discard { node: named_or_here()? },
+            Verb::Reopen if rest.is_empty() && self.tree.ended => A::Reopen { node: self.tree.root().id },
+            Verb::Reopen => A::Reopen { node: named_or_here()? },
+            Verb::Restart => A::Restart { node: named()? },
+            Verb::End => A::End,
+        })
+    }
+
+    /// Reads an optional `under <branch>:`. Without a colon or a branch, "under" is just a word.
+    fn under<'t>(&self, input: &'t str) -> Result<(NodeId, &'t str), String> {
+        let (word, rest) = typed::split_verb(input);
+        if word != "under" {
+            return Ok((self.node.id, input));
+        }
+        if let Ok(node) = self.branch_named(rest) {
+            return Ok((node, ""));
+        }
+        Ok(self.before_colon(rest, |name| self.branch_named(name))?.unwrap_or((self.node.id, input)))
+    }
+}
+
+/// A title may hold a colon, so the person's words follow a line break or ` -- `.
+fn title_and_words(input: &str) -> (&str, &str) {
+    let splits = ["\n", "\r", " -- "].into_iter().filter_map(|gap| input.split_once(gap));
+    splits.min_by_key(|(title, _)| title.len()).unwrap_or((input, ""))
+}
+
+fn handoff_kind(word: &str) -> Option<HandoffKind> {
+    match typed::fold(word).as_str() {
+        "inherited" | "handoff" => Some(HandoffKind::Inherited),
+        "state" => Some(HandoffKind::State),
+        "conclusion" | "return" | "brief" => Some(HandoffKind::Conclusion),
+        _ => None,
+    }
+}

@@ -1,0 +1,94 @@
+//! The verbs of `/brainstorm`, and its usage text.
+
+use tiller_config::{Lang, Phrase, typed};
+
+use crate::text::{self, say};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verb {
+    Start,
+    Suggest,
+    Split,
+    Handoff,
+    Send,
+    Enter,
+    Explore,
+    Stop,
+    Refresh,
+    Return,
+    Correct,
+    Rename,
+    Compare,
+    Merge,
+    Plan,
+    Discard,
+    Reopen,
+    Restart,
+    End,
+    Status,
+    Show,
+    Export,
+    Help,
+}
+
+/// Each verb, its word, its arguments and what it does.
+#[rustfmt::skip]
+const VERBS: [(Verb, &str, Phrase, Phrase); 23] = [
+    (Verb::Start, "start", Phrase("[topic]", "[主题]"), Phrase("make this session the root", "以此会话为根节点开始")),
+    (Verb::Suggest, "suggest", Phrase("[under <branch>:] [words]", "[under <分支>:] [原话]"), Phrase("ask for two to four directions", "请智能体给出二到四个方向")),
+    (Verb::Split, "split", Phrase("[under <branch>:] <title> [-- words]", "[under <分支>:] <标题> [-- 原话]"), Phrase("add one direction", "添加一个方向")),
+    (Verb::Handoff, "handoff", Phrase("[branch]", "[分支]"), Phrase("ask its parent again for its handoff", "再次请上级撰写交接内容")),
+    (Verb::Send, "send", Phrase("<branch>: <text>", "<分支>: <内容>"), Phrase("send your message", "发送你的消息")),
+    (Verb::Enter, "enter", Phrase("<branch>", "<分支>"), Phrase("put its session in the list", "让它的会话出现在列表中")),
+    (Verb::Explore, "explore", Phrase("[all | <branch>, …]", "[all | <分支>, …]"), Phrase("count the sleeping directions, or wake them", "统计或唤醒休眠的方向")),
+    (Verb::Stop, "stop", Phrase("[branch]", "[分支]"), Phrase("stop one branch, or all", "停止一个或全部分支")),
+    (Verb::Refresh, "refresh", Phrase("[branch]", "[分支]"), Phrase("ask for its current state", "请它汇报当前状态")),
+    (Verb::Return, "return", Phrase("[branch]", "[分支]"), Phrase("ask for its conclusion", "请它返回结论")),
+    (Verb::Correct, "correct", Phrase("[branch] inherited|state|conclusion: <text>", "[分支] inherited|state|conclusion: <内容>"), Phrase("replace a handoff", "替换一份交接内容")),
+    (Verb::Rename, "rename", Phrase("<branch>: <title>", "<分支>: <标题>"), Phrase("change a title", "修改标题")),
+    (Verb::Compare, "compare", Phrase("<branch>, <branch>, …", "<分支>, <分支>, …"), Phrase("print their reports and tokens", "列出各自的汇报和 token 用量")),
+    (Verb::Merge, "merge", Phrase("<branch>, <branch>, …[: constraint]", "<分支>, <分支>, …[: 约束]"), Phrase("have their parent write one brief", "请上级写成一份简报")),
+    (Verb::Plan, "plan", Phrase("[branch]", "[分支]"), Phrase("open a Plan session from its conclusion", "根据结论打开计划会话")),
+    (Verb::Discard, "discard", Phrase("[branch]", "[分支]"), Phrase("set it aside", "舍弃它")),
+    (Verb::Reopen, "reopen", Phrase("[branch]", "[分支]"), Phrase("undo a discard, a return or the end", "撤销舍弃、返回或结束")),
+    (Verb::Restart, "restart", Phrase("<branch>", "<分支>"), Phrase("replace a missing or archived session", "替换丢失或已归档的会话")),
+    (Verb::End, "end", Phrase("", ""), Phrase("end the brainstorm", "结束头脑风暴")),
+    (Verb::Status, "status", Phrase("", ""), Phrase("list the branches", "列出所有分支")),
+    (Verb::Show, "show", Phrase("[branch]", "[分支]"), Phrase("print its handoffs", "显示它的交接内容")),
+    (Verb::Export, "export", Phrase("", ""), Phrase("print the tree as Markdown", "以 Markdown 输出整棵树")),
+    (Verb::Help, "help", Phrase("", ""), Phrase("print this list", "显示本说明")),
+];
+
+fn line((_, word, arguments, purpose): &(Verb, &str, Phrase, Phrase), lang: Lang) -> String {
+    let form = format!("/brainstorm {word} {}", arguments.get(lang));
+    format!("{} — {}", form.trim_end(), purpose.get(lang))
+}
+
+pub(super) fn usage(lang: Lang) -> String {
+    let lines = VERBS.iter().map(|entry| line(entry, lang)).collect::<Vec<_>>().join("\n");
+    say!(
+        lang,
+        "Usage (a branch is a title or an id such as #2):\n{lines}",
+        "用法（分支可以写标题，或 #2 这样的编号）：\n{lines}"
+    )
+}
+
+impl Verb {
+    pub fn named(word: &str, lang: Lang) -> Result<Self, String> {
+        VERBS.iter().find(|entry| entry.1 == word).map(|entry| entry.0).ok_or_else(|| {
+            let nearest = typed::nearest(word, VERBS.iter().map(|entry| entry.1)).unwrap_or("help");
+            let (word, usage) = (text::clip(word, 40), usage(lang));
+            say!(
+                lang,
+                "Unknown verb “{word}”. Did you mean “{nearest}”?\n{usage}",
+                "没有“{word}”这个动词。是想用“{nearest}”吗？\n{usage}"
+            )
+        })
+    }
+
+    pub fn misuse(self, lang: Lang) -> String {
+        let line: String =
+            VERBS.iter().filter(|entry| entry.0 == self).map(|entry| line(entry, lang)).collect();
+        say!(lang, "Usage: {line}", "用法：{line}")
+    }
+}

@@ -1,0 +1,158 @@
+//! A decision being put together: sessions to open, then one record, then what follows from it.
+
+use crate::ledger::Ledger;
+use crate::member::{self, Member};
+use crate::record::{self, Change, Lapse, MemberRole};
+use crate::scene::{BrainstormDecision, BrainstormScene, BrainstormStep};
+use crate::text::{self, say};
+use crate::tree::Node;
+use crate::wire::{ActOutcome, MAX_TITLE_CHARS, NodeId};
+
+/// A draft, or why there will be none.
+pub(crate) type Decided = Result<Draft, String>;
+
+#[derive(Default)]
+pub(crate) struct Draft {
+    /// The session whose log takes the record.
+    root: String,
+    opening: Option<BrainstormStep>,
+    pub changes: Vec<Change>,
+    /// What the root's transcript shows for the record.
+    pub line: Option<String>,
+    pub then: Vec<BrainstormStep>,
+    message: String,
+    pub node: Option<NodeId>,
+    pub session: Option<String>,
+    pub ends_turn: bool,
+}
+
+impl Draft {
+    pub fn new(member: &Member) -> Self {
+        Self { root: member.tree.root_session.clone(), ..Self::default() }
+    }
+
+    pub fn saying(self, message: String) -> Decided {
+        Ok(Self { message, ..self })
+    }
+
+    /// Also shows the message in the root's transcript.
+    pub fn announcing(self, message: String) -> Decided {
+        Self { line: Some(message.clone()), ..self }.saying(message)
+    }
+
+    /// For a command, whose own row already says what happened.
+    pub fn unannounced(self) -> Self {
+        Self { line: None, ..self }
+    }
+
+    pub fn open(&mut self, member: &Member, node: &Node, role: MemberRole, title: String) -> String {
+        let session = member.scene.spare_session.clone();
+        let like = member.model_session(node).to_owned();
+        self.opening = Some(BrainstormStep::Open {
+            session: session.clone(),
+            like,
+            root: self.root.clone(),
+            role,
+            title,
+        });
+        session
+    }
+
+    /// The node's session, opened if it has none.
+    pub fn seat(&mut self, member: &Member, node: &Node) -> String {
+        if let Some(session) = node.session_id() {
+            return session.to_owned();
+        }
+        let session = self.open(member, node, MemberRole::Branch, node.title.clone());
+        self.changes.push(Change::Seat { node: node.id, session: session.clone() });
+        session
+    }
+
+    pub fn wake(&mut self, member: &Member, node: &Node) -> String {
+        let session = self.seat(member, node);
+        if !node.woken {
+            self.changes.push(Change::Wake { node: node.id });
+        }
+        session
+    }
+
+    /// A message from the person wakes a branch, reopens it, and puts an old failure behind it.
+    pub fn address(&mut self, member: &Member, node: &Node) -> String {
+        let session = self.wake(member, node);
+        if node.returned {
+            self.changes.push(Change::Reopen { node: node.id });
+        }
+        if node.asked.is_some() && member.pending(node).is_none() {
+            self.changes.push(Change::Dismiss { node: node.id });
+        }
+        session
+    }
+
+    pub fn withdraw(&mut self, member: &Member, node: &Node) {
+        if member.pending(node).is_some() {
+            self.changes.push(Change::Lapse { node: node.id, cause: Lapse::Stopped });
+            self.then.push(BrainstormStep::Withdraw { ticket: member::ticket(node) });
+        }
+    }
+
+    /// Whether there was anything to stop.
+    pub fn stop(&mut self, member: &Member, node: &Node) -> bool {
+        let steps = self.then.len();
+        self.withdraw(member, node);
+        if let Some(session) = node.session_id().filter(|_| member.running(node)) {
+            self.then.push(BrainstormStep::Cancel { session: session.to_owned() });
+        }
+        self.then.len() > steps
+    }
+
+    pub fn finish(self) -> BrainstormDecision {
+        let record = (!self.changes.is_empty()).then(|| BrainstormStep::Record {
+            session: self.root,
+            record: record::encode(self.changes),
+            line: self.line,
+        });
+        BrainstormDecision {
+            steps: self.opening.into_iter().chain(record).chain(self.then).collect(),
+            outcome: ActOutcome { message: self.message, node: self.node, session: self.session },
+            ends_turn: self.ends_turn,
+        }
+    }
+}
+
+/// Decides on a new tree rooted in the asking session. If `decide` refuses, no tree is started.
+pub(crate) fn in_new_tree(
+    ledger: &Ledger,
+    scene: &BrainstormScene,
+    topic: &str,
+    decide: impl FnOnce(&Member) -> Decided,
+) -> Decided {
+    let topic = text::bounded(topic, scene.config.max_handoff_chars, scene.lang)?;
+    let names = [topic.as_deref().unwrap_or(""), &scene.config.root_title];
+    let name = names.into_iter().map(text::one_line).find(|name| !name.is_empty());
+    let title =
+        text::clip(&name.unwrap_or_else(|| say!(scene.lang, "Brainstorm", "头脑风暴")), MAX_TITLE_CHARS);
+    // A member of another session's tree has none in its own log, where this one goes.
+    let elsewhere =
+        scene.membership.as_ref().is_some_and(|m| m.session == scene.session && m.root != m.session);
+    let node = if elsewhere { NodeId(0) } else { ledger.next_id() };
+    let start = Change::Start { node, session: scene.session.clone(), title: title.clone(), topic };
+
+    let mut fresh = Ledger::default();
+    fresh.apply(start.clone());
+    let tree = fresh.trees().first().ok_or_else(|| {
+        say!(
+            scene.lang,
+            "This session has no ids left. Start in a new one.",
+            "此会话的编号已用尽，请在新会话中开始。"
+        )
+    })?;
+    let mut draft = decide(&Member::at(&fresh, scene, tree, tree.root(), MemberRole::Root))?;
+    draft.changes.insert(0, start);
+    draft.then.insert(0, BrainstormStep::Claim { session: scene.session.clone(), title });
+    Ok(draft)
+}
+
+/// The asking session's tree, if it is a node of one that has not ended.
+pub(crate) fn open_tree<'a>(ledger: &'a Ledger, scene: &'a BrainstormScene) -> Option<Member<'a>> {
+    Member::find(ledger, scene).ok().filter(|member| !member.tree.ended && member.role != MemberRole::Plan)
+}

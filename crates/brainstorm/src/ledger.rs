@@ -1,0 +1,197 @@
+//! The fold from a root session's records to its trees.
+//!
+//! It checks structure only. Limits belong to the moment of deciding, so lowering one never
+//! changes a tree that already exists.
+
+use std::rc::Rc;
+
+use crate::record::{self, Change};
+use crate::text;
+use crate::tree::{Asked, Handoff, Node, Seat, Tree};
+use crate::wire::{Errand, HandoffKind, NodeId, NodeKind};
+
+/// Leaves room to count past any id that a record can name.
+const HIGHEST_ID: u32 = u32::MAX / 2;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ledger {
+    revision: u32,
+    next_id: u32,
+    /// Only the last can change. Earlier ones stay readable from their branches.
+    trees: Vec<Tree>,
+}
+
+impl Ledger {
+    /// How many records it has been given, skipped ones included.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    pub fn push(&mut self, record: &str) {
+        self.revision += 1;
+        for change in record::decode(record) {
+            self.apply(change);
+        }
+    }
+
+    pub(crate) fn trees(&self) -> &[Tree] {
+        &self.trees
+    }
+
+    pub(crate) fn next_id(&self) -> NodeId {
+        NodeId(self.next_id)
+    }
+
+    /// A change that would break the tree is skipped, and gives `None`.
+    pub(crate) fn apply(&mut self, change: Change) -> Option<()> {
+        let revision = self.revision;
+        match change {
+            Change::Start { node, session, title, topic } => {
+                let mut root = self.mint(node, NodeKind::Root, title)?;
+                root.words = topic.map(Rc::from);
+                root.session = Some(Seat { session: session.clone(), since: revision });
+                root.woken = true;
+                if let Some(earlier) = self.trees.last_mut() {
+                    earlier.ended = true;
+                }
+                self.trees.push(Tree { root_session: session, ended: false, nodes: vec![root] });
+            }
+            Change::Join(_) => {}
+            Change::Split { parent, words, children } => {
+                let words = words.map(Rc::from);
+                for child in children {
+                    let mut node = self.mint(child.node, NodeKind::Branch, child.title)?;
+                    node.words.clone_from(&words);
+                    node.inherited = child.handoff.map(|text| Handoff { text, corrected: false, revision });
+                    self.attach(parent, node)?;
+                }
+            }
+            Change::Brief { parent, node, title, sources, constraint, text } => {
+                self.all_exist(&sources)?;
+                let mut brief = self.mint(node, NodeKind::Brief, title)?;
+                brief.words = constraint.map(Rc::from);
+                brief.sources = sources;
+                brief.conclusion = Some(Handoff { text, corrected: false, revision });
+                brief.returned = true;
+                self.attach(parent, brief)?;
+            }
+            Change::Rename { node, title } => {
+                let tree = self.trees.last()?;
+                let taken = tree.parent(tree.get(node)?).and_then(|parent| tree.child_titled(parent, &title));
+                if !text::is_title(&title) || taken.is_some_and(|other| other.id != node) {
+                    return None;
+                }
+                self.node(node)?.title = title;
+            }
+            Change::Seat { node, session } => {
+                if self.trees.last()?.seated(&session).is_some() {
+                    return None;
+                }
+                self.branch(node)?.session = Some(Seat { session, since: revision });
+            }
+            Change::Unseat { node } => {
+                let branch = self.branch(node)?;
+                (branch.session, branch.woken, branch.asked) = (None, false, None);
+                set_returned(branch, false, revision);
+            }
+            Change::Wake { node } => self.branch(node).filter(|node| node.session.is_some())?.woken = true,
+            Change::Write { node, kind, text, corrected } => {
+                let node = self.node(node).filter(|node| node.can_hold(kind))?;
+                write(node, kind, Handoff { text, corrected, revision });
+            }
+            Change::Ask { node, errand, words, sources } => {
+                self.all_exist(&sources)?;
+                let node = self.node(node).filter(|node| node.kind != NodeKind::Brief)?;
+                node.asked = Some(Asked { errand, words, sources, lapse: None });
+                node.errands += 1;
+            }
+            Change::Lapse { node, cause } => self.node(node)?.asked.as_mut()?.lapse = Some(cause),
+            Change::Dismiss { node } => self.node(node)?.asked = None,
+            Change::Plan { node, session } => {
+                let node = self.node(node).filter(|node| node.conclusion.is_some())?;
+                node.plan = Some(Seat { session, since: revision });
+            }
+            Change::Discard { node } => self.set_discarded(node, true)?,
+            Change::Restore { node } => self.set_discarded(node, false)?,
+            Change::Reopen { node } => set_returned(self.branch(node)?, false, revision),
+            Change::End => self.trees.last_mut()?.ended = true,
+            Change::Resume => self.trees.last_mut()?.ended = false,
+        }
+        Some(())
+    }
+
+    fn node(&mut self, id: NodeId) -> Option<&mut Node> {
+        let tree = self.trees.last_mut()?;
+        tree.position(id).map(|index| &mut tree.nodes[index])
+    }
+
+    fn branch(&mut self, id: NodeId) -> Option<&mut Node> {
+        self.node(id).filter(|node| node.kind == NodeKind::Branch)
+    }
+
+    fn all_exist(&self, ids: &[NodeId]) -> Option<()> {
+        let tree = self.trees.last()?;
+        ids.iter().all(|&id| tree.get(id).is_some()).then_some(())
+    }
+
+    fn mint(&mut self, id: NodeId, kind: NodeKind, title: String) -> Option<Node> {
+        ((self.next_id..=HIGHEST_ID).contains(&id.0) && text::is_title(&title)).then(|| {
+            self.next_id = id.0 + 1;
+            Node::new(id, kind, title)
+        })
+    }
+
+    fn attach(&mut self, parent: NodeId, mut child: Node) -> Option<()> {
+        let tree = self.trees.last()?;
+        let above = tree.get(parent)?;
+        if above.kind == NodeKind::Brief || tree.child_titled(above, &child.title).is_some() {
+            return None;
+        }
+        let above = self.node(parent)?;
+        above.children.push(child.id);
+        (child.parent, child.depth) = (Some(parent), above.depth + 1);
+        match child.kind {
+            NodeKind::Brief => deliver(above, &[Errand::Merge]),
+            _ if child.inherited.is_some() => deliver(above, &[Errand::Suggest]),
+            _ => {}
+        }
+        self.trees.last_mut()?.nodes.push(child);
+        Some(())
+    }
+
+    fn set_discarded(&mut self, id: NodeId, discarded: bool) -> Option<()> {
+        let revision = self.revision;
+        let node = self.node(id).filter(|node| node.kind != NodeKind::Root)?;
+        (node.discarded, node.shifted) = (discarded, revision);
+        Some(())
+    }
+}
+
+fn write(node: &mut Node, kind: HandoffKind, handoff: Handoff) {
+    // Correcting a reopened branch's old conclusion does not return it again.
+    if kind == HandoffKind::Conclusion && (!handoff.corrected || node.conclusion.is_none()) {
+        set_returned(node, true, handoff.revision);
+    }
+    let (slot, answers): (_, &[Errand]) = match kind {
+        HandoffKind::Inherited => (&mut node.inherited, &[Errand::Handoff]),
+        HandoffKind::State => (&mut node.state, &[Errand::Refresh]),
+        HandoffKind::Conclusion => {
+            (&mut node.conclusion, &[Errand::Refresh, Errand::Return, Errand::Explore])
+        }
+    };
+    // The same text keeps its revision, so that no model is sent it again.
+    if slot.as_ref().is_none_or(|old| old.text != handoff.text) {
+        *slot = Some(handoff);
+    }
+    deliver(node, answers);
+}
+
+fn deliver(node: &mut Node, errands: &[Errand]) {
+    node.asked.take_if(|asked| errands.contains(&asked.errand));
+}
+
+fn set_returned(node: &mut Node, returned: bool, revision: u32) {
+    if node.returned != returned {
+        (node.returned, node.shifted) = (returned, revision);
+    }
+}

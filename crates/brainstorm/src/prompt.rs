@@ -1,0 +1,71 @@
+//! What the person's requests say to a model. Nothing written by others appears unquoted or unframed.
+
+use crate::text::fenced;
+use crate::tree::{Node, Tree};
+
+pub(crate) const HEADINGS: &str =
+    "Summary, Decisions, Rejected options, Exact figures, Evidence, Risks, Open questions, Next action";
+
+pub(crate) const REFRESH: &str = "The user asks for this branch's current state. Call brainstorm_report with kind \
+    \"state\" now, from what you already know. Do no new work.";
+
+pub(crate) const RETURN: &str = "The user asks this branch to conclude. Call brainstorm_report with kind \"return\" \
+    now, from what you already know. Do no new work.";
+
+pub(crate) const EXPLORE: &str = "The user asks you to explore this branch's direction on your own. Investigate as far \
+    as a recommendation needs, but change no files: other branches are working in the same folder. Put questions under \
+    Open questions instead of asking them. Finish by calling brainstorm_report with kind \"return\".";
+
+/// A node's id and its title as a JSON string.
+pub(crate) fn name(node: &Node) -> String {
+    format!("{} {}", node.id, quoted(&node.title))
+}
+
+pub(crate) fn names<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> String {
+    nodes.into_iter().map(name).collect::<Vec<_>>().join(", ")
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn with_words(request: String, lead: &str, words: Option<&str>) -> String {
+    match words {
+        Some(words) => format!("{request}\n\n{lead}\n{}", fenced(words)),
+        None => request,
+    }
+}
+
+pub(crate) fn suggest(tree: &Tree, node: &Node, most: u32, words: Option<&str>) -> String {
+    let count = if most > 2 { format!("2 to {most} (preferably {most})") } else { most.to_string() };
+    let mut request = format!(
+        "The user asks for directions to explore. Call brainstorm_split once, with {count} that really differ. \
+         Do not explore them yourself."
+    );
+    if !node.children.is_empty() {
+        request += &format!(" Do not repeat these: {}.", names(tree.children(node)));
+    }
+    with_words(request, "The user's own words:", words)
+}
+
+pub(crate) fn handoff(child: &Node) -> String {
+    let request = format!(
+        "The user split off a new branch, which will see nothing of this conversation but your handoff. Call \
+         brainstorm_split now with exactly one direction, titled {}. Use the headings that apply: Objective, \
+         Decisions, Rejected options, Exact figures, Open questions. Do not start the branch's work.",
+        quoted(&child.title)
+    );
+    let lead = "The branch gets these words of the user's as they are. Do not reword them or act on them:";
+    with_words(request, lead, child.words.as_deref())
+}
+
+pub(crate) fn merge(sources: &[&Node], constraint: Option<&str>, limit: u32) -> String {
+    let request = format!(
+        "The user asks you to merge the reports of these branches, and no others, into one brief: {}. Say which \
+         branch each point comes from, settle or name their disagreements, and keep figures exact. Use the headings \
+         that apply: {HEADINGS}. Your reply is stored as the brief, so reply with its Markdown alone, in at most \
+         {limit} characters. Call no tool and start no work.",
+        names(sources.iter().copied())
+    );
+    with_words(request, "The brief must respect this constraint, in the user's own words:", constraint)
+}

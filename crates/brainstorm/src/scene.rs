@@ -1,0 +1,170 @@
+//! What the host tells this crate, and what it is told to do in return.
+
+use serde::{Deserialize, Serialize};
+use tiller_config::Lang;
+
+use crate::record::{MemberRole, Membership};
+use crate::wire::{ActOutcome, BrainstormAction, NodeId, SessionPresence, TokensSpent};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct BrainstormConfig {
+    pub root_title: String,
+    pub max_depth: u32,
+    pub max_branches: u32,
+    pub max_nodes: u32,
+    pub max_handoff_chars: u32,
+}
+
+/// Everything outside the root's records that an answer can depend on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct BrainstormScene {
+    /// The session that is asking.
+    pub session: String,
+    /// The last one in its log, which in a fork is another session's.
+    pub membership: Option<Membership>,
+    pub lang: Lang,
+    pub config: BrainstormConfig,
+    /// A session left out counts as present and idle.
+    pub sessions: Vec<MemberFacts>,
+    /// The errands that this process is carrying out. Any other was cut short by a restart.
+    pub underway: Vec<ErrandTicket>,
+    /// An unused id, for the session that a decision may open.
+    pub spare_session: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct MemberFacts {
+    pub id: String,
+    pub presence: SessionPresence,
+    pub running: bool,
+    pub tokens: TokensSpent,
+    /// Its model has said something, so it has something to hand over.
+    pub conversed: bool,
+    /// It is the root of a tree.
+    pub leads: bool,
+    /// Why its last turn failed, if it did.
+    pub failure: Option<String>,
+    pub verdict: Option<String>,
+}
+
+/// A session of the tree, for the host to look up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct MemberSession {
+    pub node: NodeId,
+    pub session: String,
+    pub role: MemberRole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct ErrandTicket {
+    pub node: NodeId,
+    pub number: u32,
+}
+
+/// Everything that can change a tree.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum BrainstormEvent {
+    Act(BrainstormAction),
+    /// What followed `/brainstorm`.
+    Command(String),
+    /// A call of the split tool: its JSON arguments, and what the person said in that turn.
+    Split {
+        arguments: String,
+        said: String,
+        delegated: bool,
+    },
+    Report {
+        arguments: String,
+    },
+    /// A message from the person entered the session.
+    Heard,
+    /// A queued errand's turn has come.
+    Begin(ErrandTicket),
+    Settle {
+        ticket: ErrandTicket,
+        ending: ErrandEnding,
+    },
+}
+
+/// How the turn that carried an errand ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum ErrandEnding {
+    /// With the last thing the model said.
+    Replied(String),
+    Stopped,
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct BrainstormDecision {
+    /// To be done in order, stopping at the first failure.
+    pub steps: Vec<BrainstormStep>,
+    pub outcome: ActOutcome,
+    /// For a tool call: the model has nothing more to do in this turn.
+    pub ends_turn: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "do", rename_all = "camelCase")]
+pub enum BrainstormStep {
+    /// Creates a member with the workspace, preset, model, permission and mode of `like`.
+    Open {
+        session: String,
+        like: String,
+        root: String,
+        role: MemberRole,
+        title: String,
+    },
+    /// Stores and flushes a record. The line is what the transcript shows for it.
+    Record {
+        session: String,
+        record: String,
+        line: Option<String>,
+    },
+    /// Keeps New Session from reusing a root that has had no turn, and titles it.
+    Claim {
+        session: String,
+        title: String,
+    },
+    Retitle {
+        session: String,
+        title: String,
+    },
+    /// Sends the person's own message.
+    Say {
+        session: String,
+        text: String,
+    },
+    /// Starts a turn, and answers its end with [`BrainstormEvent::Settle`].
+    Ask {
+        session: String,
+        ticket: ErrandTicket,
+        text: String,
+        summary: String,
+    },
+    /// Answers with [`BrainstormEvent::Begin`] once few enough others are running.
+    Queue {
+        ticket: ErrandTicket,
+    },
+    Withdraw {
+        ticket: ErrandTicket,
+    },
+    Cancel {
+        session: String,
+    },
+}

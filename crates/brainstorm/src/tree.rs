@@ -1,0 +1,200 @@
+//! The tree, and the questions asked of it. Only [`crate::ledger`] changes it.
+
+use std::rc::Rc;
+
+use crate::record::Lapse;
+use crate::text;
+use crate::wire::{Errand, HandoffKind, NodeId, NodeKind, NodeState};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tree {
+    pub root_session: String,
+    pub ended: bool,
+    /// In order of id, so the root is first and every parent comes before its children.
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Node {
+    pub id: NodeId,
+    pub parent: Option<NodeId>,
+    pub children: Vec<NodeId>,
+    pub depth: u32,
+    pub kind: NodeKind,
+    pub title: String,
+    /// Shared by the children of one split.
+    pub words: Option<Rc<str>>,
+    pub sources: Vec<NodeId>,
+    pub session: Option<Seat>,
+    pub plan: Option<Seat>,
+    pub woken: bool,
+    pub returned: bool,
+    pub discarded: bool,
+    /// The revision at which `returned` or `discarded` last changed.
+    pub shifted: u32,
+    pub inherited: Option<Handoff>,
+    pub state: Option<Handoff>,
+    pub conclusion: Option<Handoff>,
+    /// The last errand, until it is delivered.
+    pub asked: Option<Asked>,
+    /// How many errands it has had, which tells one from the next.
+    pub errands: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Seat {
+    pub session: String,
+    pub since: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Handoff {
+    pub text: String,
+    pub corrected: bool,
+    pub revision: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Asked {
+    pub errand: Errand,
+    pub words: Option<String>,
+    pub sources: Vec<NodeId>,
+    pub lapse: Option<Lapse>,
+}
+
+impl Node {
+    pub fn new(id: NodeId, kind: NodeKind, title: String) -> Self {
+        Self {
+            id,
+            parent: None,
+            children: Vec::new(),
+            depth: 0,
+            kind,
+            title,
+            words: None,
+            sources: Vec::new(),
+            session: None,
+            plan: None,
+            woken: false,
+            returned: false,
+            discarded: false,
+            shifted: 0,
+            inherited: None,
+            state: None,
+            conclusion: None,
+            asked: None,
+            errands: 0,
+        }
+    }
+
+    /// How people see it named.
+    pub fn label(&self) -> String {
+        format!("{} “{}”", self.id, self.title)
+    }
+
+    pub fn session_id(&self) -> Option<&str> {
+        self.session.as_ref().map(|seat| seat.session.as_str())
+    }
+
+    pub fn handoff(&self, kind: HandoffKind) -> Option<&Handoff> {
+        match kind {
+            HandoffKind::Inherited => self.inherited.as_ref(),
+            HandoffKind::State => self.state.as_ref(),
+            HandoffKind::Conclusion => self.conclusion.as_ref(),
+        }
+    }
+
+    pub fn can_hold(&self, kind: HandoffKind) -> bool {
+        self.kind == NodeKind::Branch || (self.kind == NodeKind::Brief && kind == HandoffKind::Conclusion)
+    }
+
+    /// Where it stands: its conclusion, unless it was reopened and has reported a state since.
+    pub fn latest_report(&self) -> Option<(HandoffKind, &Handoff)> {
+        match (&self.state, &self.conclusion) {
+            (Some(state), Some(conclusion)) if !self.returned && state.revision > conclusion.revision => {
+                Some((HandoffKind::State, state))
+            }
+            (_, Some(conclusion)) => Some((HandoffKind::Conclusion, conclusion)),
+            (state, None) => state.as_ref().map(|state| (HandoffKind::State, state)),
+        }
+    }
+
+    pub fn revision(&self) -> u32 {
+        let handoffs = [&self.inherited, &self.state, &self.conclusion];
+        handoffs.into_iter().flatten().map(|handoff| handoff.revision).max().unwrap_or(0)
+    }
+}
+
+impl Tree {
+    pub fn root(&self) -> &Node {
+        &self.nodes[0]
+    }
+
+    pub fn position(&self, id: NodeId) -> Option<usize> {
+        self.nodes.binary_search_by_key(&id, |node| node.id).ok()
+    }
+
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.position(id).map(|index| &self.nodes[index])
+    }
+
+    pub fn parent(&self, node: &Node) -> Option<&Node> {
+        self.get(node.parent?)
+    }
+
+    pub fn children<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        node.children.iter().filter_map(|&id| self.get(id))
+    }
+
+    pub fn siblings<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        let family = self.parent(node).into_iter().flat_map(|parent| self.children(parent));
+        family.filter(|other| other.id != node.id)
+    }
+
+    /// The node, then its ancestors up to the root.
+    pub fn lineage<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        std::iter::successors(Some(node), |node| self.parent(node))
+    }
+
+    /// The node and everything beneath it, depth first.
+    pub fn subtree<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        let mut stack = vec![node];
+        std::iter::from_fn(move || {
+            let next = stack.pop()?;
+            stack.extend(next.children.iter().rev().filter_map(|&id| self.get(id)));
+            Some(next)
+        })
+    }
+
+    pub fn child_titled<'a>(&'a self, parent: &'a Node, title: &str) -> Option<&'a Node> {
+        let key = text::title_key(title);
+        self.children(parent).find(|child| text::title_key(&child.title) == key)
+    }
+
+    pub fn seated(&self, session: &str) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.session_id() == Some(session))
+    }
+
+    pub fn planned_in(&self, session: &str) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.plan.as_ref().is_some_and(|plan| plan.session == session))
+    }
+
+    pub fn state(&self, node: &Node) -> NodeState {
+        if self.lineage(node).any(|node| node.discarded) {
+            NodeState::Discarded
+        } else if node.returned {
+            NodeState::Returned
+        } else if node.woken {
+            NodeState::Awake
+        } else {
+            NodeState::Asleep
+        }
+    }
+
+    /// The deepest node that all of these are beneath.
+    pub fn common_parent<'a>(&'a self, nodes: &[&'a Node]) -> &'a Node {
+        let beneath = |node: &Node, above: &Node| self.lineage(node).skip(1).any(|n| n.id == above.id);
+        let mut candidates = nodes.iter().take(1).flat_map(|first| self.lineage(first));
+        candidates.find(|above| nodes.iter().all(|node| beneath(node, above))).unwrap_or(self.root())
+    }
+}

@@ -1,0 +1,96 @@
+//! The tree and its nodes as the view shows them.
+
+use crate::ledger::Ledger;
+use crate::markdown;
+use crate::member::{Member, Outside};
+use crate::rules::VERBS;
+use crate::scene::BrainstormScene;
+use crate::text;
+use crate::tree::{Handoff, Node};
+use crate::wire::{
+    Answer, BrainstormView, HandoffView, NodeDetail, NodeId, NodeSession, NodeView, PlanLink, TreeView,
+};
+
+const LONGEST_REPLY: usize = 12_000;
+
+pub fn view(ledger: &Ledger, scene: &BrainstormScene) -> BrainstormView {
+    match Member::find(ledger, scene) {
+        Err(Outside::NeverJoined) => BrainstormView::Empty { note: None },
+        Err(outside) => BrainstormView::Empty { note: Some(outside.explain(scene.lang)) },
+        Ok(member) => BrainstormView::Tree(TreeView {
+            root_session: member.tree.root_session.clone(),
+            current: member.node.id,
+            ended: member.tree.ended,
+            nodes: member.tree.subtree(member.tree.root()).map(|node| member.node_view(node)).collect(),
+            sleeping: member.sleeping(),
+            max_handoff_chars: scene.config.max_handoff_chars,
+        }),
+    }
+}
+
+/// `reply` is the last thing the agent said, when one node is asked for.
+pub fn details(
+    ledger: &Ledger,
+    scene: &BrainstormScene,
+    ids: &[NodeId],
+    reply: Option<&str>,
+) -> Answer<Vec<NodeDetail>> {
+    let detail = |node: &Node| NodeDetail {
+        id: node.id,
+        words: node.words.as_deref().map(str::to_owned),
+        sources: node.sources.clone(),
+        inherited: node.inherited.as_ref().map(handoff_view),
+        state: node.state.as_ref().map(handoff_view),
+        conclusion: node.conclusion.as_ref().map(handoff_view),
+        latest_reply: reply.map(|reply| markdown::parse(&text::clip(reply, LONGEST_REPLY))),
+    };
+    let found = Member::require(ledger, scene)
+        .and_then(|member| ids.iter().map(|&id| member.get(id).map(detail)).collect());
+    crate::answer(found)
+}
+
+fn handoff_view(handoff: &Handoff) -> HandoffView {
+    HandoffView {
+        source: handoff.text.clone(),
+        body: markdown::parse(&handoff.text),
+        corrected: handoff.corrected,
+        revision: handoff.revision,
+    }
+}
+
+impl Member<'_> {
+    fn node_view(&self, node: &Node) -> NodeView {
+        let opening = node.latest_report().map(|(_, report)| report).or(node.inherited.as_ref());
+        NodeView {
+            id: node.id,
+            parent: node.parent,
+            title: node.title.clone(),
+            kind: node.kind,
+            state: self.tree.state(node),
+            session: node.session_id().map(|session| self.session_view(session)),
+            pending: self.pending(node).map(|asked| asked.errand),
+            problem: self.problem(node),
+            gist: opening.map(|handoff| markdown::gist(&handoff.text)).unwrap_or_default(),
+            revision: node.revision(),
+            plan: node.plan.as_ref().map(|plan| PlanLink {
+                session: self.session_view(&plan.session),
+                verdict: self.verdict(node).map(str::to_owned),
+            }),
+            actions: VERBS.into_iter().filter(|&verb| self.check(verb, node).is_ok()).collect(),
+        }
+    }
+
+    pub fn verdict(&self, node: &Node) -> Option<&str> {
+        self.facts(&node.plan.as_ref()?.session)?.verdict.as_deref()
+    }
+
+    fn session_view(&self, session: &str) -> NodeSession {
+        let facts = self.facts(session);
+        NodeSession {
+            id: session.to_owned(),
+            presence: self.presence(session),
+            running: facts.is_some_and(|facts| facts.running),
+            tokens: facts.map(|facts| facts.tokens).unwrap_or_default(),
+        }
+    }
+}
