@@ -1,6 +1,22 @@
-//! The list of features and their config keys.
+//! The one list of Tiller's features and their config keys, and everything derived from it:
+//! reading config, and the status that `/tiller` and Settings show.
 
+mod command;
+mod features;
+mod key;
 mod lang;
+mod resolve;
+mod shortcut;
+mod sol_keys;
+mod status;
 pub mod typed;
+mod value;
 
-pub use lang::{Lang, Phrase};
+pub use command::TillerCommand;
+pub use features::{FEATURES, Feature, FeatureId};
+pub use key::{Key, Kind, Place};
+pub use lang::{Lang, Phrase, Words};
+pub use resolve::{ConfigLayers, ConfigProblem, ConfigSource, ResolvedConfig, resolve};
+pub use shortcut::Shortcut;
+pub use status::{FeatureStatus, RowFacts, SettingInput, SettingStatus, StatusFacts, TillerStatus, describe};
+pub use value::{PatternCheck, read_value};

@@ -1,0 +1,229 @@
+//! Sol's config keys. Apart from `checkCommands`, names and defaults are Sol Kit's.
+
+use crate::key::{main, more};
+use crate::{Key, Kind, Phrase};
+
+pub const KEYS: &[Key] = &[
+    main(
+        "enabled",
+        Kind::Flag(true),
+        Phrase("Use Sol", "启用 Sol"),
+        Phrase("Turns Sol on for matching routes.", "对匹配的路由启用 Sol。"),
+    ),
+    main(
+        "modelPatterns",
+        Kind::Names(&["gpt-5.6-sol"]),
+        Phrase("Models", "模型"),
+        Phrase(
+            "Part of a model id, or a glob with *. A single * turns Sol on for every model.",
+            "模型 ID 的一部分，或带 * 的通配式。只填 * 即对所有模型启用。",
+        ),
+    ),
+    main(
+        "providerPattern",
+        Kind::Text(""),
+        Phrase("Provider", "提供方"),
+        Phrase(
+            "Part of a provider id, or a glob with *. Empty matches all.",
+            "提供方 ID 的一部分，或带 * 的通配式；留空匹配全部。",
+        ),
+    ),
+    main(
+        "defaultMode",
+        Kind::Choice(&["auto", "balanced", "coding", "frontend", "review", "deep-analysis", "max", "pro"]),
+        Phrase("Default Sol mode", "Sol 默认模式"),
+        Phrase(
+            "The mode until one is chosen. auto reads each task.",
+            "未手动选择时的模式。auto 会逐个判断任务。",
+        ),
+    ),
+    main(
+        "checkCommands",
+        Kind::Commands,
+        Phrase("Your own checks", "自定义检查"),
+        Phrase(
+            "Command prefixes that count as a test run, such as ./scripts/ci.",
+            "视为测试运行的命令前缀，例如 ./scripts/ci。",
+        ),
+    ),
+    main(
+        "hardBudgetEnforcement",
+        Kind::Flag(false),
+        Phrase("Stop at a budget", "达到预算即停止"),
+        Phrase(
+            "A spent budget stops new work until you raise it. When off, it only warns.",
+            "预算用尽后停止新的工作，提高预算即可继续。关闭时只发出警告。",
+        ),
+    ),
+    main(
+        "maxWorkflowSteps",
+        Kind::at_least(1, 40),
+        Phrase("Steps", "步数"),
+        Phrase("Model requests per task.", "每个任务的模型请求数。"),
+    ),
+    main(
+        "maxFixRounds",
+        Kind::at_least(0, 2),
+        Phrase("Fix rounds", "修复轮数"),
+        Phrase(
+            "Times per task that the model is sent back to check or fix.",
+            "每个任务中让模型回去检查或修复的次数。",
+        ),
+    ),
+    main(
+        "maxWallTimeMinutes",
+        Kind::Amount(Some(20.0)),
+        Phrase("Minutes", "分钟"),
+        Phrase("Working time per task.", "每个任务的工作时长。"),
+    ),
+    main(
+        "maxInputTokens",
+        Kind::OPTIONAL_COUNT,
+        Phrase("Input tokens", "输入 token"),
+        Phrase("Uncached input per session, child agents included.", "每个会话未命中缓存的输入，含子代理。"),
+    ),
+    main(
+        "maxOutputTokensTotal",
+        Kind::OPTIONAL_COUNT,
+        Phrase("Output tokens", "输出 token"),
+        Phrase("Output per session, child agents included.", "每个会话的输出，含子代理。"),
+    ),
+    main(
+        "maxSessionCost",
+        Kind::Amount(None),
+        Phrase("Cost", "费用"),
+        Phrase(
+            "Cost per session. Needs the input and output prices.",
+            "每个会话的费用。需要先填写输入和输出价格。",
+        ),
+    ),
+    more(
+        "inputPricePerMillion",
+        Kind::Amount(None),
+        Phrase("Input price", "输入价格"),
+        Phrase("Per million uncached input tokens.", "每百万未命中缓存的输入 token。"),
+    ),
+    more(
+        "cachedInputPricePerMillion",
+        Kind::Amount(None),
+        Phrase("Cached input price", "缓存输入价格"),
+        Phrase(
+            "Per million cached input tokens. Unset means the input price.",
+            "每百万命中缓存的输入 token；未设置时按输入价格计。",
+        ),
+    ),
+    more(
+        "outputPricePerMillion",
+        Kind::Amount(None),
+        Phrase("Output price", "输出价格"),
+        Phrase("Per million output tokens.", "每百万输出 token。"),
+    ),
+    more(
+        "currency",
+        Kind::Text("USD"),
+        Phrase("Currency", "货币"),
+        Phrase("Shown beside costs.", "显示在费用旁。"),
+    ),
+    more(
+        "perRequestBudget",
+        Kind::Amount(None),
+        Phrase("Cost guide per request", "单次请求参考费用"),
+        Phrase(
+            "Shown beside the last request's cost. Stops nothing.",
+            "显示在最近一次请求的费用旁，不会停止工作。",
+        ),
+    ),
+    more(
+        "perSessionBudget",
+        Kind::Amount(None),
+        Phrase("Cost guide per session", "单个会话参考费用"),
+        Phrase("Shown beside the session's cost. Stops nothing.", "显示在会话费用旁，不会停止工作。"),
+    ),
+    more(
+        "maxConsecutiveToolErrors",
+        Kind::at_least(1, 4),
+        Phrase("Tool errors in a row", "连续工具错误"),
+        Phrase("The budget for tool calls that fail one after another.", "工具调用连续失败的预算。"),
+    ),
+    more(
+        "maxConsecutiveRequestErrors",
+        Kind::at_least(1, 4),
+        Phrase("Request errors in a row", "连续请求错误"),
+        Phrase("The budget for model requests that fail one after another.", "模型请求连续失败的预算。"),
+    ),
+    more(
+        "maxIdenticalErrorRetries",
+        Kind::at_least(0, 1),
+        Phrase("Retries of the same failure", "相同错误的重试次数"),
+        Phrase(
+            "Rate limits and server errors keep DSH's own backoff.",
+            "限流和服务器错误仍沿用 DSH 自己的退避策略。",
+        ),
+    ),
+    more(
+        "contextSoftLimit",
+        Kind::OPTIONAL_COUNT,
+        Phrase("Context warning, in tokens", "上下文警告（token）"),
+        Phrase(
+            "Unset means the warning percentage of the model's window.",
+            "未设置时按模型窗口的警告百分比计算。",
+        ),
+    ),
+    more(
+        "contextHardLimit",
+        Kind::OPTIONAL_COUNT,
+        Phrase("Context limit, in tokens", "上下文上限（token）"),
+        Phrase(
+            "Unset means the compaction percentage of the model's window.",
+            "未设置时按模型窗口的压缩百分比计算。",
+        ),
+    ),
+    more(
+        "warnAtPercent",
+        Kind::Count { default: Some(75), min: 1, max: 99 },
+        Phrase("Warn at, percent", "警告百分比"),
+        Phrase("Must be below the compaction percentage.", "必须小于压缩百分比。"),
+    ),
+    more(
+        "compactAtPercent",
+        Kind::Count { default: Some(85), min: 2, max: 100 },
+        Phrase("Advise compaction at, percent", "建议压缩百分比"),
+        Phrase("Of the model's context window.", "占模型上下文窗口的比例。"),
+    ),
+    more(
+        "applyReasoningOverrides",
+        Kind::Flag(false),
+        Phrase("Set effort by mode", "按模式设置推理强度"),
+        Phrase(
+            "A mode you choose sets the reasoning effort, unless the request has one.",
+            "手动选择的模式会设置推理强度；请求已有设置时不覆盖。",
+        ),
+    ),
+    more(
+        "defaultReasoning",
+        Kind::Text(""),
+        Phrase("Default effort", "默认推理强度"),
+        Phrase("Shown in /sol status. Never sent.", "仅显示在 /sol status 中，不会发送。"),
+    ),
+    more(
+        "maxOutputTokens",
+        Kind::at_least(0, 0),
+        Phrase("Output cap per request", "单次请求输出上限"),
+        Phrase("Used where the request has none. 0 is off.", "请求未设置时使用；0 表示关闭。"),
+    ),
+    more(
+        "maxRequiresConfirmation",
+        Kind::Flag(true),
+        Phrase("Confirm max mode", "max 模式需确认"),
+        Phrase("Choosing max needs --confirm.", "选择 max 需要加 --confirm。"),
+    ),
+    more(
+        "proRequiresConfirmation",
+        Kind::Flag(true),
+        Phrase("Confirm pro mode", "pro 模式需确认"),
+        Phrase("Choosing pro needs --confirm.", "选择 pro 需要加 --confirm。"),
+    ),
+];
+
+/// The first must stay below the second.
+pub const ORDERED: (&str, &str) = ("warnAtPercent", "compactAtPercent");

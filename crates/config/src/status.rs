@@ -1,0 +1,190 @@
+//! What `/tiller` and Settings say about each feature.
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::value_text;
+use crate::{FEATURES, Feature, FeatureId, Key, Kind, Lang, Place, ResolvedConfig};
+
+/// What the server observes.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct StatusFacts {
+    pub version: String,
+    pub host: Option<String>,
+    /// The rows that are loaded.
+    pub rows: Vec<RowFacts>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct RowFacts {
+    pub id: FeatureId,
+    pub config: ResolvedConfig,
+    /// Host services it cannot work without, and lacks.
+    pub missing: Vec<String>,
+    /// Why it could not start.
+    pub failure: Option<String>,
+    /// Why an optional part could not start.
+    pub faults: Vec<String>,
+    /// Its commands that another plugin registered first.
+    pub taken_commands: Vec<String>,
+    /// The feature's own lines, already in the reader's language.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct TillerStatus {
+    pub version: String,
+    pub host: Option<String>,
+    pub features: Vec<FeatureStatus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct FeatureStatus {
+    pub id: FeatureId,
+    pub row: String,
+    pub title: String,
+    /// Why it is off.
+    pub off: Option<String>,
+    pub problems: Vec<String>,
+    pub notes: Vec<String>,
+    pub settings: Vec<SettingStatus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SettingStatus {
+    pub key: String,
+    pub label: String,
+    pub help: String,
+    pub input: SettingInput,
+    /// For a `Choice`.
+    pub options: Vec<String>,
+    /// The value in force, as it would be typed.
+    pub text: String,
+    pub customized: bool,
+    /// Shown behind "More settings".
+    pub folded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum SettingInput {
+    Switch,
+    Line,
+    Number,
+    Lines,
+    Choice,
+    Model,
+    /// Edited in a row of its own.
+    Elsewhere,
+}
+
+pub fn describe(facts: &StatusFacts, lang: Lang) -> TillerStatus {
+    let status = |feature: &Feature| {
+        let row = facts.rows.iter().find(|row| row.id == feature.id);
+        let settings =
+            |row: &RowFacts| feature.keys.iter().map(|key| setting(key, &row.config, lang)).collect();
+        FeatureStatus {
+            id: feature.id,
+            row: feature.row.into(),
+            title: feature.title.get(lang).into(),
+            off: why_off(feature, row, lang),
+            problems: row.map(|row| problems(row, lang)).unwrap_or_default(),
+            notes: row.map(|row| row.notes.clone()).unwrap_or_default(),
+            settings: row.map(settings).unwrap_or_default(),
+        }
+    };
+    TillerStatus {
+        version: facts.version.clone(),
+        host: facts.host.clone(),
+        features: FEATURES.iter().map(status).collect(),
+    }
+}
+
+fn why_off(feature: &Feature, row: Option<&RowFacts>, lang: Lang) -> Option<String> {
+    let id = feature.row;
+    let Some(row) = row else {
+        return Some(lang.pick(
+            format!("The row {id} is disabled in the profile's patch."),
+            format!("配置补丁中已禁用 {id} 行。"),
+        ));
+    };
+    if let Some(failure) = &row.failure {
+        return Some(lang.pick(format!("It could not start: {failure}"), format!("无法启动：{failure}")));
+    }
+    let missing = row.missing.join(", ");
+    (!missing.is_empty()).then(|| {
+        lang.pick(
+            format!("It needs a service that this DSH or profile lacks: {missing}."),
+            format!("当前 DSH 或配置缺少所需的服务：{missing}。"),
+        )
+    })
+}
+
+fn problems(row: &RowFacts, lang: Lang) -> Vec<String> {
+    let config = row.config.problems.iter().map(|problem| problem.message(lang));
+    let faults = row.faults.iter().map(|fault| {
+        lang.pick(format!("A part could not start: {fault}"), format!("部分功能无法启动：{fault}"))
+    });
+    let taken = row.taken_commands.iter().map(|name| {
+        lang.pick(
+            format!("Another plugin owns /{name}. Remove that plugin and restart DSH to use Tiller's."),
+            format!("/{name} 已被另一个插件占用。移除该插件并重启 DSH 后即可使用 Tiller 的命令。"),
+        )
+    });
+    config.chain(faults).chain(taken).collect()
+}
+
+fn setting(key: &Key, config: &ResolvedConfig, lang: Lang) -> SettingStatus {
+    let input = match key.kind {
+        _ if key.place == Place::General => SettingInput::Elsewhere,
+        Kind::Flag(_) => SettingInput::Switch,
+        Kind::Text(_) | Kind::Pattern(_) | Kind::Shortcut(_) => SettingInput::Line,
+        Kind::Count { .. } | Kind::Amount(_) => SettingInput::Number,
+        Kind::Names(_) | Kind::Commands => SettingInput::Lines,
+        Kind::Choice(_) => SettingInput::Choice,
+        Kind::Model => SettingInput::Model,
+    };
+    let options = if let Kind::Choice(options) = key.kind { options } else { &[] };
+    SettingStatus {
+        key: key.name.into(),
+        label: key.label.get(lang).into(),
+        help: key.help.get(lang).into(),
+        input,
+        options: options.iter().map(|&option| option.into()).collect(),
+        text: config.values.get(key.name).map(value_text).unwrap_or_default(),
+        customized: config.customized.iter().any(|name| name == key.name),
+        folded: key.place == Place::More,
+    }
+}
+
+impl TillerStatus {
+    pub fn feature(&self, id: FeatureId) -> Option<&FeatureStatus> {
+        self.features.iter().find(|feature| feature.id == id)
+    }
+
+    pub fn setting(&self, id: FeatureId, key: &str) -> Option<&SettingStatus> {
+        self.feature(id)?.settings.iter().find(|setting| setting.key == key)
+    }
+
+    /// The output of `/tiller`.
+    pub fn text(&self, lang: Lang) -> String {
+        let host = self.host.as_deref().unwrap_or(lang.pick("(version unknown)", "（版本未知）"));
+        let mut lines = vec![format!("Tiller {} · DSH {host}", self.version)];
+        for FeatureStatus { title, row, off, problems, notes, .. } in &self.features {
+            lines.push(match (off, lang) {
+                (None, Lang::En) => format!("{title} ({row}): on"),
+                (None, Lang::Zh) => format!("{title}（{row}）：已开启"),
+                (Some(why), Lang::En) => format!("{title} ({row}): off. {why}"),
+                (Some(why), Lang::Zh) => format!("{title}（{row}）：已关闭。{why}"),
+            });
+            lines.extend(problems.iter().chain(notes).map(|line| format!("  {line}")));
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,141 @@
+use serde_json::{Value, json};
+use tiller_config::{
+    ConfigLayers, FEATURES, FeatureId, Lang, ResolvedConfig, RowFacts, StatusFacts, TillerCommand, Words,
+    describe, resolve,
+};
+
+fn no_open_bracket(pattern: &str) -> Result<(), Words> {
+    if pattern.ends_with('[') { Err(Words::new("Open bracket.", "")) } else { Ok(()) }
+}
+
+fn layered(feature: FeatureId, patch: Value, settings: Value, previous: Value) -> ResolvedConfig {
+    let previous = previous.as_object().cloned().unwrap_or_default();
+    resolve(&ConfigLayers { feature, patch, settings, previous }, no_open_bracket)
+}
+
+fn patched(feature: FeatureId, patch: Value) -> ResolvedConfig {
+    layered(feature, patch, Value::Null, Value::Null)
+}
+
+fn messages(config: &ResolvedConfig) -> Vec<String> {
+    config.problems.iter().map(|problem| problem.message(Lang::En)).collect()
+}
+
+fn facts(id: FeatureId, config: ResolvedConfig) -> StatusFacts {
+    let row = RowFacts {
+        id,
+        config,
+        missing: vec![],
+        failure: None,
+        faults: vec![],
+        taken_commands: vec![],
+        notes: vec![],
+    };
+    StatusFacts { version: "1.2.3".into(), host: Some("0.1.0".into()), rows: vec![row] }
+}
+
+#[test]
+fn settings_win_over_the_patch_and_the_patch_over_defaults() {
+    let config = layered(
+        FeatureId::Brainstorm,
+        json!({"maxDepth": 2, "maxNodes": 9}),
+        json!({"maxDepth": 3, "maxNodes": null}),
+        Value::Null,
+    );
+    let values = ["maxDepth", "maxNodes", "maxBranches"].map(|key| config.values[key].clone());
+    assert_eq!(values, [json!(3), json!(9), json!(8)]);
+    assert_eq!(config.customized, ["maxDepth"]);
+}
+
+#[test]
+fn values_as_people_write_them_read_as_clean_ones() {
+    use FeatureId::{Core, Plan, Sol};
+    let route = json!({"provider": "or", "model": "a/b", "reasoningEffort": null});
+    for (feature, written, raw, key, clean) in [
+        (Plan, "default_mode", json!(" PLAN\r\n"), "defaultMode", json!("plan")),
+        (Plan, "Enforce", json!("No"), "enforce", json!(false)),
+        (Plan, "shortcut", json!("shift ＋ TAB"), "shortcut", json!("Shift+Tab")),
+        (Plan, "shortcut", json!("cmd-option-m"), "shortcut", json!("Alt+Meta+M")),
+        (Plan, "shortcut", json!(false), "shortcut", json!("off")),
+        (Plan, "plan-model", json!("or / a/b"), "planModel", route.clone()),
+        (Plan, "planModel", json!({"provider": "or", "model": "a/b"}), "planModel", route),
+        (Core, "allowTools", json!("a，b, c\r\n"), "allowTools", json!(["a", "b", "c"])),
+        (
+            Core,
+            "allowCommands",
+            json!("cut -d, -f1\r\nmake"),
+            "allowCommands",
+            json!(["cut -d, -f1", "make"]),
+        ),
+        (Sol, "defaultMode", json!("Deep Analysis"), "defaultMode", json!("deep-analysis")),
+        (Sol, "maxInputTokens", json!("１,000,000"), "maxInputTokens", json!(1_000_000)),
+        (Sol, "maxInputTokens", json!(5.0), "maxInputTokens", json!(5)),
+        (Sol, "maxSessionCost", json!(" 1.5 "), "maxSessionCost", json!(1.5)),
+        (Sol, "maxSessionCost", json!(""), "maxSessionCost", Value::Null),
+    ] {
+        let config = patched(feature, json!({ written: raw }));
+        assert_eq!((&config.values[key], messages(&config)), (&clean, vec![]), "{written}: {raw}");
+    }
+}
+
+#[test]
+fn a_bad_value_is_named_and_the_default_stays() {
+    use FeatureId::{Brainstorm, Plan, Sol};
+    for (feature, key, raw, says) in [
+        (Plan, "defaultMode", json!("plna"), "Did you mean plan?"),
+        (Plan, "enforce", json!("maybe"), "true or false"),
+        (Plan, "shortcut", json!("Shift+P"), "needed for typing"),
+        (Plan, "shortcut", json!("Alt+P+Q"), "one key"),
+        (Plan, "planModel", json!("mock/"), "provider/model"),
+        (Plan, "defaultMod", json!("plan"), "Did you mean defaultMode?"),
+        (Plan, "allowTools", json!([]), "belongs to the row tiller."),
+        (Brainstorm, "maxDepth", json!(0), "whole number, 1 or more"),
+        (Brainstorm, "maxDepth", json!("1,5"), "whole number"),
+        (Brainstorm, "maxDepth", json!([1]), "one value"),
+        (Sol, "maxSessionCost", json!("1,250"), "decimals or thousands"),
+        (Sol, "warnAtPercent", json!(90), "must be below compactAtPercent"),
+    ] {
+        let config = patched(feature, json!({ key: raw }));
+        assert_eq!(config.values, patched(feature, Value::Null).values, "{key}");
+        let [message] = &messages(&config)[..] else { panic!("{key}: {:?}", config.problems) };
+        assert!(message.contains(key) && message.contains(says), "{message}");
+    }
+}
+
+#[test]
+fn a_bad_edit_keeps_the_old_value_and_spares_its_neighbours() {
+    let edit = json!({"modelPattern": "x[", "providers": ["p"]});
+    let config = layered(FeatureId::Repair, edit, Value::Null, json!({"modelPattern": "old"}));
+    assert_eq!(Value::Object(config.values), json!({"modelPattern": "old", "providers": ["p"]}));
+}
+
+#[test]
+fn every_default_reads_back_from_the_text_that_settings_shows() {
+    for feature in &FEATURES {
+        let defaults = patched(feature.id, Value::Null);
+        let status = describe(&facts(feature.id, defaults.clone()), Lang::En);
+        let settings = &status.feature(feature.id).unwrap().settings;
+        let typed = settings.iter().map(|setting| (setting.key.clone(), json!(setting.text))).collect();
+        assert_eq!(patched(feature.id, Value::Object(typed)), defaults);
+    }
+}
+
+#[test]
+fn status_says_why_a_feature_is_off() {
+    let mut facts = facts(FeatureId::Sol, patched(FeatureId::Sol, Value::Null));
+    facts.rows[0].missing.push("tools".into());
+    let text = describe(&facts, Lang::En).text(Lang::En);
+    assert!(text.starts_with("Tiller 1.2.3 · DSH 0.1.0\n"));
+    assert!(
+        text.contains("Sol (tiller-sol): off. It needs a service that this DSH or profile lacks: tools.")
+    );
+    assert!(text.contains("Build/Plan (tiller-plan): off. The row tiller-plan is disabled"));
+}
+
+#[test]
+fn the_command_is_read_as_typed() {
+    let check = TillerCommand::Check { command: "ls  -A".into() };
+    assert_eq!(TillerCommand::read(" CHECK： ls  -A ", Lang::En), check);
+    let TillerCommand::Mistyped { text } = TillerCommand::read("chekc ls", Lang::En) else { panic!() };
+    assert!(text.contains("Did you mean /tiller check?"));
+}
