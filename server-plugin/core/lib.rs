@@ -1,1 +1,4 @@
-//! The Wasm core.
+//! The Wasm core: thin functions that carry values between the server rows and the pure crates.
+
+mod boundary;
+mod config;

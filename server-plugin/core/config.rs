@@ -1,0 +1,44 @@
+//! Config, status and the `/tiller` command.
+
+use tiller_config::{
+    ConfigLayers, FeatureId, Lang, ResolvedConfig, StatusFacts, TillerCommand, TillerStatus, Words,
+};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use crate::boundary::{Reply, read, reply};
+
+fn check_pattern(pattern: &str) -> Result<(), Words> {
+    tiller_repair::check_pattern(pattern)
+        .map_err(|error| Words::new(error.message(Lang::En), error.message(Lang::Zh)))
+}
+
+#[wasm_bindgen(js_name = rowId)]
+pub fn row_id(feature: Ts<FeatureId>) -> Result<String, JsError> {
+    Ok(read(&feature)?.feature().row.into())
+}
+
+#[wasm_bindgen(js_name = resolveConfig)]
+pub fn resolve_config(layers: Ts<ConfigLayers>) -> Reply<ResolvedConfig> {
+    reply(&tiller_config::resolve(&read(&layers)?, check_pattern))
+}
+
+#[wasm_bindgen(js_name = langOfLocale)]
+pub fn lang_of_locale(locale: &str) -> Reply<Lang> {
+    reply(&Lang::of_locale(locale))
+}
+
+#[wasm_bindgen(js_name = describeStatus)]
+pub fn describe_status(facts: Ts<StatusFacts>, lang: Ts<Lang>) -> Reply<TillerStatus> {
+    reply(&tiller_config::describe(&read(&facts)?, read(&lang)?))
+}
+
+#[wasm_bindgen(js_name = statusText)]
+pub fn status_text(status: Ts<TillerStatus>, lang: Ts<Lang>) -> Result<String, JsError> {
+    Ok(read(&status)?.text(read(&lang)?))
+}
+
+#[wasm_bindgen(js_name = readTillerCommand)]
+pub fn read_tiller_command(input: &str, lang: Ts<Lang>) -> Reply<TillerCommand> {
+    reply(&TillerCommand::read(input, read(&lang)?))
+}

@@ -1,0 +1,77 @@
+// Slash commands, and the command records in which Tiller stores decisions.
+
+import type { Scope } from './context.ts'
+import type { Agent } from './session.ts'
+
+export interface CommandResult {
+  kind: 'success' | 'error'
+  text?: string
+}
+
+export interface Invocation {
+  agent: Agent
+  rawInput: string
+  commandId: string
+  signal: AbortSignal
+}
+
+export interface Command {
+  name: string
+  description: string
+  input?: { hint: string }
+  recordInput?: boolean
+  handler(invocation: Invocation): CommandResult | Promise<CommandResult>
+}
+
+export interface Commands {
+  register(command: Command): () => unknown
+  execute(
+    agent: Agent,
+    line: string,
+    attachments: [],
+    signal: AbortSignal,
+  ): Promise<{ commandId: string; result: CommandResult } | undefined>
+}
+
+/** The data of a `command/run` event. It counts only once its `command/done` reports success. */
+export interface CommandRun {
+  commandId: string
+  name: string
+  args?: string
+}
+
+export interface CommandDone extends CommandResult {
+  commandId: string
+}
+
+declare module './context.ts' {
+  interface Services {
+    commands: Commands
+  }
+}
+
+export interface StoredRecord {
+  /** The command's name. */
+  name: string
+  /** What a projection reads back from `command/run`, after one leading space. */
+  args: string
+  /** One short line for the transcript. */
+  line?: string | undefined
+}
+
+/**
+ * Appends a record to the agent's log as a stock command run, and resolves once it is on disk.
+ * The command exists only for this tick, so nobody can list it or type it.
+ */
+export async function writeRecord(
+  scope: Scope<'commands' | 'sessions'>,
+  agent: Agent,
+  { name, args, line }: StoredRecord,
+): Promise<void> {
+  const result: CommandResult = line ? { kind: 'success', text: line } : { kind: 'success' }
+  const unregister = scope.commands.register({ name, description: 'Tiller record', handler: () => result })
+  const written = scope.commands.execute(agent, `/${name} ${args}`, [], new AbortController().signal)
+  unregister()
+  if ((await written)?.result.kind !== 'success') throw new Error(`DSH did not accept the ${name} record`)
+  await scope.sessions.flush(agent.session)
+}

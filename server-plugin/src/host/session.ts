@@ -1,0 +1,79 @@
+// Agents, sessions and their logs.
+
+import type { Scope } from './context.ts'
+
+export interface SessionEvent<Data = unknown> {
+  type: string
+  seq: number
+  time: number
+  data: Data
+  /** `'append'`, unless the event replaces an earlier one, as pruning does. */
+  surfaceOp?: unknown
+}
+
+export interface SessionHeader {
+  /** The log's format: 0 on 0.1.0, 4 on 0.2. */
+  version: number
+  id: string
+  cwd?: string
+  parentSession?: string
+  origin?: string
+  agentPreset?: string
+  seedLength?: number
+  isSeeded?: boolean
+}
+
+export interface Session {
+  id: string
+  header: SessionHeader
+  events?: readonly SessionEvent[]
+  snapshotEvents?(): readonly SessionEvent[]
+}
+
+export interface ContentBlock {
+  type: string
+  text?: string
+}
+
+export interface Message {
+  id: string
+  role: string
+  content: readonly ContentBlock[]
+  source: { kind: string; plugin?: string; form?: string; summary?: string }
+}
+
+export interface Agent {
+  id: string
+  ctx: Scope
+  session: Session
+  status: string
+  followup(message: Message): void
+  steer(message: Message): void
+  inject(message: Message): void
+  whenIdle(): Promise<void>
+}
+
+export interface Agents {
+  get(id: string): Agent | undefined
+}
+
+export interface Sessions {
+  get(id: string): Session | undefined
+  flush(session: Session): Promise<unknown>
+}
+
+declare module './context.ts' {
+  interface Services {
+    agents: Agents
+    sessions: Sessions
+  }
+  interface Events {
+    'session/event'(session: Session, event: SessionEvent): void
+    'agent/created'(payload: { agent: Agent; source?: string }): void
+  }
+}
+
+/** The whole log. Prefer a projection for anything read more than once. */
+export function eventsOf(session: Session): readonly SessionEvent[] {
+  return session.snapshotEvents?.() ?? session.events ?? []
+}

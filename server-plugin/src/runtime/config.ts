@@ -1,0 +1,47 @@
+// One row's config: the profile's patch under what Settings saved.
+
+import type { ConfigProblem, FeatureId, ResolvedConfig } from '../../generated/core.js'
+import { core } from './core.ts'
+
+type Values = ResolvedConfig['values']
+
+// Editing the patch reloads the row, so the values that a bad edit leaves in force must outlive it.
+const lastGood = new Map<FeatureId, Values>()
+
+export class RowConfig {
+  resolved: ResolvedConfig
+  private saved: Values = {}
+
+  constructor(
+    private readonly feature: FeatureId,
+    private readonly patch: unknown,
+  ) {
+    this.resolved = this.save({})
+  }
+
+  save(section: Values): ResolvedConfig {
+    this.resolved = this.resolve(section)
+    this.saved = section
+    lastGood.set(this.feature, this.resolved.values)
+    return this.resolved
+  }
+
+  /** What would be wrong with Settings if it held this section. */
+  problems(section: Values): ConfigProblem[] {
+    return this.resolve(section).problems.filter(({ source }) => source === 'settings')
+  }
+
+  /** What one typed value would be saved as, or why it cannot be. */
+  preview(key: string, text: string): { value: unknown; problem: ConfigProblem | undefined } {
+    const section = { ...this.saved, [key]: text }
+    return {
+      value: this.resolve(section).values[key],
+      problem: this.problems(section).find((p) => p.key === key),
+    }
+  }
+
+  private resolve(settings: Values): ResolvedConfig {
+    const { feature, patch } = this
+    return core((c) => c.resolveConfig({ feature, patch, settings, previous: lastGood.get(feature) ?? {} }))
+  }
+}

@@ -1,0 +1,30 @@
+// What the rows know of each other. It is a module, not a Cordis service, so that any row works
+// with any other disabled, and loads in any order.
+
+import type { FeatureId, Lang, RowFacts } from '../../generated/core.js'
+import type { Reach } from '../host/rpc.ts'
+import type { RowConfig } from './config.ts'
+
+export interface LoadedRow {
+  settings: RowConfig
+  facts(lang: Lang): RowFacts
+}
+
+export interface Endpoint {
+  reach: Reach
+  /** The payload is whatever a browser sent: let Rust read it before acting on it. */
+  handle(payload: never, signal: AbortSignal): unknown
+}
+
+export const hub = {
+  rows: new Map<FeatureId, LoadedRow>(),
+  endpoints: new Map<string, Endpoint>(),
+  /** The language of the page that last asked for status. */
+  pageLang: 'en' as Lang,
+  /** Set while the `tiller` row can tell open pages. */
+  onStatusChange: undefined as (() => void) | undefined,
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

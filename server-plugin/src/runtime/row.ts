@@ -1,0 +1,182 @@
+// A feature's Cordis row. Whatever goes wrong inside one is reported in its status, and DSH goes on.
+
+import type { FeatureId, Lang, RowFacts } from '../../generated/core.js'
+import type { Command } from '../host/commands.ts'
+import type { Scope, ServiceName } from '../host/context.ts'
+import type { Reach } from '../host/rpc.ts'
+import { chosenLocale, followSettings } from '../host/settings.ts'
+import { RowConfig } from './config.ts'
+import { core } from './core.ts'
+import { type Endpoint, hub, type LoadedRow, messageOf } from './hub.ts'
+
+export interface Attachment {
+  /** False while a service is missing, or if attaching threw. */
+  attached: boolean
+  failure?: string | undefined
+}
+
+/** `Config` is the feature's config type from Rust. */
+export class Row<Config> implements LoadedRow {
+  readonly settings: RowConfig
+  failure: string | undefined
+  private readonly required = new Map<Attachment, ServiceName[]>()
+  private readonly optional: Attachment[] = []
+  private readonly takenCommands = new Set<string>()
+  private readonly reporters: ((lang: Lang) => string[])[] = []
+  private readonly configListeners = new Set<(config: Config) => void>()
+
+  constructor(
+    readonly ctx: Scope,
+    private readonly id: FeatureId,
+    patch: unknown,
+  ) {
+    this.settings = new RowConfig(id, patch)
+    this.uses(['settings'], (scope) => this.followSettings(scope))
+  }
+
+  /** Every key, valid. The same object until a value changes. */
+  get config(): Config {
+    return this.settings.resolved.values as Config
+  }
+
+  /** The language chosen in Settings, else that of the browser. */
+  get lang(): Lang {
+    const locale = chosenLocale(this.ctx)
+    return locale ? core((c) => c.langOfLocale(locale)) : hub.pageLang
+  }
+
+  /** Calls `listener` after each change of config, for as long as `scope` lives. */
+  onConfig(scope: Scope, listener: (config: Config) => void): void {
+    scope.effect(() => {
+      this.configListeners.add(listener)
+      return () => this.configListeners.delete(listener)
+    })
+  }
+
+  /** Attaches a part without which the feature is off. */
+  needs<K extends ServiceName>(services: K[], attach: (scope: Scope<K>) => void): Attachment {
+    const attachment = this.attach(services, attach)
+    this.required.set(attachment, services)
+    return attachment
+  }
+
+  /** Attaches a part that the feature can do without. Use `report` to say what is lost. */
+  uses<K extends ServiceName>(services: K[], attach: (scope: Scope<K>) => void): Attachment {
+    const attachment = this.attach(services, attach)
+    this.optional.push(attachment)
+    return attachment
+  }
+
+  /** Registers a slash command, unless another plugin has the name. A throw becomes its error text. */
+  command(scope: Scope<'commands'>, command: Command): void {
+    const handler: Command['handler'] = async (invocation) => {
+      try {
+        return await command.handler(invocation)
+      } catch (error) {
+        return { kind: 'error', text: messageOf(error) }
+      }
+    }
+    try {
+      scope.commands.register({ ...command, handler })
+      this.takenCommands.delete(command.name)
+    } catch {
+      this.takenCommands.add(command.name)
+    }
+  }
+
+  /** Answers the browser's calls to `endpoint` for as long as `scope` lives. */
+  rpc(scope: Scope, endpoint: string, handle: Endpoint['handle'], reach: Reach = 'trusted-host'): void {
+    scope.effect(() => {
+      const entry = { reach, handle }
+      hub.endpoints.set(endpoint, entry)
+      return () => hub.endpoints.get(endpoint) === entry && hub.endpoints.delete(endpoint)
+    })
+  }
+
+  /** Adds lines under the feature in `/tiller` and Settings. */
+  report(lines: (lang: Lang) => string[]): void {
+    this.reporters.push(lines)
+  }
+
+  facts(lang: Lang): RowFacts {
+    const waiting = [...this.required].filter(([{ attached }]) => !attached)
+    const missing = waiting.flatMap(([, services]) => services.filter((name) => !this.ctx.get(name)))
+    const faults = this.optional.flatMap(({ failure }) => failure ?? [])
+    const notes = this.reporters.flatMap((lines) => {
+      try {
+        return lines(lang)
+      } catch (error) {
+        return messageOf(error)
+      }
+    })
+    return {
+      id: this.id,
+      config: this.settings.resolved,
+      missing: [...new Set(missing)],
+      failure: this.failure ?? waiting.find(([{ failure }]) => failure)?.[0].failure,
+      faults,
+      takenCommands: [...this.takenCommands],
+      notes,
+    }
+  }
+
+  // A top-level `inject` of a service that the profile lacks would abort DSH's start.
+  private attach<K extends ServiceName>(services: K[], attach: (scope: Scope<K>) => void): Attachment {
+    const attachment: Attachment = { attached: false }
+    const settle = (attached: boolean, failure?: string): void => {
+      Object.assign(attachment, { attached, failure })
+      hub.onStatusChange?.()
+    }
+    this.ctx.inject(services, (scope) => {
+      try {
+        attach(scope)
+        settle(true)
+        scope.effect(() => () => settle(false))
+      } catch (error) {
+        scope.logger.warn(error)
+        settle(false, messageOf(error))
+      }
+    })
+    return attachment
+  }
+
+  private followSettings(scope: Scope<'settings'>): void {
+    const namespace = core((c) => c.rowId(this.id))
+    followSettings(scope, namespace, {
+      changed: (section) => {
+        this.settings.save(section)
+        for (const listener of this.configListeners) listener(this.config)
+        hub.onStatusChange?.()
+      },
+      faults: (section) =>
+        this.settings.problems(section).map(({ key, why }) => ({ key, message: why[this.lang] })),
+    })
+  }
+}
+
+/** Makes a row's `apply`. */
+export function featureRow<Config>(
+  id: FeatureId,
+  start: (row: Row<Config>) => void,
+): (ctx: Scope, patch: unknown) => void {
+  return (ctx, patch) => {
+    let row: Row<Config> | undefined
+    try {
+      const loaded = new Row<Config>(ctx, id, patch)
+      row = loaded
+      ctx.effect(() => {
+        hub.rows.set(id, loaded)
+        hub.onStatusChange?.()
+        return () => {
+          if (hub.rows.get(id) === loaded) hub.rows.delete(id)
+          hub.onStatusChange?.()
+        }
+      })
+      start(loaded)
+    } catch (error) {
+      // Without a row there is no status to carry this, and the stock profiles print no log.
+      if (row) row.failure = messageOf(error)
+      else console.error(`dsh-tiller: ${id} could not start:`, error)
+    }
+  }
+}
