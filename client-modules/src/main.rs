@@ -1,1 +1,14 @@
-fn main() {}
+//! Every view of Tiller. The shim mounts them in DSH's slots; the gallery mounts them on sample data.
+
+mod app;
+mod bridge;
+#[cfg(feature = "gallery")]
+mod gallery;
+mod mount;
+mod settings;
+mod ui;
+
+fn main() {
+    #[cfg(feature = "gallery")]
+    gallery::show();
+}

@@ -1,0 +1,90 @@
+// Calls to the server: Tiller's own endpoints, slash commands and the model list.
+
+import type { HostModel } from '../../generated/tiller-client.js'
+import { type Context, type Scope, using } from './context.ts'
+
+export type Outcome<T> = { ok: true; value: T } | { ok: false; error: { message: string } }
+
+interface ModelGroup {
+  id: string
+  name: string
+  models: { id: string; name: string }[]
+}
+
+interface Connection {
+  rpc: {
+    call(
+      channel: string,
+      endpoint: string,
+      payload: unknown,
+    ): Promise<Outcome<{ value?: unknown; failure?: string }>>
+  }
+  api: { llm: { models(payload: object): Promise<{ result: Outcome<{ groups: ModelGroup[] }> }> } }
+}
+
+interface RemoteCommands {
+  execute(
+    session: string,
+    line: string,
+    attachments: [],
+  ): Promise<Outcome<{ result: { kind: string; text?: string } } | undefined>>
+}
+
+declare module './context.ts' {
+  interface Services {
+    connection: Connection
+    remote: { $on(event: string, listener: (...args: never[]) => void): () => void }
+    'remote.commands': RemoteCommands
+  }
+}
+
+/** The server answers these only to a browser on its own machine. */
+const LOOPBACK_ENDPOINTS = ['settings/check', 'sol/preset']
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  if (!outcome.ok) throw new Error(outcome.error.message)
+  return outcome.value
+}
+
+export async function callServer(
+  scope: Scope<'connection'>,
+  endpoint: string,
+  payload: unknown,
+): Promise<unknown> {
+  const channel = LOOPBACK_ENDPOINTS.includes(endpoint) ? '/tiller-local' : '/tiller'
+  const { value, failure } = unwrap(await scope.connection.rpc.call(channel, endpoint, payload))
+  if (failure !== undefined) throw new Error(failure)
+  return value
+}
+
+/** True if the server is there but Tiller's row is not, as opposed to a dropped connection. */
+export function isUnserved(error: unknown): boolean {
+  return /HTTP 40[45]/.test(String(error))
+}
+
+/** Resolves with the command's text; with null if this session has no such command. A refusal rejects. */
+export async function runCommand(ctx: Context, session: string, line: string): Promise<string | null> {
+  const outcome = await ctx.get('remote.commands')?.execute(session, line, [])
+  const result = outcome && unwrap(outcome)?.result
+  if (result?.kind === 'error') throw new Error(result.text)
+  return result ? (result.text ?? '') : null
+}
+
+export async function listModels(scope: Scope<'connection'>): Promise<HostModel[]> {
+  const { groups } = unwrap((await scope.connection.api.llm.models({})).result)
+  return groups.flatMap((group) =>
+    group.models.map(({ id, name }) => ({ route: `${group.id}/${id}`, name, provider: group.name })),
+  )
+}
+
+/** Calls `listener` whenever the server's status may have changed. */
+export function onServerChange(ctx: Context, listener: () => void): void {
+  ctx.on('connection/reset', listener)
+  using(ctx, ['remote'], (scope) => {
+    scope.effect(() =>
+      scope.remote.$on('settings/document-updated', (namespace: string) => {
+        if (namespace === 'tiller') listener()
+      }),
+    )
+  })
+}

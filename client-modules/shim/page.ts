@@ -1,0 +1,106 @@
+// One Wasm instance's life in the page: it follows the server's status, and shows each feature's
+// views while that feature is on.
+
+import type { FeatureId, Lang, SettingEdit, TillerStatus } from '../generated/tiller-client.js'
+import { callServer, isUnserved, listModels, onServerChange, runCommand } from './host/connection.ts'
+import { type Fiber, type Scope, using } from './host/context.ts'
+import { HostSettings } from './host/settings.ts'
+import { addStyle } from './host/style.ts'
+import type { Wasm } from './wasm.ts'
+
+declare const TILLER_CSS: string
+
+/** Registers one feature's views. `scope` ends when the feature is turned off. */
+export type FeatureViews = (page: Page, scope: Scope<'slots'>) => void
+
+type Handler = (payload: never) => unknown
+
+export class Page {
+  readonly settings: HostSettings
+  lang: Lang = 'en'
+  status: TillerStatus | undefined
+  private readonly handlers = new Map<string, Handler>()
+  private readonly shown = new Map<FeatureId, Fiber>()
+  private refreshes: Promise<void> = Promise.resolve()
+  private ended = false
+
+  constructor(
+    readonly wasm: Wasm,
+    private readonly scope: Scope<'connection' | 'locale'>,
+    private readonly views: Partial<Record<FeatureId, FeatureViews>>,
+    onPanic: (message: string) => void,
+  ) {
+    this.settings = new HostSettings(scope)
+    wasm.connect((method, payload) => this.call(method, payload), onPanic)
+    this.answer(scope, 'host/models', () => listModels(scope))
+    this.answer(scope, 'host/save-setting', (edit: SettingEdit) => this.saveSetting(edit))
+    this.answer(scope, 'host/command', ({ session, line }: { session: string; line: string }) =>
+      runCommand(scope, session, line),
+    )
+
+    const followLocale = (): void => {
+      this.lang = wasm.setLocale(scope.locale.getSnapshot().active)
+      this.refresh()
+    }
+    scope.effect(() => scope.locale.subscribe(followLocale))
+    scope.effect(() => () => {
+      this.ended = true
+    })
+    onServerChange(scope, () => this.refresh())
+    followLocale()
+  }
+
+  /** Answers Rust's calls to `method` in the page. Every other call goes to the server. */
+  answer(scope: Scope, method: `host/${string}`, handler: Handler): void {
+    scope.effect(() => {
+      this.handlers.set(method, handler)
+      return () => this.handlers.delete(method)
+    })
+  }
+
+  async call(method: string, payload: unknown): Promise<unknown> {
+    const handler = this.handlers.get(method)
+    return (await (handler ? handler(payload as never) : callServer(this.scope, method, payload))) ?? null
+  }
+
+  private async saveSetting(edit: SettingEdit): Promise<boolean> {
+    const row = this.status?.features.find(({ id }) => id === edit.feature)?.row ?? ''
+    const value = edit.text == null ? undefined : await this.call('settings/check', edit)
+    const saved = await this.settings.save(row, edit.key, value)
+    await this.refresh()
+    return saved
+  }
+
+  /** One at a time, so that an older answer never lands on a newer one. */
+  private refresh(): Promise<void> {
+    this.refreshes = this.refreshes
+      .then(async () => this.show((await this.call('status', { lang: this.lang })) as TillerStatus))
+      .catch((error: unknown) => {
+        if (isUnserved(error)) this.show(undefined)
+        else console.error('dsh-tiller: no status:', error)
+      })
+    return this.refreshes
+  }
+
+  private show(status: TillerStatus | undefined): void {
+    if (this.ended) return
+    if (status) this.wasm.setStatus(status)
+    this.status = status
+    for (const [id, views] of Object.entries(this.views) as [FeatureId, FeatureViews][]) {
+      const feature = status?.features.find((feature) => feature.id === id)
+      // Settings stays even when the gate is off, to say why.
+      const on = feature !== undefined && (id === 'core' || !feature.off)
+      const shown = this.shown.get(id)
+      if (on && !shown) {
+        const fiber = using(this.scope, ['slots'], (scope) => {
+          if (id === 'core') addStyle(scope, TILLER_CSS)
+          views(this, scope)
+        })
+        this.shown.set(id, fiber)
+      } else if (!on && shown) {
+        shown.dispose()
+        this.shown.delete(id)
+      }
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import { useSyncExternalStore } from 'react'
+import { fillSlot } from './host/slots.ts'
+import { leptos } from './leptos.ts'
+import type { FeatureViews } from './page.ts'
+
+declare const TILLER_VERSION: string
+
+export const settingsViews: FeatureViews = ({ wasm, settings }, scope) => {
+  function TillerSettings(): React.ReactElement {
+    const writable = useSyncExternalStore(settings.subscribe, settings.isWritable)
+    return leptos(wasm.mountSettings, { writable, pageVersion: TILLER_VERSION })
+  }
+  fillSlot(
+    scope,
+    { name: 'settings.section', id: 'tiller', order: 30, label: () => 'Tiller' },
+    TillerSettings,
+  )
+}

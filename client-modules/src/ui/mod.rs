@@ -1,0 +1,7 @@
+//! Controls that look and behave like the host's own.
+
+mod dropdown;
+mod icon;
+
+pub use dropdown::{Choice, Dropdown, Look};
+pub use icon::{CHECK, CHEVRON, icon};
