@@ -1,1 +1,102 @@
-fn main() {}
+//! Set-up, build, demo, test, bench and release. It compiles with any recent Rust, and finds or
+//! installs the rest of the tool chain itself.
+
+mod bundle;
+mod checks;
+mod generate;
+mod host;
+mod process;
+mod release;
+mod tools;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use crate::bundle::{Build, Part};
+use crate::process::Run;
+use crate::tools::Tools;
+
+const USAGE: &str = "\
+cargo xtask demo [--own-provider] [--port <n>]   Try Tiller in a DSH of its own, on a scripted model
+cargo xtask test [--dsh <version>]               Format, lint, types, native tests and browser tests
+cargo xtask e2e [--dev] [--only server|client|none] [--dsh <version>] [--name <pattern>] [<file filter>...]
+                                                 Browser tests alone; --dev builds unoptimised, and
+                                                 --only rebuilds just that Wasm
+cargo xtask build [--dev] [--only ...]           Pack target/dsh-tiller.tgz
+cargo xtask gallery                              Serve every view on sample data
+cargo xtask bench [<name filter>...]             Measure the bundle beside stock DSH
+cargo xtask soak [--rounds <n>]                  kill -9 at random points, 50 times by default
+cargo xtask screenshots                          Retake the pictures in docs/images
+cargo xtask docs                                 Rewrite docs/configuration.md
+cargo xtask release [major|minor|patch]          Bump the version and rewrite dist/";
+
+fn main() -> ExitCode {
+    match run(Args(std::env::args().skip(1).collect())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("\nxtask: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(mut args: Args) -> Result<()> {
+    std::env::set_current_dir(process::root())?;
+    let task = if args.0.is_empty() { "help".into() } else { args.0.remove(0) };
+    let build =
+        Build { dev: args.flag("--dev"), only: args.value("--only")?.map(|v| Part::read(&v)).transpose()? };
+    let dsh = args.value("--dsh")?;
+    // Packs the bundle and installs DSH, for a Node script to drive.
+    let stage = |tools: &Tools| -> Result<std::process::Command> {
+        let mut node = host::install(tools, dsh.as_deref())?;
+        bundle::pack(tools, build)?;
+        node.env("TILLER_BUNDLE", process::root().join(bundle::TARBALL));
+        Ok(node)
+    };
+    match task.as_str() {
+        "help" | "--help" | "-h" => println!("{USAGE}"),
+        "docs" => generate::write_reference()?,
+        "build" => bundle::pack(&Tools::ready()?, build)?,
+        "release" => release::release(&Tools::ready()?, args.0.first().map_or("patch", String::as_str))?,
+        "gallery" => {
+            Tools::ready()?.command("trunk").arg("serve").args(args.0).current_dir("client-modules").run()?
+        }
+        "demo" => stage(&Tools::ready()?)?.arg("e2e/demo/run.mjs").args(args.0).run()?,
+        "bench" => stage(&Tools::with_browser()?)?.arg("e2e/bench/run.mjs").args(args.0).run()?,
+        "soak" => stage(&Tools::ready()?)?.arg("e2e/soak.mjs").args(args.0).run()?,
+        "screenshots" => {
+            stage(&Tools::with_browser()?)?.arg("e2e/demo/screenshots.mjs").args(args.0).run()?
+        }
+        "e2e" => {
+            let name = args.value("--name")?;
+            checks::browser_tests(stage(&Tools::with_browser()?)?, name.as_deref(), &args.0)?;
+        }
+        "test" => {
+            let tools = Tools::with_browser()?;
+            checks::native(&tools)?;
+            let node = stage(&tools)?;
+            checks::types(&tools)?;
+            checks::browser_tests(node, None, &[])?;
+        }
+        _ => bail!("there is no task \"{task}\"\n\n{USAGE}"),
+    }
+    Ok(())
+}
+
+/// The arguments that nothing has taken yet.
+struct Args(Vec<String>);
+
+impl Args {
+    fn flag(&mut self, name: &str) -> bool {
+        self.0.iter().position(|arg| arg == name).map(|at| self.0.remove(at)).is_some()
+    }
+
+    fn value(&mut self, name: &str) -> Result<Option<String>> {
+        let Some(at) = self.0.iter().position(|arg| arg == name) else { return Ok(None) };
+        if at + 1 == self.0.len() {
+            bail!("{name} needs a value");
+        }
+        Ok(self.0.drain(at..at + 2).next_back())
+    }
+}

@@ -1,0 +1,91 @@
+// DSH's page in a real Chromium.
+
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { after, afterEach } from 'node:test'
+import { chromium } from 'playwright-core'
+import { ROOT } from './home.mjs'
+import { PATIENCE_MS } from './until.mjs'
+
+export const composer = (page) => page.locator('[data-composer-card] textarea')
+
+export class Browser {
+  #launched
+
+  /**
+   * Opens DSH, on `session` if given, and waits for the composer. The page collects `errors` (uncaught, or
+   * logged by Tiller) and `outside` (requests for anything but DSH, all blocked). `prepare(page)` runs first.
+   */
+  async open(
+    dsh,
+    { session, locale = 'en-US', width = 1400, height = 850, dark = false, scale, prepare } = {},
+  ) {
+    // Nothing but loopback resolves, so no page can reach another machine.
+    const args = ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1']
+    this.#launched ??= chromium.launch({ executablePath: process.env.CHROMIUM, args })
+    const context = await (await this.#launched).newContext({
+      locale,
+      viewport: { width, height },
+      colorScheme: dark ? 'dark' : 'light',
+      deviceScaleFactor: scale,
+    })
+    context.setDefaultTimeout(PATIENCE_MS)
+    const page = Object.assign(await context.newPage(), { errors: [], outside: [] })
+    page.on('pageerror', (error) => page.errors.push(error.stack))
+    page.on('console', (line) => line.text().startsWith('dsh-tiller') && page.errors.push(line.text()))
+    page.on('request', (request) => {
+      if (/^https?:/.test(request.url()) && !request.url().startsWith(dsh.url))
+        page.outside.push(request.url())
+    })
+    if (session) {
+      await page.addInitScript((sessionId) => {
+        localStorage['dsh.sessions.current'] ??= JSON.stringify({ sessionId })
+      }, session.id)
+    }
+    await prepare?.(page)
+    await page.goto(dsh.url)
+    await composer(page).waitFor()
+    return page
+  }
+
+  async closePages() {
+    await Promise.all((await this.#launched)?.contexts().map((context) => context.close()) ?? [])
+  }
+
+  async close() {
+    await (await this.#launched)?.close()
+  }
+}
+
+/** One Chromium for a file, started on first use. Pages close after each test, unless `keepPages`. */
+export function useBrowser({ keepPages = false } = {}) {
+  const browser = new Browser()
+  if (!keepPages) afterEach(() => browser.closePages())
+  after(() => browser.close())
+  return browser
+}
+
+/** Opens Settings, on the named section if given. Returns the dialog. */
+export async function openSettings(page, section) {
+  await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
+  const dialog = page.getByRole('dialog')
+  if (section) await dialog.getByRole('button', { name: section, exact: true }).click()
+  return dialog
+}
+
+/** Saves target/screenshots/<name>.png, for a person to look at. */
+export function screenshot(target, name) {
+  return target.screenshot({ path: join(ROOT, 'target/screenshots', `${name}.png`), animations: 'disabled' })
+}
+
+/** What axe-core finds serious or critical in Tiller's views on the page. */
+export async function seriousViolations(page) {
+  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'))
+  const { violations } = await page.evaluate(() =>
+    globalThis.axe.run('.tiller', { resultTypes: ['violations'] }),
+  )
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`))
+}

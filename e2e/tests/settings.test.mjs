@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { useDsh } from '../support/dsh.mjs'
+import { until } from '../support/until.mjs'
+
+const dsh = useDsh({
+  patch: [
+    { id: 'tiller-brainstorm', config: { maxDepht: 3, max_nodes: '40', maxBranches: 'many' } },
+    { id: 'tiller-repair', config: { modelPattern: '^(muse' } },
+  ],
+  settings: { 'tiller-sol': { maxFixRounds: -1 } },
+})
+const browser = useBrowser()
+
+const shown = async (feature, name) =>
+  (await dsh.feature(feature)).settings.find(({ key }) => key === name).text
+
+test('bad config is named by key, and DSH starts with the rest of it', async () => {
+  const { kind, text } = await (await dsh.newSession()).command('/tiller')
+  assert.equal(kind, 'success')
+  assert.match(text, /^Tiller \d+\.\d+\.\d+ · DSH \d/)
+  assert.match(text, /Brainstorm \(tiller-brainstorm\): on/)
+  assert.match(text, /maxDepht in the profile's patch.*Did you mean maxDepth\?/)
+  assert.match(text, /maxBranches in the profile's patch.*whole number/)
+  assert.match(text, /modelPattern in the profile's patch.*position 2/)
+  assert.match(text, /maxFixRounds in the saved settings/)
+  assert.equal(await shown('brainstorm', 'maxNodes'), '40')
+  assert.equal(await shown('brainstorm', 'maxBranches'), '8')
+})
+
+test('the host refuses to save a bad value, but one already saved blocks no other edit', async () => {
+  await assert.rejects(dsh.configure('tiller-repair', { modelPattern: 'a[' }), /modelPattern.*position 2/)
+  await dsh.rpc('settings.update', { ns: 'tiller-sol', patch: { maxWorkflowSteps: 7 } })
+  assert.equal(await shown('sol', 'maxWorkflowSteps'), '7')
+})
+
+test('Settings saves, refuses with the typed text kept, and resets', async () => {
+  const page = await browser.open(dsh)
+  const dialog = await openSettings(page, 'Tiller')
+  const depth = dialog.getByLabel('Maximum depth')
+  await depth.fill('three')
+  await depth.press('Enter')
+  await dialog.getByRole('alert').filter({ hasText: 'whole number' }).waitFor()
+  assert.equal(await depth.inputValue(), 'three')
+  await depth.fill(' ３ ')
+  await depth.press('Enter')
+  await until('the clean value', async () => (await depth.inputValue()) === '3')
+  assert.deepEqual(dsh.home.settings['tiller-brainstorm'], { maxDepth: 3 })
+  await dialog.locator('[data-setting=maxDepth]').getByRole('button', { name: 'Reset' }).click()
+  await until('the default', async () => (await depth.inputValue()) === '6')
+
+  await dialog.locator('[data-setting=planModel]').getByRole('button').focus()
+  await page.keyboard.press('ArrowDown')
+  await dialog.getByRole('menuitemradio', { name: 'mock-b' }).waitFor()
+  await screenshot(page, 'settings')
+  await page.keyboard.press('Escape')
+  await dialog.getByRole('menu').waitFor({ state: 'detached' })
+  await page.keyboard.press('Enter')
+  await dialog.getByRole('menuitemradio', { name: 'mock-b' }).click()
+  await until('the model', async () => (await shown('plan', 'planModel')) === 'mock/mock-b')
+
+  assert.deepEqual(await seriousViolations(page), [])
+  assert.deepEqual(page.errors, [])
+})
+
+test('an open page follows the patch, and a bad edit keeps the old value', async () => {
+  const page = await browser.open(dsh, { locale: 'zh-CN' })
+  const dialog = await openSettings(page, 'Tiller')
+  const pattern = dialog.getByLabel('模型匹配式')
+  dsh.home.writePatch([{ id: 'tiller-repair', config: { modelPattern: '^good' } }])
+  await until('the new pattern', async () => (await pattern.inputValue()) === '^good')
+  dsh.home.writePatch([
+    { id: 'tiller-repair', config: { modelPattern: '*bad' } },
+    { id: 'tiller-brainstorm', disabled: true },
+  ])
+  await dialog.getByText('配置补丁中已禁用 tiller-brainstorm 行').waitFor()
+  await dialog.getByText('已忽略配置补丁中的 modelPattern').waitFor()
+  assert.equal(await pattern.inputValue(), '^good')
+})
