@@ -22,13 +22,9 @@ pub struct Judgement {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Remedy {
     Pass,
-    /// Pass the failure on, and let no other plugin turn it into a success.
-    Uphold,
-    /// Close the open blocks and finish.
+    /// Close the open blocks, drop a usage of zero, and finish.
     Repair {
         reason: Repaired,
-        #[serde(rename = "keepUsage")]
-        keep_usage: bool,
     },
     /// Finish with a failure that the host retries.
     Refuse {
@@ -65,32 +61,34 @@ fn judge_success(ending: &Ending, replayable: bool) -> Remedy {
     if ending.purpose != Purpose::Reply {
         return Remedy::Pass;
     }
-    if ending.calls().any(|call| call.arguments.shape() == Shape::Open) {
+    // With no replay state and no usage, nothing shows that the endpoint itself finished the reply.
+    let unconfirmed = !replayable && (ending.has_open_block() || !ending.has_usage());
+    let is_cut = |call: &RawCall| match call.arguments.shape() {
+        Shape::Open => true,
+        Shape::Empty => unconfirmed && (call.parameters == Parameters::Required || !call.named),
+        Shape::Object | Shape::Bare => false,
+    };
+    if ending.calls().any(is_cut) {
         return refuse(Refusal::CutCall);
     }
     // No adapter finishes like this: a plugin nearer the endpoint has turned a failure into this success.
     let rewritten = !replayable && (ending.has_open_block() || ending.output_tokens == Some(0.0));
-    let lacks_arguments =
-        |call: &RawCall| call.arguments.shape() == Shape::Empty && call.parameters == Parameters::Required;
-    match (rewritten, ending.covered) {
-        (true, true) => find_cut(ending, false).map_or(Remedy::Pass, refuse),
-        (true, false) if ending.calls().any(lacks_arguments) => refuse(Refusal::CutCall),
-        _ => Remedy::Pass,
+    if rewritten && ending.covered {
+        // Of the adapters that fail with a block open, only Anthropic's has usage by then.
+        let protocol = if ending.has_usage() { Protocol::Anthropic } else { Protocol::DeepSeek };
+        return judge_unterminated(ending, protocol);
     }
+    Remedy::Pass
 }
 
 fn judge_failure(ending: &Ending, message: &str) -> Remedy {
-    let repairable = ending.covered && ending.purpose != Purpose::Other;
     match Protocol::missing_terminator(message) {
+        _ if !ending.covered || ending.purpose == Purpose::Other => Remedy::Pass,
         // The host's own failure already says all there is to say.
         Some(protocol) if ending.blocks.is_empty() && protocol.host_retries() => Remedy::Pass,
-        Some(protocol) if repairable => judge_unterminated(ending, protocol),
-        None if repairable && is_torn_event(message) => refuse(Refusal::CutBlock),
-        protocol => {
-            let proven = protocol.is_some_and(Protocol::endpoint_closes_blocks) && !ending.has_open_block();
-            let cut_call = ending.calls().any(|call| !is_whole(call, proven));
-            if cut_call || ending.covered { Remedy::Uphold } else { Remedy::Pass }
-        }
+        Some(protocol) => judge_unterminated(ending, protocol),
+        None if is_torn_event(message) => refuse(Refusal::CutBlock),
+        None => Remedy::Pass,
     }
 }
 
@@ -124,7 +122,7 @@ fn judge_unterminated(ending: &Ending, protocol: Protocol) -> Remedy {
             return Remedy::Refuse { refusal: Refusal::MidSentence, doubted: words.map(str::to_owned) };
         }
     }
-    Remedy::Repair { reason, keep_usage: ending.has_usage() }
+    Remedy::Repair { reason }
 }
 
 /// Looks for a cut in the content alone. Whole calls make a whole reply, whatever text came before them.

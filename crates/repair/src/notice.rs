@@ -28,14 +28,14 @@ impl RepairNotice {
         match self {
             Self::Answer => lang
                 .pick(
-                    "Reply repaired: it came without an end marker. If it looks cut short, ask to continue.",
-                    "回复已修复：它缺少结束标记。若内容不完整，请让模型继续。",
+                    "Repaired: the reply below had no end marker. If it stops short, ask to continue.",
+                    "已修复：下面的回复缺少结束标记。若内容不完整，请让模型继续。",
                 )
                 .into(),
             Self::Calls => lang
                 .pick(
-                    "Reply repaired: its tool calls came whole, but without an end marker.",
-                    "回复已修复：工具调用完整，但缺少结束标记。",
+                    "Repaired: the tool calls below came whole, but with no end marker.",
+                    "已修复：下面的工具调用完整，但缺少结束标记。",
                 )
                 .into(),
             Self::Advice { route, pattern, provider } => {
@@ -54,16 +54,16 @@ fn advice(route: &RepairRoute, pattern: Option<&str>, add: Option<&str>, lang: L
             .map(|to| lang.pick(format!("set modelPattern to {to}"), format!("把 modelPattern 设为 {to}"))),
     ];
     let steps = steps.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", "，并"));
+    // The transcript shows the first line, and the rest when the row is opened.
     match lang {
         Lang::En => format!(
-            "Replies from {model} on {provider} keep failing for a missing end marker. \
-             To repair them, open Settings, Tiller, Stream repair, and {steps}"
+            "{model} keeps failing for a missing end marker. A setting can repair that.\n\
+             For {provider}/{model}, open Settings › Tiller › Stream repair, and {steps}"
         ),
-        Lang::Zh => {
-            format!(
-                "{provider} 上 {model} 的回复因缺少结束标记而反复失败。如需修复，请在“设置 › Tiller › 流修复”中{steps}"
-            )
-        }
+        Lang::Zh => format!(
+            "{model} 因缺少结束标记而反复失败，可通过设置修复。\n\
+             要修复 {provider}/{model}，请在“设置 › Tiller › 流修复”中{steps}"
+        ),
     }
 }
 

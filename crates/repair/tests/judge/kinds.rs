@@ -73,11 +73,11 @@ fn a_dangling_sentence_is_doubted_unless_something_vouches_for_it() {
     assert_eq!(remedy(&again), repaired(Repaired::Stop));
     assert_eq!(remedy(&dangling(RESPONSES)), repaired(Repaired::Stop));
     let with_usage = Ending { output_tokens: Some(3.0), ..dangling(COMPLETIONS) };
-    assert_eq!(remedy(&with_usage), Remedy::Repair { reason: Repaired::Stop, keep_usage: true });
+    assert_eq!(remedy(&with_usage), repaired(Repaired::Stop));
 }
 
 #[test]
-fn usage_is_kept_only_if_reported_and_shows_the_token_limit() {
+fn usage_that_reaches_the_limit_is_no_normal_stop() {
     let used = |tokens| {
         remedy(&Ending {
             output_tokens: Some(tokens),
@@ -86,18 +86,18 @@ fn usage_is_kept_only_if_reported_and_shows_the_token_limit() {
         })
     };
     assert_eq!(used(0.0), repaired(Repaired::Stop));
-    assert_eq!(used(63.0), Remedy::Repair { reason: Repaired::Stop, keep_usage: true });
-    assert_eq!(used(64.0), Remedy::Repair { reason: Repaired::MaxTokens, keep_usage: true });
+    assert_eq!(used(63.0), repaired(Repaired::Stop));
+    assert_eq!(used(64.0), repaired(Repaired::MaxTokens));
 }
 
 #[test]
 fn other_failures_and_summaries_are_never_repaired() {
     let whole = [text("Whole.")];
     for message in ["terminated", "upstream: Stream ended without finish_reason", "429 quota"] {
-        assert_eq!(remedy(&failed(message, &whole)), Remedy::Uphold, "{message}");
+        assert_eq!(remedy(&failed(message, &whole)), Remedy::Pass, "{message}");
     }
     assert_eq!(remedy(&ending(Finish::Aborted, false, &[write(CUT)])), Remedy::Pass);
-    assert_eq!(remedy(&Ending { purpose: Purpose::Other, ..failed(COMPLETIONS, &whole) }), Remedy::Uphold);
+    assert_eq!(remedy(&Ending { purpose: Purpose::Other, ..failed(COMPLETIONS, &whole) }), Remedy::Pass);
     assert_eq!(
         remedy(&Ending { purpose: Purpose::Title, ..failed(COMPLETIONS, &whole) }),
         repaired(Repaired::Stop)
@@ -117,8 +117,7 @@ fn an_uncovered_route_is_left_alone_except_for_cut_calls() {
     let uncovered = |ending| remedy(&Ending { covered: false, ..ending });
     for protocol in PROTOCOLS {
         assert_eq!(uncovered(failed(protocol, &[write(WHOLE)])), Remedy::Pass);
-        assert_eq!(uncovered(failed(protocol, &[write(CUT)])), Remedy::Uphold);
-        assert_eq!(uncovered(failed(protocol, &[write("")])), Remedy::Uphold);
+        assert_eq!(uncovered(failed(protocol, &[write(CUT)])), Remedy::Pass);
     }
     assert_eq!(uncovered(finished(&[write(WHOLE), write(CUT)])), refused(Refusal::CutCall));
     assert_eq!(uncovered(finished(&[write(""), write("{\"a\":\"\n\",}")])), Remedy::Pass);
@@ -134,7 +133,14 @@ fn a_success_made_by_another_plugin_is_judged_again() {
     assert_eq!(remedy(&left_open(Content::Reasoning)), refused(Refusal::NoAnswer));
     assert_eq!(remedy(&zero_usage(call("", Parameters::Optional))), refused(Refusal::CutCall));
     assert_eq!(remedy(&Ending { covered: false, ..zero_usage(write("")) }), refused(Refusal::CutCall));
-    assert_eq!(remedy(&zero_usage(write(WHOLE))), Remedy::Pass);
+    assert_eq!(remedy(&zero_usage(write(WHOLE))), repaired(Repaired::ToolCalls));
+    assert_eq!(remedy(&left_open(text("Whole."))), repaired(Repaired::Stop));
+    assert_eq!(
+        remedy(&Ending { output_tokens: Some(1.0), ..left_open(text("Half.")) }),
+        refused(Refusal::CutBlock)
+    );
+    assert_eq!(remedy(&Ending { covered: false, ..left_open(text("")) }), Remedy::Pass);
+    assert_eq!(remedy(&ending(success.clone(), true, &[write("")])), refused(Refusal::CutCall));
     assert_eq!(remedy(&ending(success.clone(), true, &[Content::Reasoning])), Remedy::Pass);
 }
 

@@ -43,7 +43,7 @@ fn remedy(ending: &Ending) -> Remedy {
 }
 
 fn repaired(reason: Repaired) -> Remedy {
-    Remedy::Repair { reason, keep_usage: false }
+    Remedy::Repair { reason }
 }
 
 fn refused(refusal: Refusal) -> Remedy {

@@ -149,14 +149,19 @@ proptest! {
     fn no_ending_breaks_the_rules(ending in any_ending()) {
         let remedy = remedy(&ending);
         let cut = ending.blocks.iter().any(|block| matches!(&block.content, Content::Call(call) if stops_in_the_middle(call)));
-        if let Remedy::Repair { keep_usage, .. } = remedy {
-            let unterminated = matches!(&ending.finish, Finish::Error { message } if PROTOCOLS.contains(&message.as_str()));
+        if let Remedy::Repair { .. } = remedy {
+            let unterminated = match &ending.finish {
+                Finish::Error { message } => PROTOCOLS.contains(&message.as_str()),
+                finish => *finish == Finish::Success { replayable: false },
+            };
             prop_assert!(unterminated && ending.covered && ending.purpose != Purpose::Other && !cut);
-            prop_assert!(!keep_usage || ending.output_tokens == Some(9.0));
         }
         match ending.finish {
             Finish::Aborted | Finish::MaxTokens => prop_assert_eq!(remedy, Remedy::Pass),
-            _ if cut && ending.purpose == Purpose::Reply => prop_assert_ne!(remedy, Remedy::Pass),
+            Finish::Success { .. } if cut && ending.purpose == Purpose::Reply => {
+                prop_assert_eq!(remedy, refused(Refusal::CutCall));
+            }
+            Finish::Error { .. } if !ending.covered => prop_assert_eq!(remedy, Remedy::Pass),
             _ => {}
         }
     }
