@@ -1,0 +1,19 @@
+// What the host knows about a model.
+
+export interface ModelInfo {
+  inputModalities?: readonly string[]
+  context?: { contextWindow: number }
+  defaultMaxTokens?: number
+  reasoning?: { efforts: readonly { id: string }[]; defaultEffort?: string }
+}
+
+export interface Llm {
+  /** Rejects for a route that no adapter serves. */
+  resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<ModelInfo>
+}
+
+declare module './context.ts' {
+  interface Services {
+    llm: Llm
+  }
+}
