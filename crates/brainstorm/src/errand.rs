@@ -212,6 +212,16 @@ impl<'a> Member<'a> {
             }
             ErrandEnding::Replied(_) => Lapse::Ignored,
             ErrandEnding::Stopped => Lapse::Stopped,
+            ErrandEnding::CutOff => Lapse::Failed(say!(
+                self.lang,
+                "the reply reached the model's output limit.",
+                "回复达到了模型的输出上限。"
+            )),
+            ErrandEnding::Blocked => Lapse::Failed(say!(
+                self.lang,
+                "a budget or a hook blocked the turn. Its conversation says more.",
+                "预算或钩子阻止了这一轮，详情见其对话。"
+            )),
             ErrandEnding::Failed(why) => Lapse::Failed(text::clip(&text::one_line(&why), LONGEST_FAILURE)),
         };
         draft.changes.push(Change::Lapse { node: node.id, cause });
@@ -262,8 +272,8 @@ impl<'a> Member<'a> {
             None if self.pending(node).is_some() => return None,
             None => say!(
                 lang,
-                "DSH stopped before the agent gave {what}. Ask again.",
-                "智能体给出{what}之前，DSH 已退出。请重试。"
+                "A restart came before the agent gave {what}. Ask again.",
+                "智能体给出{what}之前发生了重启。请重试。"
             ),
             Some(Lapse::Ignored) => say!(
                 lang,

@@ -30,7 +30,7 @@ pub use member::sessions;
 pub use record::{InheritedModel, MemberRole, Membership};
 pub use scene::{
     BrainstormConfig, BrainstormDecision, BrainstormEvent, BrainstormScene, BrainstormStep, ErrandEnding,
-    ErrandTicket, MemberFacts, MemberSession,
+    ErrandTicket, HostFault, MemberFacts, MemberSession,
 };
 pub use tool::{BrainstormTool, report_tool, split_tool};
 pub use view::{details, view};

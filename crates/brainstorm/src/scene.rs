@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tiller_config::Lang;
 
 use crate::record::{MemberRole, Membership};
+use crate::text::say;
 use crate::wire::{ActOutcome, BrainstormAction, NodeId, SessionPresence, TokensSpent};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,7 +105,37 @@ pub enum ErrandEnding {
     /// With the last thing the model said.
     Replied(String),
     Stopped,
+    /// At the model's output limit.
+    CutOff,
+    /// Another plugin kept the step from starting.
+    Blocked,
     Failed(String),
+}
+
+/// Why the host could not carry a decision out.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum HostFault {
+    NoPlanMode,
+    Failed(String),
+}
+
+impl HostFault {
+    pub fn explain(&self, lang: Lang) -> String {
+        match self {
+            Self::NoPlanMode => say!(
+                lang,
+                "This brainstorm's agent preset has no Plan mode. Export the conclusion into a session that has.",
+                "这次头脑风暴所用的智能体预设没有计划模式。请导出结论，在有计划模式的会话中使用。"
+            ),
+            Self::Failed(why) => say!(
+                lang,
+                "DSH could not finish that ({why}). Try again once the cause is gone.",
+                "DSH 未能完成此操作（{why}）。排除原因后请重试。"
+            ),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -43,7 +43,7 @@ fn a_restart_of_the_host_leaves_no_errand_pending() {
     host.ok("return A");
     host.underway.clear();
     assert_eq!(host.node(1).pending, None);
-    assert_has(&host.node(1).problem.unwrap(), "DSH stopped");
+    assert_has(&host.node(1).problem.unwrap(), "A restart came");
     host.ok("send A: go on");
     assert_eq!(host.node(1).problem, None);
 }
