@@ -1,6 +1,22 @@
 //! Reads what kind of work a message asks for, with no model call.
+//!
+//! `prose` sets pasted material aside, `words` and `lexicon` turn the rest into tagged terms, `clause` groups
+//! them, `intent` and `ban` read each clause, `sentence` reads it beside its neighbours, `message` adds the
+//! clauses up, and `decide` picks the profile. The words themselves are data, in `vocabulary/`.
 
+mod ban;
+mod chinese;
+mod clause;
+mod decide;
+mod english;
+mod intent;
+mod lexicon;
+mod message;
 mod profile;
+mod prose;
+mod sentence;
+mod tag;
+mod words;
 
 pub use profile::SolProfile;
 
@@ -16,6 +32,6 @@ pub struct Reading {
 }
 
 /// Reads a message, given the profile of the task before it.
-pub fn classify(_text: &str, _previous: Option<SolProfile>) -> Reading {
-    Reading { profile: SolProfile::Modify, forbids_changes: false, continues: false }
+pub fn classify(text: &str, previous: Option<SolProfile>) -> Reading {
+    decide::decide(&message::Message::read(text), previous)
 }

@@ -1,0 +1,60 @@
+//! Scores the classifier on model-labelled requests. `--nocapture` prints the figures and every miss.
+
+use serde::Deserialize;
+use tiller_sol::task::{SolProfile, classify};
+
+#[derive(Deserialize)]
+struct Case {
+    text: String,
+    profile: SolProfile,
+    /// Whether the text bans every change, where the set says.
+    forbids: Option<bool>,
+}
+
+fn check(set: &str, least_right_percent: usize, most_locked_percent: usize) {
+    let path = format!("{}/tests/cases/{set}.jsonl", env!("CARGO_MANIFEST_DIR"));
+    let lines = std::fs::read_to_string(path).unwrap();
+    let cases: Vec<Case> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let (mut right, mut changes, mut locked, mut bans, mut bans_found, mut false_bans) = (0, 0, 0, 0, 0, 0);
+    for (row, case) in cases.iter().enumerate() {
+        let reading = classify(&case.text, None);
+        let is_change = !case.profile.is_read_only();
+        let is_ban = case.forbids == Some(true);
+        let is_false_ban = reading.forbids_changes && (is_change || case.forbids == Some(false));
+        right += usize::from(reading.profile == case.profile);
+        changes += usize::from(is_change);
+        locked += usize::from(is_change && reading.profile.is_read_only());
+        bans += usize::from(is_ban);
+        bans_found += usize::from(is_ban && reading.forbids_changes);
+        false_bans += usize::from(is_false_ban);
+        if reading.profile != case.profile || is_false_ban || is_ban && !reading.forbids_changes {
+            let (wanted, got) = (case.profile.name(), reading.profile.name());
+            println!(
+                "{set}:{} {wanted}, read as {got}, ban {}: {:?}",
+                row + 1,
+                reading.forbids_changes,
+                case.text
+            );
+        }
+    }
+    let total = cases.len();
+    println!(
+        "{set}: {right}/{total} right, {locked}/{changes} changes read-only, {bans_found}/{bans} bans, {false_bans} false"
+    );
+    assert!(right * 100 >= total * least_right_percent);
+    assert!(locked * 100 <= changes * most_locked_percent);
+    assert!(bans_found * 100 >= bans * least_right_percent);
+    assert_eq!(false_bans, 0);
+}
+
+#[test]
+fn plain_requests() {
+    check("tasks", 90, 2);
+}
+
+#[test]
+fn messy_requests() {
+    for batch in 1..=5 {
+        check(&format!("tasks-messy-{batch}"), 90, 2);
+    }
+}
