@@ -1,3 +1,37 @@
 //! What a command line does: reads, changes, or runs a check.
+//!
+//! [`analyze`] is the way in. It runs nothing and looks at no file. What it cannot understand is
+//! [`Effect::Unknown`], never [`Effect::Read`].
 
+mod allow;
+mod analysis;
+mod arg;
+mod bash;
 pub mod checks;
+mod line;
+mod options;
+mod path;
+mod powershell;
+mod rules;
+mod why;
+
+pub use analysis::{Analysis, Effect, Mask, Reason, Risk, RiskKind, ShellDialect, SimpleCommand};
+
+/// Longer input is not parsed.
+pub const MAX_BYTES: usize = 64 * 1024;
+/// How deep groups, loops, substitutions and wrappers may nest, taken together.
+pub const MAX_DEPTH: usize = 64;
+
+/// Judges one command line. `allow_commands` are command prefixes that count as reads.
+pub fn analyze(command: &str, dialect: ShellDialect, allow_commands: &[String]) -> Analysis {
+    let mut line = line::Line::new(allow::AllowList::new(allow_commands, dialect));
+    if command.len() > MAX_BYTES {
+        line.note(why::TOO_LONG, command);
+    } else {
+        match dialect {
+            ShellDialect::Bash => bash::walk(command, &mut line),
+            ShellDialect::PowerShell => powershell::walk(command, &mut line),
+        }
+    }
+    line.finish(command)
+}

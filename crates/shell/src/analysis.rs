@@ -1,0 +1,137 @@
+//! What [`analyze`](crate::analyze) answers.
+
+use serde::{Deserialize, Serialize};
+use tiller_config::{Lang, Phrase};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum ShellDialect {
+    #[default]
+    Bash,
+    PowerShell,
+}
+
+/// Ordered, so the effect of several commands is the greatest of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Read,
+    Unknown,
+    Change,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    /// The greatest effect among `commands`.
+    pub effect: Effect,
+    /// About the first part that has that effect.
+    pub reason: Reason,
+    /// The first action that is hard to undo. `allow_commands` does not clear it.
+    pub risk: Option<Risk>,
+    /// Narrow prefixes that make this line a read once added to `allow_commands`. Empty when the line is not
+    /// `Unknown`, or when no prefix can stand for it (a syntax error, a program read from standard input).
+    pub unknown_prefixes: Vec<String>,
+    /// In the order they start, so a substitution comes before the command that uses it.
+    pub commands: Vec<SimpleCommand>,
+}
+
+/// One program run by the line, with wrappers such as `env`, `timeout`, `xargs` and `sh -c` taken off.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SimpleCommand {
+    /// Unquoted; expansions stay as written. Empty for a part that runs no program: the redirect of a
+    /// group, an assignment that matters, or text that could not be parsed.
+    pub argv: Vec<String>,
+    /// Of the program and its redirects.
+    pub effect: Effect,
+    /// Of the program alone: `Unknown` for `cargo test > log`, whose `effect` is `Change`.
+    pub program_effect: Effect,
+    /// `None` when exit status 0 for the line proves that this command ran and succeeded. A failure of the
+    /// line belongs to one of the unmasked commands.
+    pub masked_by: Option<Mask>,
+    /// Where it runs: `.` is where the line starts, `~` is home. `None` after a `cd` that cannot be followed.
+    pub directory: Option<String>,
+    /// Files it is known to write or remove: absolute, under `~`, or relative to where the line starts.
+    pub writes: Vec<String>,
+    /// Whether it is known to write nothing besides `writes`.
+    pub writes_complete: bool,
+}
+
+/// What keeps a line's exit status from speaking for one of its commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mask {
+    Pipe,
+    Fallback,
+    Sequence,
+    Background,
+    Negation,
+    Substitution,
+    Conditional,
+    Wrapper,
+}
+
+impl Mask {
+    pub fn text(self, lang: Lang) -> &'static str {
+        match self {
+            Self::Pipe => lang.pick(
+                "a pipe without pipefail hides its exit status",
+                "管道未设置 pipefail，掩盖了它的退出码",
+            ),
+            Self::Fallback => lang.pick("`||` hides its exit status", "`||` 掩盖了它的退出码"),
+            Self::Sequence => lang.pick("a later command hides its exit status", "后续命令掩盖了它的退出码"),
+            Self::Background => lang.pick("it runs in the background", "它在后台运行"),
+            Self::Negation => lang.pick("`!` inverts its exit status", "`!` 反转了它的退出码"),
+            Self::Substitution => lang.pick("it runs inside a substitution", "它在命令替换中运行"),
+            Self::Conditional => {
+                lang.pick("a condition or loop decides whether it counts", "它是否生效取决于条件或循环")
+            }
+            Self::Wrapper => {
+                lang.pick("its wrapper does not pass on its exit status", "外层命令不会传递它的退出码")
+            }
+        }
+    }
+}
+
+/// The part of the line that decided, and the rule that applied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason {
+    /// One line of at most 120 characters, with no backtick or control character.
+    pub part: String,
+    /// The command and option that the rule is about, such as `sort -o`. Empty for a rule about syntax.
+    pub rule: String,
+    pub(crate) says: Phrase,
+}
+
+impl Reason {
+    /// One clause without a full stop, such as "`sort -uo a b` writes a file (rule: sort -o)".
+    pub fn text(&self, lang: Lang) -> String {
+        let Self { part, rule, says } = self;
+        let says = says.get(lang);
+        match lang {
+            Lang::En if part.is_empty() => format!("the command {says}"),
+            Lang::Zh if part.is_empty() => format!("该命令{says}"),
+            _ if rule.is_empty() || rule == part => format!("`{part}` {says}"),
+            Lang::En => format!("`{part}` {says} (rule: {rule})"),
+            Lang::Zh => format!("`{part}` {says}（规则：{rule}）"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Risk {
+    pub kind: RiskKind,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RiskKind {
+    /// Releases a package or image, or merges a pull request.
+    Publish,
+    /// Changes running infrastructure.
+    Deploy,
+    /// Removes a tree of files, uncommitted work, stored data or a remote resource.
+    Delete,
+    /// Overwrites or deletes history on a remote.
+    ForcePush,
+    /// Formats a disk or stops the machine.
+    System,
+}

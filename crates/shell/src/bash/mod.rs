@@ -1,0 +1,14 @@
+//! Bash: `lexer` and `words` read the text, brush-parser finds its structure, and `walk` visits every command.
+
+mod builtins;
+mod environment;
+mod expand;
+mod lexer;
+mod simple;
+mod syntax;
+mod walk;
+mod words;
+mod wrappers;
+
+pub use lexer::literal_words;
+pub use walk::walk;

@@ -1,0 +1,273 @@
+//! Commands that run another command. Each is taken off, and what it runs is judged in its place.
+
+use super::walk::{Context, Shell, Walker};
+use crate::arg::{Arg, Shape, listed};
+use crate::options::{Args, Syntax};
+use crate::rules::{self, Judgement};
+use crate::why::{self, Why};
+use crate::{MAX_DEPTH, Mask, path};
+
+struct Wrapper {
+    names: &'static str,
+    /// With any option outside `flags` and `values`, it is not clear where the command starts.
+    flags: &'static str,
+    values: &'static str,
+    /// Operands before the command, such as the duration of `timeout`.
+    skips: usize,
+    doubt: Option<Why>,
+    mask: Option<Mask>,
+}
+
+const fn wrapper(names: &'static str, flags: &'static str, values: &'static str) -> Wrapper {
+    Wrapper { names, flags, values, skips: 0, doubt: None, mask: None }
+}
+
+const WRAPPERS: &[Wrapper] = &[
+    wrapper("command builtin", "-p", ""),
+    wrapper("exec", "-c -l", ""),
+    wrapper("busybox", "", ""),
+    wrapper("env", "-i -0 -v --ignore-environment", "-u --unset -C --chdir"),
+    wrapper("time", "-p -v -l -h -q --portability --verbose", "-f --format"),
+    wrapper("nice", "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9", "-n --adjustment"),
+    wrapper("ionice", "-t", "-c -n --class --classdata"),
+    wrapper("stdbuf", "", "-i -o -e --input --output --error"),
+    Wrapper {
+        skips: 1,
+        ..wrapper(
+            "timeout gtimeout",
+            "-v --verbose --foreground --preserve-status",
+            "-k -s --kill-after --signal",
+        )
+    },
+    // At a terminal it writes nohup.out.
+    Wrapper { doubt: Some(why::RUNS_PROGRAM), ..wrapper("nohup", "", "") },
+    Wrapper { mask: Some(Mask::Background), ..wrapper("setsid", "-f -w --fork --wait", "") },
+    Wrapper {
+        doubt: Some(why::ELEVATES),
+        ..wrapper("sudo doas", "-n -E -H -S -k --non-interactive --preserve-env", "-u -g --user --group")
+    },
+    Wrapper {
+        mask: Some(Mask::Wrapper),
+        ..wrapper("watch", "-d -t -b -e -g -c --differences --no-title --color", "-n --interval")
+    },
+    Wrapper {
+        mask: Some(Mask::Wrapper),
+        ..wrapper(
+            "xargs",
+            "-0 -r -t -x --null --no-run-if-empty --verbose --exit --replace",
+            "-a -d -E -I -L -n -P -s -i? -l? --arg-file --delimiter --max-args --max-procs --max-chars",
+        )
+    },
+];
+
+impl Walker<'_, '_> {
+    /// `None` if this is no wrapper, or is used in a way that its rule must judge.
+    pub fn unwrap(&mut self, argv: &[Arg], context: Context) -> Option<Shape> {
+        let (name, true) = path::program(argv.first()?.known()?) else { return None };
+        match name {
+            "sh" | "bash" | "dash" | "zsh" | "ksh" | "ash" => self.shell_command(argv, context),
+            "eval" => self.joined(&argv[1..], context.deeper()),
+            "find" | "gfind" => self.find(argv, context),
+            "fd" | "fdfind" => self.fd(argv, context),
+            _ => self.wrapper(
+                WRAPPERS.iter().find(|wrapper| listed(wrapper.names, name))?,
+                name,
+                argv,
+                context,
+            ),
+        }
+    }
+
+    fn wrapper(&mut self, wrapper: &Wrapper, name: &str, argv: &[Arg], context: Context) -> Option<Shape> {
+        let (options, rest) =
+            Args::leading(&argv[1..], Syntax { values: wrapper.values, whole_words: false });
+        let understood = |name: &str| {
+            listed(wrapper.flags, name)
+                || listed(wrapper.values, name)
+                || listed(wrapper.values, &format!("{name}?"))
+        };
+        let mut command = rest.get(wrapper.skips..)?;
+        let own = &argv[..argv.len() - command.len()];
+        if options.uncertain
+            || !options.options.iter().all(|option| understood(&option.name))
+            || own.iter().any(|arg| arg.more() > Some(Shape::Number))
+        {
+            return None;
+        }
+        let mut lead = context.lead.clone();
+        lead.doubt = wrapper.doubt.map(|why| (why, name.to_owned())).or(lead.doubt);
+        while let (true, [assignment, rest @ ..]) = (listed("env sudo", name), command)
+            && let Some((variable, _)) = assignment.certain().split_once('=')
+        {
+            if self.assign(assignment, true, context) || assignment.more().is_some() {
+                lead.doubt = Some((why::STEERS, variable.into()));
+            }
+            command = rest;
+        }
+        if command.is_empty() {
+            return None;
+        }
+        lead.words.extend_from_slice(&argv[..argv.len() - command.len()]);
+        let context = Context { lead: &lead, mask: context.mask.or(wrapper.mask), ..context };
+        Some(match name {
+            "command" | "builtin" => self.inner(command, context),
+            "exec" => {
+                let output = self.inner(command, context);
+                self.shell.may_have_left = true;
+                output
+            }
+            "watch" => self.subshell(|walker| walker.joined(command, context.deeper()))?,
+            "xargs" => self.xargs(&options, command, context),
+            _ => self.subshell(|walker| {
+                options.values("-C --chdir").for_each(|directory| walker.change_directory(Some(directory)));
+                walker.inner(command, context)
+            }),
+        })
+    }
+
+    fn inner(&mut self, command: &[Arg], context: Context) -> Shape {
+        let size = context.lead.words.iter().chain(command).map(|arg| arg.text.len() + 1).sum();
+        if context.depth >= MAX_DEPTH || self.spend(size).is_err() {
+            self.line.note(why::TOO_DEEP, command.first().map_or("", |name| &name.text));
+            return Shape::Anything;
+        }
+        self.run(command, context.deeper())
+    }
+
+    fn xargs(&mut self, options: &Args, command: &[Arg], context: Context) -> Shape {
+        let recut = options.has("-a --arg-file")
+            || options
+                .values("-d --delimiter")
+                .any(|delimiter| !delimiter.is_one_of(r"\n \0") && !delimiter.is("\n"));
+        let shape = if recut { Shape::Anything } else { context.input };
+        let replace = options.options.iter().rfind(|option| option.is("-I -i --replace"));
+        let mut filled = command.to_vec();
+        if let Some(option) = replace {
+            match option.value.as_ref().map_or(Some("{}"), Arg::known) {
+                Some(placeholder) => {
+                    filled = command.iter().map(|arg| arg.filled(placeholder, shape, false)).collect()
+                }
+                None => self.line.note(why::COMPUTED_NAME, "xargs -I"),
+            }
+        }
+        // A later -n or -L cancels -I.
+        if replace.is_none() || options.has("-n -L -l --max-args") {
+            filled.push(Arg::from_input(shape));
+        }
+        self.subshell(|walker| walker.inner(&filled, Context { input: Shape::Anything, ..context }))
+    }
+
+    /// `eval` and `watch` join their arguments into a script.
+    fn joined(&mut self, words: &[Arg], context: Context) -> Option<Shape> {
+        let source = words.iter().map(Arg::known).collect::<Option<Vec<_>>>()?.join(" ");
+        Some(self.nested_source(&source, context))
+    }
+
+    fn nested_source(&mut self, source: &str, context: Context) -> Shape {
+        // Every command of the script copies the lead, so its size is charged for each possible one.
+        let lead: usize = context.lead.words.iter().map(|arg| arg.text.len() + 1).sum();
+        match self.spend(lead.saturating_mul(source.matches([';', '&', '|', '\n', '(', '`']).count())) {
+            Ok(()) => self.source(source, context),
+            Err(why) => {
+                self.line.note(why, source);
+                Shape::Anything
+            }
+        }
+    }
+
+    fn shell_command(&mut self, argv: &[Arg], context: Context) -> Option<Shape> {
+        let (options, rest) = Args::leading(&argv[1..], Syntax { values: "-o", whole_words: false });
+        let [script, parameters @ ..] = rest else { return None };
+        let plain = options
+            .options
+            .iter()
+            .all(|option| option.is("-c -e -u -x -v -l -f -o --login --norc --noprofile"))
+            && options.values("-o").all(|name| name.is_one_of("pipefail errexit nounset xtrace"));
+        if !options.has("-c") || !plain || options.uncertain || script.text.starts_with('+') {
+            return None;
+        }
+        // zsh runs code from glob qualifiers and parameter flags that mean nothing to Bash.
+        if script.known().is_none() || (argv[0].text.ends_with("zsh") && script.text.contains(['$', '='])) {
+            self.record(argv, context, |_| Judgement {
+                prefix: None,
+                ..Judgement::plain(why::COMPUTED_NAME)
+            });
+        }
+        Some(self.subshell(|walker| {
+            let Shell { directory, may_have_left, .. } = std::mem::take(&mut walker.shell);
+            walker.shell = Shell { directory, may_have_left, ..Shell::default() };
+            walker.shell_options(&argv[1..], context);
+            let outer = walker.variables.remove("@");
+            walker
+                .variables
+                .insert("@".into(), parameters.iter().map(Arg::shape).max().unwrap_or(Shape::Name));
+            let output = walker.nested_source(&script.text, Context { tested: false, ..context.deeper() });
+            walker.variables.insert("@".into(), outer.unwrap_or(Shape::Anything));
+            output
+        }))
+    }
+
+    fn find(&mut self, argv: &[Arg], context: Context) -> Option<Shape> {
+        let (mut own, mut actions, mut rest) = (Vec::new(), Vec::new(), argv);
+        while let [arg, after @ ..] = rest {
+            if arg.is_one_of("-exec -execdir -ok -okdir") {
+                let end = (0..after.len())
+                    .find(|&at| after[at].is(";") || (after[at].is("+") && at > 0 && after[at - 1].is("{}")))
+                    .unwrap_or(after.len());
+                actions.push((
+                    &after[..end],
+                    after.get(end).is_some_and(|end| end.is("+")),
+                    arg.text.ends_with("dir"),
+                ));
+                rest = after.get(end + 1..).unwrap_or_default();
+            } else {
+                let takes = if arg.is_one_of(rules::FIND_VALUES) { rest.len().min(2) } else { 1 };
+                own.extend_from_slice(&rest[..takes]);
+                rest = &rest[takes..];
+            }
+        }
+        if actions.is_empty() {
+            return None;
+        }
+        self.record(&own, context, rules::judge);
+        for (command, several, elsewhere) in actions {
+            let filled: Vec<Arg> = command.iter().map(|arg| arg.filled("{}", Shape::Name, several)).collect();
+            self.for_each_found(&filled, elsewhere, context);
+        }
+        Some(Shape::Anything)
+    }
+
+    fn fd(&mut self, argv: &[Arg], context: Context) -> Option<Shape> {
+        let at = argv.iter().position(|arg| arg.is_one_of("-x -X --exec --exec-batch"))?;
+        let command = &argv[at + 1..];
+        if command.iter().any(|arg| arg.is(";")) {
+            return None;
+        }
+        self.record(&argv[..at], context, rules::judge);
+        let several = argv[at].is_one_of("-X --exec-batch");
+        let fill = |arg: &Arg| {
+            ["{}", "{/}", "{//}", "{.}", "{/.}"]
+                .iter()
+                .fold(arg.clone(), |arg, mark| arg.filled(mark, Shape::Name, several))
+        };
+        let mut filled: Vec<Arg> = command.iter().map(fill).collect();
+        if filled == command {
+            filled.push(Arg::from_input(Shape::Name));
+        }
+        self.for_each_found(&filled, false, context);
+        Some(Shape::Anything)
+    }
+
+    fn for_each_found(&mut self, command: &[Arg], elsewhere: bool, context: Context) {
+        // An expansion could end the command with `;` and go on with `-delete`.
+        if let Some(arg) = command.iter().find(|arg| arg.may_add_option()) {
+            self.line.note(why::COMPUTED_ARGUMENT, &arg.text);
+        }
+        self.subshell(|walker| {
+            if elsewhere {
+                walker.shell.directory = None;
+            }
+            walker.inner(command, context.masked(Mask::Wrapper));
+        });
+    }
+}

@@ -1,0 +1,162 @@
+//! Collects the commands of one line, in either dialect, into an [`Analysis`].
+
+use std::collections::HashSet;
+
+use crate::allow::AllowList;
+use crate::arg::Arg;
+use crate::rules::Judgement;
+use crate::why::{self, Why};
+use crate::{Analysis, Effect, Mask, Reason, Risk, SimpleCommand, path};
+
+const LONGEST_PART: usize = 120;
+
+/// The wrappers and assignments in front of a command.
+#[derive(Clone, Default)]
+pub struct Lead {
+    pub words: Vec<Arg>,
+    /// Set when they make even a reader doubtful, as `sudo` and `PATH=.` do, with the word to blame.
+    pub doubt: Option<(Why, String)>,
+}
+
+/// Where a command stands in its line.
+#[derive(Clone, Copy, Default)]
+pub struct Place<'a> {
+    pub mask: Option<Mask>,
+    pub directory: Option<&'a str>,
+}
+
+pub struct Line<'a> {
+    allow: AllowList<'a>,
+    pub commands: Vec<SimpleCommand>,
+    decided: Option<(Effect, Reason)>,
+    risk: Option<Risk>,
+    /// `None` once something is unknown that no prefix can stand for.
+    prefixes: Option<Vec<String>>,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(allow: AllowList<'a>) -> Self {
+        Self { allow, commands: Vec::new(), decided: None, risk: None, prefixes: Some(Vec::new()) }
+    }
+
+    /// Records a finding that belongs to no program. No prefix can excuse it.
+    pub fn note(&mut self, why: Why, part: &str) {
+        self.prefixes = None;
+        self.conclude(why, part, "");
+        self.push(&[], why.effect, Place { mask: Some(Mask::Conditional), directory: None });
+    }
+
+    /// Records a program. `judge` is also asked about the allowed prefixes of `argv`.
+    pub fn run(
+        &mut self,
+        lead: &Lead,
+        argv: &[Arg],
+        place: Place,
+        judge: impl Fn(&[Arg]) -> Judgement,
+    ) -> Judgement {
+        let mut judged = judge(argv);
+        let mut needed: &[Arg] = &[];
+        if let Some((why, word)) = &lead.doubt {
+            needed = &lead.words;
+            if judged.why.effect == Effect::Read {
+                (judged.why, judged.rule) = (*why, word.clone());
+            }
+        }
+        let part = needed.iter().chain(argv).map(|arg| arg.text.as_str()).collect::<Vec<_>>().join(" ");
+        if judged.why.effect > Effect::Read {
+            let mut covered = self.allow.matches(needed, argv);
+            covered.extend(self.allow.matches(&lead.words, argv));
+            // `git fetch` excuses what it names, but `git` does not excuse `git push`, nor `eslint` its `--fix`.
+            let mild = judged.why.effect == Effect::Unknown && judged.why.risk.is_none();
+            if covered.into_iter().any(|words| mild || judge(&argv[..words]).why == judged.why) {
+                self.keep_risk(judged.why, &part, &judged.rule);
+                (judged.why, judged.rule) = (why::ALLOWED, String::new());
+            }
+        }
+        if judged.why.effect == Effect::Unknown {
+            let prefix = judged
+                .prefix
+                .and_then(|words| self.allow.spell(needed.iter().chain(argv.iter().take(words))));
+            match (prefix, &mut self.prefixes) {
+                (Some(prefix), Some(prefixes)) => prefixes.push(prefix),
+                _ => self.prefixes = None,
+            }
+        }
+        self.conclude(judged.why, &part, &judged.rule);
+        self.push(argv, judged.why.effect, place);
+        if let (Some(files), Some(command)) = (&judged.writes, self.commands.last_mut()) {
+            command.writes_complete = true;
+            files.iter().for_each(|file| add_write(command, file, place.directory));
+        }
+        judged
+    }
+
+    /// Records output sent to `target` by the command at `owner`, or by no program in particular.
+    pub fn redirect(&mut self, owner: Option<usize>, operator: &str, target: &Arg, place: Place) {
+        let why = if path::is_disk(&target.text) { why::ENDANGERS_SYSTEM } else { why::REDIRECTS };
+        self.conclude(why, &format!("{operator} {}", target.text), "");
+        if owner.is_none() {
+            self.push(&[], Effect::Read, place);
+        }
+        let index = owner.unwrap_or(self.commands.len() - 1);
+        self.commands[index].effect = Effect::Change;
+        add_write(&mut self.commands[index], target, place.directory);
+    }
+
+    pub fn finish(self, source: &str) -> Analysis {
+        let (effect, reason) = self.decided.unwrap_or_else(|| (Effect::Read, reason(why::READS, source, "")));
+        let mut unknown_prefixes = self.prefixes.filter(|_| effect == Effect::Unknown).unwrap_or_default();
+        let mut seen = HashSet::new();
+        unknown_prefixes.retain(|prefix| seen.insert(prefix.clone()));
+        Analysis { effect, reason, risk: self.risk, unknown_prefixes, commands: self.commands }
+    }
+
+    fn conclude(&mut self, why: Why, part: &str, rule: &str) {
+        self.keep_risk(why, part, rule);
+        if why != why::READS && self.decided.as_ref().is_none_or(|(effect, _)| why.effect > *effect) {
+            self.decided = Some((why.effect, reason(why, part, rule)));
+        }
+    }
+
+    fn keep_risk(&mut self, why: Why, part: &str, rule: &str) {
+        if let (None, Some(kind)) = (&self.risk, why.risk) {
+            self.risk = Some(Risk { kind, reason: reason(why, part, rule) });
+        }
+    }
+
+    fn push(&mut self, argv: &[Arg], effect: Effect, place: Place) {
+        self.commands.push(SimpleCommand {
+            argv: argv.iter().map(|arg| arg.text.clone()).collect(),
+            effect,
+            program_effect: effect,
+            masked_by: place.mask,
+            directory: place.directory.map(String::from),
+            writes: Vec::new(),
+            writes_complete: effect == Effect::Read,
+        });
+    }
+}
+
+fn add_write(command: &mut SimpleCommand, file: &Arg, directory: Option<&str>) {
+    match file.known().and_then(|file| path::resolve(directory, file)) {
+        Some(file) => command.writes.push(file),
+        None => command.writes_complete = false,
+    }
+}
+
+fn reason(why: Why, part: &str, rule: &str) -> Reason {
+    Reason { part: excerpt(part), rule: excerpt(rule), says: why.says }
+}
+
+/// Short, on one line, and unable to close the backticks it is shown in.
+fn excerpt(text: &str) -> String {
+    let tame = |c: char| match c {
+        '`' => '\'',
+        _ if c.is_control() || c.is_whitespace() => ' ',
+        _ => c,
+    };
+    let mut chars = text.trim().chars().map(tame);
+    let mut short: String = chars.by_ref().take(LONGEST_PART - 1).collect();
+    short.extend(chars.next().map(|last| if chars.next().is_some() { '…' } else { last }));
+    short
+}

@@ -1,0 +1,146 @@
+//! Splits arguments into options and operands, the way `getopt_long` and its relatives do.
+
+use crate::arg::{Arg, listed};
+
+/// How one program reads its arguments.
+#[derive(Clone, Copy)]
+pub struct Syntax {
+    /// Options that take a value. A trailing `?` marks a value that can only be attached, as in `sed -i.bak`.
+    pub values: &'static str,
+    /// `-name` is one option, not four, and `--name` is the same one.
+    pub whole_words: bool,
+}
+
+pub struct Opt {
+    pub name: String,
+    pub value: Option<Arg>,
+}
+
+impl Opt {
+    pub fn is(&self, list: &str) -> bool {
+        listed(list, &self.name)
+    }
+
+    /// Also true for an abbreviation, which most programs accept.
+    pub fn may_be(&self, list: &str) -> bool {
+        let long = self.name.starts_with("--") && self.name.len() > 2;
+        list.split_ascii_whitespace()
+            .any(|entry| entry == self.name || (long && entry.starts_with(&self.name)))
+    }
+}
+
+#[derive(Default)]
+pub struct Args<'a> {
+    pub options: Vec<Opt>,
+    pub operands: Vec<&'a Arg>,
+    /// An expansion may supply options that are not in `options`.
+    pub uncertain: bool,
+    /// Whether `--` was given.
+    pub separated: bool,
+}
+
+impl<'a> Args<'a> {
+    /// Options may come anywhere.
+    pub fn parse(args: &'a [Arg], syntax: Syntax) -> Self {
+        let mut parsed = Self::default();
+        let mut rest = args;
+        loop {
+            rest = parsed.take_options(rest, syntax);
+            if parsed.separated {
+                parsed.operands.extend(rest);
+                return parsed;
+            }
+            let Some((operand, after)) = rest.split_first() else { return parsed };
+            parsed.uncertain |= operand.may_be_option() || operand.may_add_option();
+            parsed.operands.push(operand);
+            rest = after;
+        }
+    }
+
+    /// The options before the first operand, and everything from that operand on.
+    pub fn leading(args: &'a [Arg], syntax: Syntax) -> (Self, &'a [Arg]) {
+        let mut parsed = Self::default();
+        let rest = parsed.take_options(args, syntax);
+        (parsed, rest)
+    }
+
+    pub fn has(&self, list: &str) -> bool {
+        self.options.iter().any(|option| option.is(list))
+    }
+
+    pub fn may_have(&self, list: &str) -> bool {
+        self.options.iter().any(|option| option.may_be(list))
+    }
+
+    pub fn values(&self, list: &'static str) -> impl Iterator<Item = &Arg> {
+        self.options
+            .iter()
+            .filter(move |option| option.may_be(list))
+            .filter_map(|option| option.value.as_ref())
+    }
+
+    fn take_options(&mut self, mut rest: &'a [Arg], syntax: Syntax) -> &'a [Arg] {
+        let mut after_flag = false;
+        while let Some((arg, after)) = rest.split_first() {
+            if !arg.certain().starts_with('-') || arg.is("-") {
+                break;
+            }
+            rest = after;
+            if arg.is("--") {
+                self.separated = true;
+                // If the option before it takes a value after all, `--` was that value and ends nothing.
+                self.uncertain |=
+                    after_flag && rest.iter().any(|arg| arg.text.len() > 1 && arg.text.starts_with('-'));
+                break;
+            }
+            self.uncertain |= arg.may_add_option();
+            let wants_value = if syntax.whole_words || arg.certain().starts_with("--") {
+                self.take_word(arg, syntax)
+            } else {
+                self.take_cluster(arg, syntax)
+            };
+            if let (true, Some((value, after)), Some(option)) =
+                (wants_value, rest.split_first(), self.options.last_mut())
+            {
+                self.uncertain |= value.may_add_option();
+                option.value = Some(value.clone());
+                rest = after;
+            }
+            after_flag = self.options.last().is_some_and(|option| option.value.is_none());
+        }
+        rest
+    }
+
+    /// Returns whether the next argument is the value.
+    fn take_word(&mut self, arg: &Arg, syntax: Syntax) -> bool {
+        let (name, value) = match arg.certain().split_once('=') {
+            Some((name, _)) => (name, Some(arg.tail(name.len() + 1))),
+            None => (arg.certain(), None),
+        };
+        self.uncertain |= value.is_none() && arg.known().is_none();
+        let name = if syntax.whole_words && name.starts_with("--") { &name[1..] } else { name };
+        let wants_value = value.is_none() && listed(syntax.values, name);
+        self.options.push(Opt { name: name.into(), value });
+        wants_value
+    }
+
+    /// Returns whether the next argument is the value of the last letter.
+    fn take_cluster(&mut self, arg: &Arg, syntax: Syntax) -> bool {
+        for (at, letter) in arg.certain().char_indices().skip(1) {
+            let name = format!("-{letter}");
+            let marks = syntax
+                .values
+                .split_ascii_whitespace()
+                .find_map(|entry| entry.strip_prefix(&name).filter(|mark| matches!(*mark, "" | "?")));
+            let end = at + letter.len_utf8();
+            let value = (marks.is_some() && end < arg.text.len()).then(|| arg.tail(end));
+            let wants_value = marks == Some("") && value.is_none();
+            self.options.push(Opt { name, value });
+            if marks.is_some() {
+                return wants_value;
+            }
+        }
+        self.uncertain |= arg.sample().is_none();
+        false
+    }
+}

@@ -1,0 +1,63 @@
+//! The rules as a tree of programs and subcommands, built once.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::TABLES;
+use super::rule::{Rule, family};
+
+#[derive(Default)]
+pub struct Node {
+    rule: Option<&'static Rule>,
+    subcommands: HashMap<&'static str, Node>,
+}
+
+static ROOT: LazyLock<Node> = LazyLock::new(|| {
+    let mut root = Node::default();
+    for rule in TABLES.iter().copied().flatten() {
+        for command in rule.commands.split(',') {
+            root.insert(&command.split_ascii_whitespace().collect::<Vec<_>>(), rule);
+        }
+    }
+    root
+});
+
+/// `python3.12` and `mkfs.ext4` fall back on the rules for `python3` and `mkfs`.
+pub fn program(name: &str) -> Option<&'static Node> {
+    ROOT.subcommand(name).or_else(|| match name.split_once('.')? {
+        (base @ ("python3" | "python2" | "pip3"), minor) if minor.parse::<u8>().is_ok() => {
+            ROOT.subcommand(base)
+        }
+        ("mkfs", _) => ROOT.subcommand("mkfs"),
+        _ => None,
+    })
+}
+
+impl Node {
+    pub fn rule(&self) -> &'static Rule {
+        static GROUP: Rule = family("");
+        self.rule.unwrap_or(&GROUP)
+    }
+
+    pub fn has_subcommands(&self) -> bool {
+        !self.subcommands.is_empty()
+    }
+
+    pub fn subcommand(&self, word: &str) -> Option<&Self> {
+        self.subcommands.get(word)
+    }
+
+    fn insert(&mut self, words: &[&'static str], rule: &'static Rule) {
+        match words.split_first() {
+            Some((word, rest)) => {
+                for name in word.split('|') {
+                    self.subcommands.entry(name).or_default().insert(rest, rule);
+                }
+            }
+            None => {
+                debug_assert!(self.rule.is_none(), "two rules for one command in: {}", rule.commands);
+                self.rule = Some(rule);
+            }
+        }
+    }
+}

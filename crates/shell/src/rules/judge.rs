@@ -1,0 +1,271 @@
+//! Applies the rules to one command.
+
+use super::index::{self, Node};
+use super::rule::{ANYTHING, Prints, Rule, Runs, Targets, When};
+use super::scripts;
+use crate::arg::{Arg, listed};
+use crate::options::Args;
+use crate::why::{self, Why};
+use crate::{Effect, path};
+
+/// How many runners may stand in a row, as in `uv run python -m pytest`.
+const MAX_RUNNERS: usize = 4;
+
+pub struct Judgement {
+    pub why: Why,
+    pub rule: String,
+    /// How many leading words may be remembered as an allowed prefix.
+    pub prefix: Option<usize>,
+    /// Every file it writes, when that is known.
+    pub writes: Option<Vec<Arg>>,
+    pub prints: Prints,
+}
+
+impl Judgement {
+    pub fn plain(why: Why) -> Self {
+        Self { why, rule: String::new(), prefix: Some(1), writes: None, prints: ANYTHING }
+    }
+}
+
+pub fn judge(argv: &[Arg]) -> Judgement {
+    command(argv, 0)
+}
+
+fn command(argv: &[Arg], runners: usize) -> Judgement {
+    let Some(word) = argv.first().and_then(Arg::known).filter(|_| runners <= MAX_RUNNERS) else {
+        return Judgement { prefix: None, ..Judgement::plain(why::COMPUTED_NAME) };
+    };
+    let (name, installed) = path::program(word);
+    let mut judged = match index::program(name) {
+        Some(node) => subcommand(node, name, argv, runners),
+        None => {
+            let why = scripts::named(name).unwrap_or(why::UNKNOWN_PROGRAM);
+            Judgement { prefix: prefix(why, argv, 1), ..Judgement::plain(why) }
+        }
+    };
+    if !installed && (judged.why.effect == Effect::Read || judged.why == why::UNKNOWN_PROGRAM) {
+        judged =
+            Judgement { prefix: prefix(why::LOCAL_PROGRAM, argv, 1), ..Judgement::plain(why::LOCAL_PROGRAM) };
+    }
+    judged
+}
+
+/// Follows subcommands as far as rules exist, and applies the last one.
+fn subcommand(mut node: &'static Node, name: &str, argv: &[Arg], runners: usize) -> Judgement {
+    let (mut path, mut at) = (name.to_owned(), 1);
+    let mut syntax = node.rule().syntax;
+    let mut objection: Option<(Why, String)> = None;
+    while node.has_subcommands() {
+        // `cargo +nightly test`
+        let toolchain = usize::from(
+            path == "cargo"
+                && argv.get(at).is_some_and(|arg| {
+                    arg.known().is_some_and(|text| text.starts_with('+') && !text.contains('/'))
+                }),
+        );
+        let (options, rest) = Args::leading(&argv[at + toolchain..], syntax);
+        let Some((word, next)) =
+            rest.first().and_then(Arg::known).and_then(|word| Some((word, node.subcommand(word)?)))
+        else {
+            break;
+        };
+        if options.separated {
+            break;
+        }
+        for (when, why) in node
+            .rule()
+            .cases
+            .iter()
+            .filter(|(when, why)| why.effect > Effect::Read && when.is_about_options())
+        {
+            if let Some(option) = when.applies(&options, *why) {
+                objection = objection.or(Some((*why, format!("{path} {option}"))));
+            }
+        }
+        if options.uncertain {
+            objection = objection.or(Some((why::COMPUTED_ARGUMENT, path.clone())));
+        }
+        (node, at) = (next, argv.len() - rest.len() + 1);
+        path = format!("{path} {word}");
+        if !node.rule().syntax.values.is_empty() {
+            syntax = node.rule().syntax;
+        }
+    }
+    let mut judged = apply(node.rule(), path, argv, at, runners);
+    if let Some((why, rule)) = objection.filter(|(why, _)| why.effect > judged.why.effect) {
+        judged = Judgement { rule, prefix: Some(at), ..Judgement::plain(why) };
+    }
+    judged
+}
+
+/// `argv[at..]` are the arguments of the command that `rule` is about.
+fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> Judgement {
+    let args = match rule.runs {
+        Runs::Nothing => Args::parse(&argv[at..], rule.syntax),
+        _ => {
+            let (mut args, rest) = Args::leading(&argv[at..], rule.syntax);
+            args.operands.extend(rest);
+            args
+        }
+    };
+    if let [only] = &argv[at..]
+        && (only.is("--help") || (at == 1 && only.is("--version")))
+        && (at == 1 || rule.runs != Runs::Script)
+    {
+        return Judgement::plain(why::READS);
+    }
+    let case = rule.cases.iter().find_map(|(when, why)| Some((when, *why, when.applies(&args, *why)?)));
+    let mut why = case.as_ref().map_or(rule.otherwise, |(_, why, _)| *why);
+    if why.effect == Effect::Read && could_differ(rule, &args) {
+        why = why::COMPUTED_ARGUMENT;
+    }
+    let operands = &argv[argv.len() - args.operands.len()..];
+    if matches!(why, why::RUNS_SCRIPT | why::UNKNOWN_PROGRAM) {
+        why = args.operands.first().and_then(|script| scripts::named(&script.text)).unwrap_or(why);
+    }
+    let inner = match rule.runs {
+        Runs::Command(skips) => operands
+            .get(skips..)
+            .map(|inner| &inner[usize::from(inner.first().is_some_and(|arg| arg.is("--")))..]),
+        Runs::Module => argv[at..argv.len() - operands.len()]
+            .last()
+            .filter(|last| last.is("-m") && !args.has("-c"))
+            .map(|_| operands),
+        Runs::Nothing | Runs::Script => None,
+    };
+    if let Some(inner) = inner.filter(|inner| !inner.is_empty()) {
+        let mut judged = command(inner, runners + 1);
+        let trusted = rule.runs == Runs::Module
+            && inner[0].is_one_of("pip json.tool site sysconfig platform")
+            && !args.uncertain;
+        if !trusted && judged.why.effect <= why.effect && judged.why.risk.is_none() {
+            (judged.why, judged.rule) = (why, path);
+        }
+        // It may run in another directory or on another machine.
+        return Judgement {
+            prefix: judged.prefix.map(|words| words + argv.len() - inner.len()),
+            writes: None,
+            prints: ANYTHING,
+            ..judged
+        };
+    }
+    Judgement {
+        why,
+        prefix: prefix(why, argv, at),
+        writes: (why.effect == Effect::Change && !args.uncertain)
+            .then(|| written(rule, &args, case.as_ref().map(|case| case.0)))
+            .flatten(),
+        prints: match rule.prints {
+            _ if why != why::READS => ANYTHING,
+            Prints::Depending(decide) => decide(&args),
+            fixed => fixed,
+        },
+        rule: match case {
+            Some((_, _, option)) if !option.is_empty() => format!("{path} {option}"),
+            _ if why == why::UNKNOWN_PROGRAM => String::new(),
+            _ => path,
+        },
+    }
+}
+
+/// Whether an expansion could bring about a case that the text does not show.
+fn could_differ(rule: &Rule, args: &Args) -> bool {
+    let guarded =
+        rule.otherwise.effect > Effect::Read || rule.cases.iter().any(|(_, why)| why.effect > Effect::Read);
+    let multiplies = args.operands.iter().any(|operand| operand.more().is_some());
+    let unseen = args.operands.iter().any(|operand| operand.known().is_none());
+    let by_operands = |(when, why): &(When, Why)| {
+        why.effect > Effect::Read
+            && match when {
+                When::Operands(count) => *count > 1 && multiplies,
+                When::Operand(_) => unseen,
+                _ => false,
+            }
+    };
+    (guarded && args.uncertain) || rule.cases.iter().any(by_operands)
+}
+
+fn prefix(why: Why, argv: &[Arg], at: usize) -> Option<usize> {
+    let names_task = argv.get(at).and_then(Arg::known).is_some_and(|word| !word.starts_with('-'));
+    match why {
+        why::RUNS_INPUT | why::COMPUTED_ARGUMENT => None,
+        why::BUILDS => Some(at),
+        why::UNKNOWN_PROGRAM | why::LOCAL_PROGRAM | why::RUNS_SCRIPT if names_task => Some(at + 1),
+        _ => Some(argv.len()),
+    }
+}
+
+fn written(rule: &Rule, args: &Args, case: Option<&When>) -> Option<Vec<Arg>> {
+    let operands = args.operands.as_slice();
+    let files = match (case, rule.targets) {
+        (Some(When::Output(options)), _) => return Some(args.values(options).cloned().collect()),
+        (_, Targets::Unknown) => return None,
+        _ if args.has("--target-directory") || (matches!(rule.targets, Targets::Last) && args.has("-t")) => {
+            return None;
+        }
+        (_, Targets::All) => operands,
+        (_, Targets::Last) => operands.get(operands.len().max(2) - 1..)?,
+        (_, Targets::AfterFirst(instead)) if args.has(instead) => operands,
+        // The empty word is the suffix in BSD's `sed -i '' …`.
+        (_, Targets::AfterFirst(_)) => operands.get(1 + usize::from(operands.first()?.is(""))..)?,
+    };
+    (!files.is_empty())
+        .then(|| files.iter().filter(|file| !path::is_sink(file)).map(|file| (*file).clone()).collect())
+}
+
+impl When {
+    /// Such a case also holds for the options in front of a subcommand.
+    fn is_about_options(&self) -> bool {
+        matches!(
+            self,
+            Self::With(_)
+                | Self::Output(_)
+                | Self::OutputOrDash(_)
+                | Self::Test(_)
+                | Self::ValueBesides(..)
+                | Self::Besides(_)
+        )
+    }
+
+    /// The option that makes the case apply, or an empty string if it applies for another reason.
+    fn applies(&self, args: &Args, why: Why) -> Option<String> {
+        let mut options = args.options.iter();
+        let option = match self {
+            Self::With(list) if why.effect == Effect::Read => {
+                let undone = args.options.iter().any(|option| match option.name.strip_prefix("--no-") {
+                    Some(rest) => list.contains(&format!("--{rest}")),
+                    None => {
+                        option.is(list)
+                            && option.value.as_ref().is_some_and(|value| {
+                                value.known().is_none_or(|text| listed("false none 0", text))
+                            })
+                    }
+                });
+                options.find(|option| !undone && option.is(list))
+            }
+            Self::With(list) => options.find(|option| option.may_be(list)),
+            Self::Besides(list) => options.find(|option| !option.is(list)),
+            Self::Output(list) => options
+                .find(|option| option.may_be(list) && !option.value.as_ref().is_some_and(path::is_sink)),
+            Self::OutputOrDash(list) => options.find(|option| {
+                option.may_be(list)
+                    && !option.value.as_ref().is_some_and(|file| file.is("-") || path::is_sink(file))
+            }),
+            Self::ValueBesides(list, allowed) => options.find(|option| {
+                option.may_be(list) && !option.value.as_ref().is_some_and(|value| value.is_one_of(allowed))
+            }),
+            Self::Without(list) => return (!args.has(list)).then(String::new),
+            Self::Operands(count) => return (args.operands.len() >= *count).then(String::new),
+            Self::NoOperands => return args.operands.is_empty().then(String::new),
+            Self::Operand(list) => {
+                return args
+                    .operands
+                    .iter()
+                    .find(|operand| operand.is_one_of(list))
+                    .map(|operand| operand.text.clone());
+            }
+            Self::Test(test) => return test(args).then(String::new),
+        };
+        option.map(|option| option.name.clone())
+    }
+}
