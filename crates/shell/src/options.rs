@@ -9,6 +9,14 @@ pub struct Syntax {
     pub values: &'static str,
     /// `-name` is one option, not four, and `--name` is the same one.
     pub whole_words: bool,
+    /// Options still count after `--`.
+    pub ignores_separator: bool,
+}
+
+impl Syntax {
+    pub const fn new(values: &'static str) -> Self {
+        Self { values, whole_words: false, ignores_separator: false }
+    }
 }
 
 pub struct Opt {
@@ -86,6 +94,9 @@ impl<'a> Args<'a> {
                 break;
             }
             rest = after;
+            if arg.is("--") && syntax.ignores_separator {
+                continue;
+            }
             if arg.is("--") {
                 self.separated = true;
                 // If the option before it takes a value after all, `--` was that value and ends nothing.

@@ -37,6 +37,8 @@ pub const TOO_LONG: Why = unknown("is longer than 64 kB, so it was not parsed", 
 pub const TOO_DEEP: Why = unknown("is nested too deeply to be parsed", "嵌套过深，未作解析");
 pub const UNPARSED: Why =
     unknown("has a syntax error or syntax that is not understood", "有语法错误或无法理解的语法");
+pub const EVALUATES: Why =
+    unknown("has a block, expression or escape that is not analysed", "含有未作分析的代码块、表达式或转义");
 pub const UNKNOWN_PROGRAM: Why = unknown("is not a command known only to read", "不是已知的只读命令");
 pub const UNKNOWN_OPTION: Why =
     unknown("has an option that is not known only to read", "带有无法确认为只读的选项");

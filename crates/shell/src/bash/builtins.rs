@@ -10,7 +10,7 @@ use crate::{path, why};
 impl Walker<'_, '_> {
     pub fn builtin(&mut self, argv: &[Arg], context: Context) {
         let [name, args @ ..] = argv else { return };
-        let leading = |values| Args::leading(args, Syntax { values, whole_words: false });
+        let leading = |values| Args::leading(args, Syntax::new(values));
         match name.known().unwrap_or_default() {
             "cd" | "pushd" => match leading("").1.first() {
                 None if name.is("cd") => self.shell.directory = Some("~".into()),

@@ -79,8 +79,7 @@ impl Walker<'_, '_> {
     }
 
     fn wrapper(&mut self, wrapper: &Wrapper, name: &str, argv: &[Arg], context: Context) -> Option<Shape> {
-        let (options, rest) =
-            Args::leading(&argv[1..], Syntax { values: wrapper.values, whole_words: false });
+        let (options, rest) = Args::leading(&argv[1..], Syntax::new(wrapper.values));
         let understood = |name: &str| {
             listed(wrapper.flags, name)
                 || listed(wrapper.values, name)
@@ -176,7 +175,7 @@ impl Walker<'_, '_> {
     }
 
     fn shell_command(&mut self, argv: &[Arg], context: Context) -> Option<Shape> {
-        let (options, rest) = Args::leading(&argv[1..], Syntax { values: "-o", whole_words: false });
+        let (options, rest) = Args::leading(&argv[1..], Syntax::new("-o"));
         let [script, parameters @ ..] = rest else { return None };
         let plain = options
             .options

@@ -198,7 +198,14 @@ fn prefix(why: Why, argv: &[Arg], at: usize) -> Option<usize> {
 fn written(rule: &Rule, args: &Args, case: Option<&When>) -> Option<Vec<Arg>> {
     let operands = args.operands.as_slice();
     let files = match (case, rule.targets) {
-        (Some(When::Output(options)), _) => return Some(args.values(options).cloned().collect()),
+        (Some(When::Output(options)), _) => {
+            return args
+                .options
+                .iter()
+                .filter(|option| option.may_be(options))
+                .map(|option| option.value.clone())
+                .collect();
+        }
         (_, Targets::Unknown) => return None,
         _ if args.has("--target-directory") || (matches!(rule.targets, Targets::Last) && args.has("-t")) => {
             return None;
@@ -233,7 +240,7 @@ impl When {
         let option = match self {
             Self::With(list) if why.effect == Effect::Read => {
                 let undone = args.options.iter().any(|option| match option.name.strip_prefix("--no-") {
-                    Some(rest) => list.contains(&format!("--{rest}")),
+                    Some(rest) => !option.is(list) && list.contains(&format!("--{rest}")),
                     None => {
                         option.is(list)
                             && option.value.as_ref().is_some_and(|value| {

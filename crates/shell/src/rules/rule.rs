@@ -88,7 +88,7 @@ pub enum Runs {
 pub const fn rule(commands: &'static str, otherwise: Why) -> Rule {
     Rule {
         commands,
-        syntax: Syntax { values: "", whole_words: false },
+        syntax: Syntax::new(""),
         cases: &[],
         otherwise,
         targets: Targets::Unknown,
@@ -116,6 +116,11 @@ impl Rule {
 
     pub const fn whole_words(mut self) -> Self {
         self.syntax.whole_words = true;
+        self
+    }
+
+    pub const fn ignores_separator(mut self) -> Self {
+        self.syntax.ignores_separator = true;
         self
     }
 

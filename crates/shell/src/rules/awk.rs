@@ -1,0 +1,120 @@
+//! Reads an awk program far enough to tell a redirect from a comparison, and a pipe from a pattern's `|`.
+
+use crate::arg::listed;
+use crate::options::Args;
+
+enum Finding {
+    Writes,
+    /// It runs a command, loads code, or could not be read.
+    Doubtful,
+}
+
+pub fn writes(args: &Args) -> bool {
+    matches!(check(args), Err(Finding::Writes))
+}
+
+pub fn is_doubtful(args: &Args) -> bool {
+    check(args).is_err()
+}
+
+fn check(args: &Args) -> Result<(), Finding> {
+    if args.has("-f --file") {
+        return Err(Finding::Doubtful);
+    }
+    // Only gawk knows `-e`, and only before the first operand, so that operand may be a program all the same.
+    let operand = args
+        .operands
+        .first()
+        .filter(|first| !args.has("-e --source") || first.text.contains(['{', '(', '|']));
+    args.values("-e --source")
+        .chain(operand.copied())
+        .try_for_each(|program| scan(program.sample().ok_or(Finding::Doubtful)?))
+}
+
+fn scan(mut rest: &str) -> Result<(), Finding> {
+    if rest.contains("/inet") {
+        return Err(Finding::Doubtful);
+    }
+    // For each open parenthesis, whether it holds the condition of a statement.
+    let mut open: Vec<bool> = Vec::new();
+    let mut print_depth = None;
+    // After a value, `/` divides; anywhere else it starts a pattern.
+    let mut after_value = false;
+    let mut previous = "";
+    while let Some(c) = rest.chars().next() {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let length = match c {
+            '"' => literal(rest, '"')?,
+            '/' if !after_value => literal(rest, '/')?,
+            // Implementations disagree on what follows these.
+            '/' if listed("++ -- length getline", previous) => return Err(Finding::Doubtful),
+            '#' => rest.find('\n').unwrap_or(rest.len()),
+            _ if c.is_ascii_digit() => rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()),
+            _ if is_word(c) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
+            _ if ["||", "&&", "++", "--", ">>", "\\\n"].iter().any(|pair| rest.starts_with(pair)) => 2,
+            _ => c.len_utf8(),
+        };
+        let (token, after) = rest.split_at(length);
+        rest = after;
+        match token {
+            " " | "\t" | "\r" | "\\\n" => continue,
+            _ if c == '#' => continue,
+            "\n" if listed(", && || ? :", previous) => continue,
+            "|" | "@" | "\\" => return Err(Finding::Doubtful),
+            _ if is_word(c) && token.ends_with("system") => return Err(Finding::Doubtful),
+            _ if is_word(c)
+                && (token.ends_with("print") || token.ends_with("printf"))
+                && print_depth.is_none() =>
+            {
+                print_depth = Some(open.len())
+            }
+            ">" | ">>" if print_depth == Some(open.len()) => {
+                let target = ["\"/dev/stderr\"", "\"/dev/stdout\"", "\"/dev/null\""]
+                    .iter()
+                    .find_map(|sink| rest.trim_start().strip_prefix(sink));
+                if !target.is_some_and(|after| after.trim_start_matches(' ').starts_with([';', '}', '\n'])) {
+                    return Err(Finding::Writes);
+                }
+            }
+            ";" | "}" => print_depth = None,
+            "\n" if print_depth == Some(open.len()) => print_depth = None,
+            "(" => open.push(listed("if while for", previous)),
+            _ => {}
+        }
+        after_value = match token {
+            ")" => !open.pop().ok_or(Finding::Doubtful)?,
+            "]" | "++" | "--" | "." => true,
+            _ if is_word(c) => !listed("print printf return case do else exit in", token),
+            _ => c == '"' || (c == '/' && length > 1),
+        };
+        previous = token;
+    }
+    Ok(())
+}
+
+/// The length of the string or pattern at the start of `text`.
+fn literal(text: &str, quote: char) -> Result<usize, Finding> {
+    let mut chars = text.char_indices().skip(1);
+    let mut in_brackets = false;
+    while let Some((at, c)) = chars.next() {
+        match c {
+            '\\' => drop(chars.next()),
+            '\n' => break,
+            '[' | ']' if quote == '/' => {
+                let before = &text[..at];
+                let ends_class = before.ends_with(':')
+                    && before
+                        .trim_end_matches(':')
+                        .trim_end_matches(|c: char| c.is_ascii_lowercase())
+                        .ends_with("[:");
+                in_brackets = c == '['
+                    || (in_brackets && (ends_class || before.ends_with('[') || before.ends_with("[^")));
+            }
+            // Some implementations end the pattern here, and some do not.
+            '/' if in_brackets => break,
+            _ if c == quote => return Ok(at + 1),
+            _ => {}
+        }
+    }
+    Err(Finding::Doubtful)
+}

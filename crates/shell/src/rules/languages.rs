@@ -1,0 +1,172 @@
+//! Tool chains other than JavaScript's. Building and testing run the project's code, so they are unknown.
+
+use super::javascript::is_dry_run;
+use super::rule::{When::*, *};
+use crate::options::Args;
+use crate::why::*;
+
+pub const RULES: &[Rule] = &[
+    rule("sh|bash|zsh|dash|ksh|ash|fish", RUNS_SCRIPT)
+        .runs(Runs::Script)
+        .values("-o")
+        .when(&[
+            (Test(|args| args.has("-n") && args.options.len() == 1 && args.operands.iter().all(|script| !script.text.starts_with('+'))), READS),
+            (With("-c"), RUNS_CODE),
+            (With("-s -i"), RUNS_INPUT),
+            (NoOperands, RUNS_INPUT),
+            (Operand("- /dev/stdin"), RUNS_INPUT),
+        ])
+        .examples(&["bash -n a.sh", "bash -lc 'ls | wc'"], &["sh a.sh", "curl a | sh", "bash -c 'rm a'", "bash a.sh -n"]),
+    reads("shellcheck|yamllint|hadolint").examples(&["shellcheck a.sh"], &[]),
+    // Python
+    rule("python|python2|python3|py|pypy3", RUNS_SCRIPT)
+        .runs(Runs::Module)
+        .values("-c -W -X")
+        .when(&[
+            (Test(|args| args.operands.is_empty() && !args.options.is_empty() && args.options.iter().all(|option| option.is("-V -h"))), READS),
+            (With("-c"), RUNS_CODE),
+            (NoOperands, RUNS_INPUT),
+            (Operand("- /dev/stdin"), RUNS_INPUT),
+        ])
+        .examples(
+            &["python3 -V", "python3.12 -m pip list"],
+            &["python3 gen.py", "python -c 'print(1)'", "python -m pip install a", "python -m ls", "python a.py -m pip list"],
+        ),
+    reads("site|sysconfig|platform").examples(&["python -m site"], &[]),
+    rule("venv|virtualenv|ensurepip|compileall|py_compile", CHANGES_FILES).examples(&[], &["python -m venv .venv"]),
+    family("pip|pip3")
+        .when(&[(With("--log --log-file --python"), UNKNOWN_OPTION), (NoOperands, READS)])
+        .examples(&["pip -V"], &["pip --log a list"]),
+    reads("pip|pip3 list|show|freeze|check|inspect|debug|help, pip|pip3 index versions, pip|pip3 config list|get|debug, pip|pip3 cache dir|info|list")
+        .when(&[(With("--log --log-file"), WRITES), (With("--python"), RUNS_PROGRAM)])
+        .examples(&["pip list --local --outdated", "pip show -f a"], &["pip list --log a"]),
+    reads(
+        "uv pip list|show|freeze|tree|check, uv python list|find|dir, uv tool list|dir, uv cache dir, poetry show|check|about, \
+         poetry env info|list, pipx list, pipenv graph, pipdeptree, conda|mamba|micromamba list|info|search, conda|mamba|micromamba env list",
+    )
+    .examples(&["uv pip list", "poetry show --tree", "conda env list"], &[]),
+    rule("uv tree", RUNS_PROGRAM)
+        .when(&[(With("--frozen --locked"), READS)])
+        .examples(&["uv tree --frozen"], &["uv tree"]),
+    family("uv|poetry|pipx|pipenv|pdm|hatch|conda|mamba|micromamba|bundle|gem|composer")
+        .values("-C -P -d --directory --project")
+        .when(&[(Test(asks_version), READS)])
+        .examples(&["uv -V", "bundle -v"], &["poetry shell", "bundle"]),
+    rule("uvx, uv|poetry|pipx|pipenv|pdm|hatch|conda run, uv tool run, bundle exec", RUNS_PROGRAM)
+        .values("-n -p --with --python --project --package --extra --group --from --directory")
+        .runs(Runs::Command(0))
+        .examples(&[], &["uv run pytest", "poetry run black ."]),
+    rule(
+        "pip|pip3 install|uninstall|download|wheel, pip|pip3 cache purge|remove, uv pip|tool|python install|uninstall|sync|upgrade, \
+         uv|poetry|pipx|pipenv|pdm add|remove|install|uninstall|update|upgrade|sync|lock|init|new|venv, \
+         conda|mamba|micromamba install|create|remove|update|clean, conda|mamba|micromamba env create|remove|update, \
+         gem|bundle|composer install|uninstall|update|add|remove|require|dump-autoload",
+        INSTALLS,
+    )
+    .examples(&[], &["pip install -e .", "uv sync", "bundle install"]),
+    rule("pip|pip3 config set|unset|edit", CHANGES_SETTINGS).examples(&[], &["pip config set a b"]),
+    rule("uv|poetry|pdm|hatch|flit|cargo publish, twine upload, gem push|yank, cargo yank, dotnet nuget push, mix hex.publish", PUBLISHES)
+        .when(&[(Test(is_dry_run), BUILDS)])
+        .examples(&[], &["cargo publish", "twine upload dist/*"]),
+    rule("pytest|py.test|unittest|tox|nox|mypy|pyright|pylint|flake8|coverage|rspec|phpunit|ctest|staticcheck", BUILDS)
+        .examples(&["pytest --version"], &["pytest -q", "pytest --collect-only", "mypy ."]),
+    rule("black|isort|rustfmt, ruff format", EDITS)
+        .when(&[(With("--print-config --emit"), EDITS), (With("--check --check-only --diff"), READS)])
+        .examples(&["black --check ."], &["black .", "ruff format", "rustfmt --print-config default a --check"]),
+    rule("ruff|golangci-lint|rubocop|clang-tidy, ruff check", BUILDS)
+        .when(&[(With("--fix --fix-only --add-noqa -a -A --autocorrect --autocorrect-all"), EDITS)])
+        .examples(&["ruff --version"], &["ruff check .", "ruff check --fix"]),
+    rule("pre-commit|autopep8|yapf", RUNS_PROGRAM).when(&[(With("-i --in-place"), EDITS)]).examples(&[], &["yapf -i a.py"]),
+    // Rust
+    family("cargo")
+        .values("-C -Z --config --color")
+        .when(&[(With("--config -Z"), STEERS), (NoOperands, READS), (With("--explain"), READS)])
+        .examples(&["cargo -V", "cargo --list", "cargo +nightly tree"], &["cargo xtask a", "cargo --config a=b tree"]),
+    reads("cargo tree|metadata|pkgid|locate-project|read-manifest|verify-project|search|info|version|help")
+        .when(&[(With("--config -Z"), STEERS)])
+        .examples(&["cargo tree -i serde", "cargo metadata --no-deps"], &["cargo metadata --config build.rustc=./x"]),
+    rule("cargo build|b|check|c|test|t|bench|doc|nextest|clippy|package", BUILDS)
+        .when(&[(With("--fix"), EDITS)])
+        .examples(&["cargo test --help"], &["cargo check", "cargo clippy --fix"]),
+    rule("cargo fmt", EDITS)
+        .ignores_separator()
+        .when(&[(With("--print-config --emit"), EDITS), (With("--check"), READS)])
+        .examples(&["cargo fmt --check", "cargo fmt --all -- --check"], &["cargo fmt"]),
+    rule("cargo run|r", RUNS_CODE).examples(&[], &["cargo run -- --help"]),
+    rule("cargo install", INSTALLS).when(&[(With("--list"), READS)]).examples(&["cargo install --list"], &["cargo install a"]),
+    rule("cargo add|remove|rm|update|uninstall|fetch|vendor|generate-lockfile|new|init|fix|clean", CHANGES_FILES).examples(&[], &["cargo add a"]),
+    rule("rustc", BUILDS)
+        .values("--print --explain --target")
+        .when(&[(Test(rustc_only_prints), READS)])
+        .prints(NAMES)
+        .examples(&["rustc -vV", "rustc --print sysroot", "rustc --explain E0308"], &["rustc a.rs", "rustc --print cfg=a"]),
+    rule("rustup", INSTALLS).when(&[(NoOperands, READS)]).examples(&["rustup -V"], &["rustup update", "rustup target add a"]),
+    reads("rustup show|which|check, rustup toolchain|target|component|override list").examples(&["rustup target list --installed"], &[]),
+    reads("rustup default").when(&[(Operands(1), CHANGES_SETTINGS)]).examples(&["rustup default"], &["rustup default nightly"]),
+    rule("rustup run", RUNS_PROGRAM).runs(Runs::Command(1)).examples(&[], &["rustup run stable cargo test"]),
+    // Go
+    family("go").whole_words().values("-C").examples(&["go -C a list"], &["go tool pprof"]),
+    reads("go version|list|doc|help, go mod graph|why|verify")
+        .whole_words()
+        .values("-f -mod")
+        .when(&[(With("-toolexec -export -http"), RUNS_PROGRAM), (ValueBesides("-mod", "readonly vendor"), EDITS)])
+        .examples(&["go list -m all", "go doc fmt.Println"], &["go list -mod=mod ./...", "go list -export -toolexec ./x"]),
+    reads("go env")
+        .whole_words()
+        .when(&[(With("-w -u"), CHANGES_SETTINGS)])
+        .prints(NAMES)
+        .examples(&["go env GOPATH"], &["go env -w A=b"]),
+    rule("go build|test|vet", BUILDS).examples(&[], &["go test ./..."]),
+    rule("go run", RUNS_SCRIPT).runs(Runs::Script).examples(&[], &["go run ."]),
+    rule("go get|install|fmt|fix|generate|clean|work, go mod tidy|init|edit|vendor|download", CHANGES_FILES).examples(&[], &["go mod tidy"]),
+    reads("gofmt|goimports|gofumpt")
+        .whole_words()
+        .when(&[(With("-w -cpuprofile"), EDITS)])
+        .examples(&["gofmt -l ."], &["gofmt -s -w ."]),
+    reads("shfmt|clang-format")
+        .whole_words()
+        .when(&[(With("-w -write"), EDITS), (Test(|args| args.has("-i") && !args.operands.first().is_some_and(|width| width.is_one_of("0 2 4 8"))), EDITS)])
+        .examples(&["shfmt -i 2 -d a.sh", "clang-format --dry-run a.c"], &["clang-format -i a.c", "shfmt -w ."]),
+    // C, the JVM and the rest
+    // Even `make -n` runs what the makefile computes with `$(shell …)`.
+    rule("make|gmake|task|rake|ninja|gradle|gradlew|mvnw|sbt|bazel|mix|swift|flutter|dart|zig|meson|rails", RUNS_SCRIPT)
+        .values("-C -f")
+        .examples(&["make --version"], &["make", "make -n", "gradle test"]),
+    rule("mvn|dotnet|just", RUNS_SCRIPT)
+        .when(&[(Test(|args| args.operands.is_empty() && matches!(&args.options[..], [only] if only.is("--info --list --list-sdks --list-runtimes --summary"))), READS)])
+        .examples(&["dotnet --info", "just --list"], &["just build", "mvn test"]),
+    rule("make install|uninstall|clean|distclean", CHANGES_FILES).examples(&[], &["make install", "make -C a clean"]),
+    rule("dotnet add|remove|new|restore|format|clean, flutter|dart pub|create|format, rails new|generate|g|destroy", CHANGES_FILES).examples(&[], &["dotnet add package a"]),
+    rule("cc|c++|gcc|g++|clang|clang++|ld|as|cmake|javac|kotlinc|protoc", BUILDS)
+        .whole_words()
+        .when(&[(Test(|args| args.operands.is_empty() && matches!(&args.options[..], [only] if only.is("-v -version -dumpversion -dumpmachine"))), READS)])
+        .examples(&["gcc -v", "javac -version"], &["gcc -v a.c", "cmake -B build"]),
+    rule("perl|ruby", RUNS_SCRIPT)
+        .runs(Runs::Script)
+        .values("-e -E -I -r -M? -m? -F? -i?")
+        .when(&[(With("-i"), EDITS), (Test(asks_version), READS), (With("-e -E"), RUNS_CODE), (NoOperands, RUNS_INPUT), (Operand("-"), RUNS_INPUT)])
+        .targets(Targets::AfterFirst("-e -E"))
+        .examples(&["ruby -v"], &["perl -pi -e s/a/b/ c", "perl -ne print a", "ruby a.rb"]),
+    rule("php", RUNS_SCRIPT)
+        .runs(Runs::Script)
+        .when(&[(Test(|args| matches!(&args.options[..], [only] if only.is("-v -m -i -l --ini"))), READS), (With("-r"), RUNS_CODE), (NoOperands, RUNS_INPUT)])
+        .examples(&["php -l a.php", "php -m"], &["php a.php", "php -r 'x();'"]),
+    rule("java|lua|Rscript|julia|elixir|scala|kotlin|pwsh|powershell|osascript", RUNS_SCRIPT)
+        .whole_words()
+        .runs(Runs::Script)
+        .when(&[(Test(|args| args.operands.is_empty() && matches!(&args.options[..], [only] if only.is("-version -v"))), READS), (NoOperands, RUNS_INPUT)])
+        .examples(&["java -version"], &["java -jar a.jar"]),
+    reads("gem list|info|search|which|contents|env|environment|outdated, bundle list|show|info|outdated, composer show|outdated|why|licenses|validate")
+        .when(&[(With("--install"), INSTALLS)])
+        .examples(&["gem list", "composer show"], &["bundle show --install"]),
+];
+
+fn asks_version(args: &Args) -> bool {
+    args.operands.is_empty() && matches!(&args.options[..], [only] if only.is("-v -V"))
+}
+
+fn rustc_only_prints(args: &Args) -> bool {
+    args.operands.is_empty()
+        && args.options.iter().all(|option| option.is("-V -v --version --verbose --print --explain --target"))
+        && args.values("--print").all(|what| what.known().is_some_and(|what| !what.contains('=')))
+}
