@@ -54,7 +54,7 @@ fn plain_requests() {
 
 #[test]
 fn messy_requests() {
-    for batch in 1..=5 {
-        check(&format!("tasks-messy-{batch}"), 90, 2);
+    for batch in 1..=7 {
+        check(&format!("tasks-messy-{batch}"), 90, 3);
     }
 }

@@ -31,7 +31,8 @@ pub fn decide(message: &Message, previous: Option<SolProfile>) -> Reading {
 fn wants_words(message: &Message) -> bool {
     let roles = message.roles();
     let is_wish = !roles.is(Myself)
-        && (message.ends_leaning || message.ends_wishing && reading_profile(message) == SolProfile::Answer);
+        && (message.ends_leaning
+            || message.ends_wishing && (roles.is(Ui) || reading_profile(message) == SolProfile::Answer));
     let approves = message.agrees && message.terms.iter().any(|term| term.is(GoAhead) && term.is(Back));
     (message.asks.is_some() || roles.is(Myself) && !message.leans)
         && !(message.orders || is_wish || approves || message.is_foreign())

@@ -11,13 +11,19 @@ pub fn intent(lead: Tags, body: &[Tags], asked: bool) -> Intent {
     let requested = lead.is(Request);
     let is_verb = requested || !head.is(Inflected) && !next.is(Aux);
     let has_object = next.is(Determiner | Pronoun | Everything);
-    let is_inverted =
-        head.is(Aux) && (asked || !head.is(Change) && next.is(Subject | Determiner | Pronoun | Inflected));
+    let is_inverted = head.is(Aux)
+        && (asked || !head.is(Change) && next.is(Subject | Determiner | Pronoun | Here | Inflected));
     let is_unlisted_verb = head.without(Ui | MaybeUi | Backend | Flaw | Work) == Tags::default()
         && (has_object && !asked || requested && body.len() > 1)
         && !all.is(Aux | Question);
 
-    if head.is(ASK) && is_verb {
+    // With no inversion, a question word only opens a subject or a place: "where it says X it should say Y".
+    let is_relative =
+        head.is(Question) && !head.is(Why | HowTo | ASK) && !asked && next.is(Subject) && all.is(Wish);
+
+    if is_relative {
+        Intent::Leaning
+    } else if head.is(ASK) && is_verb {
         if !requested && opens_with_noun(body) { Intent::Statement } else { Intent::Ask(head) }
     } else if head.is(Question | HowTo) || is_inverted {
         Intent::Ask(head)

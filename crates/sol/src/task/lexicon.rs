@@ -101,6 +101,10 @@ impl Lexicon {
     fn inflected(&self, word: &str) -> Tags {
         let kept =
             ASK | Change | Touch | Light | Report | Symptom | Flaw | Work | Strategy | Ui | MaybeUi | Backend;
+        let repeated = word.strip_prefix("re").and_then(|verb| self.longest(&[verb]));
+        if word.len() > 6 && repeated.is_some_and(|(_, tags)| tags.is(Change)) {
+            return Change;
+        }
         let mut stems = stems(word).peekable();
         if stems.peek().is_none() {
             return Tags::default();

@@ -13,7 +13,11 @@ pub fn is_next_step(link: Link, terms: &[Tags]) -> bool {
     let is_plain_verb = |term: &Tags| term.is(Change) && !term.is(Nounish | Inflected);
     if roles.is(Han) {
         let ends_with_verb = terms.last().is_some_and(is_plain_verb);
-        let acts = terms.windows(2).any(|pair| pair[0].is(Change) && pair[1].is(Firm))
+        let acts = terms.windows(2).any(|pair| {
+            pair[1].is(Firm)
+                && (pair[0].is(Change)
+                    || !pair[1].is(Determiner) && !pair[0].is(ASK | Filler) && pair[1].is(Once))
+        }) || terms.iter().any(|term| term.is(Change) && term.is(Firm))
             || terms.iter().rev().take(2).any(is_plain_verb)
             || terms.last().is_some_and(|last| last.is(Change));
         let describes = roles.is(Subject | Myself | Light | Report) || roles.is(Symptom) && !ends_with_verb;

@@ -62,6 +62,8 @@ tags! {
     If,
     /// After a Chinese verb, marks an order: 一下.
     Firm,
+    /// 一下, which shows that the word before it is a verb, listed or not.
+    Once,
     /// After a Chinese verb, marks a description: 了, 的.
     Aspect,
     /// Puts a Chinese object before its verb: 把.
