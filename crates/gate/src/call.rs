@@ -1,0 +1,34 @@
+//! A tool call, narrowed to the arguments that decide what it does.
+
+use serde::Deserialize;
+
+use crate::tools::{ToolKind, kind_of};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct GateCall {
+    pub tool: String,
+    /// What the tool is told to do: a command line, a program, a terminal's input or an
+    /// editor's verb. Absent when the tool has none, or when reading it failed.
+    #[serde(default)]
+    pub input: Option<String>,
+    /// Where a command runs, when the call names a folder.
+    #[serde(default)]
+    pub workdir: Option<String>,
+    /// The input is typed into a terminal without Enter.
+    #[serde(default)]
+    pub unsubmitted: bool,
+    /// The call asks for a wider sandbox.
+    #[serde(default)]
+    pub escalates: bool,
+}
+
+impl GateCall {
+    /// The command line or program that the call would run.
+    pub(crate) fn script(&self) -> Option<&str> {
+        use ToolKind::*;
+        let runs = matches!(kind_of(&self.tool), Some(Bash | PowerShell | Terminal | Program));
+        self.input.as_deref().filter(|_| runs)
+    }
+}

@@ -1,0 +1,38 @@
+//! `/tiller check`: what read-only mode would do with a command.
+
+use tiller_config::Lang;
+
+use crate::verdict::Stand;
+use crate::{GateCall, GateConfig, GateGrant, GateRequest, GateRestriction};
+
+/// The first word is `allow`, `ask` or `deny` in both languages. `call` is a shell tool's call,
+/// judged as in Plan; nothing runs.
+pub fn check(call: GateCall, config: GateConfig, lang: Lang) -> String {
+    let restrictions = vec![GateRestriction::Plan];
+    let request = GateRequest { call, config, restrictions, ..GateRequest::default() };
+    let (stand, finding) = request.weigh(lang);
+    let word = match stand {
+        Stand::Allow => "allow",
+        Stand::Ask(_) => "ask",
+        Stand::Deny => "deny",
+    };
+    let mut text = format!("{word} — {}{}", finding.why, lang.pick(".", "。"));
+    if let (Stand::Ask(_), GateGrant::Commands { prefixes }) = (stand, GateGrant::of(&request, &finding)) {
+        let listed = prefixes.join("`, `");
+        text += &lang.pick(
+            format!(" If it only reads, add `{listed}` to allowCommands."),
+            format!("如果它只读，可将 `{listed}` 加入 allowCommands。"),
+        );
+    }
+    text
+}
+
+/// The command in what a person typed or pasted, without a Markdown code span or fence around
+/// it. To a shell those backticks would be a substitution, which nobody means here.
+pub fn typed_command(typed: &str) -> String {
+    let text = typed.replace("\r\n", "\n");
+    let text = text.trim();
+    let fenced = || Some(text.strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?.1);
+    let spanned = || text.strip_prefix('`')?.strip_suffix('`').filter(|code| !code.contains('`'));
+    fenced().or_else(spanned).unwrap_or(text).trim().into()
+}

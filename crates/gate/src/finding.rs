@@ -1,0 +1,112 @@
+//! What a call does, whatever restriction holds.
+
+use tiller_config::{Lang, Phrase};
+use tiller_shell::checks::{Act, acts};
+use tiller_shell::{Effect, ShellDialect, SimpleCommand, analyze};
+
+use crate::program::door_in;
+use crate::tools::{CHANGES_FILES, ToolKind, kind_of, sounds_risky};
+use crate::{GateCall, GateConfig};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CallEffect {
+    Reads,
+    /// Tests, builds or lints, and otherwise only reads.
+    Checks,
+    Unknown,
+    Changes,
+    /// Its input is missing, so there is nothing to show the person either.
+    Unreadable,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub effect: CallEffect,
+    /// One clause, with the model's own words in backticks.
+    pub why: String,
+    /// Why the call is hard to undo, if it is.
+    pub risk: Option<String>,
+    /// Command prefixes that would make it a read.
+    pub prefixes: Vec<String>,
+}
+
+const READS: Phrase = Phrase("only reads", "只读取");
+const LISTED: Phrase = Phrase("is listed in allowTools", "已列入 allowTools");
+const UNKNOWN_TOOL: Phrase = Phrase("is not known to only read", "无法确定是否只读");
+const RISKY_TOOL: Phrase =
+    Phrase("is named like a tool that deletes or publishes", "的名称表明它会删除或发布内容");
+const UNREADABLE: Phrase = Phrase("was given input that could not be read", "的输入无法解析");
+const ESCALATES: Phrase = Phrase("asks for a wider sandbox", "请求放宽沙箱限制");
+const KEYSTROKES: Phrase = Phrase("sends keystrokes rather than a whole command", "发送的是按键而非完整命令");
+const LEAVES_TOOLS: Phrase =
+    Phrase("lets the program act without calling a tool", "使程序可以绕过工具直接操作");
+
+pub(crate) fn examine(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
+    let finding = unescalated(call, config, lang);
+    if !call.escalates || finding.effect == CallEffect::Changes {
+        return finding;
+    }
+    Finding { risk: finding.risk, ..said(CallEffect::Changes, &call.tool, ESCALATES, lang) }
+}
+
+fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
+    use CallEffect::*;
+    let tool = |effect, says| said(effect, &call.tool, says, lang);
+    let command = |text, dialect| of_command(text, dialect, config, lang);
+    match (kind_of(&call.tool), call.input.as_deref()) {
+        _ if config.names(&call.tool) => tool(Reads, LISTED),
+        // A pattern may be wider than its author meant, so it only settles what is in doubt.
+        (None | Some(ToolKind::Unclear(_)), _) if config.matches(&call.tool) => tool(Reads, LISTED),
+        (None, _) => Finding {
+            risk: sounds_risky(&call.tool).then(|| tool(Unknown, RISKY_TOOL).why),
+            ..tool(Unknown, UNKNOWN_TOOL)
+        },
+        (Some(ToolKind::Harmless), _) | (Some(ToolKind::Editor), Some("view")) => tool(Reads, READS),
+        (Some(ToolKind::Changes(says)), _) => tool(Changes, says),
+        (Some(ToolKind::Unclear(says)), _) => tool(Unknown, says),
+        (Some(ToolKind::Editor), _) => tool(Changes, CHANGES_FILES),
+        (Some(_), None) => tool(Unreadable, UNREADABLE),
+        (Some(ToolKind::Bash), Some(text)) => command(text, ShellDialect::Bash),
+        (Some(ToolKind::PowerShell), Some(text)) => command(text, ShellDialect::PowerShell),
+        (Some(ToolKind::Terminal), Some(text)) => {
+            // A terminal edits its line, so half a line or a control key is not what gets run.
+            let is_whole = !call.unsubmitted && !text.contains(|c: char| c.is_control() && c != '\n');
+            match command(text, ShellDialect::Bash) {
+                typed if is_whole || typed.effect == Changes => typed,
+                typed => Finding { risk: typed.risk, ..tool(Unknown, KEYSTROKES) },
+            }
+        }
+        (Some(ToolKind::Program), Some(code)) => match door_in(code) {
+            Some(door) => said(Unknown, door, LEAVES_TOOLS, lang),
+            None => tool(Reads, READS),
+        },
+    }
+}
+
+fn said(effect: CallEffect, subject: &str, says: Phrase, lang: Lang) -> Finding {
+    let why = format!("`{subject}` {}", says.get(lang));
+    Finding { effect, why, risk: None, prefixes: Vec::new() }
+}
+
+fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: Lang) -> Finding {
+    let analysis = analyze(command, dialect, &config.allow_commands);
+    let effect = match analysis.effect {
+        Effect::Read => CallEffect::Reads,
+        Effect::Unknown if analysis.commands.iter().all(reads_or_checks) => CallEffect::Checks,
+        Effect::Unknown => CallEffect::Unknown,
+        Effect::Change => CallEffect::Changes,
+    };
+    Finding {
+        effect,
+        why: analysis.reason.text(lang),
+        risk: analysis.risk.map(|risk| risk.reason.text(lang)),
+        prefixes: analysis.unknown_prefixes,
+    }
+}
+
+fn reads_or_checks(command: &SimpleCommand) -> bool {
+    command.effect == Effect::Read || {
+        let acts = acts(&command.argv);
+        !acts.is_empty() && acts.iter().all(|act| matches!(act, Act::Check(_)))
+    }
+}

@@ -1,0 +1,114 @@
+//! What "allow for this session" covers.
+
+use serde::{Deserialize, Serialize};
+use tiller_config::Lang;
+
+use crate::{CallEffect, Finding, GateRequest, examine};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum GateGrant {
+    /// A tool, whatever its arguments.
+    Tool { name: String },
+    /// Commands that start with these words, as if they were listed in `allowCommands`.
+    Commands { prefixes: Vec<String> },
+    /// One command line or program, to the letter, where no prefix describes it.
+    Exact { tool: String, input: String, workdir: Option<String> },
+}
+
+/// A grant as it is written to the session's log.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct GrantRecord {
+    pub args: String,
+    /// For the transcript.
+    pub line: String,
+}
+
+const RECORD_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    v: u32,
+    /// A fork copies the log, but is another session.
+    session: String,
+    grant: GateGrant,
+}
+
+impl GateGrant {
+    pub fn record(self, session: &str, lang: Lang) -> GrantRecord {
+        let what = match &self {
+            Self::Tool { name } => name.clone(),
+            Self::Commands { prefixes } => prefixes.join(", "),
+            Self::Exact { tool, .. } => {
+                lang.pick(format!("that exact {tool} call"), format!("相同的 {tool} 调用"))
+            }
+        };
+        let stored = Stored { v: RECORD_VERSION, session: session.into(), grant: self };
+        GrantRecord {
+            args: serde_json::to_string(&stored).unwrap_or_default(),
+            line: format!("{}{what}", lang.pick("Allowed for this session: ", "本会话内已允许：")),
+        }
+    }
+
+    /// `None` for a record that is malformed, of another version, or of another session.
+    pub fn from_record(args: &str, session: &str) -> Option<Self> {
+        let stored: Stored = serde_json::from_str(args).ok()?;
+        (stored.v == RECORD_VERSION && stored.session == session).then_some(stored.grant)
+    }
+
+    pub(crate) fn of(request: &GateRequest, finding: &Finding) -> Self {
+        if reads_given(request, finding, &finding.prefixes) {
+            Self::Commands { prefixes: finding.prefixes.clone() }
+        } else {
+            Self::narrowest(request)
+        }
+    }
+
+    fn narrowest(GateRequest { call, .. }: &GateRequest) -> Self {
+        let tool = call.tool.clone();
+        match call.script() {
+            Some(input) => Self::Exact { tool, input: input.into(), workdir: call.workdir.clone() },
+            None => Self::Tool { name: tool },
+        }
+    }
+
+    /// Tells the person what they would be agreeing to.
+    pub(crate) fn promise(&self, lang: Lang) -> String {
+        match self {
+            Self::Tool { .. } => lang
+                .pick(
+                    "Stop asking about this tool, whatever its arguments.",
+                    "不再询问此工具，无论参数是什么。",
+                )
+                .into(),
+            Self::Commands { prefixes } => lang.pick(
+                format!("Stop asking about commands that start with “{}”.", prefixes.join("” or “")),
+                format!("不再询问以“{}”开头的命令。", prefixes.join("”或“")),
+            ),
+            Self::Exact { .. } => {
+                lang.pick("Stop asking about exactly this.", "不再询问完全相同的内容。").into()
+            }
+        }
+    }
+}
+
+pub(crate) fn covers(request: &GateRequest, finding: &Finding) -> bool {
+    let prefixes = request.grants.iter().flat_map(|grant| match grant {
+        GateGrant::Commands { prefixes } => prefixes.as_slice(),
+        GateGrant::Tool { .. } | GateGrant::Exact { .. } => &[],
+    });
+    request.grants.contains(&GateGrant::narrowest(request))
+        || reads_given(request, finding, &prefixes.cloned().collect::<Vec<_>>())
+}
+
+/// Whether the call is a plain read once `prefixes` are. A risky call never rides on a prefix.
+fn reads_given(request: &GateRequest, finding: &Finding, prefixes: &[String]) -> bool {
+    if prefixes.is_empty() || finding.risk.is_some() {
+        return false;
+    }
+    let mut config = request.config.clone();
+    config.allow_commands.extend_from_slice(prefixes);
+    examine(&request.call, &config, Lang::En).effect == CallEffect::Reads
+}

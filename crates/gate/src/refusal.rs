@@ -1,0 +1,99 @@
+//! What the model is told when a call does not run: what was refused, why, and the way out.
+
+use crate::verdict::Doubt;
+use crate::{CallEffect, Finding, GateRequest, GateRestriction};
+
+pub(crate) fn forbidden(request: &GateRequest, finding: &Finding) -> String {
+    if let Some(reason) = request.stop() {
+        return reason.into();
+    }
+    let retry = match finding.effect {
+        _ if request.call.escalates => "A read needs no sandbox_permissions, so leave it out.",
+        CallEffect::Unreadable => "If it only reads, try a shorter, simpler call.",
+        _ => "Do not try to make the change another way; reading still works.",
+    };
+    format!("{} {retry} {}", opening(request, finding), way_out(request))
+}
+
+pub(crate) fn unattended(request: &GateRequest, finding: &Finding, doubt: Doubt) -> String {
+    let nobody = if request.delegated {
+        "It needs the user's approval, which a subagent cannot ask for."
+    } else {
+        "It needs the user's approval, and nobody can be asked in this run."
+    };
+    match doubt {
+        Doubt::Risk => format!(
+            "{} {nobody} Finish the rest of the work, and say in your reply that this step is left.",
+            held(request, finding),
+        ),
+        Doubt::Effect | Doubt::Guess => format!(
+            "{} {nobody} Use plain reads instead, or say in your reply what you needed; the user \
+             can list it under allowCommands or allowTools. {}",
+            opening(request, finding),
+            way_out(request),
+        ),
+    }
+}
+
+pub(crate) fn declined(request: &GateRequest, doubt: Doubt, feedback: Option<&str>) -> String {
+    let tool = &request.call.tool;
+    let mut text = match doubt {
+        Doubt::Effect => format!(
+            "The user did not allow this {tool} call, so it did not run. Carry on with plain \
+             reads. {}",
+            way_out(request),
+        ),
+        Doubt::Guess => format!(
+            "The user did not allow changes in this task, so this {tool} call did not run. \
+             Describe the change in your reply instead of making it."
+        ),
+        Doubt::Risk => format!(
+            "The user did not confirm this {tool} call, so it did not run. Do not do it another \
+             way; finish the rest of the work, and say that this step is left."
+        ),
+    };
+    if let Some(feedback) = feedback {
+        text.push_str("\nThe user wrote: ");
+        text.push_str(feedback);
+    }
+    text
+}
+
+pub(crate) fn dismissed(request: &GateRequest) -> String {
+    format!(
+        "The question about this {} call was closed without an answer, so it did not run. Stop \
+         here and wait for the user's message.",
+        request.call.tool,
+    )
+}
+
+fn opening(request: &GateRequest, finding: &Finding) -> String {
+    let cause = if request.holds(&GateRestriction::Plan) { "Plan mode" } else { "This task" };
+    let (tool, why) = (&request.call.tool, &finding.why);
+    format!("{cause} is read-only, so this {tool} call was denied: {why}.")
+}
+
+fn held(request: &GateRequest, finding: &Finding) -> String {
+    let why = finding.risk.as_ref().unwrap_or(&finding.why);
+    format!("This {} call was denied: {why}.", request.call.tool)
+}
+
+/// Names every strict restriction, since lifting one leaves the others.
+fn way_out(request: &GateRequest) -> String {
+    if request.delegated {
+        return "Report what should change to the agent that started you.".into();
+    }
+    let ways = request.restrictions.iter().filter_map(|restriction| match restriction {
+        GateRestriction::Plan => Some(
+            "To make changes, present your plan with exit_plan_mode, or ask the user to switch \
+             to Build.",
+        ),
+        GateRestriction::ReadOnly { way_out } => Some(way_out.as_str()),
+        GateRestriction::GuessedReadOnly
+        | GateRestriction::ConfirmRisky
+        | GateRestriction::Stopped { .. } => None,
+    });
+    let mut ways: Vec<_> = ways.collect();
+    ways.dedup();
+    ways.join(" ")
+}

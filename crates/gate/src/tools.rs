@@ -1,0 +1,120 @@
+//! What each of the host's tools does. A tool that is not listed is unknown.
+
+use tiller_config::Phrase;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ToolKind {
+    /// Changes nothing outside the conversation.
+    Harmless,
+    Changes(Phrase),
+    /// Harmless or not, depending on something the gate cannot see.
+    Unclear(Phrase),
+    Bash,
+    PowerShell,
+    Terminal,
+    /// Views or edits, by its verb.
+    Editor,
+    /// A Code Mode program. Its tool calls come back through the gate one by one.
+    Program,
+}
+
+const READERS: &[&str] = &[
+    "read",
+    "read_image",
+    "glob",
+    "grep",
+    "lsp",
+    "skill",
+    "web_search",
+    "web_fetch",
+    "job_list",
+    "job_output",
+    "terminal_list",
+    "terminal_read",
+    "schedule_list",
+    "session_search",
+    "session_trace",
+    "session_event_read",
+    "session_event_search",
+    "session_event_trace",
+    "cordis_inspect_list",
+    "cordis_inspect_query",
+    "cordis_inspect_self",
+];
+
+const CONVERSATION: &[&str] = &[
+    "ask_user_question",
+    "exit_plan_mode",
+    "todo_write",
+    "get_goal",
+    "create_goal",
+    "update_goal",
+    "brainstorm_split",
+    "brainstorm_report",
+    // An idle shell does nothing; what is typed into it is judged.
+    "terminal_open",
+];
+
+/// These start or talk to agents inside the host, whose own calls pass through the gate.
+const DELEGATION: &[&str] = &[
+    "subagent",
+    "subagent_fork",
+    "workflow",
+    "ralph",
+    "send_message",
+    "list_agents",
+    "interrupt_agent",
+    "report",
+    "structured_output",
+    "spawn_teammate",
+    "followup_task",
+    "wait_agent",
+    "team_task_create",
+    "team_task_get",
+    "team_task_list",
+    "team_task_update",
+];
+
+pub(crate) fn kind_of(tool: &str) -> Option<ToolKind> {
+    use ToolKind::*;
+    Some(match tool {
+        "bash" => Bash,
+        "pwsh" => PowerShell,
+        "terminal_send" => Terminal,
+        "str_replace_editor" => Editor,
+        "run_code" => Program,
+        "write" | "edit" | "apply_patch" => Changes(CHANGES_FILES),
+        "cordis_define" | "cordis_run" | "cordis_stop" | "cordis_undefine" => {
+            Changes(Phrase("changes the plugins that DSH runs", "会改动 DSH 运行的插件"))
+        }
+        "schedule_create" | "schedule_delete" => Changes(Phrase("changes scheduled work", "会改动定时任务")),
+        "job_kill" | "terminal_signal" | "terminal_close" => {
+            Unclear(Phrase("stops a process that may be doing other work", "会停止一个可能仍在工作的进程"))
+        }
+        "subagent_codex" | "subagent_claude_code" => Unclear(Phrase(
+            "starts an agent outside DSH, which cannot be held to reading",
+            "会启动 DSH 之外的智能体，无法限制其只读",
+        )),
+        _ if [READERS, CONVERSATION, DELEGATION].iter().any(|list| list.contains(&tool)) => Harmless,
+        _ => return None,
+    })
+}
+
+pub(crate) const CHANGES_FILES: Phrase = Phrase("changes files", "会修改文件");
+
+/// Whether an unknown tool's name says that it deletes or publishes: `mcp__db__dropTable` and
+/// `mcp__ci__site_deploy` do, `mcp__ci__get_deploy` does not.
+pub(crate) fn sounds_risky(tool: &str) -> bool {
+    const RISKY: &[&str] = &["delete", "destroy", "drop", "purge", "publish", "deploy"];
+    const READING: &[&str] = &["get", "list", "read", "find", "search", "show", "status", "logs"];
+    let mut spaced = String::new();
+    for c in tool.rsplit("__").next().unwrap_or(tool).chars() {
+        if c.is_ascii_uppercase() && spaced.ends_with(|c: char| c.is_ascii_lowercase()) {
+            spaced.push('_');
+        }
+        spaced.push(c);
+    }
+    let spaced = spaced.to_ascii_lowercase();
+    let has = |words: &[&str]| spaced.split(['_', '-']).any(|word| words.contains(&word));
+    has(RISKY) && !has(READING)
+}

@@ -1,0 +1,107 @@
+//! Weighs what a call does against the restrictions in force.
+
+use serde::{Deserialize, Serialize};
+use tiller_config::Lang;
+
+use crate::{CallEffect, Finding, GateCall, GateConfig, GateGrant, GateRestriction, examine, grant, refusal};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct GateRequest {
+    pub call: GateCall,
+    /// Everything that holds for the calling agent and for those it works for, in any order.
+    pub restrictions: Vec<GateRestriction>,
+    pub config: GateConfig,
+    /// What the person has allowed for the whole session.
+    pub grants: Vec<GateGrant>,
+    /// The caller is a child agent.
+    pub delegated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum GateVerdict {
+    Allow,
+    Ask,
+    /// `reason` is for the model.
+    Deny {
+        reason: String,
+    },
+}
+
+/// Why the person has to be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Doubt {
+    /// The session is read-only, and the call may or may not change something.
+    Effect,
+    /// The task was guessed to be read-only, and the call does not fit the guess.
+    Guess,
+    /// The call is hard to take back.
+    Risk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stand {
+    Allow,
+    Ask(Doubt),
+    Deny,
+}
+
+impl GateRequest {
+    pub(crate) fn holds(&self, restriction: &GateRestriction) -> bool {
+        self.restrictions.contains(restriction)
+    }
+
+    pub(crate) fn stop(&self) -> Option<&str> {
+        self.restrictions.iter().find_map(|restriction| match restriction {
+            GateRestriction::Stopped { reason } => Some(reason.as_str()),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn weigh(&self, lang: Lang) -> (Stand, Finding) {
+        let finding = examine(&self.call, &self.config, lang);
+        (self.stand(&finding), finding)
+    }
+
+    /// The strictest restriction that has something to say decides.
+    fn stand(&self, finding: &Finding) -> Stand {
+        use CallEffect::*;
+        if self.stop().is_some() {
+            return Stand::Deny;
+        }
+        let granted = || grant::covers(self, finding);
+        if self.restrictions.iter().any(GateRestriction::is_strict) {
+            return match finding.effect {
+                Reads => Stand::Allow,
+                Checks | Unknown if granted() => Stand::Allow,
+                Checks | Unknown => Stand::Ask(Doubt::Effect),
+                Changes | Unreadable => Stand::Deny,
+            };
+        }
+        if finding.risk.is_some() && self.holds(&GateRestriction::ConfirmRisky) {
+            return Stand::Ask(Doubt::Risk);
+        }
+        match finding.effect {
+            _ if !self.holds(&GateRestriction::GuessedReadOnly) => Stand::Allow,
+            Reads | Checks => Stand::Allow,
+            Unknown if granted() => Stand::Allow,
+            Unknown | Changes | Unreadable => Stand::Ask(Doubt::Guess),
+        }
+    }
+}
+
+pub fn judge(request: &GateRequest) -> GateVerdict {
+    let (stand, finding) = request.weigh(Lang::En);
+    match stand {
+        Stand::Allow => GateVerdict::Allow,
+        Stand::Deny => GateVerdict::Deny { reason: refusal::forbidden(request, &finding) },
+        // A guess is about the whole task, so the person is asked even on a child's behalf.
+        Stand::Ask(doubt @ (Doubt::Effect | Doubt::Risk)) if request.delegated => {
+            GateVerdict::Deny { reason: refusal::unattended(request, &finding, doubt) }
+        }
+        Stand::Ask(_) => GateVerdict::Ask,
+    }
+}
