@@ -2,3 +2,5 @@
 
 mod boundary;
 mod config;
+mod gate;
+mod plan;

@@ -1,7 +1,7 @@
 // Slash commands, and the command records in which Tiller stores decisions.
 
-import type { Scope } from './context.ts'
-import type { Agent } from './session.ts'
+import type { Services } from './context.ts'
+import { type Agent, eventsOf, type Session } from './session.ts'
 
 export interface CommandResult {
   kind: 'success' | 'error'
@@ -64,7 +64,7 @@ export interface StoredRecord {
  * The command exists only for this tick, so nobody can list it or type it.
  */
 export async function writeRecord(
-  scope: Scope<'commands' | 'sessions'>,
+  scope: Pick<Services, 'commands' | 'sessions'>,
   agent: Agent,
   { name, args, line }: StoredRecord,
 ): Promise<void> {
@@ -74,4 +74,21 @@ export async function writeRecord(
   unregister()
   if ((await written)?.result.kind !== 'success') throw new Error(`DSH did not accept the ${name} record`)
   await scope.sessions.flush(agent.session)
+}
+
+/** The arguments of each completed `name` record. It reads the whole log, so keep the answer. */
+export function storedRecords(session: Session, name: string): string[] {
+  const begun = new Map<string, string>()
+  const records: string[] = []
+  for (const { type, data } of eventsOf(session)) {
+    if (type === 'command/run') {
+      const run = data as CommandRun
+      if (run.name === name) begun.set(run.commandId, run.args ?? '')
+    } else if (type === 'command/done') {
+      const { commandId, kind } = data as CommandDone
+      const args = begun.get(commandId)
+      if (kind === 'success' && args !== undefined) records.push(args)
+    }
+  }
+  return records
 }

@@ -8,6 +8,8 @@ export interface ModelInfo {
 }
 
 export interface Llm {
+  listProviders(): { id: string }[]
+  listModels(provider: string): Promise<{ id: string }[]>
   /** Rejects for a route that no adapter serves. */
   resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<ModelInfo>
 }

@@ -1,5 +1,84 @@
-import { featureRow } from '../runtime/row.ts'
+// The `tiller-plan` row: enforcement, the default mode, and each mode's model.
+
+import type { PlanConfig, PlanStanding } from '../../generated/core.js'
+import type { Scope } from '../host/context.ts'
+import { loadAgent } from '../host/gateway.ts'
+import { isSubagent, rootOf } from '../host/lineage.ts'
+import { routeWithoutGateway } from '../host/models.ts'
+import { EXIT_PLAN_TOOL, hasPlanMode, mayChangePlanMode, shownPlanMode } from '../host/plan-mode.ts'
+import type { Agent } from '../host/session.ts'
+import { core } from '../runtime/core.ts'
+import { featureRow, type Row } from '../runtime/row.ts'
+import { alignMode, applyDefaultMode } from './default-mode.ts'
+import { enforcePlan } from './enforce.ts'
+import { ModeModels } from './models.ts'
 
 export const name = 'tiller-plan'
 
-export const apply = featureRow('plan', () => {})
+/** Without a session, it asks only whether Plan is enforced. */
+interface StandingQuery {
+  session?: string
+  /** The session that started it, if it is a subagent. */
+  parent?: string
+}
+
+export const apply = featureRow<PlanConfig>('plan', (row) => {
+  const gate = row.uses(['tools'], (scope) => enforcePlan(row, scope))
+  row.report((lang) => [core((c) => c.planEnforcement(row.config.enforce, gate.attached, lang))])
+  row.needs(['agents'], (scope) => followSessions(row, scope, () => gate.attached && row.config.enforce))
+})
+
+function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced: () => boolean): void {
+  const models = new ModeModels(scope, row)
+  const warn = (error: unknown): void => scope.logger.warn(error)
+  const follow = (agent: Agent): Promise<unknown> => models.follow(agent).catch(warn)
+  const open = (agent: Agent): void => {
+    try {
+      applyDefaultMode(scope, agent, row.config.defaultMode)
+    } catch (error) {
+      warn(error)
+    }
+    void follow(agent)
+  }
+
+  scope.on('agent/created', ({ agent }) => {
+    try {
+      alignMode(scope, agent)
+    } catch (error) {
+      warn(error)
+    }
+    open(agent)
+  })
+  scope.on('session/event', (session, event) => {
+    const agent = mayChangePlanMode(event) && scope.agents.get(session.id)
+    // The log takes no event while it is announcing one.
+    if (agent)
+      queueMicrotask(() => (event.type === 'agent-preset/selected' ? open(agent) : void follow(agent)))
+  })
+  // An approval logs nothing until the next request has already been given its model.
+  scope.on('tools/result', ({ name, agent }) => {
+    if (name === EXIT_PLAN_TOOL && agent) void follow(agent)
+  })
+  scope.on(
+    'system-prompt/assemble',
+    async (_assembly, { agent }, next) => {
+      if (agent) await follow(agent)
+      return next()
+    },
+    { prepend: true },
+  )
+  routeWithoutGateway(scope)
+
+  row.rpc(scope, 'plan/standing', async ({ session, parent }: StandingQuery): Promise<PlanStanding> => {
+    const standing = { available: true, enforced: isEnforced() }
+    const agent = session ? await loadAgent(scope, parent ?? session) : undefined
+    if (!agent) return standing
+    if (parent || isSubagent(agent.session)) {
+      return { ...standing, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? 'build' }
+    }
+    // "New session" shows any session that is still blank, which may be older than the setting.
+    open(agent)
+    const modelProblem = await models.follow(agent)
+    return { ...standing, available: hasPlanMode(scope, agent), ...(modelProblem && { modelProblem }) }
+  })
+}

@@ -4,10 +4,11 @@ import type { FeatureId, Lang, RowFacts } from '../../generated/core.js'
 import type { Command } from '../host/commands.ts'
 import type { Scope, ServiceName } from '../host/context.ts'
 import type { Reach } from '../host/rpc.ts'
-import { chosenLocale, followSettings } from '../host/settings.ts'
+import { followSettings } from '../host/settings.ts'
 import { RowConfig } from './config.ts'
 import { core } from './core.ts'
 import { type Endpoint, hub, type LoadedRow, messageOf } from './hub.ts'
+import { readerLang } from './lang.ts'
 
 export interface Attachment {
   /** False while a service is missing, or if attaching threw. */
@@ -39,10 +40,8 @@ export class Row<Config> implements LoadedRow {
     return this.settings.resolved.values as Config
   }
 
-  /** The language chosen in Settings, else that of the browser. */
   get lang(): Lang {
-    const locale = chosenLocale(this.ctx)
-    return locale ? core((c) => c.langOfLocale(locale)) : hub.pageLang
+    return readerLang(this.ctx)
   }
 
   /** Calls `listener` after each change of config, for as long as `scope` lives. */

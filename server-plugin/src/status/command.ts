@@ -1,5 +1,6 @@
 // The `/tiller` command.
 
+import { checkCommand } from '../gate/request.ts'
 import type { Command, CommandResult } from '../host/commands.ts'
 import { core } from '../runtime/core.ts'
 import type { Row } from '../runtime/row.ts'
@@ -19,7 +20,7 @@ export function tillerCommand(row: Row<unknown>): Command {
           return { kind: 'success', text: core((c) => c.statusText(status, lang)) }
         }
         case 'check':
-          return { kind: 'error', text: 'The gate is not attached.' }
+          return { kind: 'success', text: checkCommand(command.command, lang) }
         case 'help':
           return { kind: 'success', text: command.text }
         case 'mistyped':

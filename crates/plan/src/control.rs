@@ -1,0 +1,145 @@
+//! What the Build/Plan control shows.
+
+use serde::{Deserialize, Serialize};
+use tiller_config::Phrase;
+
+use crate::{PlanMode, PlanProjection};
+
+/// What only the server knows about a session's mode.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct PlanStanding {
+    /// The session's agent preset has a plan mode.
+    pub available: bool,
+    /// The gate is attached, and Plan is set to use it.
+    pub enforced: bool,
+    /// For a subagent, the mode of the session that it works for.
+    #[serde(default)]
+    pub inherited: Option<PlanMode>,
+    /// Why the mode's model could not be selected.
+    #[serde(default)]
+    pub model_problem: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ControlInput {
+    pub projection: Option<PlanProjection>,
+    /// Absent until the server has answered.
+    pub standing: Option<PlanStanding>,
+    /// A switch that was sent and is not yet in the projection.
+    pub requested: Option<PlanMode>,
+    /// The host has locked the composer.
+    pub locked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Control {
+    pub mode: PlanMode,
+    /// The model has not been told of `mode` yet.
+    pub pending: bool,
+    pub disabled: bool,
+    pub enforced: bool,
+    pub hint: Phrase,
+}
+
+const NO_PLAN_MODE: Phrase =
+    Phrase("This session's agent preset has no Plan mode", "此会话的 Agent 预设没有 Plan 模式");
+const INHERITED: Phrase =
+    Phrase("A subagent follows the mode of the session that started it", "子智能体沿用发起它的会话的模式");
+const PENDING: Phrase = Phrase("Switching: the model is told at its next step", "切换中：模型将在下一步得知");
+
+impl Control {
+    pub fn of(input: &ControlInput) -> Self {
+        let standing = input.standing.as_ref();
+        let enforced = standing.is_some_and(|standing| standing.enforced);
+        let fixed = |mode, hint| Self { mode, pending: false, disabled: true, enforced, hint };
+        if let Some(mode) = standing.and_then(|standing| standing.inherited) {
+            return fixed(mode, INHERITED);
+        }
+        // The projection outlives a change of preset, so it alone does not prove a plan mode.
+        if standing.map_or(input.projection.is_none(), |standing| !standing.available) {
+            return fixed(PlanMode::Build, NO_PLAN_MODE);
+        }
+        let projection = input.projection.unwrap_or_default();
+        let mode = input.requested.unwrap_or(projection.target());
+        let pending = projection.pending || mode != projection.target();
+        let hint = if pending { PENDING } else { describe(mode, enforced) };
+        Self { mode, pending, disabled: input.locked, enforced, hint }
+    }
+}
+
+/// Plan promises nothing unless it is known to be `enforced`.
+pub fn describe(mode: PlanMode, enforced: bool) -> Phrase {
+    match mode {
+        PlanMode::Build => Phrase("Edits files and runs commands", "修改文件并运行命令"),
+        PlanMode::Plan if enforced => {
+            Phrase("Reads and proposes; changes are refused", "只读取并提出方案，修改会被拒绝")
+        }
+        PlanMode::Plan => Phrase("Asks the model to plan first; not enforced", "请模型先做方案，不强制执行"),
+    }
+}
+
+/// The line under Plan in `/tiller` and Settings.
+pub fn enforcement(enforce: bool, gate_attached: bool) -> Phrase {
+    match (enforce, gate_attached) {
+        (true, true) => Phrase("Plan is enforced: changes are refused.", "Plan 已强制执行：修改会被拒绝。"),
+        (false, _) => Phrase(
+            "Plan is not enforced, because enforce is false. The model is only asked to plan.",
+            "enforce 为 false，Plan 不会强制执行，只会请模型先做方案。",
+        ),
+        (true, false) => Phrase(
+            "Plan is not enforced, because the gate could not attach to this DSH's tools.",
+            "无法接入当前 DSH 的工具，Plan 不会强制执行。",
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::PlanMode::{Build, Plan};
+
+    const STANDING: PlanStanding =
+        PlanStanding { available: true, enforced: true, inherited: None, model_problem: None };
+
+    fn input(active: bool, pending: bool) -> ControlInput {
+        let projection = Some(PlanProjection { active, pending });
+        ControlInput { projection, standing: Some(STANDING), ..ControlInput::default() }
+    }
+
+    fn shown(input: ControlInput) -> (PlanMode, bool, bool) {
+        let control = Control::of(&input);
+        (control.mode, control.pending, control.disabled)
+    }
+
+    #[test]
+    fn the_target_shows_at_once() {
+        assert_eq!(shown(input(false, false)), (Build, false, false));
+        assert_eq!(shown(input(true, false)), (Plan, false, false));
+        assert_eq!(shown(input(false, true)), (Plan, true, false));
+        assert_eq!(shown(input(true, true)), (Build, true, false));
+        let sent = ControlInput { requested: Some(Plan), ..input(false, false) };
+        assert_eq!(shown(sent), (Plan, true, false));
+    }
+
+    #[test]
+    fn a_mode_that_cannot_be_chosen_is_disabled_with_the_reason() {
+        let with = |standing| ControlInput { standing: Some(standing), ..input(true, false) };
+        let minimal = Control::of(&with(PlanStanding { available: false, ..STANDING }));
+        assert_eq!((minimal.mode, minimal.disabled, minimal.hint), (Build, true, NO_PLAN_MODE));
+        let child = Control::of(&with(PlanStanding { inherited: Some(Build), ..STANDING }));
+        assert_eq!((child.mode, child.disabled, child.hint), (Build, true, INHERITED));
+        assert_eq!(shown(ControlInput { locked: true, ..input(true, false) }), (Plan, false, true));
+    }
+
+    #[test]
+    fn enforcement_is_claimed_only_on_the_servers_word() {
+        let soft = PlanStanding { enforced: false, ..STANDING };
+        for standing in [None, Some(soft)] {
+            let control = Control::of(&ControlInput { standing, ..input(true, false) });
+            assert_eq!(control.hint, describe(Plan, false));
+        }
+        assert_eq!(Control::of(&input(true, false)).hint, describe(Plan, true));
+    }
+}

@@ -1,0 +1,19 @@
+//! Build and Plan: the control's state, the default mode, the shortcut, and each mode's model.
+//!
+//! The host owns the mode itself, and `tiller-gate` enforces it. The browser uses this crate
+//! too, so it must not depend on the gate or its shell parser.
+
+mod config;
+mod control;
+mod key_press;
+mod mode;
+mod models;
+
+mod start;
+
+pub use config::PlanConfig;
+pub use control::{Control, ControlInput, PlanStanding, describe, enforcement};
+pub use key_press::KeyPress;
+pub use mode::{PlanMode, PlanProjection};
+pub use models::{ModeEntry, ModeModel, ModeRoute, model_on_entry};
+pub use start::{PlanHistory, takes_default};

@@ -1,0 +1,47 @@
+//! The gate that Plan and Sol share.
+
+use tiller_config::Lang;
+use tiller_gate::{
+    GateCall, GateConfig, GateGrant, GateOutcome, GateQuestion, GateReply, GateRequest, GateVerdict,
+    GrantRecord,
+};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use crate::boundary::{Reply, read, reply};
+
+#[wasm_bindgen(js_name = gateJudge)]
+pub fn judge(request: Ts<GateRequest>) -> Reply<GateVerdict> {
+    reply(&tiller_gate::judge(&read(&request)?))
+}
+
+#[wasm_bindgen(js_name = gateQuestion)]
+pub fn question(
+    request: Ts<GateRequest>,
+    arguments_json: &str,
+    lang: Ts<Lang>,
+) -> Result<Option<Ts<GateQuestion>>, JsError> {
+    tiller_gate::question(&read(&request)?, arguments_json, read(&lang)?).as_ref().map(reply).transpose()
+}
+
+#[wasm_bindgen(js_name = gateSettle)]
+pub fn settle(request: Ts<GateRequest>, answer: Ts<GateReply>) -> Reply<GateOutcome> {
+    reply(&tiller_gate::settle(&read(&request)?, &read(&answer)?))
+}
+
+#[wasm_bindgen(js_name = gateCheck)]
+pub fn check(call: Ts<GateCall>, config: Ts<GateConfig>, lang: Ts<Lang>) -> Result<String, JsError> {
+    let mut call = read(&call)?;
+    call.input = call.input.as_deref().map(tiller_gate::typed_command);
+    Ok(tiller_gate::check(call, read(&config)?, read(&lang)?))
+}
+
+#[wasm_bindgen(js_name = gateGrantRecord)]
+pub fn grant_record(grant: Ts<GateGrant>, session: &str, lang: Ts<Lang>) -> Reply<GrantRecord> {
+    reply(&read(&grant)?.record(session, read(&lang)?))
+}
+
+#[wasm_bindgen(js_name = gateReadGrant)]
+pub fn read_grant(args: &str, session: &str) -> Result<Option<Ts<GateGrant>>, JsError> {
+    GateGrant::from_record(args, session).as_ref().map(reply).transpose()
+}

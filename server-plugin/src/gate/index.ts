@@ -1,0 +1,33 @@
+// The one gate in front of every tool call. Each feature that restricts sessions registers a source.
+
+import type { GateRestriction, GateRuling } from '../../generated/core.js'
+import type { Scope } from '../host/context.ts'
+import { parentOf } from '../host/lineage.ts'
+import type { Agent } from '../host/session.ts'
+import { admit, lastWord } from './admit.ts'
+import { sources } from './request.ts'
+
+export interface RestrictionSource {
+  /**
+   * What the feature holds this agent to now. Asked on every tool call, about the caller and about each
+   * agent that it works for, so it must be cheap. If it throws, the session counts as read-only.
+   */
+  restrictions(agent: Agent): readonly GateRestriction[]
+  /** The person's decision about a restriction that `agent` is held to. The call waits for this. */
+  ruled?(agent: Agent, ruling: GateRuling): void | Promise<void>
+}
+
+/**
+ * Enforces `source` for as long as `scope` lives. Every source brings its own hooks, so none depends on
+ * another row; the first hook to meet a call decides for all of them.
+ */
+export function restrict(scope: Scope<'tools'>, source: RestrictionSource): void {
+  scope.on('tools/pre-execute', (exec, next) => admit(scope, exec, next))
+  scope.tools.guard((exec) => lastWord(scope, exec))
+  // Learns a child's parent while the parent is certain to be loaded.
+  scope.on('agent/created', ({ agent }) => void parentOf(scope, agent))
+  scope.effect(() => {
+    sources.add(source)
+    return () => sources.delete(source)
+  })
+}

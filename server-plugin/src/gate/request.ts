@@ -1,0 +1,91 @@
+// Gathers what the core needs to judge a call, and has it judged.
+
+import type {
+  GateCall,
+  GateConfig,
+  GateRequest,
+  GateRestriction,
+  GateVerdict,
+  Lang,
+} from '../../generated/core.js'
+import type { Scope } from '../host/context.ts'
+import { isSubagent, lineageOf, rootOf } from '../host/lineage.ts'
+import type { Agent } from '../host/session.ts'
+import { narrowCall, SHELL_TOOL, type ToolExecution } from '../host/tools.ts'
+import { CoreTrap, core } from '../runtime/core.ts'
+import { hub } from '../runtime/hub.ts'
+import { grantsOf } from './grants.ts'
+import type { RestrictionSource } from './index.ts'
+
+export const sources = new Set<RestrictionSource>()
+
+const NO_LISTS: GateConfig = { allowTools: [], allowCommands: [] }
+const UNTOLD: GateRestriction = {
+  kind: 'readOnly',
+  wayOut: 'Tiller could not tell whether this session may change things; the user can look at /tiller.',
+}
+
+function gateConfig(): GateConfig {
+  return (hub.rows.get('core')?.settings.resolved.values as GateConfig | undefined) ?? NO_LISTS
+}
+
+export function restrictionsBy(
+  scope: Scope,
+  source: RestrictionSource,
+  agent: Agent,
+): readonly GateRestriction[] {
+  try {
+    return source.restrictions(agent)
+  } catch (error) {
+    scope.logger.warn(error)
+    return [UNTOLD]
+  }
+}
+
+export interface Judged {
+  agent: Agent
+  request: GateRequest
+  verdict: GateVerdict
+}
+
+/** `undefined` for an unrestricted session, which never reaches Wasm. */
+export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
+  const { agent } = exec
+  if (!agent) return undefined
+  const restrictions: GateRestriction[] = []
+  for (const holder of lineageOf(scope, agent)) {
+    for (const source of sources) restrictions.push(...restrictionsBy(scope, source, holder))
+  }
+  if (restrictions.length === 0) return undefined
+  const request: GateRequest = {
+    call: narrowCall(exec),
+    restrictions,
+    config: gateConfig(),
+    grants: grantsOf(rootOf(scope, agent).session),
+    delegated: isSubagent(agent.session),
+  }
+  return blindOnTrap(request.call, (call) => {
+    const judged = { ...request, call }
+    return { agent, request: judged, verdict: core((c) => c.gateJudge(judged)) }
+  })
+}
+
+/** The output of `/tiller check`. */
+export function checkCommand(command: string, lang: Lang): string {
+  const typed = narrowCall({ name: SHELL_TOOL, arguments: { command } })
+  return blindOnTrap(typed, (call) => core((c) => c.gateCheck(call, gateConfig(), lang)))
+}
+
+/**
+ * If reading the call traps, a fresh instance gets it without its input, which a read-only session
+ * refuses. Should that throw too, the host fails the call.
+ */
+function blindOnTrap<T>(call: GateCall, use: (call: GateCall) => T): T {
+  try {
+    return use(call)
+  } catch (error) {
+    if (!(error instanceof CoreTrap)) throw error
+    const { input: _trapped, ...blind } = call
+    return use(blind)
+  }
+}

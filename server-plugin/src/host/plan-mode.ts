@@ -1,0 +1,86 @@
+// The host's plan mode.
+
+import type { PlanHistory, PlanMode } from '../../generated/core.js'
+import type { CommandRun } from './commands.ts'
+import type { Context } from './context.ts'
+import { isSubagent } from './lineage.ts'
+import { type Agent, eventsOf, type Session, type SessionEvent } from './session.ts'
+
+interface PlanModeService {
+  /** `pending` is the mode that the next step will start in. */
+  get(agent: Agent): { active: boolean; pending?: boolean }
+  set(agent: Agent, active: boolean): 'committed' | 'queued' | 'cancelled' | 'noop'
+}
+
+declare module './context.ts' {
+  interface Services {
+    planMode: PlanModeService
+  }
+}
+
+export const EXIT_PLAN_TOOL = 'exit_plan_mode'
+
+const modeOf = (active: boolean): PlanMode => (active ? 'plan' : 'build')
+
+// The web profile keeps the service inside each preset; headless has it at the root.
+function serviceOf(ctx: Context, agent: Agent): PlanModeService | undefined {
+  const inPreset = ctx.get('agentPresets')?.serviceFor(agent, 'planMode') as PlanModeService | undefined
+  return inPreset ?? ctx.get('planMode')
+}
+
+export function hasPlanMode(ctx: Context, agent: Agent): boolean {
+  return serviceOf(ctx, agent) !== undefined
+}
+
+/** The mode of the agent's next request. `undefined` where its preset has no plan mode. */
+export function planModeOf(ctx: Context, agent: Agent): PlanMode | undefined {
+  const state = serviceOf(ctx, agent)?.get(agent)
+  return state && modeOf(state.pending ?? state.active)
+}
+
+/** Does nothing where the agent's preset has no plan mode. */
+export function setPlanMode(ctx: Context, agent: Agent, mode: PlanMode): void {
+  serviceOf(ctx, agent)?.set(agent, mode === 'plan')
+}
+
+/**
+ * The mode that the composer shows, read from the same projection. It differs from `planModeOf`
+ * between a plan's approval and the next step, and for a pending switch that a restart dropped.
+ */
+export function shownPlanMode(ctx: Context, agent: Agent): PlanMode | undefined {
+  const shown = ctx.get('sessionProjections')?.snapshot(agent.session).values.plan
+  if (!shown) return planModeOf(ctx, agent)
+  const { active, pending } = shown as { active: boolean; pending: boolean }
+  return hasPlanMode(ctx, agent) ? modeOf(active !== pending) : undefined
+}
+
+/** Whether `shownPlanMode` may answer differently after this event. */
+export function mayChangePlanMode({ type }: SessionEvent): boolean {
+  return (
+    type === 'plan/mode' ||
+    type === 'command/run' ||
+    type === 'command/done' ||
+    type === 'agent-preset/selected'
+  )
+}
+
+/** The session's events, each with the mode in force once it was logged. */
+export function* eventsByMode(session: Session): Generator<[SessionEvent, PlanMode]> {
+  let mode: PlanMode = 'build'
+  for (const event of eventsOf(session)) {
+    if (event.type === 'plan/mode') mode = modeOf((event.data as { active: boolean }).active)
+    yield [event, mode]
+  }
+}
+
+export function planHistory(session: Session): PlanHistory {
+  const { parentSession, seedLength, isSeeded } = session.header
+  const derived = isSubagent(session) || Boolean(parentSession || seedLength || isSeeded)
+  const history: PlanHistory = { derived, started: false, commanded: false, switches: 0 }
+  for (const { type, data } of eventsOf(session)) {
+    if (type === 'turn/start') history.started = true
+    else if (type === 'plan/mode') history.switches += 1
+    else if (type === 'command/run' && (data as CommandRun).name === 'plan') history.commanded = true
+  }
+  return history
+}

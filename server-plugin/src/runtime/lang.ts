@@ -1,0 +1,11 @@
+import type { Lang } from '../../generated/core.js'
+import type { Scope } from '../host/context.ts'
+import { chosenLocale } from '../host/settings.ts'
+import { core } from './core.ts'
+import { hub } from './hub.ts'
+
+/** The language chosen in Settings, else that of the browser. */
+export function readerLang(scope: Scope): Lang {
+  const locale = chosenLocale(scope)
+  return locale ? core((c) => c.langOfLocale(locale)) : hub.pageLang
+}
