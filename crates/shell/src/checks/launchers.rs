@@ -74,8 +74,8 @@ pub fn launched(argv: &[String]) -> Launched {
     let mut launch = Launched::default();
     let mut rest = argv;
     while let Some((first, after)) = rest.split_first() {
-        if let Some((name, _)) = first.split_once('=').filter(|_| !first.starts_with('-')) {
-            launch.note_variable(name, first);
+        if first.contains('=') && !first.starts_with('-') {
+launch.filters.extend(narrows_runs(first).then(|| first.clone()));
             rest = after;
             continue;
         }
@@ -93,14 +93,13 @@ pub fn launched(argv: &[String]) -> Launched {
     launch
 }
 
-impl Launched {
-    /// Variables through which runners are told to run less.
-    fn note_variable(&mut self, name: &str, assignment: &str) {
-        if among("TEST TESTS SPEC TESTOPTS PYTEST_ADDOPTS GTEST_FILTER TOXENV GOFLAGS SKIP", name) {
-            self.filters.push(assignment.to_owned());
-        }
-    }
+/// Whether `word` assigns a variable through which runners are told to run less.
+pub fn narrows_runs(word: &str) -> bool {
+    const NAMES: &str = "TEST TESTS SPEC TESTOPTS PYTEST_ADDOPTS GTEST_FILTER TOXENV GOFLAGS";
+    word.split_once('=').is_some_and(|(name, _)| among(NAMES, name))
+}
 
+impl Launched {
     fn skip_selectors<'a>(&mut self, mut words: &'a [String]) -> &'a [String] {
         if self.program == "cargo" {
             let skipped =

@@ -10,9 +10,12 @@ mod scripts;
 
 use serde::{Deserialize, Serialize};
 
-pub use launchers::{Launched, launched};
+pub use launchers::{Launched, launched, narrows_runs};
 pub use output::{Signs, echoed_script, read_output};
 pub use scope::Scope;
+
+/// The runner of a script in `package.json`, whichever package manager starts it.
+pub const PACKAGE_SCRIPT: &str = "package script";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -133,9 +136,14 @@ impl Check {
         if one_toolchain && compiles(earlier) && matches!(self.kind, CheckKind::Test | CheckKind::Build) {
             return self.scope.covers(&earlier.scope, true);
         }
-        // The project's own `test` is taken to include what its runner was asked for directly.
-        related
-            && self.via == Via::Script
+        if self.via == Via::Runner && earlier.via == Via::File {
+let file = Scope { targets: vec![earlier.runner.clone()], ..earlier.scope.clone() };
+return related && self.kind == earlier.kind && self.scope.covers(&file, true);
+}
+// A `lint` script need not check formatting.
+let formatter = ["fmt", "format", "prettier", "black", "isort"].iter().any(|name| earlier.runner.contains(name));
+// The project's own `test` is taken to include what its runner was asked for directly.
+        related && !formatter && self.via == Via::Script
             && earlier.via != Via::Script
             && self.kind == earlier.kind
             && self.scope.is_whole()

@@ -136,7 +136,9 @@ pub fn read_output(output: &str) -> Signs {
     let mut signs = Signs::default();
     // unittest gives its total and its skips on separate lines.
     let mut unittest_total = 0;
-    let mut line = String::new();
+    // Go says "ok" of a package whose tests were all skipped.
+let (mut go_ok, mut go_passed, mut go_skipped) = (false, false, false);
+let mut line = String::new();
     for raw in output.split(['\n', '\r']) {
         plain(raw, &mut line);
         let line = line.trim();
@@ -156,11 +158,13 @@ pub fn read_output(output: &str) -> Signs {
         signs.no_such_script |=
             says(NO_SCRIPT) || (line.contains("no rule to make") && !line.contains("needed by"));
         signs.no_such_runner |= says(NO_RUNNER);
-        // Go's line for a package, TAP's for a test, and Dart's last.
-        signs.tests_ran |= !absent
-            && ((line.starts_with("ok ") || line.starts_with("ok\t")) && !line.contains(['|', '(', '#'])
-                || (line.starts_with("ok ") && line.contains("(cached)"))
-                || line.ends_with("all tests passed!"));
+        let ok = !absent && line.starts_with("ok ");
+go_ok |= ok && (line.contains('\t') || line.starts_with("ok  ") || line.ends_with('s') || line.ends_with("(cached)")) && !line.contains('|');
+go_passed |= line.starts_with("--- pass:");
+go_skipped |= line.starts_with("--- skip:");
+// TAP's line for a test, and Dart's last.
+let tap = ok && line[3..].starts_with(|c: char| c.is_ascii_digit()) && !line.contains('#');
+signs.tests_ran |= tap || line.ends_with("all tests passed!");
         if let Some(task) = line.strip_prefix("> task ") {
             let (name, state) = task.split_once(' ').unwrap_or((task, ""));
             if name.ends_with("test") && !name.contains("compile") {
@@ -168,7 +172,9 @@ pub fn read_output(output: &str) -> Signs {
                 signs.tests_ran |= !among("no-source skipped", state);
             }
         } else if let Some(counts) = Counts::of(line) {
-            signs.tests_failed |= counts.failed > 0;
+            // Beside a count of tests, "errors" are tests that crashed.
+let of_tests = counts.passed.or(counts.total).is_some();
+signs.tests_failed |= counts.failed > 0 || (of_tests && counts.errors > 0);
             if line.starts_with("ran ") {
                 // Bun's total includes skipped tests, and follows counts that are exact.
                 unittest_total += if line.contains("across") { 0 } else { counts.total.unwrap_or(0) };
@@ -182,7 +188,8 @@ pub fn read_output(output: &str) -> Signs {
             }
         }
     }
-    signs.tests_ran |= unittest_total > 0;
+    signs.tests_ran |= unittest_total > 0 || go_passed || (go_ok && !go_skipped);
+signs.tests_absent |= go_skipped;
     signs
 }
 
@@ -216,6 +223,7 @@ struct Counts {
     passed: Option<u64>,
     total: Option<u64>,
     failed: u64,
+errors: u64,
     skipped: u64,
     /// It counts files or suites, which pass even when every test in them is skipped.
     of_files: bool,
@@ -274,7 +282,9 @@ impl Counts {
             *self.passed.get_or_insert(0) += number;
         } else if among(FAILED, label) {
             self.failed += number;
-        } else if among(SKIPPED, label) {
+        } else if among("error errors", label) {
+self.errors += number;
+} else if among(SKIPPED, label) {
             self.skipped += number;
         } else if among(TOTAL, label) {
             *self.total.get_or_insert(0) += number;

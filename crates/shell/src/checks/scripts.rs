@@ -1,9 +1,9 @@
 //! Checks known by a name that the project chose: package scripts, make targets, Maven goals, test files.
 
 use super::arguments::{self, NO_OPTIONS, Options, Reading};
-use super::{Act, Check, CheckKind, Ecosystem, Hollow, Launched, Via, among, launched, runners};
+use super::{Act, Check, CheckKind, Ecosystem, Hollow, Launched, PACKAGE_SCRIPT, Via, among, launched, runners};
 
-const PACKAGE_SCRIPT: Options = Options { narrower: "-w=", rewrites: "-u", ..NO_OPTIONS };
+const SCRIPT: Options = Options { narrower: "-w=", rewrites: "-u", ..NO_OPTIONS };
 
 const MAKE: Options = Options {
     neutral: "-k -B --keep-going --no-print-directory",
@@ -51,7 +51,7 @@ pub(super) fn acts(launch: &Launched) -> Option<Vec<Act>> {
         |verbs: &str| words.split_first().filter(|(verb, _)| among(verbs, verb)).map(|(_, rest)| rest);
     match &launch.program[..] {
         "npm" => match after("t tst") {
-            Some(rest) => Some(script("test", rest, "package script", Ecosystem::Js)),
+            Some(rest) => Some(script("test", rest, PACKAGE_SCRIPT, Ecosystem::Js)),
             None => package_script(after("run run-script").or(after("test start").map(|_| words))?),
         },
         "pnpm" | "yarn" | "bun" => {
@@ -119,12 +119,12 @@ fn package_script(words: &[String]) -> Option<Vec<Act>> {
     if name.contains('/') || [".ts", ".js", ".mjs"].iter().any(|end| name.ends_with(end)) {
         return test_file(name, rest);
     }
-    runners::acts(&launched(words)).or_else(|| Some(script(name, rest, "package script", Ecosystem::Js)))
+    runners::acts(&launched(words)).or_else(|| Some(script(name, rest, PACKAGE_SCRIPT, Ecosystem::Js)))
 }
 
 /// One name, followed by arguments for whatever it runs.
 fn script(name: &str, words: &[String], runner: &str, ecosystem: Ecosystem) -> Vec<Act> {
-    let mut reading = arguments::read(words, &PACKAGE_SCRIPT);
+    let mut reading = arguments::read(words, &SCRIPT);
     arguments::tidy_targets(&mut reading.scope.targets);
     named(name, &reading, runner, ecosystem)
 }
@@ -194,7 +194,7 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
     let mut scope = reading.scope.clone();
     // `test:ci` is all of `test` and `test:unit` is a part of it, but `test:integration` is another suite.
     let variant: Vec<&str> =
-        parts.iter().map(String::as_str).filter(|part| !among(PLAIN_PARTS, part)).collect();
+        parts.iter().map(String::as_str).filter(|part| !among(PLAIN_PARTS, part) || (*part == "check" && kind == CheckKind::Lint)).collect();
     if !variant.is_empty() {
         let variant = variant.join(":");
         if variant != "unit" && !name.starts_with(':') {

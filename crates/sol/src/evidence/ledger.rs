@@ -1,10 +1,10 @@
 //! The bounded record of changes, runs, jobs and refusals.
 
 use serde::{Deserialize, Serialize};
-use tiller_shell::checks::{self, Check, CheckKind, Signs};
+use tiller_shell::checks::{self, Check, CheckKind, Signs, Via};
 
 use super::ending::{self, Ending, Status};
-use super::line::{self, Deed, OwnChecks, Step};
+use super::step::{Deed, OwnChecks, Step};
 use super::{CallMeaning, CheckResult, Evidence, paths, redact, settle};
 
 const MAX_FILES: usize = 50;
@@ -107,7 +107,7 @@ impl Evidence {
             }
             _ => Wish::Other,
         };
-        self.refuse(step.command(), wish)
+        self.refuse(step.command.clone(), wish)
     }
 
     pub(super) fn finish_line(
@@ -119,13 +119,12 @@ impl Evidence {
     ) -> CallMeaning {
         let wanted = steps.iter().any(|step| matches!(step.deed, Deed::Check(_) | Deed::Unknown));
         let signs = if wanted { checks::read_output(output) } else { Signs::default() };
-        line::see_through_script(&mut steps, output);
+        settle::drop_unreached(&mut steps, ending, signs);
         let results = settle::results(&steps, ending, signs);
         let mut meaning = CallMeaning::Neither;
         for (step, result) in steps.iter().zip(results) {
             if !ending.denied {
-                let command = step.command();
-                self.refusals.retain(|refusal| refusal.what != command);
+                self.refusals.retain(|refusal| refusal.what != step.command);
             }
             if !(ending.read_only && step.check().is_none()) {
                 meaning = later(meaning, self.take(step, result, None, own));
@@ -144,12 +143,12 @@ impl Evidence {
     ) -> CallMeaning {
         match &step.deed {
             Deed::Nothing => return CallMeaning::Neither,
-            Deed::Repository => {
-                self.list_command(&step.command());
+            Deed::Aside => {
+                self.list_command(&step.command);
                 return CallMeaning::Neither;
             }
             Deed::Change { files, .. } => {
-                self.change(files, &step.command());
+                self.change(files, &step.command);
                 return CallMeaning::Change;
             }
             Deed::Check(_) | Deed::Unknown => {}
@@ -157,7 +156,7 @@ impl Evidence {
         let ended = self.tick();
         self.add_run(Run { step: step.clone(), result, started: started.unwrap_or(ended), ended }, own);
         match result {
-            _ if step.check().is_none() && !own.names(step) => CallMeaning::Change,
+            _ if !own.counts_as_check(step) => CallMeaning::Change,
             CheckResult::Passed => CallMeaning::PassedCheck,
             CheckResult::Unproven if own.names(step) => CallMeaning::PassedCheck,
             CheckResult::Failed => CallMeaning::FailedCheck,
@@ -185,7 +184,7 @@ impl Evidence {
         self.runs.retain(|earlier| earlier.started > run.started || !run.supersedes(earlier));
         self.runs.push(run);
         if self.runs.len() > MAX_RUNS {
-            let is_check = |run: &Run| run.step.check().is_some() || own.names(&run.step);
+            let is_check = |run: &Run| own.counts_as_check(&run.step);
             // The oldest of those that matter least; never the newest.
             let weight = |run: &Run| u8::from(is_check(run) && run.result.holds_back());
             let at = (0..MAX_RUNS).min_by_key(|at| weight(&self.runs[*at])).unwrap_or(0);
@@ -231,10 +230,10 @@ impl Evidence {
         let results = settle::results(&steps, ending, job.signs);
         // What came before the job's last check was over by then; what follows may have happened just now.
         let last_check =
-            steps.iter().rposition(|step| step.check().is_some() || own.names(step)).unwrap_or(0);
+            steps.iter().rposition(|step| own.counts_as_check(step)).unwrap_or(0);
         let mut meaning = CallMeaning::Neither;
         for (at, step) in steps.iter().enumerate() {
-            if at >= last_check || step.check().is_some() || own.names(step) {
+            if at >= last_check || own.counts_as_check(step) {
                 meaning = later(meaning, self.take(step, results[at], Some(times[at]), own));
             }
         }
@@ -256,7 +255,7 @@ impl Evidence {
 impl Run {
     /// Whether `earlier` has nothing left to say.
     fn supersedes(&self, earlier: &Run) -> bool {
-        let same = self.step.id == earlier.step.id;
+        let same = self.step.is_same(&earlier.step);
         let passed = self.result == CheckResult::Passed;
         if same {
             let decided = passed || matches!(self.result, CheckResult::Failed | CheckResult::Unproven);
@@ -266,9 +265,15 @@ impl Run {
             (Some(check), Some(old)) if passed => {
                 let never_began =
                     matches!(earlier.result, CheckResult::NotStarted | CheckResult::NoSuchScript);
-                // A pass of another kind stays listed beside this one.
+                // Where a script said what it ran, that decides against a runner called directly.
+let covers = match (&self.step.stands_for, &earlier.step.stands_for) {
+(Some(inner), _) if old.via != Via::Script => inner.covers(old),
+(_, Some(inner)) if check.via != Via::Script => check.covers(inner),
+_ => check.covers(old),
+};
+// A pass of another kind stays listed beside this one.
                 let listed = earlier.result == CheckResult::Passed && old.kind != check.kind;
-                (!listed && check.covers(old)) || (never_began && old.kind == check.kind)
+                (!listed && covers) || (never_began && old.kind == check.kind)
             }
             // The same script with fewer arguments is taken to do more.
             (None, None) => passed && self.step.is_start_of(&earlier.step),

@@ -4,6 +4,7 @@
 //! Start each task with `Evidence::default()`, feed it with [`Evidence::record`], and ask
 //! [`Evidence::report`] at any time.
 
+mod bystanders;
 mod ending;
 mod ledger;
 mod line;
@@ -11,6 +12,7 @@ mod paths;
 mod redact;
 mod report;
 mod settle;
+mod step;
 mod text;
 mod tools;
 
@@ -85,7 +87,7 @@ impl Evidence {
     /// whatever it says, and `report` decides which of them are checks, so naming one later also
     /// counts the runs already made.
     pub fn record(&mut self, call: &FinishedCall, check_commands: &[String]) -> CallMeaning {
-        tools::record(self, call, &line::OwnChecks::new(check_commands))
+        tools::record(self, call, &step::OwnChecks::new(check_commands))
     }
 
     /// A model request failed with the host's failure `code`. Only quota and auth errors block.

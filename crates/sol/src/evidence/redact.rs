@@ -1,6 +1,7 @@
 //! Command lines as the state may hold them: short, on one line, and without credentials.
 
 pub const HIDDEN: &str = "…";
+const UNREAD: &str = "(shell code)";
 const MAX_WORDS: usize = 12;
 const MAX_WORD_BYTES: usize = 80;
 const MAX_LINE_BYTES: usize = 160;
@@ -40,7 +41,8 @@ const SECRET_STARTS: &[&str] = &[
 
 /// The words of a command that are safe to keep. For a `known` tool, short options are understood not
 /// to carry a password; for any other, whatever follows one is hidden (`-p hunter2`, `-phunter2`).
-pub fn words(argv: &[String], known: bool) -> Vec<String> {
+pub fn command(argv: &[String], known: bool) -> String {
+if argv.is_empty() { return UNREAD.to_owned(); }
     let mut kept = Vec::new();
     let mut bytes = 0;
     let mut hide_next = false;
@@ -52,6 +54,8 @@ pub fn words(argv: &[String], known: bool) -> Vec<String> {
         let option = word.starts_with('-');
         let short = option && !word.starts_with("--") && !known;
         let safe = match word.split_once('=') {
+// What is printed may be piped to a login.
+_ if at > 0 && ["echo", "printf"].contains(&&argv[0][..]) => HIDDEN.to_owned(),
             _ if hide_next && !option => HIDDEN.to_owned(),
             _ if short && word.len() > 4 => format!("{}{HIDDEN}", word.chars().take(2).collect::<String>()),
             _ if is_safe(word) => word.clone(),
@@ -61,12 +65,11 @@ pub fn words(argv: &[String], known: bool) -> Vec<String> {
         // `python -m module` names the program.
         let module = at == 1 && word == "-m" && argv[0].contains("python");
         let announces = names_secret(word) && !word.contains(['=', '/']) && (option || (!known && at > 0));
-        hide_next = announces || (short && word.len() == 2 && !module);
+        hide_next = announces || word == "--user" || (short && word.len() == 2 && !module);
         bytes += safe.len();
         kept.push(safe);
     }
-    kept
-}
+kept.join(" ") }
 
 /// The word itself if it is safe to keep, or else a stand-in that only the same word gives.
 pub fn comparable(word: &str) -> String {

@@ -5,7 +5,7 @@ use tiller_shell::checks::CheckKind;
 
 use super::Evidence;
 use super::ledger::Run;
-use super::line::{Deed, OwnChecks};
+use super::step::{Deed, OwnChecks};
 
 /// What the fold cannot know by itself.
 #[derive(Clone, Copy, Debug, Default)]
@@ -165,7 +165,7 @@ impl Evidence {
     pub fn report(&self, context: &EvidenceContext) -> EvidenceReport {
         let own = OwnChecks::new(context.check_commands);
         let (checks, mut scripts): (Vec<&Run>, Vec<&Run>) =
-            self.runs.iter().partition(|run| run.step.check().is_some() || own.names(&run.step));
+            self.runs.iter().partition(|run| own.counts_as_check(&run.step));
         let mut script_at = scripts.iter().map(|run| run.ended).fold(self.forgotten_script_at, u32::max);
         if context.read_only && context.enforced {
             (scripts, script_at) = (Vec::new(), 0);
@@ -198,7 +198,7 @@ impl Evidence {
             changed_files: self.files.clone(),
             more_files: self.more_files,
             changing_commands: self.commands.clone(),
-            unknown_commands: scripts.iter().map(|run| run.step.command()).collect(),
+            unknown_commands: scripts.iter().map(|run| run.step.command.clone()).collect(),
             checks: checks.iter().map(|run| judge.describe(run, changed_at)).collect(),
             browser: judge.browser(changed_at),
             prose_only,
@@ -228,7 +228,7 @@ impl Judge<'_> {
         let named = self.own.names(&run.step);
         let kind = run.step.check().map(|check| check.kind).filter(|kind| !named || kind.shows_it_works());
         CheckReport {
-            command: run.step.command(),
+            command: run.step.command.clone(),
             directory: run.step.directory.clone(),
             kind: kind.unwrap_or(CheckKind::Test),
             result: if named && run.result == CheckResult::Unproven {
@@ -304,11 +304,11 @@ impl Judge<'_> {
         } else {
             match (last(&proof), self.last_script) {
                 (Some(command), Some(script)) => {
-                    EvidenceNext::RerunAfter { command, script: script.step.command() }
+                    EvidenceNext::RerunAfter { command, script: script.step.command.clone() }
                 }
                 (Some(command), None) => EvidenceNext::Rerun { command },
                 (None, Some(script)) if script.result == CheckResult::Passed => {
-                    EvidenceNext::RunOrName { script: script.step.command() }
+                    EvidenceNext::RunOrName { script: script.step.command.clone() }
                 }
                 (None, _) => EvidenceNext::RunCheck,
             }

@@ -4,7 +4,7 @@ use tiller_shell::checks::{CheckKind, Hollow, Signs, Via};
 
 use super::CheckResult;
 use super::ending::{Ending, Status};
-use super::line::{Deed, Step};
+use super::step::{Deed, Step};
 
 /// One result for each step. It means something only for a step that is, or may be named as, a check.
 pub fn results(steps: &[Step], ending: Ending, signs: Signs) -> Vec<CheckResult> {
@@ -16,6 +16,15 @@ pub fn results(steps: &[Step], ending: Ending, signs: Signs) -> Vec<CheckResult>
     let reached = reached.filter(|_| signs.tests_ran || signs.tests_failed).unwrap_or(0);
     let line = Line { ending, signs, alone: checks <= 1, compiles_or_lints };
     steps.iter().enumerate().map(|(at, step)| line.result(step, at < reached)).collect()
+}
+
+/// Drops the rest of `test && more` when the output shows that the tests failed.
+pub fn drop_unreached(steps: &mut Vec<Step>, ending: Ending, signs: Signs) {
+let tests = |step: &Step| step.check().is_some_and(|check| check.kind.runs_tests());
+if let Some(last) = steps.iter().rposition(tests)
+ && signs.tests_failed && matches!(ending.status, Status::Exited(1..))
+ && steps[last..].iter().all(|step| step.trusted) && steps.iter().all(|step| step.trusted || !tests(step))
+{ steps.truncate(last + 1); }
 }
 
 struct Line {

@@ -1,8 +1,11 @@
 //! What each of the host's tools means for the evidence.
 
+use tiller_shell::ShellDialect;
+
 use super::ending::{self, Ending, Failure, Status};
 use super::ledger::Wish;
-use super::line::{self, OwnChecks};
+use super::line::Shell;
+use super::step::OwnChecks;
 use super::{CallMeaning, Evidence, FinishedCall, paths, redact};
 
 pub fn record(evidence: &mut Evidence, call: &FinishedCall, own: &OwnChecks) -> CallMeaning {
@@ -69,25 +72,28 @@ fn edit(evidence: &mut Evidence, call: &FinishedCall) -> CallMeaning {
     }
 }
 
-fn shell(evidence: &mut Evidence, call: &FinishedCall, command: &str, own: &OwnChecks) -> CallMeaning {
+fn shell(evidence: &mut Evidence, call: &FinishedCall, line: &str, own: &OwnChecks) -> CallMeaning {
     let terminal = call.tool == "terminal_send";
     // The persistent shells take nothing but a command, and stay where the last one left them.
     let persistent = !terminal && call.arguments.as_object().is_some_and(|arguments| arguments.len() == 1);
-    let directory = if persistent { &evidence.shell_directory } else { text(call, &["workdir"]) };
-    let line = line::read(command, call.tool == "pwsh", call.workspace, directory, own);
+    let directory = if persistent { evidence.shell_directory.clone() } else { text(call, &["workdir"]).to_owned() };
+    let dialect = if call.tool == "pwsh" { ShellDialect::PowerShell } else { ShellDialect::Bash };
+    let shell = Shell { dialect, workspace: call.workspace, directory: &directory, own };
+    let steps = shell.steps(line, call.result);
+    let in_background = call.arguments["run_in_background"] == true;
     let ending = match call.is_error.then(|| ending::of_error(call.result)) {
-        Some(Failure::Refused) => return evidence.refuse_line(&line.steps),
+        Some(Failure::Refused) => return evidence.refuse_line(&steps),
         Some(Failure::Other) => return CallMeaning::Neither,
         Some(Failure::Interrupted) => Ending { shell_reset: true, ..Ending::of(Status::CutShort) },
         None if terminal => Ending::of(Status::Unknown),
         None => match ending::started_job(call.result) {
-            Some(job) => return evidence.start_job(job, line.steps, own),
+            Some(job) => return evidence.start_job(job, steps, own),
+            None if in_background => Ending::of(Status::Unknown),
             None => ending::of_command(call.result),
         },
     };
     if persistent {
-        evidence.shell_directory =
-            if ending.shell_reset { String::new() } else { redact::path(&line.final_directory) };
+        evidence.shell_directory = if ending.shell_reset { String::new() } else { shell.directory_after(line) };
     }
-    evidence.finish_line(line.steps, ending, call.result, own)
+    evidence.finish_line(steps, ending, call.result, own)
 }

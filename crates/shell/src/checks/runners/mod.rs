@@ -81,6 +81,7 @@ impl Runner {
         // nextest runs the tests of `cargo test`, apart from those in documentation.
         if check.runner == "cargo nextest run" {
             "cargo test".clone_into(&mut check.runner);
+check.scope.filters.push("nextest".to_owned());
         }
         Some(reading.rewrites.then_some(Act::Rewrite).into_iter().chain([Act::Check(check)]).collect())
     }

@@ -1,0 +1,5 @@
+mod calls;
+mod histories;
+mod properties;
+mod reports;
+mod task;
