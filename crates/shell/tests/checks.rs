@@ -16,29 +16,107 @@ fn last_check(command: &str) -> Check {
 #[test]
 fn a_command_is_read_as_what_it_does() {
     let table: &[(&str, &[&str])] = &[
-        ("Test", &["npm t", "yarn test:unit", "pnpm -r test", "pnpm --filter web run test", "bun run test", "make check", "just test", "rake", "mvn clean test", "./gradlew :app:testDebugUnitTest", "tox -e py312,lint", "nox -s tests", "composer test", "deno task test", "hatch run test", "npx turbo run test", "npx nx test web", "cargo xtask test", "docker compose run --rm app pytest", "timeout 60 env CI=1 npm test", "sh scripts/test.sh", "node a.test.js", "yarn workspace web jest"]),
+        (
+            "Test",
+            &[
+                "npm t",
+                "npm run test:server",
+                "yarn test:unit",
+                "pnpm -r test",
+                "pnpm --filter web run test",
+                "bun run test",
+                "make check",
+                "just test",
+                "rake",
+                "mvn clean test",
+                "./gradlew :app:testDebugUnitTest",
+                "tox -e py312,lint",
+                "nox -s tests",
+                "composer test",
+                "deno task test",
+                "hatch run test",
+                "npx turbo run test",
+                "npx nx test web",
+                "cargo xtask test",
+                "docker compose run --rm app pytest",
+                "timeout 60 env CI=1 npm test",
+                "sh scripts/test.sh",
+                "node a.test.js",
+                "yarn workspace web jest",
+            ],
+        ),
         ("Browser", &["npm run test:e2e", "pnpm playwright test"]),
-        ("Build", &["make", "make -j 8 all", "npm run build:prod", "mvn package -DskipTests", "gradle build -x test", "python -m build"]),
+        (
+            "Build",
+            &[
+                "make",
+                "./gradlew assembleRelease",
+                "make -j 8 all",
+                "npm run build:prod",
+                "mvn package -DskipTests",
+                "gradle build -x test",
+                "python -m build",
+            ],
+        ),
         ("Build Test", &["mvn verify", "./gradlew build", "make build test"]),
         ("Types", &["npm run type-check", "yarn tsc --noEmit"]),
-        ("Lint", &["npm run lint", "npm run format:check", "npm run check", "tox -e lint", "ruff format --diff"]),
-        ("Test(RunsNothing)", &["pytest --co -q", "cargo test --no-run", "cargo test -- --list", "npx jest --listTests", "make -n test", "mvn test -DskipTests", "go test -list . ./...", "ctest -N", "rspec --dry-run"]),
+        (
+            "Lint",
+            &["npm run lint", "npm run format:check", "npm run check", "tox -e lint", "ruff format --diff"],
+        ),
+        (
+            "Test(RunsNothing)",
+            &[
+                "pytest --co -q",
+                "rake -T",
+                "npx jest -v",
+                "cargo test --no-run",
+                "cargo test -- --list",
+                "npx jest --listTests",
+                "make -n test",
+                "mvn test -DskipTests",
+                "go test -list . ./...",
+                "ctest -N",
+                "rspec --dry-run",
+            ],
+        ),
         ("Test(Watches)", &["npx jest --watchAll", "npm run test:watch", "npm test -- --watch"]),
         ("Lint(CannotFail)", &["flake8 --exit-zero"]),
         ("Rewrite Test(CannotFail)", &["npx vitest run -u", "npm test -- -u"]),
         ("Rewrite Lint", &["ruff check --fix", "npx biome check --write", "rubocop -A"]),
-        ("Rewrite", &["cargo fmt", "black .", "npm run format", "./gradlew spotlessApply", "npm run test:update"]),
+        (
+            "Rewrite",
+            &["cargo fmt", "black .", "npm run format", "./gradlew spotlessApply", "npm run test:update"],
+        ),
         ("Test Rewrite", &["make test fmt"]),
         ("Unknown", &["npm run test:db:reset", "make deploy", "npm run generate-tests"]),
-        ("", &["pytest --help", "cargo test -h", "npm start", "make clean", "test -f a", "echo npm test", "npm install jest", "command -v pytest", "which cargo", "python -c pytest", "cat test.sh", "npm --version", ""]),
+        (
+            "",
+            &[
+                "pytest --help",
+                "cargo test -h",
+                "npm start",
+                "make clean",
+                "test -f a",
+                "echo npm test",
+                "npm install jest",
+                "command -v pytest",
+                "which cargo",
+                "python -c pytest",
+                "cat test.sh",
+                "npm --version",
+                "",
+            ],
+        ),
     ];
     for (expected, commands) in table {
         for command in *commands {
-            let described = acts_of(command).into_iter().filter(|act| *act != Act::Harmless).map(|act| match act {
-                Act::Check(Check { kind, hollow: Some(hollow), .. }) => format!("{kind:?}({hollow:?})"),
-                Act::Check(check) => format!("{:?}", check.kind),
-                other => format!("{other:?}"),
-            });
+            let described =
+                acts_of(command).into_iter().filter(|act| *act != Act::Harmless).map(|act| match act {
+                    Act::Check(Check { kind, hollow: Some(hollow), .. }) => format!("{kind:?}({hollow:?})"),
+                    Act::Check(check) => format!("{:?}", check.kind),
+                    other => format!("{other:?}"),
+                });
             assert_eq!(described.collect::<Vec<_>>().join(" "), *expected, "{command}");
         }
     }
@@ -86,7 +164,7 @@ fn spellings_of_one_run_cover_each_other() {
         ("npm test", "yarn run test --silent"),
         ("npx vitest", "pnpm vitest run --reporter verbose"),
         ("cargo test -p a -p b", "cargo test -p b -p a -- --nocapture"),
-        ("npx tsc", "npx tsc --noEmit"),
+        ("npx tsc -p tsconfig.json", "npx tsc --noEmit"),
     ] {
         assert!(last_check(a).covers(&last_check(b)) && last_check(b).covers(&last_check(a)), "{a} and {b}");
     }
@@ -101,6 +179,9 @@ fn unrelated_runs_cover_nothing() {
         ("cargo test", "cargo test -- --ignored"),
         ("cargo test", "cargo clippy"),
         ("npm test", "pytest"),
+        ("pytest", "pytest --cov=app"),
+        ("npm run build", "npm run typecheck"),
+        ("npx jest", "npx jest --config e2e.json"),
         ("npm test", "npm run test:integration"),
         ("npm test", "npx playwright test"),
         ("npm test", "npm run build"),
@@ -138,6 +219,7 @@ fn a_run_of_no_tests_is_seen() {
         "Tests: 2, Assertions: 0, Skipped: 2.",
         "3 tests, 0 failures, 3 excluded",
         "No tests were found!!!",
+        "make: 'test' is up to date.",
         "Executed 0 tests, with 0 failures (0 unexpected) in 0.000 (0.001) seconds",
         "Tests: 0 total",
     ] {
@@ -158,6 +240,7 @@ fn a_passing_run_is_not_mistaken_for_an_empty_or_failed_one() {
         "> Task :api:test NO-SOURCE\n> Task :app:test",
         "100% tests passed, 0 tests failed out of 3",
         "OK (3 tests, 5 assertions)",
+        "make[1]: Nothing to be done for 'all'.\nfail to connect, retrying\n2 passed",
         "ok | 3 passed | 0 failed (4ms)",
         "Tests run: 4, Failures: 0, Errors: 0, Skipped: 1",
         "# pass 2\n# fail 0\n# skipped 1",

@@ -13,6 +13,8 @@ pub(super) struct Options {
     pub neutral: &'static str,
     pub narrower: &'static str,
     pub wider: &'static str,
+    /// Choose other work than a plain run does, so that neither covers the other.
+    pub different: &'static str,
     /// Name the folder to run in.
     pub directory: &'static str,
     pub runs_nothing: &'static str,
@@ -25,6 +27,7 @@ pub(super) const NO_OPTIONS: Options = Options {
     neutral: "",
     narrower: "",
     wider: "",
+    different: "",
     directory: "",
     runs_nothing: "",
     watches: "",
@@ -35,14 +38,15 @@ pub(super) const NO_OPTIONS: Options = Options {
 const COMMON: Options = Options {
     neutral: "-v -vv -vvv -q -qq -s -x --verbose --quiet --silent --color --colors --no-color --no-colors \
         --no-ansi --no-progress --reporter= --reporters= --format= --output-format= --formatter= --verbosity= \
-        --coverage --no-coverage --bail? --fail-fast --failfast --no-fail-fast --ci --run --no-watch --once \
+        --no-coverage --bail? --fail-fast --failfast --no-fail-fast --ci --run --no-watch --once \
         --timeout= --jobs= -j? --parallel? --workers= --maxWorkers= --runInBand --no-cache --cache --offline \
         --locked --frozen --passWithNoTests --forceExit --detectOpenHandles --exit --headless --headed --seed= \
         --pretty --json --check --diff --if-present --testTimeout= --retries= --force --no-daemon",
     narrower: "--filter= --grep= -g= -t= -k= --testNamePattern= --testPathPattern= --testPathPatterns= \
         --test-name-pattern= --exclude= --ignore= --include= --project= --shard= --spec= --tag= --tags= \
         --workspace= --scope=",
-    wider: "--strict --max-warnings= --workspaces --recursive",
+    wider: "--coverage --strict --max-warnings= --workspaces --recursive",
+    different: "--config= -c=",
     directory: "--prefix= --cwd=",
     runs_nothing: "--dry-run --dryrun --list --list-tests --listTests --collect-only --showConfig --show-config \
         --print-config --init --clearCache",
@@ -57,6 +61,7 @@ enum Role {
     Neutral,
     Narrower,
     Wider,
+    Different,
     Directory,
     Hollow(Hollow),
     Rewrites,
@@ -69,6 +74,7 @@ impl Options {
             (self.neutral, Role::Neutral),
             (self.narrower, Role::Narrower),
             (self.wider, Role::Wider),
+            (self.different, Role::Different),
             (self.directory, Role::Directory),
             (self.runs_nothing, Role::Hollow(Hollow::RunsNothing)),
             (self.watches, Role::Hollow(Hollow::Watches)),
@@ -120,6 +126,14 @@ pub(super) fn read(arguments: &[String], options: &Options) -> Reading {
         }
         match role {
             Role::Neutral => {}
+            Role::Different
+                if value.is_some_and(|value| {
+                    among(". tsconfig.json ./tsconfig.json Cargo.toml Makefile", value)
+                }) => {}
+            Role::Different => {
+                filters.entry(name).or_default().extend(value);
+                reading.scope.extras.push(format!("{name}={}", value.unwrap_or_default()));
+            }
             Role::Hollow(_) | Role::Rewrites if value == Some("false") => {}
             Role::Narrower => filters.entry(name).or_default().extend(value),
             Role::Wider if among("--all --workspaces --recursive -r", name) => {

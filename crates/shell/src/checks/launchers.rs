@@ -75,7 +75,7 @@ pub fn launched(argv: &[String]) -> Launched {
     let mut rest = argv;
     while let Some((first, after)) = rest.split_first() {
         if first.contains('=') && !first.starts_with('-') {
-launch.filters.extend(narrows_runs(first).then(|| first.clone()));
+            launch.filters.extend(narrows_runs(first).then(|| first.clone()));
             rest = after;
             continue;
         }

@@ -2,7 +2,9 @@
 //! output says about the tests it ran.
 
 mod arguments;
+mod counts;
 mod launchers;
+mod names;
 mod output;
 mod runners;
 mod scope;
@@ -120,14 +122,34 @@ pub fn acts(argv: &[String]) -> Vec<Act> {
 }
 
 impl Check {
+    /// Takes from a failed run the targets that `pass` covers, unless that is all of them.
+    pub fn leave_out(&mut self, pass: &Check) {
+        let covered = |target: &&String| {
+            pass.covers(&Check {
+                scope: Scope { targets: vec![(*target).clone()], ..self.scope.clone() },
+                ..self.clone()
+            })
+        };
+        let left: Vec<String> =
+            self.scope.targets.iter().filter(|target| !covered(target)).cloned().collect();
+        if !left.is_empty() {
+            self.scope.targets = left;
+        }
+    }
+
+    /// For a run in which tests failed, so that a coverage threshold is not what has to be met again.
+    pub fn disregard_coverage(&mut self) {
+        self.scope
+            .extras
+            .retain(|extra| !among("--coverage --cov", extra.split('=').next().unwrap_or_default()));
+    }
+
     /// Whether a pass of this check shows that whatever failed in `earlier` now works.
     pub fn covers(&self, earlier: &Check) -> bool {
         let related = self.ecosystem == earlier.ecosystem || self.ecosystem == Ecosystem::Any;
         let compiles = |check: &Check| matches!(check.kind, CheckKind::Build | CheckKind::Types);
-        if self.runner == earlier.runner
-            && (self.kind == earlier.kind || (compiles(self) && compiles(earlier)))
-            && (self.kind != CheckKind::Types || earlier.kind == CheckKind::Types || self.runner == "tsc")
-        {
+        // `tsc` finds the same errors whether or not it emits.
+        if self.runner == earlier.runner && (self.kind == earlier.kind || self.runner == "tsc") {
             return self.scope.covers(&earlier.scope, self.via == Via::Runner);
         }
         // These toolchains compile what they test, and check the types of what they compile.
@@ -137,13 +159,16 @@ impl Check {
             return self.scope.covers(&earlier.scope, true);
         }
         if self.via == Via::Runner && earlier.via == Via::File {
-let file = Scope { targets: vec![earlier.runner.clone()], ..earlier.scope.clone() };
-return related && self.kind == earlier.kind && self.scope.covers(&file, true);
-}
-// A `lint` script need not check formatting.
-let formatter = ["fmt", "format", "prettier", "black", "isort"].iter().any(|name| earlier.runner.contains(name));
-// The project's own `test` is taken to include what its runner was asked for directly.
-        related && !formatter && self.via == Via::Script
+            let file = Scope { targets: vec![earlier.runner.clone()], ..earlier.scope.clone() };
+            return related && self.kind == earlier.kind && self.scope.covers(&file, true);
+        }
+        // A `lint` script need not check formatting.
+        let formatter =
+            ["fmt", "format", "prettier", "black", "isort"].iter().any(|name| earlier.runner.contains(name));
+        // The project's own `test` is taken to include what its runner was asked for directly.
+        related
+            && !formatter
+            && self.via == Via::Script
             && earlier.via != Via::Script
             && self.kind == earlier.kind
             && self.scope.is_whole()

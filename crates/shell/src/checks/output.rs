@@ -3,9 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::among;
+use super::counts::Counts;
 
 /// Summary lines are short, and reading no further keeps the cost of a line bounded.
 const LINE_BYTES: usize = 240;
+/// How much is read at each end of a long output. Runners sum up at the end.
+const END_BYTES: usize = 128 * 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,7 +20,7 @@ pub struct Signs {
     pub tests_failed: bool,
     /// A compiler, build tool or linter reported errors.
     pub errors: bool,
-    /// The project has no script or target of that name.
+    /// There is no script or target of that name, or no project in that folder.
     pub no_such_script: bool,
     /// The runner is not installed.
     pub no_such_runner: bool,
@@ -74,15 +77,15 @@ const NO_TESTS: &[&str] = &[
     "^running 0 tests",
     "^1..0",
     "^result: notests",
-    "nothing to be done for",
+    "nothing to be done for 'test'",
+    "nothing to be done for 'check'",
+    "'test' is up to date",
+    "'check' is up to date",
 ];
 
 const TESTS_FAILED: &[&str] = &[
     "^--- fail:",
-    "^fail\t",
-    "^fail ",
     "^test result: failed",
-    "^failed (",
     "^failures!",
     "^error: test failed",
     "^** test failed **",
@@ -109,6 +112,10 @@ const ERRORS: &[&str] = &[
     "elifecycle",
     "error during collection",
     "errors during collection",
+    "code style issues found",
+    "^would reformat",
+    "^diff in ",
+    ": error cs",
 ];
 
 const NO_SCRIPT: &[&str] = &[
@@ -120,6 +127,13 @@ const NO_SCRIPT: &[&str] = &[
     "does not contain recipe",
     "don't know how to build task",
     "no targets specified and no makefile",
+    "could not read package.json",
+    "err_pnpm_no_importer_manifest",
+    "err_pnpm_no_pkg_manifest",
+    "could not find `cargo.toml`",
+    "go.mod file not found",
+    "does not contain main module",
+    "no pom in this directory",
 ];
 
 const NO_RUNNER: &[&str] = &[
@@ -137,9 +151,9 @@ pub fn read_output(output: &str) -> Signs {
     // unittest gives its total and its skips on separate lines.
     let mut unittest_total = 0;
     // Go says "ok" of a package whose tests were all skipped.
-let (mut go_ok, mut go_passed, mut go_skipped) = (false, false, false);
-let mut line = String::new();
-    for raw in output.split(['\n', '\r']) {
+    let (mut go_ok, mut go_passed, mut go_skipped) = (false, false, false);
+    let mut line = String::new();
+    for raw in ends(output).into_iter().flat_map(|end| end.split(['\n', '\r'])) {
         plain(raw, &mut line);
         let line = line.trim();
         if line.len() < 4 {
@@ -153,18 +167,28 @@ let mut line = String::new();
         };
         let absent = says(NO_TESTS);
         signs.tests_absent |= absent;
-        signs.tests_failed |= says(TESTS_FAILED) || (line.starts_with("failed ") && line.contains("::"));
-        signs.errors |= says(ERRORS) || reports_errors(line);
+        // In lower case these begin many a log line.
+        let shouted =
+            says(&["^fail ", "^fail\t", "^failed ("]) || (line.starts_with("failed ") && line.contains("::"));
+        signs.tests_failed |= says(TESTS_FAILED) || (shouted && raw.contains("FAIL"));
+        signs.tests_ran |= line.ends_with(" ... ok");
+        signs.errors |= says(ERRORS) || reports_errors(line) || is_diagnostic(line);
         signs.no_such_script |=
             says(NO_SCRIPT) || (line.contains("no rule to make") && !line.contains("needed by"));
+        signs.no_such_script |= line.contains(" cd: ") && line.ends_with("no such file or directory");
         signs.no_such_runner |= says(NO_RUNNER);
         let ok = !absent && line.starts_with("ok ");
-go_ok |= ok && (line.contains('\t') || line.starts_with("ok  ") || line.ends_with('s') || line.ends_with("(cached)")) && !line.contains('|');
-go_passed |= line.starts_with("--- pass:");
-go_skipped |= line.starts_with("--- skip:");
-// TAP's line for a test, and Dart's last.
-let tap = ok && line[3..].starts_with(|c: char| c.is_ascii_digit()) && !line.contains('#');
-signs.tests_ran |= tap || line.ends_with("all tests passed!");
+        go_ok |= ok
+            && (line.contains('\t')
+                || line.starts_with("ok  ")
+                || line.ends_with('s')
+                || line.ends_with("(cached)"))
+            && !line.contains('|');
+        go_passed |= line.starts_with("--- pass:");
+        go_skipped |= line.starts_with("--- skip:");
+        // TAP's line for a test, and the last lines of Dart and CTest.
+        let tap = ok && line[3..].starts_with(|c: char| c.is_ascii_digit()) && !line.contains('#');
+        signs.tests_ran |= tap || line.ends_with("all tests passed!") || line.contains("% tests passed");
         if let Some(task) = line.strip_prefix("> task ") {
             let (name, state) = task.split_once(' ').unwrap_or((task, ""));
             if name.ends_with("test") && !name.contains("compile") {
@@ -173,8 +197,9 @@ signs.tests_ran |= tap || line.ends_with("all tests passed!");
             }
         } else if let Some(counts) = Counts::of(line) {
             // Beside a count of tests, "errors" are tests that crashed.
-let of_tests = counts.passed.or(counts.total).is_some();
-signs.tests_failed |= counts.failed > 0 || (of_tests && counts.errors > 0);
+            let of_tests = counts.passed.or(counts.total).is_some();
+            signs.tests_failed |= counts.failed > 0 || (of_tests && counts.errors > 0);
+            signs.errors |= counts.errors > 0;
             if line.starts_with("ran ") {
                 // Bun's total includes skipped tests, and follows counts that are exact.
                 unittest_total += if line.contains("across") { 0 } else { counts.total.unwrap_or(0) };
@@ -189,8 +214,20 @@ signs.tests_failed |= counts.failed > 0 || (of_tests && counts.errors > 0);
         }
     }
     signs.tests_ran |= unittest_total > 0 || go_passed || (go_ok && !go_skipped);
-signs.tests_absent |= go_skipped;
+    signs.tests_absent |= go_skipped;
     signs
+}
+
+/// The whole lines near the start and near the end.
+fn ends(output: &str) -> [&str; 2] {
+    if output.len() <= 2 * END_BYTES {
+        return [output, ""];
+    }
+    let (bytes, tail) = (output.as_bytes(), output.len() - END_BYTES);
+    let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let head_end = bytes[..END_BYTES].iter().rposition(is_break).unwrap_or(0);
+    let tail_start = bytes[tail..].iter().position(is_break).map_or(output.len(), |at| tail + at);
+    [&output[..head_end], &output[tail_start..]]
 }
 
 /// The start of a line, in lower case and without colour codes.
@@ -207,6 +244,23 @@ fn plain(raw: &str, line: &mut String) {
     }
 }
 
+/// `src/a.go:9:2: undefined: x`, or ESLint's `9:2  error  ...`.
+fn is_diagnostic(line: &str) -> bool {
+    let Some((place, message)) = line.split_once(' ') else { return false };
+    let mut parts = place.trim_end_matches(':').rsplit(':');
+    let positioned = parts.by_ref().take(2).filter(|part| part.parse::<u32>().is_ok()).count() == 2;
+    let message = message.trim_start();
+    match parts.next() {
+        _ if !positioned => false,
+        Some(file) => {
+            file.contains('.')
+                && place.ends_with(':')
+                && !["warn", "note", "info"].iter().any(|mild| message.starts_with(mild))
+        }
+        None => message.starts_with("error "),
+    }
+}
+
 /// "Found 3 errors", or ESLint's "✖ 3 problems (2 errors, 1 warning)".
 fn reports_errors(line: &str) -> bool {
     let count = line.strip_prefix("found ").or_else(|| Some(line.strip_prefix('✖')?.split_once('(')?.1));
@@ -217,100 +271,19 @@ fn reports_errors(line: &str) -> bool {
     })
 }
 
-/// The numbers of a summary line such as `3 passed, 1 skipped` or `Tests run: 4, Failures: 0`.
-#[derive(Default)]
-struct Counts {
-    passed: Option<u64>,
-    total: Option<u64>,
-    failed: u64,
-errors: u64,
-    skipped: u64,
-    /// It counts files or suites, which pass even when every test in them is skipped.
-    of_files: bool,
-}
-
-const PASSED: &str = "passed passing pass succeeded";
-const FAILED: &str = "failed failing fail failures failure";
-const SKIPPED: &str = "skipped skip skips pending ignored excluded todo deselected incomplete";
-const TOTAL: &str = "tests test examples example specs spec runs run total ran executed doctests";
-const FILLER: &str = "ok result in of out with and s ms m seconds second finished filtered measured errors error \
-    warnings warning assertions assertion duration time elapsed info summary files file suites suite across \
-    unexpected xfailed xpassed flaky completed steps slow canceled cancelled rerun subtests risky deprecations";
-
-impl Counts {
-    /// A line with any word that summaries do not use is a test's name or its log, and is not read.
-    fn of(line: &str) -> Option<Self> {
-        let known =
-            |word: &str| [PASSED, FAILED, SKIPPED, TOTAL, FILLER].iter().any(|list| among(list, word));
-        // .NET ends with the assembly's name.
-        let line = line.split(", duration:").next()?;
-        let words =
-            line.split(|c: char| !c.is_ascii_alphanumeric() && c != '%').filter(|word| !word.is_empty());
-        if !line.contains(|c: char| c.is_ascii_digit())
-            || !words.clone().all(|word| word.starts_with(|c: char| c.is_ascii_digit()) || known(word))
-        {
-            return None;
-        }
-        let of_files = ["test files", "test suites", "suites"].iter().any(|start| line.starts_with(start));
-        let mut counts = Self { of_files, ..Self::default() };
-        for clause in line.split([',', ';', '|', '(', '[']) {
-            let words: Vec<&str> =
-                clause.split([' ', '\t', ':', '=', ')']).filter(|word| !word.is_empty()).collect();
-            for (at, word) in words.iter().enumerate() {
-                let Ok(number) = word.trim_end_matches('.').parse::<u32>() else { continue };
-                let label = |at: Option<usize>| {
-                    at.and_then(|at| words.get(at)).map(|word| word.trim_end_matches('.'))
-                };
-                // "2 tests failed", then "3 passed", then "passed: 3".
-                let outcome = label(Some(at + 2)).filter(|word| {
-                    label(Some(at + 1)).is_some_and(|next| next.starts_with("test"))
-                        && [PASSED, FAILED, SKIPPED].iter().any(|list| among(list, word))
-                });
-                if let Some(label) = outcome.or(label(Some(at + 1))).or(label(at.checked_sub(1))) {
-                    counts.add(label, number.into());
-                }
-            }
-        }
-        // Node's runner prints `tests 3`, skipped ones included, and `pass 0` on a line of its own.
-        let bare_total =
-            counts.passed.is_none() && (line.starts_with("# tests") || line.starts_with("ℹ tests"));
-        (!bare_total || counts.total == Some(0)).then_some(counts)
-    }
-
-    fn add(&mut self, label: &str, number: u64) {
-        if among(PASSED, label) {
-            *self.passed.get_or_insert(0) += number;
-        } else if among(FAILED, label) {
-            self.failed += number;
-        } else if among("error errors", label) {
-self.errors += number;
-} else if among(SKIPPED, label) {
-            self.skipped += number;
-        } else if among(TOTAL, label) {
-            *self.total.get_or_insert(0) += number;
-        }
-    }
-
-    fn executed(&self) -> Option<u64> {
-        match (self.passed, self.total) {
-            (Some(passed), _) => Some(passed + self.failed),
-            (None, Some(total)) => Some(total.saturating_sub(self.skipped)),
-            (None, None) => (self.skipped + self.failed > 0).then_some(self.failed),
-        }
-    }
-}
-
 /// The command that npm, pnpm, Yarn or Bun says a script stands for, if it ran exactly one script.
 pub fn echoed_script(output: &str) -> Option<&str> {
-    let mut echoes =
-        output.lines().filter_map(|line| line.strip_prefix("> ").or_else(|| line.strip_prefix("$ ")));
-    // npm and pnpm first name the package: `> app@1.0.0 test`.
-    let names_package = |line: &str| line.split(' ').next().is_some_and(|word| word.contains('@'));
-    let first = echoes.next()?;
-    let command = if names_package(first) {
-        echoes.next()?
-    } else {
-        output.contains(&format!("$ {first}")).then_some(first)?
-    };
-    (!echoes.any(names_package)).then_some(command.trim())
+    // npm and pnpm name the package first: `> app@1.0.0 test`.
+    let names_package =
+        |line: &str| line.starts_with("> ") && line.split(' ').nth(1).is_some_and(|word| word.contains('@'));
+    let mut lines = output.lines();
+    if lines.any(names_package) {
+        let command = lines.next()?.strip_prefix("> ")?;
+        return (!lines.any(names_package)).then_some(command.trim());
+    }
+    // Further down, a line with a prompt is some test's output.
+    let mut prompts =
+        output.lines().enumerate().filter_map(|(at, line)| Some((at, line.strip_prefix("$ ")?)));
+    let (at, command) = prompts.next()?;
+    (at < 3 && prompts.next().is_none()).then_some(command.trim())
 }

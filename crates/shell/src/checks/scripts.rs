@@ -1,15 +1,21 @@
 //! Checks known by a name that the project chose: package scripts, make targets, Maven goals, test files.
 
 use super::arguments::{self, NO_OPTIONS, Options, Reading};
-use super::{Act, Check, CheckKind, Ecosystem, Hollow, Launched, PACKAGE_SCRIPT, Via, among, launched, runners};
+use super::names::{Meaning, meaning, parts};
+use super::{
+    Act, Check, CheckKind, Ecosystem, Hollow, Launched, PACKAGE_SCRIPT, Via, among, launched, runners,
+};
+
+/// Goals past these count as one unknown script.
+const MAX_GOALS: usize = 16;
 
 const SCRIPT: Options = Options { narrower: "-w=", rewrites: "-u", ..NO_OPTIONS };
 
 const MAKE: Options = Options {
     neutral: "-k -B --keep-going --no-print-directory",
-    narrower: "-f= --file=",
+    different: "-f= --file=",
     directory: "-C= --directory=",
-    runs_nothing: "-n -q -t -l --just-print --question --touch --summary --dry",
+    runs_nothing: "-n -q -t -l -p -v -T -D -P --tasks --just-print --question --touch --summary --dry",
     cannot_fail: "-i --ignore-errors",
     ..NO_OPTIONS
 };
@@ -148,7 +154,7 @@ fn goals(
         words.iter().any(|word| among("-DskipTests -DskipTests=true -Dmaven.test.skip=true", word))
             || reading.scope.filters.iter().any(|filter| among("-x=test --exclude-task=test", filter));
     let mut acts = Vec::new();
-    for name in &names {
+    for name in names.iter().take(MAX_GOALS) {
         let names = match (runner, &name[..]) {
             ("mvn", "package" | "install" | "verify") | ("gradle", "build") if skips_tests => vec!["build"],
             ("mvn", "package" | "install" | "verify") | ("gradle", "build") => vec!["build", "test"],
@@ -158,6 +164,7 @@ fn goals(
         };
         acts.extend(names.into_iter().flat_map(|name| named(name, &reading, runner, ecosystem)));
     }
+    acts.extend((names.len() > MAX_GOALS).then_some(Act::Unknown));
     for act in &mut acts {
         if let Act::Check(check) = act
             && skips_tests
@@ -193,8 +200,11 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
     };
     let mut scope = reading.scope.clone();
     // `test:ci` is all of `test` and `test:unit` is a part of it, but `test:integration` is another suite.
-    let variant: Vec<&str> =
-        parts.iter().map(String::as_str).filter(|part| !among(PLAIN_PARTS, part) || (*part == "check" && kind == CheckKind::Lint)).collect();
+    let variant: Vec<&str> = parts
+        .iter()
+        .map(String::as_str)
+        .filter(|part| !among(PLAIN_PARTS, part) || (*part == "check" && kind == CheckKind::Lint))
+        .collect();
     if !variant.is_empty() {
         let variant = variant.join(":");
         if variant != "unit" && !name.starts_with(':') {
@@ -212,67 +222,6 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
 /// Parts of a name that do not say which part of the project is meant.
 const PLAIN_PARTS: &str = "test tests spec all ci run once cov coverage verbose build compile assemble lint \
     check type types typecheck tsc e2e";
-
-#[derive(Clone, Copy, PartialEq)]
-enum Meaning {
-    Check(CheckKind),
-    Rewrite,
-    Harmless,
-    Unknown,
-}
-
-fn meaning(name: &str) -> Meaning {
-    let parts = parts(name);
-    let has = |words: &str| parts.iter().any(|part| among(words, part));
-    let at_an_end =
-        |words: &str| [parts.first(), parts.last()].into_iter().flatten().any(|part| among(words, part));
-    let formats = has("format fmt prettier spotless");
-    if has("fix write update apply") || (formats && !has("check lint verify")) {
-        Meaning::Rewrite
-    } else if has("setup seed reset generate gen codegen migrate deploy publish release install init create \
-        prepare add new make sync bump data fixtures db")
-    {
-        Meaning::Unknown
-    } else if has("clean help serve server start preview report list")
-        || parts == ["dev"]
-        || parts == ["watch"]
-    {
-        Meaning::Harmless
-    } else if has(
-        "lint eslint stylelint clippy ruff flake8 rubocop checkstyle detekt ktlint vet validate style",
-    ) || formats
-    {
-        Meaning::Check(CheckKind::Lint)
-    } else if has("typecheck types type tsc mypy pyright typing") {
-        Meaning::Check(CheckKind::Types)
-    } else if at_an_end("build compile assemble bundle") {
-        Meaning::Check(CheckKind::Build)
-    } else if has("e2e playwright cypress cy") || (has("browser") && has("test tests")) {
-        Meaning::Check(CheckKind::Browser)
-    } else if at_an_end("test tests spec specs unit unittest pytest coverage")
-        || matches!(&parts[..], [only] if among("ci verify", only))
-    {
-        Meaning::Check(CheckKind::Test)
-    } else if at_an_end("check") {
-        Meaning::Check(CheckKind::Lint)
-    } else {
-        Meaning::Unknown
-    }
-}
-
-/// The words of `test:unit`, `type-check` or `testDebugUnitTest`, in lower case.
-fn parts(name: &str) -> Vec<String> {
-    let mut spaced = String::with_capacity(name.len());
-    let mut after_lower = false;
-    for c in name.chars() {
-        if c.is_uppercase() && after_lower {
-            spaced.push(' ');
-        }
-        after_lower = c.is_lowercase();
-        spaced.push(if c.is_alphanumeric() { c.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
-}
 
 /// A file run directly and named like a test: `./run_tests.sh`, `python test_api.py`, `node a.test.js`.
 fn test_file(path: &str, words: &[String]) -> Option<Vec<Act>> {

@@ -15,20 +15,33 @@ pub fn deed(command: &SimpleCommand) -> Option<Deed> {
     let words: Vec<&str> = command.argv.iter().map(String::as_str).collect();
     let (program, rest) = words.split_first()?;
     let verb = rest.first().copied().unwrap_or_default();
+    // Fetching is how a review gets something to read.
+    let aside = if command.program_effect == Effect::Change && !rest.contains(&"fetch") {
+        Deed::Aside
+    } else {
+        Deed::Nothing
+    };
     match &program.to_ascii_lowercase()[..] {
-        "git" => keeps_working_tree(rest).then_some(Deed::Aside),
+        "git" => keeps_working_tree(rest).then_some(aside),
         "mkdir" => Some(Deed::Aside),
-        "gh" | "glab" => (among("pr mr issue run api", verb) && !rest.iter().any(|word| among("checkout merge download", word)))
-            .then_some(Deed::Aside),
+        "gh" | "glab" => (among("pr mr issue run api", verb)
+            && !rest.iter().any(|word| among("checkout merge download", word)))
+        .then_some(aside),
         "docker" | "podman" => {
             let verb = if verb == "compose" { rest.get(1)? } else { verb };
-            among("stop kill down pull push tag", verb).then_some(Deed::Aside)
+            among("up start restart stop kill down pull push tag", verb).then_some(aside)
         }
         "curl" => {
             let saves = |pair: &[&str]| match pair[0].strip_prefix("--") {
                 _ if pair.get(1) == Some(&"/dev/null") => false,
-                Some(long) => long.starts_with("output") || long.starts_with("remote-name") || long == "config",
-                None => pair[0].starts_with('-') && !pair[0].starts_with("-X") && pair[0].contains(['o', 'O', 'K']),
+                Some(long) => {
+                    long.starts_with("output") || long.starts_with("remote-name") || long == "config"
+                }
+                None => {
+                    pair[0].starts_with('-')
+                        && !pair[0].starts_with("-X")
+                        && pair[0].contains(['o', 'O', 'K'])
+                }
             };
             (!(0..rest.len()).any(|at| saves(&rest[at..]))).then_some(Deed::Nothing)
         }

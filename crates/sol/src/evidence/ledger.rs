@@ -1,17 +1,15 @@
-//! The bounded record of changes, runs, jobs and refusals.
+//! The bounded record of changes, runs and refusals.
 
 use serde::{Deserialize, Serialize};
 use tiller_shell::checks::{self, Check, CheckKind, Signs, Via};
 
-use super::ending::{self, Ending, Status};
+use super::ending::Ending;
 use super::step::{Deed, OwnChecks, Step};
-use super::{CallMeaning, CheckResult, Evidence, paths, redact, settle};
+use super::{CallMeaning, CheckResult, Evidence, paths, settle};
 
 const MAX_FILES: usize = 50;
 const MAX_COMMANDS: usize = 5;
 const MAX_RUNS: usize = 32;
-const MAX_JOBS: usize = 4;
-const MAX_JOB_STEPS: usize = 6;
 const MAX_REFUSALS: usize = 4;
 
 /// The latest run of a check, or of a script that the person may name as one.
@@ -24,15 +22,6 @@ pub struct Run {
     pub ended: u32,
 }
 
-/// A background job whose end has not been read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Job {
-    pub id: String,
-    /// Each with the time it is taken to have started.
-    pub steps: Vec<(Step, u32)>,
-    signs: Signs,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refusal {
     pub what: String,
@@ -40,11 +29,11 @@ pub struct Refusal {
 }
 
 /// What a refused call was for, which decides what makes up for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Wish {
     Edit { prose: bool },
-    Check(CheckKind),
+    Check(Check),
     Other,
 }
 
@@ -101,7 +90,7 @@ impl Evidence {
         };
         let Some(step) = steps.iter().rev().max_by_key(weight) else { return CallMeaning::Refused };
         let wish = match &step.deed {
-            Deed::Check(check) => Wish::Check(check.kind),
+            Deed::Check(check) => Wish::Check(check.clone()),
             Deed::Change { files, edits: true } => {
                 Wish::Edit { prose: files.iter().any(|f| paths::is_prose(f)) }
             }
@@ -121,12 +110,22 @@ impl Evidence {
         let signs = if wanted { checks::read_output(output) } else { Signs::default() };
         settle::drop_unreached(&mut steps, ending, signs);
         let results = settle::results(&steps, ending, signs);
+        for (step, result) in steps.iter_mut().zip(&results) {
+            if let Deed::Check(check) = &mut step.deed
+                && signs.tests_failed
+                && *result == CheckResult::Failed
+            {
+                check.disregard_coverage();
+            }
+        }
         let mut meaning = CallMeaning::Neither;
         for (step, result) in steps.iter().zip(results) {
             if !ending.denied {
                 self.refusals.retain(|refusal| refusal.what != step.command);
             }
-            if !(ending.read_only && step.check().is_none()) {
+            // A workspace sandbox denies exactly the writes outside the workspace.
+            let outside = matches!(&step.deed, Deed::Change { files, .. } if !files.is_empty() && files.iter().all(|file| paths::is_absolute(file)));
+            if step.check().is_some() || !(ending.read_only || (ending.denied && outside)) {
                 meaning = later(meaning, self.take(step, result, None, own));
             }
         }
@@ -134,7 +133,7 @@ impl Evidence {
     }
 
     /// Enters one step. `started` is given for a job's step, which began before now.
-    fn take(
+    pub(super) fn take(
         &mut self,
         step: &Step,
         result: CheckResult,
@@ -168,9 +167,13 @@ impl Evidence {
         let kind =
             run.step.check().map(|check| check.kind).or(own.names(&run.step).then_some(CheckKind::Test));
         if let (Some(kind), CheckResult::Passed | CheckResult::Failed) = (kind, run.result) {
-            self.refusals.retain(|refusal| match refusal.wish {
-                Wish::Check(wanted) => kind != wanted,
-                Wish::Other => !kind.shows_it_works(),
+            self.refusals.retain(|refusal| match &refusal.wish {
+                Wish::Check(wanted) => !run.step.check().map_or(kind == wanted.kind, |check| {
+                    // Another runner will do, but not a part of the suite or another suite.
+                    check.covers(wanted)
+                        || (kind == wanted.kind && check.scope.is_whole() && wanted.scope.extras.is_empty())
+                }),
+                Wish::Other => !(kind.shows_it_works() && run.result == CheckResult::Passed),
                 Wish::Edit { .. } => true,
             });
         }
@@ -182,6 +185,15 @@ impl Evidence {
             self.forgotten_failure_at = 0;
         }
         self.runs.retain(|earlier| earlier.started > run.started || !run.supersedes(earlier));
+        if let (Some(pass), CheckResult::Passed) = (run.step.check(), run.result) {
+            for earlier in self.runs.iter_mut().filter(|earlier| earlier.started < run.started) {
+                if let Deed::Check(check) = &mut earlier.step.deed
+                    && earlier.result.holds_back()
+                {
+                    check.leave_out(pass);
+                }
+            }
+        }
         self.runs.push(run);
         if self.runs.len() > MAX_RUNS {
             let is_check = |run: &Run| own.counts_as_check(&run.step);
@@ -193,60 +205,6 @@ impl Evidence {
                 self.forgotten_script_at = self.forgotten_script_at.max(dropped.ended);
             } else if dropped.result.holds_back() {
                 self.forgotten_failure_at = self.clock;
-            }
-        }
-    }
-
-    pub(super) fn start_job(&mut self, id: &str, mut steps: Vec<Step>, own: &OwnChecks) -> CallMeaning {
-        // Ids start again after a restart, and the job that had this one is gone.
-        self.abandon_job(id);
-        steps.retain(|step| step.deed != Deed::Nothing);
-        let results = settle::results(&steps, Ending::of(Status::Running), Signs::default());
-        let mut meaning = CallMeaning::Neither;
-        let mut timed = Vec::new();
-        for (step, result) in steps.into_iter().zip(results) {
-            meaning = later(meaning, self.take(&step, result, None, own));
-            if result != CheckResult::Watching {
-                timed.push((step, self.clock));
-            }
-        }
-        timed.drain(..timed.len().saturating_sub(MAX_JOB_STEPS));
-        if !timed.is_empty() {
-            let job = Job { id: redact::comparable(id), steps: timed, signs: Signs::default() };
-            push_bounded(&mut self.jobs, job, MAX_JOBS);
-        }
-        meaning
-    }
-
-    pub(super) fn read_job(&mut self, id: &str, output: &str, own: &OwnChecks) -> CallMeaning {
-        let Some(at) = self.jobs.iter().position(|job| job.id == id) else { return CallMeaning::Neither };
-        let ending = ending::of_job(output);
-        self.jobs[at].signs = self.jobs[at].signs.and(checks::read_output(output));
-        if ending.status == Status::Running {
-            return CallMeaning::Neither;
-        }
-        let job = self.jobs.remove(at);
-        let (steps, times): (Vec<Step>, Vec<u32>) = job.steps.into_iter().unzip();
-        let results = settle::results(&steps, ending, job.signs);
-        // What came before the job's last check was over by then; what follows may have happened just now.
-        let last_check =
-            steps.iter().rposition(|step| own.counts_as_check(step)).unwrap_or(0);
-        let mut meaning = CallMeaning::Neither;
-        for (at, step) in steps.iter().enumerate() {
-            if at >= last_check || own.counts_as_check(step) {
-                meaning = later(meaning, self.take(step, results[at], Some(times[at]), own));
-            }
-        }
-        if ending.denied { self.refuse_line(&steps) } else { meaning }
-    }
-
-    /// The job was stopped on purpose: its checks will have no result, and none is waited for.
-    pub(super) fn abandon_job(&mut self, id: &str) {
-        let Some(at) = self.jobs.iter().position(|job| job.id == id) else { return };
-        let job = self.jobs.remove(at);
-        for run in self.runs.iter_mut().filter(|run| run.result == CheckResult::Running) {
-            if job.steps.iter().any(|(_, started)| *started == run.started) {
-                run.result = CheckResult::Stopped;
             }
         }
     }
@@ -266,12 +224,12 @@ impl Run {
                 let never_began =
                     matches!(earlier.result, CheckResult::NotStarted | CheckResult::NoSuchScript);
                 // Where a script said what it ran, that decides against a runner called directly.
-let covers = match (&self.step.stands_for, &earlier.step.stands_for) {
-(Some(inner), _) if old.via != Via::Script => inner.covers(old),
-(_, Some(inner)) if check.via != Via::Script => check.covers(inner),
-_ => check.covers(old),
-};
-// A pass of another kind stays listed beside this one.
+                let covers = match (&self.step.stands_for, &earlier.step.stands_for) {
+                    (Some(inner), _) if old.via != Via::Script => inner.covers(old),
+                    (_, Some(inner)) if check.via != Via::Script => check.covers(inner),
+                    _ => check.covers(old),
+                };
+                // A pass of another kind stays listed beside this one.
                 let listed = earlier.result == CheckResult::Passed && old.kind != check.kind;
                 (!listed && covers) || (never_began && old.kind == check.kind)
             }
@@ -282,14 +240,14 @@ _ => check.covers(old),
     }
 }
 
-fn later(so_far: CallMeaning, next: CallMeaning) -> CallMeaning {
+pub fn later(so_far: CallMeaning, next: CallMeaning) -> CallMeaning {
     match (so_far, next) {
         (CallMeaning::FailedCheck, _) | (_, CallMeaning::Neither) => so_far,
         _ => next,
     }
 }
 
-fn push_bounded<T>(list: &mut Vec<T>, item: T, limit: usize) {
+pub fn push_bounded<T>(list: &mut Vec<T>, item: T, limit: usize) {
     if list.len() >= limit {
         list.remove(0);
     }

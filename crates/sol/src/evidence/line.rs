@@ -7,6 +7,8 @@ use super::step::{Deed, OwnChecks, Step};
 use super::{bystanders, paths, redact};
 
 const MAX_FILES_OF_STEP: usize = 8;
+/// More than a report lists.
+const MAX_FILES_OF_COMMAND: usize = 64;
 
 /// Where and how a command line runs.
 #[derive(Clone, Copy)]
@@ -21,7 +23,8 @@ impl Shell<'_> {
     /// `output` is read only for what a package script says it ran.
     pub fn steps(&self, line: &str, output: &str) -> Vec<Step> {
         let mut steps = self.steps_as_written(line);
-        let is_script = |step: &Step| step.check().is_some_and(|check| check.runner == checks::PACKAGE_SCRIPT);
+        let is_script =
+            |step: &Step| step.check().is_some_and(|check| check.runner == checks::PACKAGE_SCRIPT);
         let scripts: Vec<usize> = (0..steps.len()).filter(|at| is_script(&steps[*at])).collect();
         if let ([at], Some(echoed)) = (&scripts[..], checks::echoed_script(output)) {
             self.look_inside(&mut steps, *at, echoed);
@@ -47,14 +50,17 @@ impl Shell<'_> {
 
     fn steps_as_written(&self, line: &str) -> Vec<Step> {
         // The analysis leaves assignments out, and some narrow a run wherever in the line they stand.
-        let narrowing: Vec<&str> = line.split_whitespace().filter(|word| checks::narrows_runs(word)).take(4).collect();
+        let narrowing: Vec<&str> =
+            line.split_whitespace().filter(|word| checks::narrows_runs(word)).take(4).collect();
         let mut steps: Vec<Step> = Vec::new();
         for command in &analyze(line, self.dialect, &[]).commands {
             let directory = self.directory_of(command);
             let after_check = steps.last().is_some_and(|step| self.own.counts_as_check(step));
             let step = |deed| Step::new(&command.argv, &directory, deed, command.masked_by.is_none());
             let mut deeds = self.deeds(command, after_check);
-            if !deeds.iter().any(|deed| matches!(deed, Deed::Check(_))) && self.own.names(&step(Deed::Unknown)) {
+            if !deeds.iter().any(|deed| matches!(deed, Deed::Check(_)))
+                && self.own.names(&step(Deed::Unknown))
+            {
                 deeds = vec![Deed::Unknown];
             }
             steps.extend(deeds.into_iter().map(|mut deed| {
@@ -79,21 +85,25 @@ impl Shell<'_> {
 
     fn deeds(&self, command: &SimpleCommand, after_check: bool) -> Vec<Deed> {
         let saves_output = after_check && command.argv.first().is_none_or(|program| program == "tee");
+        let acts = checks::acts(&command.argv);
+        let checks = acts.iter().any(|act| matches!(act, Act::Check(_)));
+        let redirects = command.effect > command.program_effect;
         let files: Vec<String> = (command.writes.iter())
             .map(|file| paths::resolve(self.workspace, self.directory, file))
             .filter(|file| !paths::is_scratch(file, self.workspace))
-            .filter(|file| !(saves_output && (file.ends_with(".txt") || file.ends_with(".out"))))
+            .filter(|file| !((checks || saves_output) && paths::may_be_report(file)))
             .map(|file| redact::path(&file))
+            .take(MAX_FILES_OF_COMMAND)
             .collect();
         let edits = command.argv.first().is_none_or(|program| program != "rm");
         let unnamed = || Deed::Change { files: Vec::new(), edits: false };
-        let written = || files.chunks(MAX_FILES_OF_STEP).map(|files| Deed::Change { files: files.to_vec(), edits });
-        let acts = checks::acts(&command.argv);
-        // What a check writes is its output.
-        let mut deeds: Vec<Deed> =
-            if acts.iter().any(|act| matches!(act, Act::Check(_))) { Vec::new() } else { written().collect() };
-        let accounted_for = command.writes_complete && !command.writes.is_empty();
-        let hidden_redirect = command.effect > command.program_effect && command.writes.is_empty();
+        let written =
+            || files.chunks(MAX_FILES_OF_STEP).map(|files| Deed::Change { files: files.to_vec(), edits });
+        // What a compiler writes is its product.
+        let mut deeds: Vec<Deed> = if checks && !redirects { Vec::new() } else { written().collect() };
+        let accounted_for =
+            command.writes_complete && !command.writes.is_empty() && files.len() < MAX_FILES_OF_COMMAND;
+        let hidden_redirect = redirects && command.writes.is_empty();
         if !acts.is_empty() {
             deeds.extend(acts.into_iter().map(|act| match act {
                 Act::Check(check) => Deed::Check(check),
@@ -122,21 +132,27 @@ impl Shell<'_> {
         let script = &mut steps[at];
         let Deed::Check(check) = &mut script.deed else { return };
         let directory = check.scope.directory.clone();
-        let inner = Shell { dialect: ShellDialect::Bash, directory: &directory, ..*self }.steps_as_written(echoed);
-        let inner_checks: Vec<(&Step, &Check)> = inner.iter().filter_map(|step| Some((step, step.check()?))).collect();
+        let inner =
+            Shell { dialect: ShellDialect::Bash, directory: &directory, ..*self }.steps_as_written(echoed);
+        let inner_checks: Vec<(&Step, &Check)> =
+            inner.iter().filter_map(|step| Some((step, step.check()?))).collect();
         let understood = inner.iter().all(|step| step.check().is_some() || step.deed == Deed::Nothing);
-        let rank = |kind| [CheckKind::Build, CheckKind::Test, CheckKind::Browser].iter().position(|one| *one == kind);
+        let rank = |kind| {
+            [CheckKind::Build, CheckKind::Test, CheckKind::Browser].iter().position(|one| *one == kind)
+        };
         match inner_checks.iter().max_by_key(|(step, check)| (rank(check.kind), step.trusted)) {
             None if understood => check.hollow = Some(Hollow::RunsNothing),
             Some((step, main)) if understood || main.kind == check.kind => {
                 if main.kind.shows_it_works() || check.kind.shows_it_works() {
-                    check.kind = main.kind;
+                    script.true_kind = Some(main.kind).filter(|kind| *kind != check.kind);
                 }
                 check.hollow = check.hollow.or(main.hollow).or((!step.trusted).then_some(Hollow::CannotFail));
                 // With a package filter, the script ran in a folder that the line does not name.
                 if understood && inner_checks.len() == 1 && main.via == Via::Runner {
                     let mut main = Check::clone(main);
-                    main.scope.filters.extend(check.scope.filters.iter().filter(|f| f.starts_with("--filter")).cloned());
+                    main.scope
+                        .filters
+                        .extend(check.scope.filters.iter().filter(|f| f.starts_with("--filter")).cloned());
                     script.stands_for = Some(main);
                 }
             }
@@ -146,7 +162,8 @@ impl Shell<'_> {
         if commands.iter().any(|command| checks::acts(&command.argv).contains(&Act::Rewrite)) {
             let mut rewrite = script.clone();
             rewrite.deed = Deed::Change { files: Vec::new(), edits: false };
-            let ends_with_check = inner.iter().rfind(|step| step.deed != Deed::Nothing).is_some_and(|s| s.check().is_some());
+            let ends_with_check =
+                inner.iter().rfind(|step| step.deed != Deed::Nothing).is_some_and(|s| s.check().is_some());
             steps.insert(at + usize::from(!ends_with_check), rewrite);
         }
     }

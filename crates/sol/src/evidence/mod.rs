@@ -6,6 +6,8 @@
 
 mod bystanders;
 mod ending;
+mod jobs;
+mod judge;
 mod ledger;
 mod line;
 mod paths;
@@ -73,7 +75,7 @@ pub struct Evidence {
     runs: Vec<ledger::Run>,
     /// More checks failed than `runs` holds; only a whole run after this time can show they are mended.
     forgotten_failure_at: u32,
-    jobs: Vec<ledger::Job>,
+    jobs: Vec<jobs::Job>,
     refusals: Vec<ledger::Refusal>,
     provider: Option<EvidenceBlock>,
     /// Where a persistent shell stands.

@@ -14,7 +14,7 @@ pub fn resolve(workspace: &str, directory: &str, path: &str) -> String {
     }
 }
 
-fn is_absolute(path: &str) -> bool {
+pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\', '~', '$']) || path.get(1..2) == Some(":")
 }
 
@@ -42,6 +42,11 @@ pub fn is_scratch(path: &str, workspace: &str) -> bool {
         || path.starts_with("/dev/")
         || path.ends_with(".log")
         || path.split('/').any(|part| CACHES.contains(&part))
+}
+
+/// Whether a file that receives a check's output is named as such output is.
+pub fn may_be_report(path: &str) -> bool {
+    [".txt", ".out", ".err", ".tap", ".xml", ".json"].iter().any(|end| path.ends_with(end))
 }
 
 /// Text for people, which no test or build is expected to read.

@@ -42,7 +42,9 @@ const SECRET_STARTS: &[&str] = &[
 /// The words of a command that are safe to keep. For a `known` tool, short options are understood not
 /// to carry a password; for any other, whatever follows one is hidden (`-p hunter2`, `-phunter2`).
 pub fn command(argv: &[String], known: bool) -> String {
-if argv.is_empty() { return UNREAD.to_owned(); }
+    if argv.is_empty() {
+        return UNREAD.to_owned();
+    }
     let mut kept = Vec::new();
     let mut bytes = 0;
     let mut hide_next = false;
@@ -54,8 +56,8 @@ if argv.is_empty() { return UNREAD.to_owned(); }
         let option = word.starts_with('-');
         let short = option && !word.starts_with("--") && !known;
         let safe = match word.split_once('=') {
-// What is printed may be piped to a login.
-_ if at > 0 && ["echo", "printf"].contains(&&argv[0][..]) => HIDDEN.to_owned(),
+            // What is printed may be piped to a login.
+            _ if at > 0 && ["echo", "printf"].contains(&&argv[0][..]) => HIDDEN.to_owned(),
             _ if hide_next && !option => HIDDEN.to_owned(),
             _ if short && word.len() > 4 => format!("{}{HIDDEN}", word.chars().take(2).collect::<String>()),
             _ if is_safe(word) => word.clone(),
@@ -64,16 +66,27 @@ _ if at > 0 && ["echo", "printf"].contains(&&argv[0][..]) => HIDDEN.to_owned(),
         };
         // `python -m module` names the program.
         let module = at == 1 && word == "-m" && argv[0].contains("python");
-        let announces = names_secret(word) && !word.contains(['=', '/']) && (option || (!known && at > 0));
+        let announces = names_secret(word) && !word.contains('=') && (option || (!known && at > 0));
         hide_next = announces || word == "--user" || (short && word.len() == 2 && !module);
         bytes += safe.len();
         kept.push(safe);
     }
-kept.join(" ") }
+    kept.join(" ")
+}
 
 /// The word itself if it is safe to keep, or else a stand-in that only the same word gives.
 pub fn comparable(word: &str) -> String {
-    if is_safe(word) { word.to_owned() } else { format!("#{:08x}", digest([word])) }
+    if is_safe(word) { word.to_owned() } else { stand_in(word) }
+}
+
+pub fn stand_in(word: &str) -> String {
+    format!("#{:08x}", digest([word]))
+}
+
+/// The words that follow an option such as `--password`.
+pub fn announced_secrets(argv: &[String]) -> Vec<&str> {
+    let announces = |word: &str| word.starts_with('-') && !word.contains('=') && names_secret(word);
+    argv.windows(2).filter(|pair| announces(&pair[0])).map(|pair| pair[1].as_str()).collect()
 }
 
 pub fn path(path: &str) -> String {

@@ -4,15 +4,14 @@ use tiller_shell::checks::{CheckKind, Hollow, Signs, Via};
 
 use super::CheckResult;
 use super::ending::{Ending, Status};
-use super::step::{Deed, Step};
+use super::step::Step;
 
 /// One result for each step. It means something only for a step that is, or may be named as, a check.
 pub fn results(steps: &[Step], ending: Ending, signs: Signs) -> Vec<CheckResult> {
-    let tests = |step: &Step| step.check().is_some_and(|check| check.kind.runs_tests());
     let checks = steps.iter().filter(|step| step.check().is_some()).count();
-    let compiles_or_lints = steps.iter().any(|step| step.check().is_some() && !tests(step));
+    let compiles_or_lints = steps.iter().any(|step| step.check().is_some() && !step.runs_tests());
     // In `build && test`, a test summary shows that the build succeeded.
-    let reached = steps.iter().position(|step| step.trusted && tests(step));
+    let reached = steps.iter().position(|step| step.trusted && step.runs_tests());
     let reached = reached.filter(|_| signs.tests_ran || signs.tests_failed).unwrap_or(0);
     let line = Line { ending, signs, alone: checks <= 1, compiles_or_lints };
     steps.iter().enumerate().map(|(at, step)| line.result(step, at < reached)).collect()
@@ -20,11 +19,14 @@ pub fn results(steps: &[Step], ending: Ending, signs: Signs) -> Vec<CheckResult>
 
 /// Drops the rest of `test && more` when the output shows that the tests failed.
 pub fn drop_unreached(steps: &mut Vec<Step>, ending: Ending, signs: Signs) {
-let tests = |step: &Step| step.check().is_some_and(|check| check.kind.runs_tests());
-if let Some(last) = steps.iter().rposition(tests)
- && signs.tests_failed && matches!(ending.status, Status::Exited(1..))
- && steps[last..].iter().all(|step| step.trusted) && steps.iter().all(|step| step.trusted || !tests(step))
-{ steps.truncate(last + 1); }
+    if let Some(last) = steps.iter().rposition(Step::runs_tests)
+        && signs.tests_failed
+        && matches!(ending.status, Status::Exited(1..))
+        && steps[last..].iter().all(|step| step.trusted)
+        && steps.iter().all(|step| step.trusted || !step.runs_tests())
+    {
+        steps.truncate(last + 1);
+    }
 }
 
 struct Line {
@@ -38,13 +40,10 @@ struct Line {
 impl Line {
     fn result(&self, step: &Step, got_past: bool) -> CheckResult {
         let signs = self.signs;
-        let (kind, via, hollow) = match &step.deed {
-            Deed::Check(check) => (check.kind, check.via, check.hollow),
-            _ => (CheckKind::Test, Via::Runner, None),
-        };
-        let tests = kind.runs_tests();
+        let (via, hollow) = step.check().map_or((Via::Script, None), |check| (check.via, check.hollow));
+        let tests = step.kind().is_none_or(CheckKind::runs_tests);
         let shows_failure = if tests {
-            signs.tests_failed || (signs.errors && !self.compiles_or_lints)
+            signs.tests_failed || (signs.errors && !signs.tests_ran && !self.compiles_or_lints)
         } else {
             signs.errors
         };
@@ -66,7 +65,8 @@ impl Line {
         };
         if code == 0 {
             // A project's script can swallow its runner's status.
-            let swallowed = (via != Via::Runner || hollow.is_some()) && tests && signs.tests_failed;
+            let direct = via == Via::Runner || step.stands_for.is_some();
+            let swallowed = (!direct || hollow.is_some()) && tests && signs.tests_failed;
             return match hollow {
                 _ if swallowed => CheckResult::Failed,
                 _ if empty => CheckResult::NoTests,

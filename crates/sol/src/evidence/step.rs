@@ -1,7 +1,7 @@
 //! One command of a line, as the state may hold it, and the commands that the person names as checks.
 
 use serde::{Deserialize, Serialize};
-use tiller_shell::checks::{self, Check};
+use tiller_shell::checks::{self, Check, CheckKind};
 use tiller_shell::{Effect, ShellDialect, analyze};
 
 use super::redact;
@@ -15,7 +15,10 @@ const MAX_SCOPE_ITEMS: usize = 6;
 pub enum Deed {
     Check(Check),
     /// `files` is empty unless all are known. `edits` means that it writes their content.
-    Change { files: Vec<String>, edits: bool },
+    Change {
+        files: Vec<String>,
+        edits: bool,
+    },
     /// A script that may change files, or be a check that `checkCommands` names.
     Unknown,
     /// It changes something, but nothing that a check reads: a commit, a push, an empty folder.
@@ -32,6 +35,9 @@ pub struct Step {
     pub deed: Deed,
     /// The line's exit status speaks for it.
     pub trusted: bool,
+    /// What a package script turned out to be, where that is not what its name says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub true_kind: Option<CheckKind>,
     /// The runner that a package script said it ran.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stands_for: Option<Check>,
@@ -45,13 +51,14 @@ pub struct Step {
 impl Step {
     pub fn new(argv: &[String], directory: &str, mut deed: Deed, trusted: bool) -> Self {
         if let Deed::Check(check) = &mut deed {
-            conceal(check);
+            conceal(check, argv);
         }
         Self {
             command: redact::command(argv, matches!(deed, Deed::Check(_))),
             directory: redact::path(directory),
             deed,
             trusted,
+            true_kind: None,
             stands_for: None,
             starts: starts(argv),
             spelling: redact::digest(argv.iter().map(String::as_str)),
@@ -60,6 +67,14 @@ impl Step {
 
     pub fn check(&self) -> Option<&Check> {
         if let Deed::Check(check) = &self.deed { Some(check) } else { None }
+    }
+
+    pub fn kind(&self) -> Option<CheckKind> {
+        self.check().map(|check| self.true_kind.unwrap_or(check.kind))
+    }
+
+    pub fn runs_tests(&self) -> bool {
+        self.kind().is_some_and(CheckKind::runs_tests)
     }
 
     /// `make build test` is two checks, and `TEST=a make test` is not `make test`.
@@ -86,15 +101,24 @@ fn starts(argv: &[String]) -> Vec<u32> {
 }
 
 /// Makes a check safe and small to keep. Equal scopes stay equal, and no scope grows wider.
-fn conceal(check: &mut Check) {
-    check.runner = if check.via == checks::Via::File { redact::comparable(&check.runner) } else { check.runner.clone() };
+fn conceal(check: &mut Check, argv: &[String]) {
+    let secrets = redact::announced_secrets(argv);
+    if check.via == checks::Via::File {
+        check.runner = redact::comparable(&check.runner);
+    }
     let scope = &mut check.scope;
     scope.directory = redact::path(&scope.directory);
     for list in [&mut scope.targets, &mut scope.filters, &mut scope.extras] {
         if list.len() > MAX_SCOPE_ITEMS {
-            *list = vec![format!("#{:08x}", redact::digest(list.iter().map(String::as_str)))];
+            *list = vec![redact::stand_in(&list.join(" "))];
         }
-        list.iter_mut().for_each(|item| *item = redact::comparable(item));
+        for item in list {
+            *item = if secrets.iter().any(|secret| secret.contains(&**item)) {
+                redact::stand_in(item)
+            } else {
+                redact::comparable(item)
+            };
+        }
     }
 }
 

@@ -118,8 +118,8 @@ impl EvidenceNext {
                 "",
             ),
             Self::AwaitJob { job } => (
-                "Wait for job %1 and read its result with job_output.",
-                "请等待后台任务 %1 结束，并用 job_output 读取结果。",
+                "Wait for job %1 and read its result with job_output, or stop it with job_kill.",
+                "请等待后台任务 %1 结束，并用 job_output 读取结果；或用 job_kill 停止它。",
                 &job[..],
                 "",
             ),

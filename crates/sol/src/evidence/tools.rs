@@ -5,7 +5,7 @@ use tiller_shell::ShellDialect;
 use super::ending::{self, Ending, Failure, Status};
 use super::ledger::Wish;
 use super::line::Shell;
-use super::step::OwnChecks;
+use super::step::{Deed, OwnChecks, Step};
 use super::{CallMeaning, Evidence, FinishedCall, paths, redact};
 
 pub fn record(evidence: &mut Evidence, call: &FinishedCall, own: &OwnChecks) -> CallMeaning {
@@ -19,6 +19,16 @@ pub fn record(evidence: &mut Evidence, call: &FinishedCall, own: &OwnChecks) -> 
                 evidence.abandon_job(text(call, &["job_id"]));
             }
             CallMeaning::Neither
+        }
+        // What these do is not in the log as calls: another product's agent, or code that goes round the tools.
+        name if (mentions(name, "subagent") && mentions(name, "codex claude acp"))
+            || (name == "run_code" && BYPASSES.iter().any(|sign| text(call, &["code"]).contains(sign))) =>
+        {
+            if call.is_error && ending::of_error(call.result) == Failure::Refused {
+                return CallMeaning::Neither;
+            }
+            let step = Step::new(&[name.to_owned()], "", Deed::Unknown, false);
+            evidence.finish_line(vec![step], Ending::of(Status::Unknown), "", own)
         }
         "str_replace_editor" if text(call, &["command"]) == "view" => CallMeaning::Neither,
         "write" | "edit" | "str_replace_editor" => edit(evidence, call),
@@ -43,6 +53,8 @@ pub fn record(evidence: &mut Evidence, call: &FinishedCall, own: &OwnChecks) -> 
 pub fn is_browser_tool(name: &str) -> bool {
     mentions(name, "browser playwright puppeteer chrome chromium selenium webdriver")
 }
+
+const BYPASSES: &[&str] = &["node:fs", "('fs", "(\"fs", "child_process"];
 
 const PATH_KEYS: &[&str] =
     &["file_path", "path", "filePath", "relative_path", "notebook_path", "destination"];
@@ -76,7 +88,8 @@ fn shell(evidence: &mut Evidence, call: &FinishedCall, line: &str, own: &OwnChec
     let terminal = call.tool == "terminal_send";
     // The persistent shells take nothing but a command, and stay where the last one left them.
     let persistent = !terminal && call.arguments.as_object().is_some_and(|arguments| arguments.len() == 1);
-    let directory = if persistent { evidence.shell_directory.clone() } else { text(call, &["workdir"]).to_owned() };
+    let directory =
+        if persistent { evidence.shell_directory.clone() } else { text(call, &["workdir"]).to_owned() };
     let dialect = if call.tool == "pwsh" { ShellDialect::PowerShell } else { ShellDialect::Bash };
     let shell = Shell { dialect, workspace: call.workspace, directory: &directory, own };
     let steps = shell.steps(line, call.result);
@@ -93,7 +106,8 @@ fn shell(evidence: &mut Evidence, call: &FinishedCall, line: &str, own: &OwnChec
         },
     };
     if persistent {
-        evidence.shell_directory = if ending.shell_reset { String::new() } else { shell.directory_after(line) };
+        evidence.shell_directory =
+            if ending.shell_reset { String::new() } else { shell.directory_after(line) };
     }
     evidence.finish_line(steps, ending, call.result, own)
 }

@@ -52,9 +52,13 @@ fn every_way_of_changing_makes_a_pass_stale() {
         assert_eq!(task.report().verdict, Incomplete, "{command}");
     }
     passed().call("write", json!({"file_path": "b.ts"}), "Created").is(Incomplete);
-    passed().call("str_replace_editor", json!({"command": "insert", "path": "b.ts"}), "Edited").is(Incomplete);
+    passed()
+        .call("str_replace_editor", json!({"command": "insert", "path": "b.ts"}), "Edited")
+        .is(Incomplete);
     passed().call("mcp__fs__write_file", json!({"path": "b.ts"}), "ok").is(Incomplete);
     passed().call("terminal_send", json!({"text": "rm a.ts"}), "[wait: stdin_read]").is(Incomplete);
+    passed().call("subagent_codex", json!({"prompt": "tidy"}), "Done").is(Incomplete);
+    passed().call("run_code", json!({"code": "await import('node:fs')"}), "").is(Incomplete);
     passed().fails("sed -i s/a/b/ a.ts missing.ts").is(Incomplete);
     passed().bash("./codegen.sh", "Error: tool call aborted").is(Incomplete);
 }
@@ -93,7 +97,9 @@ fn a_hidden_status_is_no_pass() {
         assert_eq!(edited().ok(command).report().verdict, Incomplete, "{command}");
     }
     edited().ok("set -o pipefail; cargo test | tail -3").is(Pass);
-    edited().call("terminal_send", json!({"text": "cargo test"}), "3 passed\n[wait: stdin_read]").is(Incomplete);
+    edited()
+        .call("terminal_send", json!({"text": "cargo test"}), "3 passed\n[wait: stdin_read]")
+        .is(Incomplete);
 }
 
 #[test]
@@ -108,6 +114,11 @@ fn a_script_is_judged_by_what_it_says_it_ran() {
     let failed = || edited().bash("npm test", &format!("{}[exit code: 1]", ran("vitest run")));
     failed().ok("npx vitest run").is(Pass);
     failed().ok("npx vitest run a.test.ts").is(Fail);
+    edited()
+        .bash("npm test", &format!("{}[exit code: 1]", ran("playwright test")))
+        .ok("npm test -s")
+        .is(Pass);
+    edited().bash("yarn test", "yarn run v1.22\n$ echo none\nnone").is(Incomplete);
     edited().bash("make test", "2 failed, 3 passed in 1s").is(Fail);
 }
 
@@ -134,7 +145,16 @@ fn a_run_cut_short_holds_back_until_it_is_repeated() {
 }
 
 #[test]
+fn failed_tests_need_not_be_rerun_with_coverage() {
+    edited().bash("pytest --cov=app", "1 failed in 1s\n[exit code: 1]").edit("a.py").ok("pytest").is(Pass);
+}
+
+#[test]
 fn a_missing_script_is_no_failure() {
+    edited()
+        .bash("cd wbe && npm test", "bash: line 1: cd: wbe: No such file or directory\n[exit code: 1]")
+        .ok("npm test")
+        .is(Pass);
     passed().bash("npm run lint", "npm error Missing script: \"lint\"\n[exit code: 1]").is(Pass);
     passed().bash("ruff check .", "bash: ruff: command not found\n[exit code: 127]").is(Pass);
     edited().bash("npm test", "sh: jest: not found\n[exit code: 127]").ok("npm run build").is(Incomplete);
@@ -173,7 +193,8 @@ fn a_job_that_writes_is_a_change_when_it_ends() {
 
 #[test]
 fn a_persistent_shell_keeps_its_directory() {
-    let run = |task: Task, command: &str, result: &str| task.call("bash", json!({"command": command}), result);
+    let run =
+        |task: Task, command: &str, result: &str| task.call("bash", json!({"command": command}), result);
     let task = run(run(edited(), "cd api", ""), "npm test", "[exit code: 1]");
     let task = run(run(task, "cd ../web", ""), "npm test", "").is(Fail);
     run(task, "cd /tmp/project/api && npm test", "").is(Pass);
@@ -190,7 +211,8 @@ fn a_directory_is_the_same_however_it_is_given() {
 
 #[test]
 fn powershell_is_read_too() {
-    let run = |task: Task, command: &str| task.call("pwsh", json!({"command": command, "description": "Run"}), "");
+    let run =
+        |task: Task, command: &str| task.call("pwsh", json!({"command": command, "description": "Run"}), "");
     run(edited(), "dotnet test .\\tests\\A.csproj").is(Pass);
     run(edited(), "$env:CI='1'; .\\gradlew.bat test").is(Pass);
     run(edited(), "dotnet test | Select-Object -Last 5").is(Incomplete);
@@ -214,7 +236,9 @@ fn a_refusal_blocks_until_it_is_made_up_for() {
 
 #[test]
 fn only_quota_and_auth_failures_block() {
-    for (code, verdict) in [("QUOTA", Blocked), ("AUTH", Blocked), ("MISSING_CREDENTIAL", Blocked), ("SERVER", Pass)] {
+    for (code, verdict) in
+        [("QUOTA", Blocked), ("AUTH", Blocked), ("MISSING_CREDENTIAL", Blocked), ("SERVER", Pass)]
+    {
         let mut task = passed();
         task.evidence.provider_failed(code);
         task = task.is(verdict);
@@ -226,7 +250,12 @@ fn only_quota_and_auth_failures_block() {
 #[test]
 fn naming_a_check_later_counts_the_runs_already_made() {
     let task = edited().ok("./tools/gate --fast").is(Incomplete);
-    task.naming(&["  tools/GATE "]).is(Pass).naming(&["tools/gat"]).is(Incomplete).naming(&[""]).is(Incomplete);
+    task.naming(&["  tools/GATE "])
+        .is(Pass)
+        .naming(&["tools/gat"])
+        .is(Incomplete)
+        .naming(&[""])
+        .is(Incomplete);
     passed().fails("./tools/gate").is(Incomplete).naming(&["./tools/gate"]).is(Fail);
     let named = || edited().naming(&["./gate", "npm run lint", "diff -r want got"]);
     named().ok("./gate | tail").is(Incomplete);

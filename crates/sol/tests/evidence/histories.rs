@@ -22,7 +22,9 @@ fn play(mut task: Task, step: &Value) -> Task {
         ("bash", Some(error), _) => task.bash(text("command"), &error),
         ("bash", ..) if step["background"] == true => task.start(text("command"), "bash-1"),
         ("bash", _, Some(0)) => task.bash(text("command"), text("output")),
-        ("bash", _, Some(code)) => task.bash(text("command"), &format!("{}\n[exit code: {code}]", text("output"))),
+        ("bash", _, Some(code)) => {
+            task.bash(text("command"), &format!("{}\n[exit code: {code}]", text("output")))
+        }
         ("bash", ..) => task.bash(text("command"), "[timed out after 60000ms]\n[killed by signal: SIGTERM]"),
         (tool, error, _) => task.call(tool, json!({"file_path": text("path")}), &error.unwrap_or_default()),
     }

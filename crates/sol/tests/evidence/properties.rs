@@ -9,8 +9,10 @@ use tiller_sol::evidence::EvidenceVerdict::Pass;
 
 use crate::task::{REJECTED, Task};
 
-const CHECKS: &[&str] = &["npm test", "pytest", "pytest a.py", "cargo build", "cargo test -p a", "npx eslint .", "./gate"];
-const OTHERS: &[&str] = &["ls", "cd web", "git commit -m x", "./script", "cargo fmt", "rm a", "true", "echo 好 > a.md"];
+const CHECKS: &[&str] =
+    &["npm test", "pytest", "pytest a.py", "cargo build", "cargo test -p a", "npx eslint .", "./gate"];
+const OTHERS: &[&str] =
+    &["ls", "cd web", "git commit -m x", "./script", "cargo fmt", "rm a", "true", "echo 好 > a.md"];
 const JOINS: &[&str] = &[" && ", " || ", "; ", " | ", " & ", "\n", " '", " -"];
 const RESULTS: &[&str] = &[
     "",
@@ -24,7 +26,8 @@ const RESULTS: &[&str] = &[
     "started background job bash-1",
     REJECTED,
 ];
-const JOB_ENDS: &[&str] = &["[status: running]", "[status: completed, exit code: 0]", "[status: completed, exit code: 1]"];
+const JOB_ENDS: &[&str] =
+    &["[status: running]", "[status: completed, exit code: 0]", "[status: completed, exit code: 1]"];
 
 #[derive(Clone, Debug)]
 enum Event {

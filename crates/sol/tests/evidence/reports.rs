@@ -9,7 +9,11 @@ use crate::task::{REJECTED, Task, edited};
 
 #[test]
 fn the_text_lists_files_checks_and_the_next_action() {
-    let task = edited().edit("/tmp/project/src/a.ts").ok("npm run build").ok("echo x > src/b.ts").fails("cd web && npm test");
+    let task = edited()
+        .edit("/tmp/project/src/a.ts")
+        .ok("npm run build")
+        .ok("echo x > src/b.ts")
+        .fails("cd web && npm test");
     let report = task.report_in(EvidenceContext { frontend: true, ..Default::default() });
     assert_eq!(
         report.text(Lang::En),
@@ -29,8 +33,15 @@ fn the_next_action_names_what_is_missing() {
     for (task, next) in [
         (edited().ok("npm run lint"), EvidenceNext::RunCheck),
         (edited().ok("npm test | tail"), EvidenceNext::Unmask { command: command() }),
+        (
+            edited().fails("npm test").edit("a.ts").ok("npm test | tail"),
+            EvidenceNext::Unmask { command: command() },
+        ),
         (edited().ok("npm test").edit("a.ts"), EvidenceNext::Rerun { command: command() }),
-        (edited().fails("npm test").edit("a.ts").ok("npm test -- a"), EvidenceNext::Settle { command: command() }),
+        (
+            edited().fails("npm test").edit("a.ts").ok("npm test -- a"),
+            EvidenceNext::Settle { command: command() },
+        ),
         (edited().start("npm test", "bash-7"), EvidenceNext::AwaitJob { job: "bash-7".into() }),
         (edited().ok("./gate"), EvidenceNext::RunOrName { script: "./gate".into() }),
         (Task::default().edit("README.md"), EvidenceNext::ReadProse),
@@ -54,7 +65,8 @@ fn prose_alone_is_never_a_reason_to_send_the_model_back() {
 #[test]
 fn a_missing_browser_check_holds_back_only_where_there_is_a_browser() {
     let judged = |task: &Task, has_browser_tool| {
-        let report = task.report_in(EvidenceContext { frontend: true, has_browser_tool, ..Default::default() });
+        let report =
+            task.report_in(EvidenceContext { frontend: true, has_browser_tool, ..Default::default() });
         (report.verdict, report.browser)
     };
     let look = |task: Task, result| task.call("mcp__playwright__browser_navigate", json!({}), result);
@@ -64,16 +76,26 @@ fn a_missing_browser_check_holds_back_only_where_there_is_a_browser() {
     assert_eq!(judged(&look(built(), "Error: no page"), true), (Incomplete, BrowserEvidence::Missing));
     assert_eq!(judged(&look(built(), "ok"), true), (Pass, BrowserEvidence::Fresh));
     assert_eq!(judged(&look(edited(), "ok"), true), (Incomplete, BrowserEvidence::Fresh));
-    assert_eq!(judged(&look(built(), "ok").edit("a.css").ok("npm run build"), true), (Incomplete, BrowserEvidence::Stale));
+    assert_eq!(
+        judged(&look(built(), "ok").edit("a.css").ok("npm run build"), true),
+        (Incomplete, BrowserEvidence::Stale)
+    );
     assert_eq!(judged(&edited().ok("npx playwright test"), true), (Pass, BrowserEvidence::Fresh));
 }
 
 #[test]
 fn a_read_only_task_is_judged_on_having_changed_nothing() {
-    let judged = |task: Task, enforced| task.report_in(EvidenceContext { read_only: true, enforced, ..Default::default() }).verdict;
+    let judged = |task: Task, enforced| {
+        task.report_in(EvidenceContext { read_only: true, enforced, ..Default::default() }).verdict
+    };
     let denied = "[sandbox: file access denied under read-only mode]\n[exit code: 1]";
     assert_eq!(judged(Task::default().fails("npm test").bash("rm a", REJECTED), false), Pass);
     assert_eq!(judged(Task::default().bash("rm a", denied), false), Pass);
+    assert_eq!(judged(Task::default().ok("git fetch && git diff origin/main"), false), Pass);
+    assert_eq!(
+        judged(Task::default().bash("touch /etc/a", &denied.replace("read-only", "workspace-write")), false),
+        Pass
+    );
     assert_eq!(judged(edited().ok("npm test"), true), Fail);
     assert_eq!(judged(Task::default().ok("git commit -am x"), false), Fail);
     assert_eq!(judged(Task::default().ok("python probe.py"), false), Incomplete);
@@ -102,7 +124,11 @@ fn the_state_holds_no_credential_and_no_output() {
         "echo hunter2 | ./login",
         "unclosed 'hunter2",
     ] {
-        for task in [edited().bash(command, "hunter2"), edited().bash(command, REJECTED), edited().start(command, "bash-1")] {
+        for task in [
+            edited().bash(command, "hunter2"),
+            edited().bash(command, REJECTED),
+            edited().start(command, "bash-1"),
+        ] {
             assert!(!task.json().contains("hunter2"), "{command}: {}", task.json());
         }
     }
@@ -113,7 +139,9 @@ fn the_state_stays_small_and_forgets_safely() {
     let long = "x".repeat(70);
     let mut task = edited().fails("pytest tests/first.py");
     for n in 0..120 {
-        task = task.edit(&format!("src/{long}{n}.ts")).ok(&format!("./script{n} {}", format!("{long} ").repeat(30)));
+        task = task
+            .edit(&format!("src/{long}{n}.ts"))
+            .ok(&format!("./script{n} {}", format!("{long} ").repeat(30)));
         task = task.start(&format!("./server{n}"), &format!("bash-{n}"));
     }
     assert!(task.json().len() < 24_000, "{}", task.json().len());
@@ -126,7 +154,8 @@ fn the_state_stays_small_and_forgets_safely() {
 }
 
 #[test]
-fn ten_megabytes_of_output_are_read_to_the_end() {
-    let noise = "test cart::adds_an_item_to_the_cart_and_totals_it_with_tax_included ... ok\n".repeat(140_000);
+fn the_summary_after_ten_megabytes_of_output_is_found() {
+    let noise =
+        "test cart::adds_an_item_to_the_cart_and_totals_it_with_tax_included ... ok\n".repeat(140_000);
     edited().bash("cargo test | cat", &format!("{noise}test result: FAILED. 1 passed; 1 failed")).is(Fail);
 }

@@ -1,7 +1,9 @@
 //! A task's calls, with results worded as DSH words them.
 
 use serde_json::{Value, json};
-use tiller_sol::evidence::{CallMeaning, Evidence, EvidenceContext, EvidenceReport, EvidenceVerdict, FinishedCall};
+use tiller_sol::evidence::{
+    CallMeaning, Evidence, EvidenceContext, EvidenceReport, EvidenceVerdict, FinishedCall,
+};
 
 pub const WORKSPACE: &str = "/tmp/project";
 pub const REJECTED: &str = "Error: the user rejected tool \"bash\"";

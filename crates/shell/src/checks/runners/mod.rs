@@ -58,7 +58,7 @@ impl Runner {
         }
         let rest: Vec<String> = rest.iter().filter(|word| !needed(word)).cloned().collect();
         let mut reading = arguments::read(&rest, &self.options);
-        if reading.asks_for_help {
+        if reading.asks_for_help || reading.scope.filters.iter().any(|filter| filter == "--target=clean") {
             return Some(vec![Act::Harmless]);
         }
         if !satisfied {
@@ -81,7 +81,7 @@ impl Runner {
         // nextest runs the tests of `cargo test`, apart from those in documentation.
         if check.runner == "cargo nextest run" {
             "cargo test".clone_into(&mut check.runner);
-check.scope.filters.push("nextest".to_owned());
+            check.scope.filters.push("nextest".to_owned());
         }
         Some(reading.rewrites.then_some(Act::Rewrite).into_iter().chain([Act::Check(check)]).collect())
     }

@@ -4,7 +4,8 @@ use crate::checks::arguments::{NO_OPTIONS, Options};
 
 pub const JEST: Options = Options {
     neutral: "-i -b -w= --logHeapUsage --no-file-parallelism --pool=",
-    narrower: "--config= -c= --selectProjects= --dir=",
+    narrower: "--selectProjects= --dir=",
+    runs_nothing: "-v",
     directory: "--root= --rootDir=",
     rewrites: "-u",
     ..NO_OPTIONS
@@ -26,29 +27,29 @@ pub const NODE: Options = Options {
     ..NO_OPTIONS
 };
 
-pub const PLAYWRIGHT: Options =
-    Options { neutral: "--trace= --browser=", narrower: "--config= -c=", rewrites: "-u", ..NO_OPTIONS };
+pub const PLAYWRIGHT: Options = Options { neutral: "--trace= --browser=", rewrites: "-u", ..NO_OPTIONS };
 
 pub const TSC: Options = Options {
     neutral: "-b --build --incremental",
-    narrower: "-p=",
+    different: "-p= --project=",
     runs_nothing: "-v --listFilesOnly --noCheck --clean --dry",
     watches: "-w",
     ..NO_OPTIONS
 };
 
-pub const BUNDLER: Options = Options { neutral: "--mode= --outDir=", watches: "-w --serve", ..NO_OPTIONS };
+pub const BUNDLER: Options =
+    Options { neutral: "--mode= --outDir= -c", runs_nothing: "-v", watches: "-w --serve", ..NO_OPTIONS };
 
-pub const ESLINT: Options = Options { neutral: "--ext= -f= -c= --config=", ..NO_OPTIONS };
+pub const ESLINT: Options = Options { neutral: "--ext= -f=", ..NO_OPTIONS };
 
 pub const SHORT_WRITE: Options = Options { neutral: "-c -l -d", rewrites: "-w -i", ..NO_OPTIONS };
 
 pub const PYTEST: Options = Options {
     neutral: "-xvs -xv -xq -vs -sv -svv -xvv -vx -qx -l -r= -n= -p= -W= --tb= --maxfail= --durations= \
-        --capture= --no-header --no-summary --disable-warnings --showlocals --cov --cov-report= --no-cov \
+        --capture= --no-header --no-summary --disable-warnings --showlocals --cov-report= --no-cov \
         --junitxml= --junit-xml= --log-cli-level= --ff --failed-first --exitfirst --dist= --import-mode=",
-    narrower: "-m= --deselect= --ignore-glob= -c= -o=",
-    wider: "--doctest-modules --runslow --run-slow --cov-fail-under=",
+    narrower: "-m= --deselect= --ignore-glob= -o=",
+    wider: "--doctest-modules --runslow --run-slow --cov --cov-fail-under=",
     runs_nothing: "--co --collectonly --fixtures --markers --setup-only --setup-plan",
     watches: "-f --looponfail",
     ..NO_OPTIONS
@@ -63,7 +64,8 @@ pub const UNITTEST: Options = Options {
 pub const CARGO: Options = Options {
     neutral: "--nocapture --no-capture --show-output --test-threads= --message-format= --color= --target-dir= \
         --release --exact --status-level= --allow-dirty --allow-staged --no-deps",
-    narrower: "-p= --package= --test= --bin= --example= --bench= --skip= -E= --manifest-path= -A=",
+    narrower: "-p= --package= --test= --bin= --skip= -E= -A=",
+    different: "--ignored --no-default-features --manifest-path= --example= --bench=",
     wider: "--workspace --all --all-features --all-targets --features= -F= --include-ignored --target= -D= -W=",
     runs_nothing: "--no-run",
     ..NO_OPTIONS
@@ -72,7 +74,8 @@ pub const CARGO: Options = Options {
 pub const GO: Options = Options {
     neutral: "-count= -timeout= -cover -coverprofile= -covermode= -coverpkg= -json -failfast -p= -parallel= \
         -shuffle= -o= -mod= -ldflags= -trimpath -benchmem",
-    narrower: "-run= -skip= -bench=",
+    narrower: "-run= -skip=",
+    different: "-bench= -fuzz=",
     wider: "-race -tags=",
     directory: "-C=",
     runs_nothing: "-list= -n -c",
@@ -93,7 +96,7 @@ pub const RUBOCOP: Options = Options { rewrites: "-a -A -x --auto-correct", ..NO
 
 pub const PHPUNIT: Options = Options {
     neutral: "--testdox --stop-on-failure --coverage-text",
-    narrower: "--testsuite= --group= -c=",
+    narrower: "--testsuite= --group=",
     runs_nothing: "--list-suites --list-groups",
     ..NO_OPTIONS
 };
@@ -109,7 +112,7 @@ pub const NINJA: Options = Options { neutral: "-C= -k=", runs_nothing: "-n -t=",
 
 pub const COMPILER: Options = Options {
     neutral: "-o= -O= -g -W= -I= -L= -l= -std= -d= -cp= -c",
-    runs_nothing: "-E -M -MM",
+    runs_nothing: "-E -M -MM -v --print= --explain= -dumpversion -dumpmachine",
     ..NO_OPTIONS
 };
 

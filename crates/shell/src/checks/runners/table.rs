@@ -9,12 +9,12 @@ use crate::checks::Ecosystem::{Any, Beam, Dotnet, Go, Js, Jvm, Native, Other, Ph
 pub const HARMLESS: &str = "vitest list|vitest watch|vitest dev|vitest bench|vite dev|vite serve|vite preview|\
     next dev|next start|nuxt dev|astro dev|ng serve|webpack serve|playwright install|playwright show-report|\
     cypress open|cypress install|cargo clean|cargo bench|cargo nextest list|go clean|dotnet clean|ninja clean|\
-    ruff rule|ruff version|ruff clean|coverage report|coverage html|coverage xml|http.server|uvicorn|flask run|\
+    tox list|tox config|swift test list|ruff rule|ruff version|ruff clean|coverage report|coverage html|coverage xml|http.server|uvicorn|flask run|\
     manage.py runserver|rails server|rails s|artisan serve|mkdocs serve|hugo server|serve|http-server";
 
 /// Commands that begin like a check and are none.
 pub const UNKNOWN: &str = "vitest init|jasmine init|webpack init|ninja install|hugo new|tox exec|tox devenv|\
-    cargo llvm-cov clean|cargo llvm-cov report";
+    cargo llvm-cov clean|cargo llvm-cov report|zig build run";
 
 #[rustfmt::skip]
 pub const RUNNERS: &[Runner] = &[
