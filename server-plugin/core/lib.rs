@@ -4,3 +4,4 @@ mod boundary;
 mod config;
 mod gate;
 mod plan;
+mod repair;

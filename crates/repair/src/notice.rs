@@ -54,14 +54,16 @@ fn advice(route: &RepairRoute, pattern: Option<&str>, add: Option<&str>, lang: L
             .map(|to| lang.pick(format!("set modelPattern to {to}"), format!("把 modelPattern 设为 {to}"))),
     ];
     let steps = steps.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", "，并"));
+    let keys = [add.map(|_| "providers"), pattern.map(|_| "modelPattern")];
+    let keys = keys.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", " 和 "));
     // The transcript shows the first line, and the rest when the row is opened.
     match lang {
         Lang::En => format!(
-            "{model} keeps failing for a missing end marker. A setting can repair that.\n\
+            "{model} keeps failing for a missing end marker. Change {keys} to repair it.\n\
              For {provider}/{model}, open Settings › Tiller › Stream repair, and {steps}"
         ),
         Lang::Zh => format!(
-            "{model} 因缺少结束标记而反复失败，可通过设置修复。\n\
+            "{model} 因缺少结束标记而反复失败，修改 {keys} 即可修复。\n\
              要修复 {provider}/{model}，请在“设置 › Tiller › 流修复”中{steps}"
         ),
     }
