@@ -125,6 +125,14 @@ export class Dsh {
     await this.rpc('settings.replace', { ns: row, section })
   }
 
+  /** Writes the patch until `applied` holds. DSH's watcher can miss a write, above all just after the start. */
+  applyPatch(rows, applied) {
+    return until('the patch to apply', () => {
+      this.home.writePatch(rows)
+      return until('the patch to apply', applied, 3000)
+    })
+  }
+
   async addWorkspace(path) {
     return (await this.rpc('workspace.create', { path })).workspace.workspaceId
   }

@@ -30,8 +30,7 @@ before(async () => {
   await dsh.setUp({ settings: endingSettings, patch: [PROBE] })
   endings = new Endings(dsh)
   // Loaded last, the checker is outermost and sees what Tiller emits.
-  dsh.home.writePatch([PROBE, GRAMMAR])
-  await until('the checker', () => dsh.output.includes('grammar checker mounted'))
+  await dsh.applyPatch([PROBE, GRAMMAR], () => dsh.output.includes('grammar checker mounted'))
 })
 
 const write = (file_path, content) => ({ name: 'write', arguments: JSON.stringify({ file_path, content }) })
@@ -246,8 +245,10 @@ test('another route fails as on stock, is advised once, and is repaired as soon 
   await page.keyboard.press('Escape')
 
   await dsh.configure('tiller-repair')
-  dsh.home.writePatch([PROBE, GRAMMAR, { id: 'tiller-repair', config: { modelPattern: '(?<=-)b$' } }])
-  await until('the patch', async () => (await dsh.feature('repair')).settings[0].text === '(?<=-)b$')
+  await dsh.applyPatch(
+    [PROBE, GRAMMAR, { id: 'tiller-repair', config: { modelPattern: '(?<=-)b$' } }],
+    async () => (await dsh.feature('repair')).settings[0].text === '(?<=-)b$',
+  )
   assert.equal((await again()).reason.kind, 'completed')
 
   const chat = page.locator('[data-chat-flow]')
@@ -278,20 +279,23 @@ test('beside a plugin that accepts anything, no cut call runs, whichever loaded 
         assert.match(retries[0].message, /inside a tool call/)
       }
     })
-  dsh.home.writePatch([PROBE, EAGER])
-  await until('the other plugin', () => dsh.output.includes('eager repair mounted'))
+  await dsh.applyPatch([PROBE, EAGER], () => dsh.output.includes('eager repair mounted'))
   await until('the default pattern', async () =>
     (await dsh.feature('repair')).settings[0].text.includes('muse'),
   )
   await noCutCallRuns()
 
-  dsh.home.writePatch([PROBE, EAGER, { id: 'tiller-repair', disabled: true }])
-  await until('the row to unload', async () => (await dsh.feature('repair')).off)
+  await dsh.applyPatch(
+    [PROBE, EAGER, { id: 'tiller-repair', disabled: true }],
+    async () => (await dsh.feature('repair')).off,
+  )
   const alone = await endings.run(COMPLETIONS, [unterminated(COMPLETIONS, CUT_WRITE)])
   assert.equal(alone.session.file('a.txt'), 'one\ntw')
 
-  dsh.home.writePatch([PROBE, EAGER, { id: 'tiller-repair', disabled: false }])
-  await until('the row to load', async () => !(await dsh.feature('repair')).off)
+  await dsh.applyPatch(
+    [PROBE, EAGER, { id: 'tiller-repair', disabled: false }],
+    async () => !(await dsh.feature('repair')).off,
+  )
   await noCutCallRuns()
   const kept = await endings.run(DEEPSEEK, [unterminated(DEEPSEEK, { text: 'Whole.' })])
   assert.deepEqual([kept.requests.length, kept.text, kept.notices.length], [1, 'Whole.', 1])
