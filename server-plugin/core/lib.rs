@@ -1,6 +1,7 @@
 //! The Wasm core: thin functions that carry values between the server rows and the pure crates.
 
 mod boundary;
+mod brainstorm;
 mod config;
 mod gate;
 mod plan;

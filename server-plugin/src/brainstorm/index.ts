@@ -1,5 +1,71 @@
+import type { ActRequest, BrainstormConfig, DetailRequest, TreeRequest } from '../../generated/core.js'
+import { registerProjection } from '../host/projections.ts'
 import { featureRow } from '../runtime/row.ts'
+import { change, fault } from './changes.ts'
+import { deliverHandoffs } from './delivery.ts'
+import { Errands } from './errands.ts'
+import { Logs } from './logs.ts'
+import { markProjection } from './mark.ts'
+import { restoreModels } from './members.ts'
+import { type Brainstorm, Place } from './place.ts'
+import { offerTools } from './tools.ts'
 
 export const name = 'tiller-brainstorm'
 
-export const apply = featureRow('brainstorm', () => {})
+export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
+  row.uses(['sessionProjections'], (scope) => registerProjection(scope, markProjection))
+  row.needs(['agents', 'commands', 'sessions', 'tools'], (scope) => {
+    const errands = new Errands((root, event) => change(app, root, event))
+    const app: Brainstorm = { row, scope, errands, logs: new Logs(scope) }
+    scope.effect(() => () => errands.dispose())
+    offerTools(app)
+    deliverHandoffs(app)
+    restoreModels(app)
+    answerCommand(app)
+    answerView(app)
+  })
+})
+
+function answerCommand(app: Brainstorm): void {
+  app.row.command(app.scope, {
+    name: 'brainstorm',
+    description: 'Explore directions in separate sessions, then merge and plan',
+    input: { hint: 'start [topic] | split <title> | send <branch>: <text> | export | help' },
+    async handler({ agent, rawInput }) {
+      const answer = await change(app, agent.id, { command: rawInput })
+      return 'done' in answer
+        ? { kind: 'success', text: answer.done.outcome.message }
+        : { kind: 'error', text: answer.refused }
+    },
+  })
+}
+
+function answerView(app: Brainstorm): void {
+  const { row, scope } = app
+  const serve = <Request extends TreeRequest>(
+    endpoint: string,
+    answer: (request: Request) => Promise<unknown>,
+  ): void =>
+    row.rpc(scope, `brainstorm/${endpoint}`, (request: Request) =>
+      answer(request).catch((error) => fault(error, request.lang)),
+    )
+  const surveyed = async ({ session, lang }: TreeRequest): Promise<Place> =>
+    (await Place.of(app, session, lang)).survey()
+
+  serve('tree', async (request) => ({
+    done: (await surveyed(request)).ask((c, scene) => c.brainstormView(scene)),
+  }))
+  serve('export', async (request) => (await surveyed(request)).ask((c, scene) => c.brainstormExport(scene)))
+  serve('detail', async ({ session, lang, nodes }: DetailRequest) => {
+    const place = await Place.of(app, session, lang)
+    const only = nodes.length === 1 ? nodes[0] : undefined
+    const speaker = place.members().find(({ node, role }) => node === only && role !== 'plan')
+    // A session that cannot be read shows as missing in the tree, and still has its handoffs.
+    const digest = speaker && (await app.logs.read(speaker.session).catch(() => undefined))
+    return place.ask((c, scene) => c.brainstormDetails(scene, nodes, digest?.reply))
+  })
+  serve('act', async ({ session, lang, action }: ActRequest) => {
+    const answer = await change(app, session, { act: action }, lang)
+    return 'done' in answer ? { done: answer.done.outcome } : answer
+  })
+}

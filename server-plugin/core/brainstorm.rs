@@ -1,0 +1,129 @@
+//! Brainstorm. The records live in JavaScript; the trees folded from them are only cached here.
+
+use std::cell::RefCell;
+
+use serde::{Deserialize, Serialize};
+use tiller_brainstorm::wire::{Answer, BrainstormView, NodeDetail, NodeId, TreeExport};
+use tiller_brainstorm::{
+    BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormScene, BrainstormTool, Ledger,
+    MemberSession, Membership, NoticeReceipts,
+};
+use tiller_config::Lang;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::boundary::{Reply, read, reply};
+
+const MOST_CACHED: usize = 16;
+
+thread_local! {
+    /// By root session, the most recently used last.
+    static LEDGERS: RefCell<Vec<(String, Ledger)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Makes `root` the session that the calls below are about, and says how many of its `stored`
+/// records have been folded.
+#[wasm_bindgen(js_name = brainstormSelect)]
+pub fn select(root: &str, stored: u32) -> u32 {
+    LEDGERS.with_borrow_mut(|ledgers| {
+        ledgers.retain(|(_, ledger)| ledger.revision() > 0);
+        let cached = ledgers.iter().position(|(id, _)| id == root).map(|index| ledgers.remove(index).1);
+        let ledger = cached.filter(|ledger| ledger.revision() <= stored).unwrap_or_default();
+        if ledgers.len() == MOST_CACHED {
+            ledgers.remove(0);
+        }
+        let folded = ledger.revision();
+        ledgers.push((root.to_owned(), ledger));
+        folded
+    })
+}
+
+fn selected<T>(with: impl FnOnce(&mut Ledger) -> T) -> T {
+    LEDGERS.with_borrow_mut(|ledgers| with(&mut ledgers.last_mut().expect("a root is selected first").1))
+}
+
+#[wasm_bindgen(js_name = brainstormFold)]
+pub fn fold(record: &str) {
+    selected(|ledger| ledger.push(record));
+}
+
+// The boundary carries named types only, so lists and generic answers get a name here.
+
+#[derive(Serialize, Tsify)]
+pub struct MemberSessions(Vec<MemberSession>);
+
+#[derive(Serialize, Tsify)]
+pub struct BrainstormAnswer(Answer<BrainstormDecision>);
+
+#[derive(Serialize, Tsify)]
+pub struct DetailAnswer(Answer<Vec<NodeDetail>>);
+
+#[derive(Serialize, Tsify)]
+pub struct ExportAnswer(Answer<TreeExport>);
+
+#[derive(Deserialize, Tsify)]
+pub struct NodeIds(Vec<NodeId>);
+
+#[wasm_bindgen(js_name = brainstormSessions)]
+pub fn sessions(scene: Ts<BrainstormScene>) -> Reply<MemberSessions> {
+    let scene = read(&scene)?;
+    reply(&MemberSessions(selected(|ledger| tiller_brainstorm::sessions(ledger, &scene))))
+}
+
+#[wasm_bindgen(js_name = brainstormDecide)]
+pub fn decide(scene: Ts<BrainstormScene>, event: Ts<BrainstormEvent>) -> Reply<BrainstormAnswer> {
+    let (scene, event) = (read(&scene)?, read(&event)?);
+    reply(&BrainstormAnswer(selected(|ledger| tiller_brainstorm::decide(ledger, &scene, event))))
+}
+
+#[wasm_bindgen(js_name = brainstormView)]
+pub fn view(scene: Ts<BrainstormScene>) -> Reply<BrainstormView> {
+    let scene = read(&scene)?;
+    reply(&selected(|ledger| tiller_brainstorm::view(ledger, &scene)))
+}
+
+#[wasm_bindgen(js_name = brainstormDetails)]
+pub fn details(scene: Ts<BrainstormScene>, nodes: Ts<NodeIds>, latest: Option<String>) -> Reply<DetailAnswer> {
+    let (scene, NodeIds(nodes)) = (read(&scene)?, read(&nodes)?);
+    reply(&DetailAnswer(selected(|ledger| tiller_brainstorm::details(ledger, &scene, &nodes, latest.as_deref()))))
+}
+
+#[wasm_bindgen(js_name = brainstormExport)]
+pub fn export(scene: Ts<BrainstormScene>) -> Reply<ExportAnswer> {
+    let scene = read(&scene)?;
+    reply(&ExportAnswer(selected(|ledger| tiller_brainstorm::export(ledger, &scene))))
+}
+
+#[wasm_bindgen(js_name = brainstormNotice)]
+pub fn notice(
+    scene: Ts<BrainstormScene>,
+    receipts: Ts<NoticeReceipts>,
+) -> Result<Option<Ts<BrainstormNotice>>, JsError> {
+    let (scene, receipts) = (read(&scene)?, read(&receipts)?);
+    selected(|ledger| tiller_brainstorm::notice(ledger, &scene, &receipts)).as_ref().map(reply).transpose()
+}
+
+#[wasm_bindgen(js_name = brainstormMembership)]
+pub fn membership(record: &str) -> Result<Option<Ts<Membership>>, JsError> {
+    Membership::read(record).as_ref().map(reply).transpose()
+}
+
+#[wasm_bindgen(js_name = brainstormJoinRecord)]
+pub fn join_record(membership: Ts<Membership>) -> Result<String, JsError> {
+    Ok(read(&membership)?.into_record())
+}
+
+#[wasm_bindgen(js_name = brainstormSplitTool)]
+pub fn split_tool() -> Reply<BrainstormTool> {
+    reply(&tiller_brainstorm::split_tool())
+}
+
+#[wasm_bindgen(js_name = brainstormReportTool)]
+pub fn report_tool() -> Reply<BrainstormTool> {
+    reply(&tiller_brainstorm::report_tool())
+}
+
+#[wasm_bindgen(js_name = brainstormFault)]
+pub fn fault(fault: Ts<tiller_brainstorm::HostFault>, lang: Ts<Lang>) -> Result<String, JsError> {
+    Ok(read(&fault)?.explain(read(&lang)?))
+}

@@ -1,0 +1,128 @@
+// Every change to a tree: the core decides, and the steps it gives are carried out here.
+
+import type {
+  BrainstormAnswer,
+  BrainstormEvent,
+  BrainstormStep,
+  Lang,
+} from '../../generated/core.js'
+import { resumeAgent, setTitle } from '../host/branches.ts'
+import { writeRecord } from '../host/commands.ts'
+import { notice } from '../host/messages.ts'
+import { personMessage, runEmptyTurn, startTurn, stopTurn } from '../host/turns.ts'
+import { core } from '../runtime/core.ts'
+import { messageOf } from '../runtime/hub.ts'
+import { RECORD_COMMAND } from './logs.ts'
+import { openMember, Refusal } from './members.ts'
+import { type Brainstorm, Place } from './place.ts'
+
+// By root. It outlives the row, so that a reload in mid-change cannot let two changes overlap.
+const lastChange = new Map<string, Promise<unknown>>()
+
+function inTurn<T>(root: string, change: () => Promise<T>): Promise<T> {
+  const result = (lastChange.get(root) ?? Promise.resolve()).then(change)
+  const release = (): unknown => lastChange.get(root) === settled && lastChange.delete(root)
+  const settled: Promise<unknown> = result.then(release, release)
+  lastChange.set(root, settled)
+  return result
+}
+
+/** What a model or a turn's end sets off depends on no other session, so none is looked up. */
+function needsSurvey(event: BrainstormEvent): boolean {
+  return typeof event === 'object' && ('act' in event || 'command' in event || 'begin' in event)
+}
+
+export function fault(error: unknown, lang: Lang): { refused: string } {
+  if (error instanceof Refusal) return { refused: error.message }
+  return { refused: core((c) => c.brainstormFault({ failed: messageOf(error) }, lang)) }
+}
+
+/** Resolves once everything that the answer reports is on disk. A failure is a refusal. */
+export async function change(
+  app: Brainstorm,
+  session: string,
+  event: BrainstormEvent,
+  lang: Lang = app.row.lang,
+): Promise<BrainstormAnswer> {
+  try {
+    const unstored: Promise<void>[] = []
+    let answer: BrainstormAnswer | undefined
+    while (!answer) {
+      const { root } = await Place.of(app, session, lang)
+      answer = await inTurn(root, async () => {
+        const place = await Place.of(app, session, lang)
+        // The session started a tree of its own while this change waited.
+        if (place.root !== root) return undefined
+        if (needsSurvey(event)) await place.survey()
+        const decided = place.ask((c, scene) => c.brainstormDecide(scene, event))
+        if ('done' in decided) unstored.push(...(await carryOut(app, root, decided.done.steps, lang)))
+        return decided
+      })
+    }
+    // Outside the root's turn, so that other changes need not wait for a step to begin.
+    await Promise.all(unstored)
+    return answer
+  } catch (error) {
+    return fault(error, lang)
+  }
+}
+
+/** Resolves with what is still on its way to disk. */
+async function carryOut(
+  app: Brainstorm,
+  root: string,
+  steps: BrainstormStep[],
+  lang: Lang,
+): Promise<Promise<void>[]> {
+  // Loading a session is what is likeliest to fail, so it comes before anything is stored.
+  const opened = steps.find((step) => step.do === 'open')?.session
+  for (const step of steps) {
+    if ('session' in step && step.session !== opened) await resumeAgent(app.scope, step.session)
+  }
+  // Underway before its record is stored, or a view would take it for one that a crash cut short.
+  const tickets = steps.flatMap((step) => (step.do === 'ask' || step.do === 'queue' ? [step.ticket] : []))
+  for (const ticket of tickets) app.errands.expect(root, ticket)
+  const unstored: Promise<void>[] = []
+  try {
+    for (const step of steps) await take(app, root, step, lang, unstored)
+    return unstored
+  } catch (error) {
+    for (const ticket of tickets) app.errands.fail(root, ticket, messageOf(error))
+    throw error
+  }
+}
+
+async function take(
+  app: Brainstorm,
+  root: string,
+  step: BrainstormStep,
+  lang: Lang,
+  unstored: Promise<void>[],
+): Promise<void> {
+  const { scope, errands } = app
+  if (step.do === 'open') return openMember(app, step, lang)
+  if (step.do === 'queue') return errands.queue(root, step.ticket)
+  if (step.do === 'withdraw') return errands.withdraw(root, step.ticket)
+  const agent = await resumeAgent(scope, step.session)
+  switch (step.do) {
+    case 'record':
+      return writeRecord(scope, agent, { name: RECORD_COMMAND, args: step.record, line: step.line })
+    case 'claim':
+    case 'retitle':
+      if (step.do === 'claim' && app.logs.of(agent.session).hadTurn) return
+      setTitle(scope, agent, step.title)
+      if (step.do === 'claim') await runEmptyTurn(scope, agent)
+      await scope.sessions.flush(agent.session)
+      return
+    case 'say':
+      unstored.push(startTurn(scope, agent, personMessage(step.text)).stored)
+      return
+    case 'ask': {
+      const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary))
+      unstored.push(turn.stored)
+      return errands.follow(root, step.ticket, turn)
+    }
+    case 'cancel':
+      return stopTurn(agent)
+  }
+}

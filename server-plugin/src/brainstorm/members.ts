@@ -1,0 +1,57 @@
+// Opening the session of a branch or a plan.
+
+import type { BrainstormStep, Lang } from '../../generated/core.js'
+import { createLike, joinWorkspaceOf, resumeAgent, setTitle } from '../host/branches.ts'
+import { writeRecord } from '../host/commands.ts'
+import { currentModel, selectModel } from '../host/models.ts'
+import { hasPlanMode, planModeOf, setPlanMode } from '../host/plan-mode.ts'
+import type { Agent } from '../host/session.ts'
+import { runEmptyTurn } from '../host/turns.ts'
+import { core } from '../runtime/core.ts'
+import { RECORD_COMMAND } from './logs.ts'
+import type { Brainstorm } from './place.ts'
+
+/** A refusal that is already in the person's words. */
+export class Refusal extends Error {}
+
+export async function openMember(
+  { scope }: Brainstorm,
+  { session, like, root, role, title }: Extract<BrainstormStep, { do: 'open' }>,
+  lang: Lang,
+): Promise<void> {
+  const parent = await resumeAgent(scope, like)
+  if (role === 'plan' && !hasPlanMode(scope, parent)) {
+    throw new Refusal(core((c) => c.brainstormFault('noPlanMode', lang)))
+  }
+  const route = await currentModel(scope, parent)
+  const agent = await createLike(scope, parent, session)
+  if (route) await selectModel(scope, agent, route)
+  setPlanMode(scope, agent, role === 'plan' ? 'plan' : (planModeOf(scope, parent) ?? 'build'))
+  setTitle(scope, agent, title)
+  const model = route && { reasoningEffort: undefined, ...route }
+  const args = core((c) => c.brainstormJoinRecord({ session, root, role, model }))
+  await writeRecord(scope, agent, { name: RECORD_COMMAND, args })
+  // The host shows a session only after its first turn, and New Session takes one from its workspace
+  // only before it. In this order a failure leaves nothing in sight, and no moment is open to reuse.
+  await runEmptyTurn(scope, agent)
+  await scope.sessions.flush(agent.session)
+  await joinWorkspaceOf(scope, parent, agent)
+}
+
+/** Selects the inherited model again in a member that was entered, but made no request before a restart. */
+export function restoreModels({ scope, logs }: Brainstorm): void {
+  const restoring = new WeakMap<Agent, Promise<unknown>>()
+  scope.on('agent/created', ({ agent }) => {
+    const model = !agent.session.requestHeader() && logs.ownMembership(agent.session)?.model
+    // If the model is no longer offered, the selector shows the default that the session then has.
+    if (model) restoring.set(agent, selectModel(scope, agent, model).catch((error) => scope.logger.warn(error)))
+  })
+  scope.on(
+    'system-prompt/assemble',
+    async (_assembly, { agent }, next) => {
+      if (agent) await restoring.get(agent)
+      return next()
+    },
+    { prepend: true },
+  )
+}

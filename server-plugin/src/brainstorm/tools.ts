@@ -1,0 +1,60 @@
+// The split tool for every agent, and the report tool for branches.
+
+import type { BrainstormEvent, BrainstormTool } from '../../generated/core.js'
+import { registerFor } from '../host/branches.ts'
+import { isSubagent } from '../host/lineage.ts'
+import type { Agent } from '../host/session.ts'
+import type { ToolDefinition } from '../host/tools.ts'
+import { core } from '../runtime/core.ts'
+import { change } from './changes.ts'
+import type { Brainstorm } from './place.ts'
+
+function define(
+  app: Brainstorm,
+  { name, description, parameters }: BrainstormTool,
+  eventOf: (args: string, agent: Agent) => BrainstormEvent,
+): ToolDefinition<string> {
+  return {
+    name,
+    description,
+    parameters: JSON.parse(parameters),
+    output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
+    async execute(args, exec) {
+      if (!exec.agent) throw new Error(`${name} needs a session`)
+      const answer = await change(app, exec.agent.id, eventOf(JSON.stringify(args ?? null), exec.agent))
+      if ('refused' in answer) throw new Error(answer.refused)
+      if (answer.done.endsTurn) exec.concludeTurn()
+      return answer.done.outcome.message
+    },
+  }
+}
+
+export function offerTools(app: Brainstorm): void {
+  const { scope, logs } = app
+  const [splitTool, reportTool] = core((c) => [c.brainstormSplitTool(), c.brainstormReportTool()] as const)
+  const report = define(app, reportTool, (args) => ({ report: { arguments: args } }))
+  scope.tools.register(
+    define(app, splitTool, (args, { session }) => ({
+      split: { arguments: args, said: logs.of(session).said, delegated: isSubagent(session) },
+    })),
+  )
+
+  // An agent's own tools outlive this row, so they are taken back by hand.
+  const offered = new Map<Agent, () => unknown>()
+  const takeBack = (agent: Agent): void => {
+    offered.get(agent)?.()
+    offered.delete(agent)
+  }
+  const review = (agent: Agent | undefined): void => {
+    if (!agent) return
+    if (logs.ownMembership(agent.session)?.role !== 'branch') takeBack(agent)
+    else if (!offered.has(agent)) offered.set(agent, registerFor(agent, report))
+  }
+  for (const agent of scope.agents.list()) review(agent)
+  scope.on('agent/created', ({ agent }) => review(agent))
+  scope.on('agent/disposed', ({ agent }) => void offered.delete(agent))
+  scope.on('session/event', (session, { type }) => {
+    if (type === 'command/done') review(scope.agents.get(session.id))
+  })
+  scope.effect(() => () => [...offered.keys()].forEach(takeBack))
+}

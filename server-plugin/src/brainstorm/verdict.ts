@@ -1,0 +1,3 @@
+export async function verdictOf(_session: string): Promise<string | undefined> {
+  return undefined
+}

@@ -1,0 +1,92 @@
+// Loading a session, and making one that takes after another.
+
+import type { Context, Scope } from './context.ts'
+import { callGateway } from './gateway.ts'
+import { type Agent, eventsOf, type Session } from './session.ts'
+import type { ToolDefinition } from './tools.ts'
+
+interface Workspace {
+  sessionIds: readonly string[]
+  attachSession(id: string): Promise<void>
+}
+
+declare module './context.ts' {
+  interface Services {
+    workspaceRegistry: { list(): Workspace[]; archivedSessionIds?: readonly string[] }
+    sessionTitle: { rename(session: Session, title: string): unknown }
+  }
+}
+
+declare module './session.ts' {
+  interface Session {
+    append(type: string, data: unknown): unknown
+    /** What the model can see now. */
+    deriveMessages(): Message[]
+  }
+  interface Agents {
+    list(): Agent[]
+  }
+}
+
+declare module './tools.ts' {
+  interface ToolExecution {
+    concludeTurn(): void
+  }
+}
+
+/** The gateway of 0.2. */
+interface Resolver {
+  resolveAgent?(id: string): Promise<{ agent: Agent } | { error: Error }>
+}
+
+/** The session's agent, loaded as the browser would load it. Rejects with the host's reason. */
+export async function resumeAgent(ctx: Context, sessionId: string): Promise<Agent> {
+  const agents = ctx.get('agents')
+  if (!agents?.get(sessionId)) {
+    const resolved = await (ctx.get('sessionController') as Resolver | undefined)?.resolveAgent?.(sessionId)
+    // Asking 0.1 for a session's models resumes it, and changes nothing.
+    if (!resolved) await callGateway(ctx, 'models', { sessionId })
+    else if ('error' in resolved) throw resolved.error
+  }
+  const agent = agents?.get(sessionId)
+  if (!agent) throw new Error(`session "${sessionId}" closed as it was loading`)
+  return agent
+}
+
+/** Offers a tool to this agent alone, and gives the way to take it back. */
+export function registerFor<Value>(agent: Agent, tool: ToolDefinition<Value>): () => unknown {
+  return (agent.ctx as Scope<'tools'>).tools.register(tool)
+}
+
+/** The host's permission is the last of each of these. Copying them also carries a custom mix. */
+const PERMISSION_EVENTS = ['permission/preset', 'sandbox/mode', 'approval/policy']
+
+/** With the same folder, preset and permission, and as yet in no workspace. */
+export async function createLike(ctx: Context, parent: Agent, sessionId: string): Promise<Agent> {
+  const agentPreset = ctx.get('agentPresets')?.composedPreset(parent.ctx)
+  // An agent that the gateway creates outlives this plugin; one from `agents.create` would not.
+  await callGateway(ctx, 'create', { sessionId, cwd: parent.session.header.cwd, agentPreset })
+  const agent = await resumeAgent(ctx, sessionId)
+  const last = (session: Session, type: string): unknown =>
+    eventsOf(session).findLast((event) => event.type === type)?.data
+  for (const type of PERMISSION_EVENTS) {
+    const wanted = last(parent.session, type)
+    const differs = JSON.stringify(wanted) !== JSON.stringify(last(agent.session, type))
+    if (wanted !== undefined && differs) agent.session.append(type, wanted)
+  }
+  return agent
+}
+
+/** If the parent's workspace was deleted, the session stays ungrouped, as the parent is. */
+export async function joinWorkspaceOf(ctx: Context, parent: Agent, agent: Agent): Promise<void> {
+  const workspaces = ctx.get('workspaceRegistry')?.list()
+  await workspaces?.find(({ sessionIds }) => sessionIds.includes(parent.id))?.attachSession(agent.id)
+}
+
+export function archivedSessions(ctx: Context): Set<string> {
+  return new Set(ctx.get('workspaceRegistry')?.archivedSessionIds)
+}
+
+export function setTitle(ctx: Context, agent: Agent, title: string): void {
+  ctx.get('sessionTitle')?.rename(agent.session, title)
+}

@@ -1,0 +1,69 @@
+// What Brainstorm needs to know of one session's log.
+
+import type { CommandDone, CommandRun } from './commands.ts'
+import { isOurs, textOf } from './messages.ts'
+import type { Message, SessionEvent } from './session.ts'
+import { type AssistantStep, isFromPerson, type TurnEnd } from './turns.ts'
+
+/** The first line of a notice of ours. */
+export function receiptOf(message: Message): string[] {
+  return isOurs(message) ? textOf(message.content).split('\n', 1) : []
+}
+
+export class Digest {
+  /** The arguments of each successful run of the record command. */
+  readonly records: string[] = []
+  readonly receipts: string[] = []
+  readonly tokens = { fresh: 0, cached: 0 }
+  hadTurn = false
+  conversed = false
+  /** What the person has said in the latest turn. */
+  said = ''
+  reply: string | undefined
+  failure: string | undefined
+  private readonly unsettled = new Map<string, string>()
+  private read = 0
+
+  constructor(private readonly recordCommand: string) {}
+
+  /** Reads the events added since the last call. */
+  advance(events: readonly SessionEvent[]): this {
+    for (const event of events.slice(this.read)) this.take(event)
+    this.read = events.length
+    return this
+  }
+
+  private take({ type, data, surfaceOp }: SessionEvent): void {
+    // Compaction and pruning restate earlier messages.
+    if (surfaceOp !== undefined && surfaceOp !== 'append') return
+    if (type === 'command/run') this.commandRan(data as CommandRun)
+    else if (type === 'command/done') this.commandSettled(data as CommandDone)
+    else if (type === 'user/message') this.heard(data as Message)
+    else if (type === 'assistant/message') this.replied(data as AssistantStep)
+    else if (type === 'turn/end') this.failure = (data as TurnEnd).reason.error?.message
+    else if (type === 'turn/start') Object.assign(this, { hadTurn: true, said: '', failure: undefined })
+  }
+
+  private commandRan({ commandId, name, args = '' }: CommandRun): void {
+    if (name === this.recordCommand) this.unsettled.set(commandId, args)
+  }
+
+  private commandSettled({ commandId, kind }: CommandDone): void {
+    const record = this.unsettled.get(commandId)
+    this.unsettled.delete(commandId)
+    if (record !== undefined && kind === 'success') this.records.push(record)
+  }
+
+  private heard(message: Message): void {
+    if (isFromPerson(message)) this.said += `${textOf(message.content)}\n\n`
+    this.receipts.push(...receiptOf(message))
+  }
+
+  private replied({ message, usage }: AssistantStep): void {
+    this.conversed = true
+    this.reply = textOf(message.content).trim() || this.reply
+    if (!usage) return
+    this.tokens.fresh += usage.inputTokens + usage.outputTokens + (usage.cacheWriteTokens ?? 0)
+    this.tokens.cached += usage.cacheReadTokens ?? 0
+  }
+}

@@ -1,0 +1,127 @@
+// Starting a turn in a session, and following it to its end.
+
+import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { ErrandEnding } from '../../generated/core.js'
+import type { Scope } from './context.ts'
+import { notice, textOf } from './messages.ts'
+import type { Agent, Message } from './session.ts'
+
+declare module './session.ts' {
+  interface Agent {
+    inbox: { remove(messageId: string): boolean }
+    cancel(cause: { kind: 'user' }, options: { keepInbox: boolean }): void
+  }
+}
+
+export interface AssistantStep {
+  message: Message
+  usage?: { inputTokens: number; outputTokens: number; cacheReadTokens?: number; cacheWriteTokens?: number }
+}
+
+export interface TurnEnd {
+  reason: { kind: string; error?: { message: string } }
+}
+
+export interface Turn {
+  /** Resolves once a crash can no longer lose the message. */
+  stored: Promise<void>
+  ended: Promise<ErrandEnding>
+  /** Takes the message back if it is still queued, and otherwise stops its turn. */
+  withdraw(): void
+}
+
+/** Compaction can hold a first step for minutes, which is too long to keep the person waiting. */
+const LONGEST_WAIT_TO_ENTER_MS = 10_000
+
+export function isFromPerson({ source }: Message): boolean {
+  return source.kind === 'user'
+}
+
+export function personMessage(text: string): Message {
+  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } }
+}
+
+/** As the host's own Stop button does: what the person has queued stays. */
+export function stopTurn(agent: Agent): void {
+  agent.cancel({ kind: 'user' }, { keepInbox: true })
+}
+
+function endingOf({ kind, error }: TurnEnd['reason'], reply: string): ErrandEnding {
+  if (kind === 'completed') return { replied: reply }
+  if (kind === 'max-tokens') return 'cutOff'
+  if (kind === 'blocked') return 'blocked'
+  return error ? { failed: error.message } : 'stopped'
+}
+
+/** Gives the message a turn of its own, after any that are running or queued. */
+export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Message): Turn {
+  const entered = Promise.withResolvers<void>()
+  const ended = Promise.withResolvers<ErrandEnding>()
+  let phase: 'waiting' | 'running' | 'over' = 'waiting'
+  let reply = ''
+  let ending: ErrandEnding = 'stopped'
+
+  const unlisten = scope.on('session/event', (session, { type, data }) => {
+    if (session !== agent.session) return
+    if (type === 'user/message' && (data as Message).id === message.id) {
+      phase = 'running'
+      entered.resolve()
+    } else if (type === 'assistant/message' && phase === 'running') {
+      reply = textOf((data as AssistantStep).message.content).trim() || reply
+    } else if (type === 'turn/end') {
+      ending = endingOf((data as TurnEnd).reason, reply)
+      if (phase === 'running') finish()
+    }
+  })
+  const finish = (): void => {
+    if (phase === 'over') return
+    phase = 'over'
+    unlisten()
+    entered.resolve()
+    ended.resolve(ending)
+  }
+
+  // A queued message is in the logged inbox. One that starts a turn leaves it at once, and is
+  // logged again only when its step begins.
+  if (agent.status !== 'idle') entered.resolve()
+  agent.followup(message)
+  agent.whenIdle().then(finish, finish)
+
+  const patience = sleep(LONGEST_WAIT_TO_ENTER_MS, undefined, { ref: false })
+  const stored = Promise.race([entered.promise, patience]).then(async () => {
+    await scope.sessions.flush(agent.session)
+  })
+  // It may be awaited only after other work, and an unhandled rejection ends DSH.
+  stored.catch(() => {})
+  return {
+    stored,
+    ended: ended.promise,
+    withdraw() {
+      if (!agent.inbox.remove(message.id) && phase !== 'over') stopTurn(agent)
+      ending = 'stopped'
+      finish()
+    },
+  }
+}
+
+/** A turn that calls no model. After it the host lists the session, and New Session leaves it alone. */
+export async function runEmptyTurn(scope: Scope, agent: Agent): Promise<void> {
+  const marker = notice(agent.session, 'Brainstorm', 'Brainstorm')
+  // Registered last and prepended, so that no other listener can add a message to the step.
+  const unlisten = scope.on(
+    'agent/pre-step',
+    async ({ messages }, next) => {
+      if (!messages.some(({ id }) => id === marker.id)) return next()
+      for (const message of messages) if (message.id !== marker.id) agent.inject(message)
+      return { kind: 'enter', messages: [] }
+    },
+    { prepend: true },
+  )
+  try {
+    agent.followup(marker)
+    await agent.whenIdle()
+  } finally {
+    unlisten()
+  }
+}
