@@ -24,7 +24,11 @@ function deleteFiles(session) {
 }
 
 test("it runs beside a plugin with dsh-solo-thinking's names", async () => {
-  tree = await Tree.grow(dsh, ['Returned', 'Entered', 'Lost', 'Exploring', 'Told'], await dsh.newSession({ model: 'mock-b' }))
+  tree = await Tree.grow(
+    dsh,
+    ['Returned', 'Entered', 'Lost', 'Exploring', 'Told'],
+    await dsh.newSession({ model: 'mock-b' }),
+  )
   await dsh.newSession({ model: 'mock-a' })
   const [{ body }] = await tree.tell(1, [report('return', 'Kept conclusion.')])
   assert.equal(body.tools.filter((tool) => /^(thinking|brainstorm)_/.test(tool.function.name)).length, 10)
@@ -74,7 +78,8 @@ test('an unloaded member sees the current tree, keeps its model, and reports to 
   assert.equal((await member.node(1)).title, 'First')
   const next = script(dsh, ['Noted.'])
   await tree.session.prompt(next)
-  for (const text of ['Kept conclusion.', 'After the restart.']) assert.equal(timesIn(dsh.mock.sent(next)[0], text), 1)
+  for (const text of ['Kept conclusion.', 'After the restart.'])
+    assert.equal(timesIn(dsh.mock.sent(next)[0], text), 1)
 })
 
 test('a branch whose files are gone restarts from its handoffs, and one whose root is gone still talks', async () => {

@@ -71,7 +71,9 @@ test('New Session can land in neither a sleeper that was entered nor a root that
   const [request] = await turn(await tree.branch(node), ['Typed here.'])
   assert.match(request.text, /Caching/)
   await until('the branch to wake', async () => (await tree.node(node)).state === 'awake')
-  assert.deepEqual((await tree.detail(node)).latestReply, [{ element: ['paragraph', [{ text: 'Typed here.' }]] }])
+  assert.deepEqual((await tree.detail(node)).latestReply, [
+    { element: ['paragraph', [{ text: 'Typed here.' }]] },
+  ])
 })
 
 test("a branch has its parent's permission, model, preset and mode, and the default model stays", async () => {
@@ -80,7 +82,10 @@ test("a branch has its parent's permission, model, preset and mode, and the defa
   const tree = await Tree.grow(dsh, ['Writer', 'Planner'], root)
   await dsh.newSession({ model: 'mock-a' })
 
-  const [request, after] = await tree.tell(1, [call('write', { file_path: 'a.txt', content: 'x' }), 'Refused.'])
+  const [request, after] = await tree.tell(1, [
+    call('write', { file_path: 'a.txt', content: 'x' }),
+    'Refused.',
+  ])
   assert.equal(root.file('a.txt'), undefined)
   assert.match(textOf(after.body.messages.findLast(({ role }) => role === 'tool')), /read-only/)
   assert.equal(request.body.model, 'mock-b')
@@ -218,7 +223,8 @@ test('two explored branches become one brief, and then a plan', async () => {
   await tree.run('merge Redis, Cron: no new service')
   const brief = (await tree.settled()).at(-1)
   const [merge] = dsh.mock.sent(ASKS.merge)
-  for (const text of ['Finding of Redis.', 'Finding of Cron.', 'no new service']) assert.equal(timesIn(merge, text), 1)
+  for (const text of ['Finding of Redis.', 'Finding of Cron.', 'no new service'])
+    assert.equal(timesIn(merge, text), 1)
   const { words, sources, conclusion } = await tree.detail(brief.id)
   assert.deepEqual([words, sources, conclusion.source], ['no new service', [1, 2], 'Redis, filled by cron.'])
 

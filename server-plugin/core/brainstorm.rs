@@ -83,9 +83,15 @@ pub fn view(scene: Ts<BrainstormScene>) -> Reply<BrainstormView> {
 }
 
 #[wasm_bindgen(js_name = brainstormDetails)]
-pub fn details(scene: Ts<BrainstormScene>, nodes: Ts<NodeIds>, latest: Option<String>) -> Reply<DetailAnswer> {
+pub fn details(
+    scene: Ts<BrainstormScene>,
+    nodes: Ts<NodeIds>,
+    latest: Option<String>,
+) -> Reply<DetailAnswer> {
     let (scene, NodeIds(nodes)) = (read(&scene)?, read(&nodes)?);
-    reply(&DetailAnswer(selected(|ledger| tiller_brainstorm::details(ledger, &scene, &nodes, latest.as_deref()))))
+    reply(&DetailAnswer(selected(|ledger| {
+        tiller_brainstorm::details(ledger, &scene, &nodes, latest.as_deref())
+    })))
 }
 
 #[wasm_bindgen(js_name = brainstormExport)]

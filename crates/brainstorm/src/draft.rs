@@ -126,6 +126,14 @@ pub(crate) fn in_new_tree(
     topic: &str,
     decide: impl FnOnce(&Member) -> Decided,
 ) -> Decided {
+    // The host does not load a subagent's session again, so its branches could never report.
+    if scene.delegated {
+        return Err(say!(
+            scene.lang,
+            "A subagent cannot hold a brainstorm. Take the directions to the session that started it.",
+            "子智能体无法进行头脑风暴。请把这些方向带回启动它的会话。"
+        ));
+    }
     let topic = text::bounded(topic, scene.config.max_handoff_chars, scene.lang)?;
     let names = [topic.as_deref().unwrap_or(""), &scene.config.root_title];
     let name = names.into_iter().map(text::one_line).find(|name| !name.is_empty());

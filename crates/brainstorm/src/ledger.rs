@@ -81,7 +81,8 @@ impl Ledger {
                 if !text::is_title(&title) || taken.is_some_and(|other| other.id != node) {
                     return None;
                 }
-                self.node(node)?.title = title;
+                let node = self.node(node)?;
+                (node.key, node.title) = (text::title_key(&title), title);
             }
             Change::Seat { node, session } => {
                 if self.trees.last()?.seated(&session).is_some() {

@@ -49,9 +49,7 @@ pub fn decide(
     let draft = match event {
         BrainstormEvent::Act(action) => act::act(ledger, scene, action),
         BrainstormEvent::Command(input) => command::run(ledger, scene, &input),
-        BrainstormEvent::Split { arguments, said, delegated } => {
-            tool::split(ledger, scene, &arguments, &said, delegated)
-        }
+        BrainstormEvent::Split { arguments, said } => tool::split(ledger, scene, &arguments, &said),
         BrainstormEvent::Report { arguments } => tool::report(ledger, scene, &arguments),
         BrainstormEvent::Heard => Ok(act::heard(ledger, scene)),
         BrainstormEvent::Begin(ticket) => member().and_then(|member| member.begin(ticket)),

@@ -25,6 +25,8 @@ pub struct BrainstormConfig {
 pub struct BrainstormScene {
     /// The session that is asking.
     pub session: String,
+    /// It is a subagent's.
+    pub delegated: bool,
     /// The last one in its log, which in a fork is another session's.
     pub membership: Option<Membership>,
     pub lang: Lang,
@@ -82,7 +84,6 @@ pub enum BrainstormEvent {
     Split {
         arguments: String,
         said: String,
-        delegated: bool,
     },
     Report {
         arguments: String,
@@ -117,6 +118,7 @@ pub enum ErrandEnding {
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum HostFault {
+    NoGateway,
     NoPlanMode,
     Failed(String),
 }
@@ -124,6 +126,11 @@ pub enum HostFault {
 impl HostFault {
     pub fn explain(&self, lang: Lang) -> String {
         match self {
+            Self::NoGateway => say!(
+                lang,
+                "This profile cannot open sessions, so directions stay asleep. Go on in the web profile.",
+                "此配置档无法创建会话，各方向会保持休眠。请在 web 配置档中继续。"
+            ),
             Self::NoPlanMode => say!(
                 lang,
                 "This brainstorm's agent preset has no Plan mode. Export the conclusion into a session that has.",

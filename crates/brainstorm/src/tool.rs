@@ -107,18 +107,7 @@ fn for_model(scene: &BrainstormScene) -> BrainstormScene {
     BrainstormScene { lang: Lang::En, ..scene.clone() }
 }
 
-pub(crate) fn split(
-    ledger: &Ledger,
-    scene: &BrainstormScene,
-    arguments: &str,
-    said: &str,
-    delegated: bool,
-) -> Decided {
-    if delegated {
-        return Err(
-            "A subagent cannot start or split a brainstorm. List the directions in your reply.".into()
-        );
-    }
+pub(crate) fn split(ledger: &Ledger, scene: &BrainstormScene, arguments: &str, said: &str) -> Decided {
     let SplitArguments { directions } = parse(arguments, r#"{"directions":[{"title":"…","handoff":"…"}]}"#)?;
     let english = for_model(scene);
     let decide = |member: &Member| member.add_directions(&directions, said, scene.lang);

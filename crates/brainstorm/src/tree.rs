@@ -22,6 +22,8 @@ pub(crate) struct Node {
     pub depth: u32,
     pub kind: NodeKind,
     pub title: String,
+    /// The title's [`text::title_key`].
+    pub key: String,
     /// Shared by the children of one split.
     pub words: Option<Rc<str>>,
     pub sources: Vec<NodeId>,
@@ -70,6 +72,7 @@ impl Node {
             children: Vec::new(),
             depth: 0,
             kind,
+            key: text::title_key(&title),
             title,
             words: None,
             sources: Vec::new(),
@@ -168,7 +171,7 @@ impl Tree {
 
     pub fn child_titled<'a>(&'a self, parent: &'a Node, title: &str) -> Option<&'a Node> {
         let key = text::title_key(title);
-        self.children(parent).find(|child| text::title_key(&child.title) == key)
+        self.children(parent).find(|child| child.key == key)
     }
 
     pub fn seated(&self, session: &str) -> Option<&Node> {

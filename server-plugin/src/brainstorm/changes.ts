@@ -1,11 +1,6 @@
 // Every change to a tree: the core decides, and the steps it gives are carried out here.
 
-import type {
-  BrainstormAnswer,
-  BrainstormEvent,
-  BrainstormStep,
-  Lang,
-} from '../../generated/core.js'
+import type { BrainstormAnswer, BrainstormEvent, BrainstormStep, Lang } from '../../generated/core.js'
 import { resumeAgent, setTitle } from '../host/branches.ts'
 import { writeRecord } from '../host/commands.ts'
 import { notice } from '../host/messages.ts'

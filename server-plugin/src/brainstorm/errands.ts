@@ -39,11 +39,11 @@ export class Errands {
 
   follow(root: string, ticket: ErrandTicket, turn: Turn): void {
     this.expect(root, ticket).turn = turn
-    void turn.ended.then((ending) => {
-      // After a stop or a failure ahead of it, it would run unasked at the next message.
-      turn.withdraw()
-      return this.settle(root, ticket, ending)
-    })
+    turn.ended
+      // Left queued by a stop or a failure ahead of it, it would run unasked at the next message.
+      .finally(() => turn.withdraw())
+      .catch((): ErrandEnding => 'stopped')
+      .then((ending) => this.settle(root, ticket, ending))
   }
 
   withdraw(root: string, ticket: ErrandTicket): void {

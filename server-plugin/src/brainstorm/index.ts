@@ -1,5 +1,7 @@
 import type { ActRequest, BrainstormConfig, DetailRequest, TreeRequest } from '../../generated/core.js'
+import { hasGateway } from '../host/gateway.ts'
 import { registerProjection } from '../host/projections.ts'
+import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
 import { change, fault } from './changes.ts'
 import { deliverHandoffs } from './delivery.ts'
@@ -14,6 +16,7 @@ export const name = 'tiller-brainstorm'
 
 export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
   row.uses(['sessionProjections'], (scope) => registerProjection(scope, markProjection))
+  row.report((lang) => (hasGateway(row.ctx) ? [] : [core((c) => c.brainstormFault('noGateway', lang))]))
   row.needs(['agents', 'commands', 'sessions', 'tools'], (scope) => {
     const errands = new Errands((root, event) => change(app, root, event))
     const app: Brainstorm = { row, scope, errands, logs: new Logs(scope) }

@@ -29,7 +29,8 @@ export const markProjection: Projection<State, Mark> = {
       const seat = joined ? { session: joined.session, root: joined.root } : state.mark.seat
       return { ...state, unsettled: { commandId, seat } }
     }
-    if (type !== 'command/done' || (data as CommandDone).commandId !== state.unsettled?.commandId) return state
+    if (type !== 'command/done' || (data as CommandDone).commandId !== state.unsettled?.commandId)
+      return state
     const stored = { revision: state.mark.revision + 1, seat: state.unsettled.seat }
     return { mark: (data as CommandDone).kind === 'success' ? stored : state.mark, unsettled: null }
   },

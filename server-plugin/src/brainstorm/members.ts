@@ -3,6 +3,7 @@
 import type { BrainstormStep, Lang } from '../../generated/core.js'
 import { createLike, joinWorkspaceOf, resumeAgent, setTitle } from '../host/branches.ts'
 import { writeRecord } from '../host/commands.ts'
+import { hasGateway } from '../host/gateway.ts'
 import { currentModel, selectModel } from '../host/models.ts'
 import { hasPlanMode, planModeOf, setPlanMode } from '../host/plan-mode.ts'
 import type { Agent } from '../host/session.ts'
@@ -19,6 +20,7 @@ export async function openMember(
   { session, like, root, role, title }: Extract<BrainstormStep, { do: 'open' }>,
   lang: Lang,
 ): Promise<void> {
+  if (!hasGateway(scope)) throw new Refusal(core((c) => c.brainstormFault('noGateway', lang)))
   const parent = await resumeAgent(scope, like)
   if (role === 'plan' && !hasPlanMode(scope, parent)) {
     throw new Refusal(core((c) => c.brainstormFault('noPlanMode', lang)))
@@ -41,10 +43,14 @@ export async function openMember(
 /** Selects the inherited model again in a member that was entered, but made no request before a restart. */
 export function restoreModels({ scope, logs }: Brainstorm): void {
   const restoring = new WeakMap<Agent, Promise<unknown>>()
-  scope.on('agent/created', ({ agent }) => {
+  const restore = async (agent: Agent): Promise<void> => {
     const model = !agent.session.requestHeader() && logs.ownMembership(agent.session)?.model
+    if (model) await selectModel(scope, agent, model)
+  }
+  scope.on('agent/created', ({ agent }) => {
     // If the model is no longer offered, the selector shows the default that the session then has.
-    if (model) restoring.set(agent, selectModel(scope, agent, model).catch((error) => scope.logger.warn(error)))
+    const restored = restore(agent).catch((error) => scope.logger.warn(error))
+    restoring.set(agent, restored)
   })
   scope.on(
     'system-prompt/assemble',

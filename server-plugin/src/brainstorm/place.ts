@@ -12,12 +12,12 @@ import type {
 import { archivedSessions } from '../host/branches.ts'
 import type { Scope } from '../host/context.ts'
 import type { Digest } from '../host/digest.ts'
+import { isSubagent } from '../host/lineage.ts'
 import { type Core, core } from '../runtime/core.ts'
-import { messageOf } from '../runtime/hub.ts'
+import { hub, messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
 import type { Errands } from './errands.ts'
 import type { Logs } from './logs.ts'
-import { verdictOf } from './verdict.ts'
 
 export interface Brainstorm {
   row: Row<BrainstormConfig>
@@ -53,8 +53,10 @@ export class Place {
   ask<T>(question: (core: Core, scene: BrainstormScene) => T): T {
     const { app, root, records, session, membership, lang } = this
     const running = (id: string): boolean => app.scope.agents.get(id)?.status === 'running'
+    const loaded = app.scope.sessions.get(session)
     const scene: BrainstormScene = {
       session,
+      delegated: loaded !== undefined && isSubagent(loaded),
       membership,
       lang,
       config: app.row.config,
@@ -81,7 +83,10 @@ export class Place {
     for (const [id, role] of new Map(members.map(({ session, role }) => [session, role]))) {
       const found = await this.factsOf(id)
       if (found.presence === 'present' && archived.has(id)) found.presence = 'archived'
-      if (found.presence !== 'missing' && role === 'plan') found.verdict = await verdictOf(id)
+      if (found.presence !== 'missing' && role === 'plan') {
+        // Sol reports its own failures, and the tree is still worth showing without a verdict.
+        found.verdict = await hub.solVerdict?.(id).catch(() => undefined)
+      }
       facts.push(found)
     }
     this.facts = facts

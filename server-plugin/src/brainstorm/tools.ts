@@ -2,7 +2,6 @@
 
 import type { BrainstormEvent, BrainstormTool } from '../../generated/core.js'
 import { registerFor } from '../host/branches.ts'
-import { isSubagent } from '../host/lineage.ts'
 import type { Agent } from '../host/session.ts'
 import type { ToolDefinition } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
@@ -35,7 +34,7 @@ export function offerTools(app: Brainstorm): void {
   const report = define(app, reportTool, (args) => ({ report: { arguments: args } }))
   scope.tools.register(
     define(app, splitTool, (args, { session }) => ({
-      split: { arguments: args, said: logs.of(session).said, delegated: isSubagent(session) },
+      split: { arguments: args, said: logs.of(session).said },
     })),
   )
 
@@ -47,8 +46,13 @@ export function offerTools(app: Brainstorm): void {
   }
   const review = (agent: Agent | undefined): void => {
     if (!agent) return
-    if (logs.ownMembership(agent.session)?.role !== 'branch') takeBack(agent)
-    else if (!offered.has(agent)) offered.set(agent, registerFor(agent, report))
+    try {
+      if (logs.ownMembership(agent.session)?.role !== 'branch') takeBack(agent)
+      else if (!offered.has(agent)) offered.set(agent, registerFor(agent, report))
+    } catch (error) {
+      // A throw from `agent/created` would keep the session from opening.
+      scope.logger.warn(error)
+    }
   }
   for (const agent of scope.agents.list()) review(agent)
   scope.on('agent/created', ({ agent }) => review(agent))

@@ -9,7 +9,7 @@ import type { Agent, Message } from './session.ts'
 
 declare module './session.ts' {
   interface Agent {
-    inbox: { remove(messageId: string): boolean }
+    inbox: { nextTurn: readonly Message[]; remove(messageId: string): boolean }
     cancel(cause: { kind: 'user' }, options: { keepInbox: boolean }): void
   }
 }
@@ -124,4 +124,7 @@ export async function runEmptyTurn(scope: Scope, agent: Agent): Promise<void> {
   } finally {
     unlisten()
   }
+  // The host goes idle after an empty turn even if a message arrived during it.
+  const stranded = agent.inbox.nextTurn.at(-1)
+  if (stranded && agent.inbox.remove(stranded.id)) agent.followup(stranded)
 }

@@ -29,9 +29,8 @@ impl<'a> Member<'a> {
         if bare.starts_with('#') && numbered.is_some() {
             return numbered.into_iter().collect();
         }
-        let titled = |wanted: &str| -> Vec<_> {
-            self.tree.nodes.iter().filter(|node| text::title_key(&node.title) == wanted).collect()
-        };
+        let titled =
+            |wanted: &str| -> Vec<_> { self.tree.nodes.iter().filter(|node| node.key == wanted).collect() };
         let mut found = titled(&key);
         if found.is_empty() && bare != key {
             found = titled(bare);

@@ -8,6 +8,7 @@ use tiller_brainstorm::*;
 use tiller_config::Lang;
 
 pub const ROOT: &str = "session-root";
+pub const SUBAGENT: &str = "session-subagent";
 
 #[derive(Clone)]
 pub struct Session {
@@ -120,6 +121,7 @@ impl Host {
         let root = self.sessions.get(root).filter(|root| root.facts.presence != SessionPresence::Missing);
         let scene = BrainstormScene {
             session: id.into(),
+            delegated: id == SUBAGENT,
             membership,
             lang: self.lang,
             config: self.config.clone(),
@@ -191,7 +193,7 @@ impl Host {
 
     pub fn call_split(&mut self, id: &str, arguments: serde_json::Value, said: &str) -> Outcome {
         let (arguments, said) = (arguments.to_string(), said.into());
-        self.handle(id, BrainstormEvent::Split { arguments, said, delegated: false })
+        self.handle(id, BrainstormEvent::Split { arguments, said })
     }
 
     pub fn split(&mut self, id: &str, titles: &[&str], said: &str) -> Outcome {

@@ -71,10 +71,9 @@ fn lowering_a_limit_leaves_the_tree_usable() {
 }
 
 #[test]
-fn a_subagent_cannot_split() {
-    let arguments = json!({ "directions": [{ "title": "A", "handoff": "x" }] }).to_string();
-    let event = BrainstormEvent::Split { arguments, said: String::new(), delegated: true };
-    assert_refused(Host::new().handle(ROOT, event), "subagent");
+fn a_subagent_cannot_start_a_tree() {
+    assert_refused(Host::new().split(SUBAGENT, &["A"], ""), "subagent");
+    assert_refused(Host::new().run_in(SUBAGENT, "start"), "subagent");
 }
 
 #[test]

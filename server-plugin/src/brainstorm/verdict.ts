@@ -1,3 +1,0 @@
-export async function verdictOf(_session: string): Promise<string | undefined> {
-  return undefined
-}
