@@ -18,6 +18,8 @@ pub struct Signs {
     /// Some part had no tests, or skipped them. It means "none at all" only without `tests_ran`.
     pub tests_absent: bool,
     pub tests_failed: bool,
+    /// Node passed files and no test in them, as it does when a name filter matches nothing.
+    pub only_files_passed: bool,
     /// A compiler, build tool or linter reported errors.
     pub errors: bool,
     /// There is no script or target of that name, or no project in that folder.
@@ -37,6 +39,7 @@ impl Signs {
             tests_ran: self.tests_ran || other.tests_ran,
             tests_absent: self.tests_absent || other.tests_absent,
             tests_failed: self.tests_failed || other.tests_failed,
+            only_files_passed: self.only_files_passed || other.only_files_passed,
             errors: self.errors || other.errors,
             no_such_script: self.no_such_script || other.no_such_script,
             no_such_runner: self.no_such_runner || other.no_such_runner,
@@ -152,6 +155,7 @@ pub fn read_output(output: &str) -> Signs {
     let mut unittest_total = 0;
     // Go says "ok" of a package whose tests were all skipped.
     let (mut go_ok, mut go_passed, mut go_skipped) = (false, false, false);
+    let mut files_passed = 0;
     let mut line = String::new();
     for raw in ends(output).into_iter().flat_map(|end| end.split(['\n', '\r'])) {
         plain(raw, &mut line);
@@ -184,6 +188,13 @@ pub fn read_output(output: &str) -> Signs {
                 || line.ends_with('s')
                 || line.ends_with("(cached)"))
             && !line.contains('|');
+        let name = line
+            .strip_prefix("✔ ")
+            .or_else(|| line.strip_prefix("ok ")?.split_once(" - ").map(|(_, name)| name));
+        let extension = name.and_then(|name| name.split(" (").next()?.rsplit_once('.'));
+        files_passed += u64::from(
+            extension.is_some_and(|(stem, end)| !stem.contains(' ') && among("js mjs cjs ts mts", end)),
+        );
         go_passed |= line.starts_with("--- pass:");
         go_skipped |= line.starts_with("--- skip:");
         // TAP's line for a test, and the last lines of Dart and CTest.
@@ -200,6 +211,7 @@ pub fn read_output(output: &str) -> Signs {
             let of_tests = counts.passed.or(counts.total).is_some();
             signs.tests_failed |= counts.failed > 0 || (of_tests && counts.errors > 0);
             signs.errors |= counts.errors > 0;
+            signs.only_files_passed |= files_passed > 0 && counts.passed == Some(files_passed);
             if line.starts_with("ran ") {
                 // Bun's total includes skipped tests, and follows counts that are exact.
                 unittest_total += if line.contains("across") { 0 } else { counts.total.unwrap_or(0) };

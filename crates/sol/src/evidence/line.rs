@@ -29,6 +29,14 @@ impl Shell<'_> {
         if let ([at], Some(echoed)) = (&scripts[..], checks::echoed_script(output)) {
             self.look_inside(&mut steps, *at, echoed);
         }
+        // A script that is there is printed before it runs.
+        if !output.contains("> ") && !output.contains("$ ") {
+            for step in steps.iter_mut().filter(|step| step.command.contains("--if-present")) {
+                if let Deed::Check(check) = &mut step.deed {
+                    check.hollow = Some(Hollow::RunsNothing);
+                }
+            }
+        }
         steps
     }
 

@@ -47,7 +47,9 @@ impl Line {
         } else {
             signs.errors
         };
-        let empty = tests && signs.ran_no_tests();
+        let filtered =
+            step.stands_for.as_ref().or(step.check()).is_some_and(|check| !check.scope.filters.is_empty());
+        let empty = tests && (signs.ran_no_tests() || (filtered && signs.only_files_passed));
         let code = match (hollow, self.ending.status) {
             (Some(Hollow::RunsNothing), _) => return CheckResult::NoTests,
             (Some(Hollow::Watches), _) => return CheckResult::Watching,

@@ -106,6 +106,7 @@ fn a_hidden_status_is_no_pass() {
 fn a_script_is_judged_by_what_it_says_it_ran() {
     let ran = |command: &str| format!("\n> shop@1.0.0 test\n> {command}\n\n");
     edited().bash("npm test", &ran("vitest run")).is(Pass);
+    edited().bash("npm test --if-present", &ran("vitest run")).is(Pass);
     edited().bash("npm test", &ran("jest || true")).is(Incomplete);
     edited().bash("npm test", &ran("exit 0")).is(Incomplete);
     edited().bash("npm test", &ran("eslint .")).is(Incomplete);
@@ -120,6 +121,14 @@ fn a_script_is_judged_by_what_it_says_it_ran() {
         .is(Pass);
     edited().bash("yarn test", "yarn run v1.22\n$ echo none\nnone").is(Incomplete);
     edited().bash("make test", "2 failed, 3 passed in 1s").is(Fail);
+}
+
+#[test]
+fn node_passing_a_file_in_which_no_name_matched_is_no_pass() {
+    let output = |name: &str| format!("✔ {name} (312.2ms)\nℹ tests 1\nℹ pass 1\nℹ fail 0");
+    edited().bash("node --test --test-name-pattern=zzz", &output("a.test.js")).is(Incomplete);
+    edited().bash("node --test --test-name-pattern=adds", &output("adds")).is(Pass);
+    edited().bash("node --test", &output("a.test.js")).is(Pass);
 }
 
 #[test]
