@@ -17,7 +17,7 @@ impl<'a> AllowList<'a> {
         Self { entries, dialect, prefixes: OnceCell::new() }
     }
 
-    /// For each prefix that starts with all of `lead` and goes on into `argv`, how many words of `argv` it covers.
+    /// For each prefix that spans `lead` and goes on into `argv`, how many words of `argv` it covers.
     pub fn matches(&self, lead: &[Arg], argv: &[Arg]) -> Vec<usize> {
         let same = |(word, arg): (&String, &Arg)| match self.dialect {
             ShellDialect::Bash => arg.is(word),

@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
     Number,
+    /// A path that `mktemp` has just made.
+    Temporary,
     /// A path, revision or other name: never an option.
     Name,
     Anything,
@@ -121,6 +123,9 @@ impl Arg {
             Shape::Anything
         } else if self.sample().is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit())) {
             Shape::Number
+        } else if self.certain().is_empty() && self.widest() == Shape::Temporary && !self.text.contains("..")
+        {
+            Shape::Temporary
         } else {
             Shape::Name
         }

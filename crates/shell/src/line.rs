@@ -66,7 +66,7 @@ impl<'a> Line<'a> {
         if judged.why.effect > Effect::Read {
             let mut covered = self.allow.matches(needed, argv);
             covered.extend(self.allow.matches(&lead.words, argv));
-            // `git fetch` excuses what it names, but `git` does not excuse `git push`, nor `eslint` its `--fix`.
+            // `git fetch` excuses what it names, but `git` does not excuse `git push`.
             let mild = judged.why.effect == Effect::Unknown && judged.why.risk.is_none();
             if covered.into_iter().any(|words| mild || judge(&argv[..words]).why == judged.why) {
                 self.keep_risk(judged.why, &part, &judged.rule);

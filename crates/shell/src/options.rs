@@ -22,6 +22,8 @@ impl Syntax {
 pub struct Opt {
     pub name: String,
     pub value: Option<Arg>,
+    /// The rule lists it under this very name, so it abbreviates nothing.
+    spelled_out: bool,
 }
 
 impl Opt {
@@ -31,7 +33,7 @@ impl Opt {
 
     /// Also true for an abbreviation, which most programs accept.
     pub fn may_be(&self, list: &str) -> bool {
-        let long = self.name.starts_with("--") && self.name.len() > 2;
+        let long = !self.spelled_out && self.name.starts_with("--") && self.name.len() > 2;
         list.split_ascii_whitespace()
             .any(|entry| entry == self.name || (long && entry.starts_with(&self.name)))
     }
@@ -74,6 +76,16 @@ impl<'a> Args<'a> {
 
     pub fn has(&self, list: &str) -> bool {
         self.options.iter().any(|option| option.is(list))
+    }
+
+    /// Whether one of these options is the whole argument list.
+    pub fn is_only(&self, list: &str) -> bool {
+        self.operands.is_empty() && matches!(&self.options[..], [only] if only.is(list))
+    }
+
+    /// Whether every option given is in the list.
+    pub fn within(&self, list: &str) -> bool {
+        self.options.iter().all(|option| option.is(list))
     }
 
     pub fn may_have(&self, list: &str) -> bool {
@@ -130,8 +142,9 @@ impl<'a> Args<'a> {
         };
         self.uncertain |= value.is_none() && arg.known().is_none();
         let name = if syntax.whole_words && name.starts_with("--") { &name[1..] } else { name };
-        let wants_value = value.is_none() && listed(syntax.values, name);
-        self.options.push(Opt { name: name.into(), value });
+        let spelled_out = listed(syntax.values, name);
+        let wants_value = value.is_none() && spelled_out;
+        self.options.push(Opt { name: name.into(), value, spelled_out });
         wants_value
     }
 
@@ -146,7 +159,7 @@ impl<'a> Args<'a> {
             let end = at + letter.len_utf8();
             let value = (marks.is_some() && end < arg.text.len()).then(|| arg.tail(end));
             let wants_value = marks == Some("") && value.is_none();
-            self.options.push(Opt { name, value });
+            self.options.push(Opt { name, value, spelled_out: true });
             if marks.is_some() {
                 return wants_value;
             }

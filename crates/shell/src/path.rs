@@ -2,8 +2,8 @@
 
 use crate::arg::{Arg, listed};
 
-/// `PATH_MAX`. Also keeps a long chain of `cd` from costing quadratic time.
-const LONGEST: usize = 4096;
+/// A longer path counts as unknown, which keeps a chain of `cd` from costing quadratic time.
+const LONGEST: usize = 1024;
 
 /// `path` as seen from `directory`, without `.` and inner `..`.
 pub fn resolve(directory: Option<&str>, path: &str) -> Option<String> {
@@ -48,9 +48,10 @@ pub fn program(word: &str) -> (&str, bool) {
 
 /// Build output, caches and temporary files: a tool can make them again.
 pub fn is_disposable(path: &str) -> bool {
-    const FOLDERS: &str = "target build dist out obj node_modules coverage htmlcov __pycache__ venv .venv .tox .nox \
-        .cache .next .nuxt .svelte-kit .turbo .vite .parcel-cache .gradle .pytest_cache .mypy_cache .ruff_cache \
-        .nyc_output .coverage _build _site tmp temp .tmp test-results playwright-report DerivedData .DS_Store";
+    const FOLDERS: &str = "target build dist out obj node_modules coverage htmlcov __pycache__ venv .venv \
+        .tox .nox .cache .next .nuxt .svelte-kit .turbo .vite .parcel-cache .gradle .pytest_cache \
+        .mypy_cache .ruff_cache .nyc_output .coverage _build _site tmp temp .tmp test-results \
+        playwright-report DerivedData .DS_Store";
     const ENDINGS: [&str; 8] = [".egg-info", ".pyc", ".o", ".class", ".log", ".tmp", ".tsbuildinfo", ".orig"];
     let Some(path) = resolve(Some("."), path) else { return false };
     let temporary =

@@ -36,3 +36,13 @@ fn score(rows: &str, least_percent: usize) {
 fn reference_commands() {
     score(include_str!("cases/shell.jsonl"), 95);
 }
+
+#[test]
+fn commands_written_while_exploring() {
+    score(include_str!("cases/exploring.jsonl"), 90);
+}
+
+#[test]
+fn less_common_tools_and_options() {
+    score(include_str!("cases/unusual.jsonl"), 90);
+}

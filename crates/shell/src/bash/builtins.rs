@@ -1,8 +1,9 @@
 //! What builtins do to the shell that runs the rest of the line.
 
 use super::environment;
+use super::exits::is_failure;
 use super::syntax::assigned_name;
-use super::walk::{Context, Flow, Walker, is_failure};
+use super::walk::{Context, Flow, Walker};
 use crate::arg::{Arg, Shape};
 use crate::options::{Args, Syntax};
 use crate::{path, why};

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod environment;
+mod exits;
 mod expand;
 mod lexer;
 mod simple;

@@ -177,10 +177,7 @@ impl Walker<'_, '_> {
     fn shell_command(&mut self, argv: &[Arg], context: Context) -> Option<Shape> {
         let (options, rest) = Args::leading(&argv[1..], Syntax::new("-o"));
         let [script, parameters @ ..] = rest else { return None };
-        let plain = options
-            .options
-            .iter()
-            .all(|option| option.is("-c -e -u -x -v -l -f -o --login --norc --noprofile"))
+        let plain = options.within("-c -e -u -x -v -l -f -o --login --norc --noprofile")
             && options.values("-o").all(|name| name.is_one_of("pipefail errexit nounset xtrace"));
         if !options.has("-c") || !plain || options.uncertain || script.text.starts_with('+') {
             return None;

@@ -5,37 +5,41 @@ use crate::rules::{self, Judgement};
 use crate::why::{self, Why};
 use crate::{Effect, path};
 
-const READS: &str = "get-childitem gci ls dir get-content gc cat type get-item gi get-itemproperty gp get-itempropertyvalue \
-    get-location gl pwd test-path resolve-path rvpa split-path join-path convert-path get-filehash get-acl get-psdrive \
-    select-string sls select-object select sort-object sort group-object group measure-object measure where-object where ? \
-    compare-object compare diff get-unique gu get-member gm format-table ft format-list fl format-wide fw format-hex \
-    out-string out-host out-null write-output echo write write-host convertto-json convertfrom-json convertto-csv \
-    convertfrom-csv import-csv get-date get-process gps ps get-service gsv get-command gcm get-alias gal get-module \
-    get-variable gv get-host get-culture get-computerinfo get-nettcpconnection get-executionpolicy start-sleep sleep \
-    pop-location popd findstr tasklist systeminfo";
+const READS: &str = "get-childitem gci ls dir get-content gc cat type get-item gi get-itemproperty gp \
+    get-itempropertyvalue get-location gl pwd test-path resolve-path rvpa split-path join-path \
+    convert-path get-filehash get-acl get-psdrive select-string sls select-object select sort-object \
+    sort group-object group measure-object measure where-object where ? compare-object compare diff \
+    get-unique gu get-member gm format-table ft format-list fl format-wide fw format-hex out-string \
+    out-host out-null write-output echo write write-host convertto-json convertfrom-json convertto-csv \
+    convertfrom-csv import-csv get-date get-process gps ps get-service gsv get-command gcm get-alias \
+    gal get-module get-variable gv get-host get-culture get-computerinfo get-nettcpconnection \
+    get-executionpolicy start-sleep sleep pop-location popd findstr tasklist systeminfo";
 const LOCATIONS: &str = "set-location sl cd chdir push-location pushd";
 const REMOVES: &str = "remove-item ri rm del erase rd rmdir";
 const CHANGES: [(&str, Why); 5] = [
     (
-        "set-content add-content ac clear-content clc out-file tee-object tee export-csv epcsv export-clixml start-transcript",
+        "set-content add-content ac clear-content clc out-file tee-object tee export-csv epcsv \
+         export-clixml start-transcript",
         why::WRITES,
     ),
     (
-        "new-item ni mkdir md copy-item cpi cp copy move-item mi mv move rename-item rni ren set-item si clear-item set-acl \
-         expand-archive compress-archive new-temporaryfile unblock-file robocopy xcopy",
+        "new-item ni mkdir md copy-item cpi cp copy move-item mi mv move rename-item rni ren \
+         set-item si clear-item set-acl expand-archive compress-archive new-temporaryfile \
+         unblock-file robocopy xcopy",
         why::CHANGES_FILES,
     ),
     (
-        "stop-process spps kill taskkill start-service stop-service restart-service set-service set-executionpolicy setx \
-         set-itemproperty sp new-itemproperty remove-itemproperty rp set-date",
+        "stop-process spps kill taskkill start-service stop-service restart-service set-service \
+         set-executionpolicy setx set-itemproperty sp new-itemproperty remove-itemproperty rp \
+         set-date",
         why::CHANGES_SYSTEM,
     ),
     ("install-module uninstall-module update-module install-package", why::INSTALLS),
     ("stop-computer restart-computer format-volume clear-disk", why::ENDANGERS_SYSTEM),
 ];
 /// Programs that are the same on Windows. `find`, `sort` and `curl`, for instance, are not.
-const NATIVE_READERS: &str = "git gh rg cargo rustc rustup go node npm pnpm yarn python python3 py pip uv dotnet java docker \
-    kubectl helm jq whoami hostname";
+const NATIVE_READERS: &str = "git gh rg cargo rustc rustup go node npm pnpm yarn python python3 py pip \
+    uv dotnet java docker kubectl helm jq whoami hostname";
 
 pub fn judge(argv: &[Arg]) -> Judgement {
     let Some((first, args)) = argv.split_first() else { return Judgement::plain(why::READS) };
@@ -53,7 +57,10 @@ pub fn judge(argv: &[Arg]) -> Judgement {
         };
     }
     // With `.exe`, an alias such as `sort` means a program with options of its own.
-    let is_cmdlet = name.len() == first.text.len() || name == "where";
+    // Outside Windows, so does plain `sort`.
+    let native_sort =
+        name == "sort" && args.iter().any(|arg| arg.is_one_of("-o -uo") || arg.text.starts_with("--"));
+    let is_cmdlet = (name.len() == first.text.len() || name == "where") && !native_sort;
     if is_cmdlet && (listed(READS, name) || listed(LOCATIONS, name)) {
         return whole(why::READS);
     }

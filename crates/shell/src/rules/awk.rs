@@ -61,13 +61,11 @@ fn scan(mut rest: &str) -> Result<(), Finding> {
             _ if c == '#' => continue,
             "\n" if listed(", && || ? :", previous) => continue,
             "|" | "@" | "\\" => return Err(Finding::Doubtful),
-            _ if is_word(c) && token.ends_with("system") => return Err(Finding::Doubtful),
-            _ if is_word(c)
-                && (token.ends_with("print") || token.ends_with("printf"))
-                && print_depth.is_none() =>
-            {
-                print_depth = Some(open.len())
+            _ if is_word(c) && token.ends_with("system") && rest.trim_start().starts_with(['(', '\\']) => {
+                return Err(Finding::Doubtful);
             }
+
+            "print" | "printf" => print_depth = Some(open.len()),
             ">" | ">>" if print_depth == Some(open.len()) => {
                 let target = ["\"/dev/stderr\"", "\"/dev/stdout\"", "\"/dev/null\""]
                     .iter()
@@ -94,27 +92,34 @@ fn scan(mut rest: &str) -> Result<(), Finding> {
 
 /// The length of the string or pattern at the start of `text`.
 fn literal(text: &str, quote: char) -> Result<usize, Finding> {
-    let mut chars = text.char_indices().skip(1);
-    let mut in_brackets = false;
-    while let Some((at, c)) = chars.next() {
-        match c {
-            '\\' => drop(chars.next()),
-            '\n' => break,
-            '[' | ']' if quote == '/' => {
-                let before = &text[..at];
-                let ends_class = before.ends_with(':')
-                    && before
-                        .trim_end_matches(':')
-                        .trim_end_matches(|c: char| c.is_ascii_lowercase())
-                        .ends_with("[:");
-                in_brackets = c == '['
-                    || (in_brackets && (ends_class || before.ends_with('[') || before.ends_with("[^")));
-            }
-            // Some implementations end the pattern here, and some do not.
-            '/' if in_brackets => break,
-            _ if c == quote => return Ok(at + 1),
-            _ => {}
-        }
+    let mut rest = &text[1..];
+    loop {
+        let mut chars = rest.chars();
+        rest = match chars.next().filter(|c| *c != '\n').ok_or(Finding::Doubtful)? {
+            c if c == quote => return Ok(text.len() - chars.as_str().len()),
+            '[' if quote == '/' => after_bracket(chars.as_str()).ok_or(Finding::Doubtful)?,
+            '\\' => chars.next().map_or("", |_| chars.as_str()),
+            _ => chars.as_str(),
+        };
     }
-    Err(Finding::Doubtful)
+}
+
+/// An awk that ends the pattern at a `/` inside brackets rejects the program, so it is safe to read past one.
+fn after_bracket(text: &str) -> Option<&str> {
+    let text = text.strip_prefix('^').unwrap_or(text);
+    let mut rest = text.strip_prefix(']').unwrap_or(text);
+    loop {
+        let (inside, after) = rest.split_once(']')?;
+        // Implementations disagree on whether this one closes the bracket.
+        if inside.ends_with('\\') {
+            return None;
+        }
+        let ends_class = inside
+            .strip_suffix(':')
+            .is_some_and(|name| name.trim_end_matches(char::is_alphabetic).ends_with("[:"));
+        if !ends_class {
+            return Some(after);
+        }
+        rest = after;
+    }
 }

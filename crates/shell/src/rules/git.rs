@@ -5,38 +5,64 @@ use crate::arg::{Arg, listed};
 use crate::options::Args;
 use crate::why::*;
 
-const LOG_VALUES: &str =
-    "-n -S -G -L -O -U? -M? -C? --grep --author --committer --since --until --after --before --output";
+const LOG_VALUES: &str = "-n -S -G -L -O -U? -M? -C? --grep --author --committer --since --until --after \
+    --before --output";
 const DIFF_CASES: &[(When, Why)] = &[(Output("--output"), WRITES), (With("--ext-diff"), RUNS_PROGRAM)];
 const LISTS_REFS: &str = "-l --list --contains --no-contains --merged --no-merged --points-at";
 
 pub const RULES: &[Rule] = &[
     family("git")
         .values("-C -c --git-dir --work-tree --namespace --config-env --attr-source")
-        .when(&[(Test(sets_doubtful_config), STEERS), (With("--config-env --exec-path"), STEERS), (NoOperands, READS)])
+        .when(&[
+            (Test(sets_doubtful_config), STEERS),
+            (With("--config-env --exec-path"), STEERS),
+            (NoOperands, READS),
+        ])
         .examples(
             &["git -C a --no-pager log", "git -c color.ui=never -c core.pager=cat diff"],
-            &["git -c core.fsmonitor=./x status", "git --exec-path=. status", "git -C log push", "git my-alias", "git $sub"],
+            &[
+                "git -c core.fsmonitor=./x status",
+                "git --exec-path=. status",
+                "git -C log push",
+                "git my-alias",
+                "git $sub",
+            ],
         ),
     reads(
-        "git status|blame|annotate|cat-file|check-ignore|check-attr|check-mailmap|check-ref-format|cherry|count-objects|\
-         for-each-ref|ls-tree|name-rev|show-ref|show-branch|show-index|var|version|verify-commit|verify-tag|verify-pack|\
-         patch-id|stripspace, git worktree|stash|notes|sparse-checkout list, git notes show, git submodule status|summary, \
-         git remote show|get-url, git bisect log, git bundle verify|list-heads, git rerere status|diff|remaining, \
+        "git status|cat-file|check-ignore|check-attr|check-mailmap|check-ref-format|cherry|\
+         count-objects|ls-tree|name-rev|show-ref|show-branch|show-index|var|version|verify-commit|\
+         verify-tag|verify-pack|patch-id|stripspace, git worktree|notes|sparse-checkout list, \
+         git notes show, git submodule status|summary, git remote show|get-url, git bisect log, \
+         git bundle verify|list-heads, git rerere status|diff|remaining, \
          git lfs ls-files|status|env|version, git reflog exists|list, git config get|list",
     )
     .examples(&["git status -sb", "git stash list", "git worktree list", "git remote show origin"], &[]),
     reads("git rev-parse|merge-base|describe|ls-files")
-        .prints(Prints::Depending(|args| if args.operands.iter().any(|operand| operand.may_be_option()) { ANYTHING } else { NAMES }))
+        .prints(Prints::Depending(|args| {
+            if args.operands.iter().any(|operand| operand.may_be_option()) { ANYTHING } else { NAMES }
+        }))
         .examples(&["git diff $(git merge-base HEAD main)..HEAD", "git ls-files | xargs sed -n 1p"], &[]),
-    reads("git log|show|diff|whatchanged|shortlog|rev-list|range-diff|diff-tree|diff-index|diff-files|reflog, git stash|reflog show")
-        .values(LOG_VALUES)
-        .when(DIFF_CASES)
-        .prints(Prints::Depending(history))
-        .examples(
-            &["git log -p -S--output --oneline", "git diff --no-ext-diff --stat -- \"$f\"", "git reflog -5"],
-            &["git diff --output=a", "git log --outp a", "git show --ext-diff", "git log $range", "git log --format -- --output=a"],
-        ),
+    reads(
+        "git log|show|diff|blame|annotate|whatchanged|shortlog|rev-list|range-diff|diff-tree|\
+         diff-index|diff-files|reflog, git stash|reflog show, git stash list",
+    )
+    .values(LOG_VALUES)
+    .when(DIFF_CASES)
+    .prints(Prints::Depending(history))
+    .examples(
+        &["git log -p -S--output --oneline", "git diff --no-ext-diff --stat -- \"$f\"", "git reflog -5"],
+        &[
+            "git diff --output=a",
+            "git log --outp a",
+            "git show --ext-diff",
+            "git log $range",
+            "git log --format -- --output=a",
+        ],
+    ),
+    reads("git for-each-ref")
+        .values("--format --sort")
+        .prints(Prints::Depending(ref_names))
+        .examples(&["git log $(git for-each-ref --format '%(refname)')"], &[]),
     reads("git grep")
         .values("-e -f -A -B -C -m")
         .when(&[(With("-O --open-files-in-pager"), RUNS_PROGRAM)])
@@ -45,18 +71,40 @@ pub const RULES: &[Rule] = &[
     reads("git ls-remote")
         .when(&[(With("-u --upload-pack --exec"), RUNS_PROGRAM)])
         .examples(&["git ls-remote --heads origin"], &["git ls-remote --upload-pack=./x ."]),
-    reads("git help").when(&[(With("-w --web"), RUNS_PROGRAM)]).examples(&["git help log"], &["git help -w log"]),
+    rule("git merge-tree", RUNS_PROGRAM)
+        .when(&[(Test(|args| args.options.is_empty() && args.operands.len() >= 3), READS)])
+        .examples(&["git merge-tree base a b"], &["git merge-tree --write-tree a b"]),
+    reads("git help")
+        .when(&[(With("-w --web"), RUNS_PROGRAM)])
+        .examples(&["git help log"], &["git help -w log"]),
     reads("git branch")
         .values("--sort --format --points-at")
         .when(&[
-            (With("-d -D -m -M -c -C -f -u -t --delete --move --copy --force --track --set-upstream-to --unset-upstream --edit-description"), CHANGES_REPOSITORY),
+            (With("-D"), DISCARDS),
+            (
+                With(
+                    "-d -m -M -c -C -f -u -t --delete --move --copy --force --track --set-upstream-to \
+                     --unset-upstream --edit-description",
+                ),
+                CHANGES_REPOSITORY,
+            ),
             (With(LISTS_REFS), READS),
             (Operands(1), CHANGES_REPOSITORY),
         ])
-        .prints(Prints::Depending(|args| if args.has("--show-current") { NAMES } else { ANYTHING }))
+        .prints(Prints::Depending(ref_names))
         .examples(
-            &["git branch -avv --sort -committerdate", "git branch --no-merged main", "git branch --list 'fix/*'"],
-            &["git branch new", "git branch -v new", "git branch -rD a", "git branch --del a", "git branch --list --no-list a"],
+            &[
+                "git branch -avv --sort -committerdate",
+                "git branch --no-merged main",
+                "git branch --list 'fix/*'",
+            ],
+            &[
+                "git branch new",
+                "git branch -v new",
+                "git branch -rD a",
+                "git branch --del a",
+                "git branch --list --no-list a",
+            ],
         ),
     reads("git tag")
         .values("-m -F -u -n? --sort --format --points-at")
@@ -67,12 +115,18 @@ pub const RULES: &[Rule] = &[
             (Operands(1), CHANGES_REPOSITORY),
         ])
         .prints(Prints::Depending(|args| if args.has("-n -v --format") { ANYTHING } else { NAMES }))
-        .examples(&["git tag", "git tag -l 'v*' -n3"], &["git tag v1", "git tag -d v1", "git tag --sort=refname v1"]),
+        .examples(
+            &["git tag", "git tag -l 'v*' -n3"],
+            &["git tag v1", "git tag -d v1", "git tag --sort=refname v1"],
+        ),
     reads("git config")
-        .runs(Runs::Script)
+        .runs(Runs::Operands)
         .values("-f -t --file --blob --type --default")
         .when(&[
-            (With("-e --edit --add --unset --unset-all --replace-all --rename-section --remove-section"), CHANGES_SETTINGS),
+            (
+                With("-e --edit --add --unset --unset-all --replace-all --rename-section --remove-section"),
+                CHANGES_SETTINGS,
+            ),
             (With("-l --list --get --get-all --get-regexp --get-urlmatch"), READS),
             (Operands(2), CHANGES_SETTINGS),
             (Operand("edit"), CHANGES_SETTINGS),
@@ -81,17 +135,22 @@ pub const RULES: &[Rule] = &[
             &["git config user.name", "git config --global --get-regexp alias x", "git config get a.b"],
             &["git config a.b c", "git config a.b --get", "git config --unset a.b", "git config set a.b c"],
         ),
-    rule("git remote|submodule|notes", CHANGES_REPOSITORY)
-        .when(&[(NoOperands, READS)])
-        .examples(&["git remote -v", "git submodule"], &["git remote -v add a b", "git submodule update --init"]),
+    rule("git remote|submodule|notes", CHANGES_REPOSITORY).when(&[(NoOperands, READS)]).examples(
+        &["git remote -v", "git submodule"],
+        &["git remote -v add a b", "git submodule update --init"],
+    ),
     rule("git submodule foreach, git bisect run, git difftool|mergetool|hook|credential", RUNS_CODE)
         .examples(&[], &["git submodule foreach 'rm a'"]),
     reads("git symbolic-ref")
         .when(&[(With("-d --delete"), CHANGES_REPOSITORY), (Operands(2), CHANGES_REPOSITORY)])
         .prints(NAMES)
         .examples(&["git symbolic-ref --short HEAD"], &["git symbolic-ref HEAD refs/heads/a"]),
-    reads("git hash-object").when(&[(With("-w"), CHANGES_REPOSITORY)]).examples(&["git hash-object a"], &["git hash-object -w a"]),
-    reads("git fsck").when(&[(With("--lost-found"), WRITES)]).examples(&["git fsck --full"], &["git fsck --lost-found"]),
+    reads("git hash-object")
+        .when(&[(With("-w"), CHANGES_REPOSITORY)])
+        .examples(&["git hash-object a"], &["git hash-object -w a"]),
+    reads("git fsck")
+        .when(&[(With("--lost-found"), WRITES)])
+        .examples(&["git fsck --full"], &["git fsck --lost-found"]),
     reads("git archive")
         .values("-o --output")
         .when(&[(Output("-o --output"), WRITES), (With("--exec --remote"), RUNS_PROGRAM)])
@@ -100,7 +159,10 @@ pub const RULES: &[Rule] = &[
         .when(&[(With("-o --output --output-directory"), WRITES), (With("--stdout"), READS)])
         .examples(&["git format-patch -1 --stdout"], &["git format-patch -1"]),
     rule("git apply", EDITS)
-        .when(&[(With("--apply --build-fake-ancestor"), EDITS), (With("--check --stat --numstat --summary"), DRY_RUN)])
+        .when(&[
+            (With("--apply --build-fake-ancestor"), EDITS),
+            (With("--check --stat --numstat --summary"), DRY_RUN),
+        ])
         .examples(&["git apply --check a.diff"], &["git apply a.diff", "git apply --stat --apply a.diff"]),
     rule("git add|rm|mv|prune, git worktree|remote prune", CHANGES_REPOSITORY)
         .when(&[(With("-e --edit"), CHANGES_REPOSITORY), (With("-n --dry-run"), DRY_RUN)])
@@ -118,37 +180,56 @@ pub const RULES: &[Rule] = &[
         .when(&[
             (Test(|args| args.has("-n --dry-run") && !args.may_have("--no-dry-run")), RUNS_PROGRAM),
             (With("-f -d --force --force-with-lease --delete --mirror --prune"), FORCE_PUSHES),
-            (Test(|args| args.operands.iter().any(|refspec| refspec.text.starts_with(['+', ':']))), FORCE_PUSHES),
+            (
+                Test(|args| args.operands.iter().any(|refspec| refspec.text.starts_with(['+', ':']))),
+                FORCE_PUSHES,
+            ),
             (With("--tags --follow-tags"), PUBLISHES),
         ])
         .examples(&["git push --help"], &["git push", "git push --dry-run", "git push origin +main"]),
-    rule("git reset", CHANGES_REPOSITORY).when(&[(With("--hard"), DISCARDS)]).examples(&[], &["git reset", "git reset --hard"]),
+    rule("git reset", CHANGES_REPOSITORY)
+        .when(&[(With("--hard"), DISCARDS)])
+        .examples(&[], &["git reset", "git reset --hard"]),
     rule("git checkout|switch|restore", CHANGES_REPOSITORY)
         .when(&[(With("-f --force --discard-changes"), DISCARDS), (Test(restores_everything), DISCARDS)])
         .examples(&[], &["git checkout -b a", "git restore .", "git checkout -- a"]),
     rule("git stash drop|clear, git reflog expire|delete|drop, git filter-branch|filter-repo", DISCARDS)
         .examples(&[], &["git stash clear", "git reflog expire --all"]),
     rule(
-        "git stash|init|clone|fetch|pull|merge|rebase|cherry-pick|revert|am|bisect|worktree|gc|repack|maintenance|replace|\
-         sparse-checkout|update-ref|update-index|read-tree|write-tree|commit-tree|checkout-index|merge-file|mktag|mktree|\
-         pack-refs|bundle|subtree|stage|fast-import, git lfs install|pull|fetch|track|untrack|prune|migrate|push|checkout",
+        "git reflog write, \
+         git stash|init|clone|fetch|pull|merge|rebase|cherry-pick|revert|am|bisect|worktree|gc|\
+         repack|maintenance|replace|sparse-checkout|update-ref|update-index|read-tree|write-tree|\
+         commit-tree|checkout-index|merge-file|mktag|mktree|pack-refs|bundle|subtree|stage|\
+         fast-import, git lfs install|pull|fetch|track|untrack|prune|migrate|push|checkout",
         CHANGES_REPOSITORY,
     )
     .values("-m --message")
-    .examples(&[], &["git stash", "git stash -m list", "git stash -- list", "git fetch", "git worktree add a"]),
-    reads("svn status|st|log|diff|info|ls|list|cat|blame, hg status|st|log|diff|summary|annotate|heads|branches|id|root|files")
-        .when(&[(With("--config --config-option --diff-cmd"), RUNS_PROGRAM)])
-        .examples(&["svn log -l 3", "hg status"], &["hg log --config hooks.pre-log=./x"]),
-    family("svn|hg").when(&[(Besides(""), UNKNOWN_OPTION)]).examples(&["hg --version"], &["hg --config a=b status"]),
-    rule("svn|hg add|commit|ci|update|up|revert|rm|remove|delete|mv|merge|checkout|co|clone|pull|push", CHANGES_REPOSITORY)
-        .examples(&[], &["svn up", "hg commit -m x"]),
+    .examples(
+        &[],
+        &["git stash", "git stash -m list", "git stash -- list", "git fetch", "git worktree add a"],
+    ),
+    reads(
+        "svn status|st|log|diff|info|ls|list|cat|blame, \
+         hg status|st|log|diff|summary|annotate|heads|branches|id|root|files",
+    )
+    .when(&[(With("--config --config-option --diff-cmd"), RUNS_PROGRAM)])
+    .examples(&["svn log -l 3", "hg status"], &["hg log --config hooks.pre-log=./x"]),
+    family("svn|hg")
+        .when(&[(Besides(""), UNKNOWN_OPTION)])
+        .examples(&["hg --version"], &["hg --config a=b status"]),
+    rule(
+        "svn|hg add|commit|ci|update|up|revert|rm|remove|delete|mv|merge|checkout|co|clone|pull|push",
+        CHANGES_REPOSITORY,
+    )
+    .examples(&[], &["svn up", "hg commit -m x"]),
 ];
 
 /// Many settings name a program to run, so only those that shape output pass.
 fn sets_doubtful_config(args: &Args) -> bool {
     const SECTIONS: [&str; 7] = ["color.", "advice.", "column.", "status.", "grep.", "i18n.", "user."];
-    const KEYS: &str = "core.quotepath core.abbrev core.autocrlf core.filemode core.whitespace safe.directory log.date \
-        log.decorate log.follow diff.renames diff.renamelimit diff.noprefix diff.algorithm diff.context diff.mnemonicprefix";
+    const KEYS: &str = "core.quotepath core.abbrev core.autocrlf core.filemode core.whitespace \
+        safe.directory log.date log.decorate log.follow diff.renames diff.renamelimit diff.noprefix \
+        diff.algorithm diff.context diff.mnemonicprefix";
     let harmless = |setting: &Arg| {
         let (key, value) = setting.certain().split_once('=').unwrap_or((setting.certain(), "?"));
         let key = key.to_ascii_lowercase();
@@ -159,6 +240,11 @@ fn sets_doubtful_config(args: &Args) -> bool {
             || (switchable && setting.known().is_some() && matches!(value, "" | "cat" | "false"))
     };
     !args.values("-c").all(harmless)
+}
+
+fn ref_names(args: &Args) -> Prints {
+    let formatted = args.values("--format").any(|format| format.is_one_of("%(refname) %(refname:short)"));
+    if formatted || args.has("--show-current") { NAMES } else { ANYTHING }
 }
 
 fn history(args: &Args) -> Prints {

@@ -3,7 +3,7 @@
 use super::index::{self, Node};
 use super::rule::{ANYTHING, Prints, Rule, Runs, Targets, When};
 use super::scripts;
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, Shape, listed};
 use crate::options::Args;
 use crate::why::{self, Why};
 use crate::{Effect, path};
@@ -104,13 +104,14 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
         Runs::Nothing => Args::parse(&argv[at..], rule.syntax),
         _ => {
             let (mut args, rest) = Args::leading(&argv[at..], rule.syntax);
+            args.uncertain |= !args.separated && rest.first().is_some_and(Arg::may_be_option);
             args.operands.extend(rest);
             args
         }
     };
     if let [only] = &argv[at..]
         && (only.is("--help") || (at == 1 && only.is("--version")))
-        && (at == 1 || rule.runs != Runs::Script)
+        && (at == 1 || rule.runs != Runs::Operands)
     {
         return Judgement::plain(why::READS);
     }
@@ -131,7 +132,7 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
             .last()
             .filter(|last| last.is("-m") && !args.has("-c"))
             .map(|_| operands),
-        Runs::Nothing | Runs::Script => None,
+        Runs::Nothing | Runs::Operands => None,
     };
     if let Some(inner) = inner.filter(|inner| !inner.is_empty()) {
         let mut judged = command(inner, runners + 1);
@@ -151,12 +152,15 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
     }
     Judgement {
         why,
-        prefix: prefix(why, argv, at),
+        // Remembering a runner without its command would allow any command.
+        prefix: prefix(why, argv, at).filter(|_| !matches!(rule.runs, Runs::Command(_))),
         writes: (why.effect == Effect::Change && !args.uncertain)
             .then(|| written(rule, &args, case.as_ref().map(|case| case.0)))
             .flatten(),
         prints: match rule.prints {
-            _ if why != why::READS => ANYTHING,
+            _ if why != why::READS && why != rule.otherwise => ANYTHING,
+            // Tools such as `basename` hand back what they were given.
+            _ if args.operands.iter().any(|operand| operand.shape() == Shape::Anything) => ANYTHING,
             Prints::Depending(decide) => decide(&args),
             fixed => fixed,
         },

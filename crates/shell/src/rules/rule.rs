@@ -79,8 +79,8 @@ pub enum Runs {
     Nothing,
     /// A command follows this many operands. It can make the verdict stricter, never milder.
     Command(usize),
-    /// Its arguments go to a script, even `--help`.
-    Script,
+    /// Options end at the first operand: the rest go to a script, or are data.
+    Operands,
     /// Python's `-m`.
     Module,
 }

@@ -2,12 +2,12 @@
 
 use crate::arg::{Arg, listed};
 
-const CHANGES: &str =
-    "insert update delete replace merge create alter drop truncate grant revoke vacuum reindex";
+const CHANGES: &str = "insert update delete replace merge create alter drop truncate grant revoke vacuum \
+    reindex";
 /// Keywords that a parenthesis may follow, and functions without side effects.
-const CALLS: &str = "select from where in on and or not as join exists over using values any filter by count sum avg min max \
-    length lower upper substr round abs coalesce cast date datetime strftime now version distinct group_concat json_extract \
-    table_info index_list foreign_key_list";
+const CALLS: &str = "select from where in on and or not as join exists over using values any filter by \
+    count sum avg min max length lower upper substr round abs coalesce cast date datetime strftime now \
+    version distinct group_concat json_extract table_info index_list foreign_key_list";
 
 pub fn changes(sql: &Arg) -> bool {
     starts_with_any(sql, CHANGES)

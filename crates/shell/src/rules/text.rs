@@ -6,9 +6,11 @@ use crate::options::Args;
 use crate::why::*;
 
 pub const RULES: &[Rule] = &[
-    reads(": , true|false|test|[|[[|cd|pushd|popd|dirs|exit|return|break|continue|shift|wait|sleep|read|unset")
+    reads(": , \
+        true|false|test|[|[[|cd|pushd|popd|dirs|exit|return|break|continue|shift|wait|sleep|read|\
+        unset")
         .examples(&["cd src && test -f lib.rs", "[[ -d a && $b == c* ]]"], &["read PATH", "cd a > b"]),
-    reads("echo|printf|yes|expr|bc|factor|cal|type|help|jobs|times|export|readonly")
+    reads("echo|printf|yes|expr|bc|factor|cal|type|help|times|export|readonly")
         .examples(&["echo rm -rf x", "export LC_ALL=C"], &["echo a > b", "export PATH=.", "printf -v PATH ."]),
     reads("declare|typeset|local")
         .when(&[(With("-n"), STEERS)])
@@ -21,36 +23,37 @@ pub const RULES: &[Rule] = &[
         .when(&[(With("-k -a -H"), STEERS), (Test(sets_unusual_option), STEERS)])
         .examples(&["set -euo pipefail", "set +e", "set -o"], &["set -k", "set -o keyword"]),
     reads("shopt")
-        .when(&[(Test(|args| args.has("-s -u") && !all_are(args, "globstar nullglob dotglob nocaseglob failglob extglob")), STEERS)])
+        .when(&[(Test(shopt_changes_more_than_globs), STEERS)])
         .examples(&["shopt -s globstar nullglob"], &["shopt -s expand_aliases"]),
     reads("alias|hash|umask|trap|enable")
         .when(&[(Operands(1), STEERS)])
         .examples(&["alias", "umask"], &["alias ls=rm", "hash -p ./x ls", "trap 'rm a' EXIT"]),
-    reads("ulimit").when(&[(Operands(1), STEERS)]).examples(&["ulimit -n"], &["ulimit -n 4096"]),
+    reads("jobs").when(&[(With("-x"), RUNS_PROGRAM)]).examples(&["jobs -l"], &["jobs -x rm a"]),
+reads("ulimit").when(&[(Operands(1), STEERS)]).examples(&["ulimit -n"], &["ulimit -n 4096"]),
     reads("history")
         .when(&[(With("-c -d -w -a -s"), WRITES)])
         .examples(&["history 20"], &["history -c"]),
     reads("compgen").when(&[(With("-C -F -W -V"), RUNS_CODE)]).examples(&["compgen -c"], &["compgen -C ./x"]),
-    rule("source|.|eval|fc", RUNS_SCRIPT).runs(Runs::Script).examples(&[], &["source .env", ". ./x", "eval \"$x\""]),
+    rule("source|.|eval|fc", RUNS_SCRIPT).runs(Runs::Operands).examples(&[], &["source .env", ". ./x", "eval \"$x\""]),
     // A wrapper reaches its rule only when it has no command, or an option that is not understood.
     rule("command", UNKNOWN_OPTION)
-        .runs(Runs::Script)
+        .runs(Runs::Operands)
         .when(&[(With("-v -V"), READS)])
         .prints(NAMES)
         .examples(&["command -v rm", "command ls"], &["command rm -v a"]),
     rule("env", UNKNOWN_OPTION)
         .values("-u")
-        .when(&[(Test(|args| args.options.iter().all(|option| option.is("-0 -i -u")) && args.operands.iter().all(|arg| arg.certain().contains('='))), READS)])
+        .when(&[(Test(|args| args.within("-0 -i -u") && args.operands.iter().all(|arg| arg.certain().contains('='))), READS)])
         .examples(&["env", "env -i A=1", "env A=1 ls"], &["env -S 'rm a'", "env rm a", "env PATH=. ls"]),
-    rule("time|timeout|nice|ionice|stdbuf|nohup|setsid|xargs|watch|exec|parallel|flock|strace", RUNS_PROGRAM)
-        .when(&[(Test(|args| args.operands.is_empty() && args.options.iter().all(|option| option.is("-0 -n -r -L"))), READS)])
+    rule("time|timeout|nice|ionice|stdbuf|nohup|setsid|xargs|watch|exec", RUNS_PROGRAM)
+        .when(&[(Test(|args| args.operands.is_empty() && args.within("-0 -n -r -L")), READS)])
         .values("-n -L")
-        .examples(&["ls | xargs -n 2", "timeout 5 ls"], &["/usr/bin/time -o log ls", "xargs rm", "parallel rm ::: a"]),
+        .examples(&["ls | xargs -n 2", "timeout 5 ls"], &["/usr/bin/time -o log ls", "xargs rm"]),
+rule("parallel|flock|strace|ltrace", RUNS_PROGRAM).runs(Runs::Command(0)).examples(&[], &["parallel rm ::: a", "cat jobs | parallel"]),
     rule("sudo|doas|su|pkexec", ELEVATES).runs(Runs::Command(0)).examples(&[], &["sudo -i", "sudo ls"]),
-    reads("pwd|which|whereis|basename|dirname|realpath|readlink|ls|dir|vdir|locate")
-        .prints(NAMES)
-        .examples(&["ls -la $dir", "rg x $(dirname a/b)"], &["./ls", "ls > a"]),
-    reads("seq").prints(NUMBERS).examples(&["for i in $(seq 3); do sed -n \"${i}p\" a; done"], &[]),
+    reads("pwd|which|whereis|basename|dirname|realpath|readlink|locate").prints(NAMES).examples(&["rg x $(dirname a/b)"], &["rg x $(basename $a)"]),
+reads("ls|dir").prints(Prints::Depending(|args| if args.has("-l -g -n -o") { ANYTHING } else { NAMES })).examples(&["ls -la $dir", "ls -t | xargs sort"], &["./ls", "ls -l | xargs sort"]),
+    reads("seq").prints(Prints::Depending(|args| if args.options.is_empty() { NUMBERS } else { ANYTHING })).examples(&["for i in $(seq 3); do sed -n \"${i}p\" a; done"], &[]),
     reads("wc")
         .prints(Prints::Depending(|args| if args.operands.is_empty() { NUMBERS } else { NAMES }))
         .examples(&["wc -l *.rs"], &[]),
@@ -59,10 +62,11 @@ pub const RULES: &[Rule] = &[
         .prints(Prints::Depending(|args| if args.operands.is_empty() && !args.has("-c") { Prints::Input } else { ANYTHING }))
         .examples(&["tail -n +5 -f a", "ls | head -3 | xargs rg x"], &["cat a | xargs rg x"]),
     reads(
-        "nl|cut|paste|join|comm|tr|rev|fold|fmt|pr|column|expand|unexpand|numfmt|tsort|look|col|colrm|od|hexdump|hd|\
-         strings|cmp|diff|diff3|colordiff|jq|gojq|envsubst|more|base32|basenc|\
+        "nl|cut|paste|join|comm|tr|rev|fold|fmt|pr|column|expand|unexpand|numfmt|tsort|look|col|\
+         colrm|od|hexdump|hd|strings|cmp|diff|diff3|colordiff|jq|gojq|envsubst|more|base32|basenc|\
          cksum|sum|md5|md5sum|shasum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|b3sum|\
-         zcat|gzcat|bzcat|xzcat|zstdcat|lz4cat|zgrep|zegrep|bzgrep|xzgrep|zdiff|zipinfo|zipgrep|c++filt|tput|clear",
+         zcat|gzcat|bzcat|xzcat|zstdcat|lz4cat|zgrep|zegrep|bzgrep|xzgrep|zdiff|zipinfo|zipgrep|\
+         c++filt|tput|clear|hexyl|difft|csvlook|csvcut|csvgrep|csvstat|csvjson|json_pp",
     )
     .examples(&["diff -ru a b", "jq -r '.a | .b > 1' x.json"], &["jq . a > a"]),
     reads("grep|egrep|fgrep|ggrep")
@@ -70,14 +74,18 @@ pub const RULES: &[Rule] = &[
         .prints(Prints::Depending(matches))
         .examples(&["grep -rn 'rm >' . 2>/dev/null", "grep -rl x . | xargs sed -n 1p"], &["grep -o x a | xargs sed -n 1p"]),
     reads("rg")
-        .values("-e -f -g -t -T -m -A -B -C -r -M -j -E -d --regexp --glob --iglob --type --type-not --replace --max-count")
+        .values("-e -f -g -t -T -m -A -B -C -r -M -j -E -d --regexp --glob --iglob --type --type-not \
+            --replace --max-count")
         .when(&[(With("--pre --hostname-bin"), RUNS_PROGRAM)])
         .prints(Prints::Depending(matches))
         .examples(&["rg -n --pretty -g '*.rs' x", "rg -e \"$x\" src", "rg -- --pre"], &["rg --pre=./x a", "rg $flags x"]),
     reads("ag|ack")
         .when(&[(With("--pager --output --ackrc"), RUNS_PROGRAM)])
         .examples(&["ag -l x"], &["ack --pager=./x a"]),
-    reads("ast-grep|sg run, ast-grep scan")
+    family("ast-grep").values("-p -l -r --pattern --lang")
+.when(&[(With("-U -i --update-all --interactive"), EDITS), (With("-p --pattern"), READS)])
+.examples(&["ast-grep -p 'f($A)' src"], &["ast-grep -p a -r b -U", "ast-grep new"]),
+reads("ast-grep|sg run, ast-grep scan")
         .when(&[(With("-U -i --update-all --interactive"), EDITS)])
         .values("-p -l -r")
         .examples(&["ast-grep run -p 'f($A)'"], &["sg run -p a -r b -U"]),
@@ -102,7 +110,7 @@ pub const RULES: &[Rule] = &[
         .targets(Targets::Last)
         .prints(Prints::Depending(|args| if args.operands.is_empty() { Prints::Input } else { ANYTHING }))
         .examples(&["uniq -c -f 1 a"], &["uniq a b", "uniq - b", "uniq *.txt"]),
-    reads("xxd")
+    reads("xxd").runs(Runs::Operands)
         .whole_words()
         .values("-l -s -c -g -o -n -len -cols -seek")
         .when(&[(Operands(2), WRITES)])
@@ -139,11 +147,12 @@ pub const RULES: &[Rule] = &[
             (Test(awk::is_doubtful), RUNS_CODE),
         ])
         .examples(
-            &["awk -F'|' 'NR>1 && $3>5 {print $1 \">\" ($2>1)}' a", "awk '/a|b/ || !s[$0]++' a"],
-            &["awk '{print > \"b\"}' a", "awk 'BEGIN{system(\"rm a\")}'", "awk '{print | \"sh\"}'", "gawk -i inplace 1 a", "awk -f x.awk"],
+            &["awk -F'|' 'NR>1 && $3>5 {print $1 \">\" ($2>1)}' a", "awk '/a|b/ || !s[$0]++' a", "awk '/[[:space:]/|]x/ {print $1 / 2}' a"],
+            &["awk '{print > \"b\"}' a", "awk 'BEGIN{system(\"rm a\")}'", "awk '{print | \"sh\"}'", "gawk -i inplace 1 a", r#"awk '/[a[]/ {print > "b"} /]/' a"#, r#"awk '{if (1) /"/; print 1,
+2 > "b"} #"' a"#, "awk -f x.awk"],
         ),
     reads("yq|tomlq|xq")
-        .when(&[(With("-i --inplace --in-place"), EDITS), (With("-s --split-exp --split-exp-file"), WRITES)])
+        .when(&[(With("-i --inplace --in-place"), EDITS), (With("-s --split-exp --split-exp-file"), UNKNOWN_OPTION)])
         .values("-o -p -I")
         .examples(&["yq -ojson .a b.yml"], &["yq -Pi '.a = 1' b.yml"]),
     reads("xmllint")
@@ -166,8 +175,9 @@ pub const RULES: &[Rule] = &[
     rule("vi|vim|nvim|nano|emacs|code|open|xdg-open", RUNS_PROGRAM).examples(&["vim --version"], &["vim -c wq a"]),
 ];
 
-fn all_are(args: &Args, list: &str) -> bool {
-    args.operands.iter().all(|operand| operand.is_one_of(list))
+fn shopt_changes_more_than_globs(args: &Args) -> bool {
+    const GLOBS: &str = "globstar nullglob dotglob nocaseglob failglob extglob";
+    args.has("-s -u") && !args.operands.iter().all(|name| name.is_one_of(GLOBS))
 }
 
 fn sets_unusual_option(args: &Args) -> bool {
@@ -182,8 +192,7 @@ fn has_startup_command(args: &Args) -> bool {
 
 /// What `grep` and `rg` print: counts, file names, or whole lines of their input.
 fn matches(args: &Args) -> Prints {
-    let filters =
-        args.operands.len() <= 1 && args.options.iter().all(|option| option.is("-v -i -E -F -w -x -P -m -z"));
+    let filters = args.operands.len() <= 1 && args.within("-v -i -E -F -w -x -P -m -z");
     match () {
         () if args.uncertain => ANYTHING,
         () if args.has("-l --files --files-with-matches --files-without-match -c --count") => NAMES,

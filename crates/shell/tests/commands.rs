@@ -1,0 +1,349 @@
+//! What the analysis says besides the effect: statuses, directories, writes, risks, reasons and prefixes.
+
+use tiller_config::Lang;
+use tiller_shell::{Analysis, Effect, Mask, RiskKind, ShellDialect, SimpleCommand, analyze};
+
+fn bash(command: &str) -> Analysis {
+    analyze(command, ShellDialect::Bash, &[])
+}
+
+fn allowing(prefixes: &[&str], command: &str) -> Effect {
+    let prefixes: Vec<String> = prefixes.iter().map(|prefix| prefix.to_string()).collect();
+    analyze(command, ShellDialect::Bash, &prefixes).effect
+}
+
+fn pytest_in(line: &str) -> SimpleCommand {
+    bash(line)
+        .commands
+        .into_iter()
+        .find(|command| command.argv.first().is_some_and(|name| name == "pytest"))
+        .expect(line)
+}
+
+#[test]
+fn commands_come_in_order_without_their_wrappers() {
+    let commands = bash("A=1 timeout 5 env B=2 cargo test \"a b\" $(pwd) && bash -c 'ls | wc -l'").commands;
+    let argvs: Vec<_> = commands.iter().map(|command| command.argv.join(",")).collect();
+    assert_eq!(argvs, ["pwd", "cargo,test,a b,$(pwd)", "ls", "wc,-l"]);
+}
+
+#[test]
+fn an_exit_status_speaks_only_for_commands_that_must_have_passed() {
+    let trusted = [
+        "pytest",
+        "cd a && pytest && echo ok",
+        "ls; pytest;",
+        "ls | pytest",
+        "set -o pipefail; pytest | tail",
+        "set -euo pipefail\npytest | tail\necho ok",
+        "set -o pipefail && pytest 2>&1 | tail",
+        "bash -o pipefail -c 'pytest | tail'",
+        "(cd a; pytest)",
+        "pytest || exit 1; ls",
+        "pytest || { echo no; exit 2; }",
+        "pytest; exit $?",
+        "cd a || exit; pytest",
+        "ls || true && pytest",
+        "time pytest",
+        "exec pytest",
+    ];
+    for line in trusted {
+        assert_eq!(pytest_in(line).masked_by, None, "{line}");
+    }
+    let masked = [
+        (
+            Mask::Pipe,
+            &[
+                "pytest | tail -3",
+                "(set -o pipefail); pytest | tail",
+                "set -o pipefail; set +o pipefail; pytest | tail",
+                "set -o pipefail; sh -c 'pytest | tail'",
+            ][..],
+        ),
+        (
+            Mask::Fallback,
+            &[
+                "pytest || true",
+                "ls || pytest",
+                "pytest && echo ok || echo no",
+                "pytest || exit 0",
+                "pytest || { echo no; exit; }",
+                "pytest || exit 256",
+            ],
+        ),
+        (
+            Mask::Sequence,
+            &[
+                "pytest; ls",
+                "pytest\necho $?",
+                "set -e; pytest && ls; ls",
+                "set -e; (pytest; ls) && ls",
+                "set -e; set +e; pytest; ls",
+                "trap 'exit 0' EXIT; pytest",
+            ],
+        ),
+        (Mask::Background, &["pytest &", "pytest & wait"]),
+        (Mask::Negation, &["! pytest"]),
+        (Mask::Substitution, &["echo $(pytest)", "cat <(pytest)"]),
+        (
+            Mask::Conditional,
+            &[
+                "if pytest; then ls; fi",
+                "for a in b; do pytest; done",
+                "f() { pytest; }",
+                "exit 0; pytest",
+                "exec ls; pytest",
+                "ls && exit; pytest",
+            ],
+        ),
+        (Mask::Wrapper, &["ls | xargs -r pytest", r"find . -exec pytest {} \;"]),
+    ];
+    for (mask, lines) in masked {
+        for line in lines {
+            assert_eq!(pytest_in(line).masked_by, Some(mask), "{line}");
+        }
+    }
+}
+
+#[test]
+fn powershell_statuses_and_directories() {
+    let commands =
+        analyze(r"ls; cd a\b && cargo test | select -Last 3", ShellDialect::PowerShell, &[]).commands;
+    let seen: Vec<_> =
+        commands.iter().map(|command| (command.masked_by, command.directory.as_deref().unwrap())).collect();
+    assert_eq!(
+        seen,
+        [(Some(Mask::Sequence), "."), (Some(Mask::Pipe), "."), (Some(Mask::Pipe), "a/b"), (None, "a/b")]
+    );
+}
+
+#[test]
+fn the_directory_follows_cd() {
+    let cases = [
+        ("pytest", Some(".")),
+        ("cd a/b && cd ../c/ && pytest", Some("a/c")),
+        ("cd ..; pytest", Some("..")),
+        ("(cd a); cd b | ls; pytest", Some(".")),
+        ("cd a; cd /srv; pytest", Some("/srv")),
+        ("cd; pytest", Some("~")),
+        ("env -C a pytest", Some("a")),
+        ("cd $x; pytest", None),
+        ("cd -; pytest", None),
+        ("if ls; then cd a; fi; pytest", None),
+    ];
+    for (line, directory) in cases {
+        assert_eq!(pytest_in(line).directory.as_deref(), directory, "{line}");
+    }
+}
+
+#[test]
+fn known_writes_are_listed() {
+    let cases: [(&str, &[&str], bool); 12] = [
+        ("cd a && echo x > b 2>> ../c", &["a/b", "c"], true),
+        ("sed -i -e s/a/b/ c d", &["c", "d"], true),
+        ("sed -i '' s/a/b/ c", &["c"], true),
+        ("sort -o b a", &["b"], true),
+        ("cp a b c", &["c"], true),
+        ("mv a b", &["a", "b"], true),
+        ("touch -m a b", &["a", "b"], true),
+        ("{ ls; pwd; } > /tmp/a", &["/tmp/a"], true),
+        ("rm a *.o", &["a"], false),
+        ("pytest > log", &["log"], false),
+        ("cp -t a b c", &[], false),
+        ("git checkout a", &[], false),
+    ];
+    for (line, writes, complete) in cases {
+        let command = bash(line).commands.pop().unwrap();
+        assert_eq!(
+            (command.writes, command.writes_complete),
+            (writes.iter().map(|file| file.to_string()).collect(), complete),
+            "{line}"
+        );
+    }
+    let logged = pytest_in("pytest > log");
+    assert_eq!((logged.effect, logged.program_effect), (Effect::Change, Effect::Unknown));
+}
+
+#[test]
+fn only_actions_that_are_hard_to_undo_are_risks() {
+    let cases: [(Option<RiskKind>, &[&str]); 6] = [
+        (
+            None,
+            &[
+                "rm a.txt",
+                "rm -f src/*.bak",
+                "rm -rf target node_modules web/dist/*",
+                "rm -rf /tmp/scratch",
+                "rm -rf old.txt",
+                "d=$(mktemp -d); rm -rf \"$d\"",
+                "find . -name __pycache__ -exec rm -rf {} +",
+                "git push -u origin a",
+                "git restore --staged .",
+                "git checkout -- a",
+                "git branch -d a",
+                "npm publish --dry-run",
+                "echo npm publish",
+                "cat deploy.sh",
+                "npm run test:deploy",
+                "pytest tests/deploy",
+                "kubectl apply --dry-run=client -f a",
+                "docker compose down",
+                "cargo build --release",
+                "git stash drop --help",
+            ],
+        ),
+        (
+            Some(RiskKind::Publish),
+            &[
+                "npm test && npm publish",
+                "cargo publish -p a",
+                "docker push a",
+                "gh release create v1",
+                "npm run release",
+                "python -m twine upload a",
+                "npm publish --dry-run=false",
+            ],
+        ),
+        (
+            Some(RiskKind::Deploy),
+            &[
+                "kubectl apply -f a",
+                "terraform apply",
+                "./scripts/deploy.sh",
+                "bash deploy.sh",
+                "make deploy",
+                "npx wrangler deploy",
+                "pnpm deploy:prod",
+            ],
+        ),
+        (
+            Some(RiskKind::Delete),
+            &[
+                "rm -rf src",
+                "sudo rm -fr /",
+                "rm -r ~",
+                "rm *",
+                "rm -rf .git",
+                "rm -rf build/../src",
+                "rm -rf \"$dir\"/",
+                "rm -rf $HOME",
+                "d=src; rm -rf $d",
+                "rm -rf $(pwd)",
+                "git reset --hard",
+                "git clean -fdx",
+                "git checkout -- .",
+                "git branch -D a",
+                "psql -c 'DROP TABLE a'",
+                "find . -delete",
+                "ssh a rm -rf b",
+                "rm -rf example.com/",
+            ],
+        ),
+        (
+            Some(RiskKind::ForcePush),
+            &["git push -f", "git -C a push --force-with-lease", "git push origin +a", "git push origin :a"],
+        ),
+        (Some(RiskKind::System), &["dd if=a of=/dev/sda", "cat a > /dev/nvme0n1", "shutdown now"]),
+    ];
+    let wrong: Vec<_> = cases
+        .iter()
+        .flat_map(|(kind, lines)| {
+            lines.iter().filter(move |line| bash(line).risk.map(|risk| risk.kind) != *kind)
+        })
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert!(analyze("npm publish", ShellDialect::Bash, &["npm publish".into()]).risk.is_some());
+}
+
+#[test]
+fn the_reason_names_the_deciding_part_and_its_rule() {
+    let reason = bash("ls && ./x && sort -uo a b; rm c").reason;
+    assert_eq!(reason.text(Lang::En), "`sort -uo a b` writes a file (rule: sort -o)");
+    assert_eq!(reason.text(Lang::Zh), "`sort -uo a b` 会写入文件（规则：sort -o）");
+    assert_eq!(bash("ls > a").reason.text(Lang::En), "`> a` redirects output into a file");
+    assert_eq!(bash("ls | wc").reason.text(Lang::En), "`ls | wc` only reads");
+    let part = bash(&format!("rm '`\n{}'", "长".repeat(500))).reason.part;
+    assert!(part.chars().count() == 120 && part.ends_with('…') && !part.contains(['`', '\n']), "{part}");
+}
+
+#[test]
+fn allowed_prefixes_count_as_reads_and_excuse_nothing_else() {
+    let allowed = [
+        "cargo  test",
+        " make lint ",
+        "npm test:*",
+        "git fetch",
+        "git",
+        "eslint",
+        "./check.sh",
+        "timeout 5 probe",
+        "env",
+        "",
+        "a; b",
+    ];
+    for line in [
+        "cargo test -p a | tail",
+        "timeout 9 cargo 'test'",
+        "make lint",
+        "npm test -- a",
+        "git fetch -p",
+        "./check.sh a",
+        "timeout 5 probe",
+        "eslint .",
+    ] {
+        assert_eq!(allowing(&allowed, line), Effect::Read, "{line}");
+    }
+    for line in [
+        "cargo testify",
+        "make lint-fix",
+        "./cargo test",
+        "sudo cargo test",
+        "PATH=. cargo test",
+        "env probe",
+        "a",
+        "cargo test; probe",
+    ] {
+        assert_eq!(allowing(&allowed, line), Effect::Unknown, "{line}");
+    }
+    for line in ["cargo test > log", "cargo test && rm a", "cargo test $(rm a)", "git push", "eslint --fix ."]
+    {
+        assert_eq!(allowing(&allowed, line), Effect::Change, "{line}");
+    }
+    assert_eq!(
+        analyze("invoke-pester a", ShellDialect::PowerShell, &["Invoke-Pester".into()]).effect,
+        Effect::Read
+    );
+}
+
+#[test]
+fn unknown_prefixes_are_narrow_and_sufficient() {
+    let cases: [(&str, &[&str]); 9] = [
+        ("cargo test -p a | tail && cargo test -p b", &["cargo test"]),
+        ("python3 gen.py --all; npm run lint -- a", &["python3 gen.py", "npm run lint"]),
+        ("timeout 9 python -m pytest -q a", &["python -m pytest"]),
+        ("npx tsc --noEmit", &["npx tsc"]),
+        ("python3 -c \"print('a')\"", &[r"python3 -c 'print('\''a'\'')'"]),
+        ("PYTHONPATH=. pytest a", &["PYTHONPATH=. pytest"]),
+        ("sudo cat a", &["sudo cat a"]),
+        ("probe status --all", &["probe status"]),
+        ("make -C a test", &["make -C a test"]),
+    ];
+    for (line, prefixes) in cases {
+        assert_eq!(bash(line).unknown_prefixes, prefixes, "{line}");
+        assert_eq!(allowing(prefixes, line), Effect::Read, "{line}");
+    }
+    for line in [
+        "ls",
+        "pytest; rm a",
+        "pytest; python3 - <<E\nE",
+        "cat a | sh",
+        "$x",
+        "sort $x",
+        "pytest 'a",
+        "export PATH=.; pytest",
+        "npx",
+        "sudo -i",
+    ] {
+        assert_eq!(bash(line).unknown_prefixes, [""; 0], "{line}");
+    }
+}
