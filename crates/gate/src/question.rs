@@ -8,6 +8,7 @@ use crate::{CallEffect, GateCall, GateGrant, GateRequest, GateRestriction};
 
 /// An unknown tool's arguments can be of any size. A command is always shown whole.
 const LONGEST_ARGUMENTS: usize = 4000;
+const LONGEST_INLINE: usize = 160;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -15,7 +16,7 @@ pub struct GateQuestion {
     pub header: String,
     /// Plain text.
     pub question: String,
-    /// Markdown. Everything the model wrote is inside a code block.
+    /// Markdown. Everything the model wrote is inside code.
     pub detail: String,
     pub options: Vec<GateOption>,
 }
@@ -110,12 +111,7 @@ pub fn question(request: &GateRequest, arguments: &str, lang: Lang) -> Option<Ga
     Some(GateQuestion {
         header: header.get(lang).into(),
         question: ask.get(lang).into(),
-        detail: format!(
-            "{}\n\n{}{}",
-            fenced(&shown(&request.call, arguments, lang)),
-            inert(why),
-            lang.pick(".", "。"),
-        ),
+        detail: detail(&shown(&request.call, arguments, lang), why) + lang.pick(".", "。"),
         options: options.collect(),
     })
 }
@@ -132,6 +128,23 @@ fn shown(call: &GateCall, arguments: &str, lang: Lang) -> String {
     }
 }
 
+/// A short call goes inline with the reason, where the host draws it without a code block's frame.
+fn detail(call: &str, why: &str) -> String {
+    let (span, reason) = (format!("`{call}`"), inert(why));
+    if call.len() > LONGEST_INLINE || call.contains(|c| c == '`' || is_invisible(c)) {
+        format!("{}\n\n> {reason}", fenced(call))
+    } else if reason.starts_with(&span) {
+        format!("> {reason}")
+    } else {
+        format!("> {span}\n>\n> {reason}")
+    }
+}
+
+/// Control characters, and those that reorder the text around them.
+fn is_invisible(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// A code block that `text` cannot close. Control characters are drawn, not obeyed.
 fn fenced(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
@@ -140,7 +153,7 @@ fn fenced(text: &str) -> String {
     for c in text.chars() {
         match c {
             '\n' | '\t' => block.push(c),
-            _ if c.is_control() => block.extend(c.escape_default()),
+            _ if is_invisible(c) => block.extend(c.escape_default()),
             _ => block.push(c),
         }
     }
@@ -149,7 +162,7 @@ fn fenced(text: &str) -> String {
 
 /// A reason quotes the model's words in backticks. Keeps those as code, and escapes the rest.
 fn inert(reason: &str) -> String {
-    let line = reason.replace(char::is_control, " ");
+    let line = reason.replace(is_invisible, " ");
     let pieces: Vec<&str> = line.split('`').collect();
     let mut text = String::new();
     for (index, piece) in pieces.iter().enumerate() {
@@ -159,10 +172,13 @@ fn inert(reason: &str) -> String {
             continue;
         }
         for c in piece.chars() {
-            if c.is_ascii_punctuation() && !matches!(c, ',' | '\'') {
-                text.push('\\');
+            match c {
+                // To the host, a backslash before a bracket opens a formula.
+                '[' | ']' => text += &format!("&#{};", c as u32),
+                ',' | '\'' | '(' | ')' => text.push(c),
+                _ if c.is_ascii_punctuation() => text.extend(['\\', c]),
+                _ => text.push(c),
             }
-            text.push(c);
         }
     }
     text
@@ -178,9 +194,16 @@ mod tests {
     }
 
     #[test]
+    fn a_short_call_is_shown_once() {
+        assert_eq!(detail("./a", "`./a` is unknown"), "> `./a` is unknown");
+        assert_eq!(detail("ls; ./a", "`./a` is unknown"), "> `ls; ./a`\n>\n> `./a` is unknown");
+        assert_eq!(detail("./a \u{202E}b", "why"), "```\n./a \\u{202e}b\n```\n\n> why");
+    }
+
+    #[test]
     fn a_reason_keeps_its_code_spans_and_nothing_else() {
         assert_eq!(inert("`a*b` is unknown"), "`a*b` is unknown");
-        assert_eq!(inert("`a`![x](y)\n` is"), "`a`\\!\\[x\\]\\(y\\)  is");
+        assert_eq!(inert("`a`![x](y)\n` is"), "`a`\\!&#91;x&#93;(y)  is");
         assert_eq!(inert("`a``<b>`"), "`a`\\<b\\>");
     }
 }

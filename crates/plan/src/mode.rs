@@ -14,6 +14,18 @@ pub enum PlanMode {
 impl PlanMode {
     pub const ALL: [Self; 2] = [Self::Build, Self::Plan];
 
+    /// As config spells it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Build => "build",
+            Self::Plan => "plan",
+        }
+    }
+
+    pub fn of_id(id: &str) -> Self {
+        if id == Self::Plan.id() { Self::Plan } else { Self::Build }
+    }
+
     /// The same in every language, as in the host.
     pub fn name(self) -> &'static str {
         match self {
