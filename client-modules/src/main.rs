@@ -5,6 +5,7 @@ mod bridge;
 #[cfg(feature = "gallery")]
 mod gallery;
 mod mount;
+mod plan;
 mod settings;
 mod ui;
 

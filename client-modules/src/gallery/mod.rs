@@ -1,5 +1,6 @@
 //! Every view on sample data, for `trunk serve`. Compiled only with the `gallery` feature.
 
+mod plan;
 mod settings;
 
 use leptos::prelude::*;
@@ -16,7 +17,7 @@ struct Exhibit {
     answers: Answers,
 }
 
-const EXHIBITS: &[Exhibit] = &[settings::EXHIBIT];
+const EXHIBITS: &[Exhibit] = &[plan::EXHIBIT, settings::EXHIBIT];
 
 pub fn show() {
     let call =

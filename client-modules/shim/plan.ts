@@ -1,0 +1,86 @@
+import { type ReactElement, useEffect, useState, useSyncExternalStore } from 'react'
+import type { PlanProjection } from '../generated/tiller-client.js'
+import {
+  isBehindDialog,
+  isDraft,
+  onSessionChange,
+  type PlanSeatProps,
+  reloadModel,
+  useParentSession,
+} from './host/composer.ts'
+import { fillSlot } from './host/slots.ts'
+import { leptos } from './leptos.ts'
+import type { FeatureViews } from './page.ts'
+import type { Wasm } from './wasm.ts'
+
+/** Just after the host's Permission row. */
+const DEFAULT_MODE_ORDER = -19
+
+export const planViews: FeatureViews = (page, scope) => {
+  const { wasm, settings } = page
+  const changes = new EventTarget()
+  onSessionChange(scope, () => changes.dispatchEvent(new Event('change')))
+  page.answer(scope, 'host/reload-model', (session: string) => reloadModel(scope, session))
+  page.answer(scope, 'host/announce', announce)
+
+  function PlanControl(seat: PlanSeatProps): ReactElement {
+    const { sessionId, useProjection, locked } = seat
+    const projection = useProjection<PlanProjection>('plan')
+    const parent = useParentSession(seat)
+    const epoch = useCount(changes, 'change', () => true)
+    const presses = useCount(window, 'keydown', (event) => takesShortcut(wasm, event as KeyboardEvent))
+    const props = {
+      session: sessionId,
+      locked,
+      presses,
+      epoch,
+      ...(parent && { parent }),
+      ...(projection && { projection }),
+    }
+    return leptos(wasm.mountPlanControl, props, sessionId)
+  }
+
+  function DefaultMode(): ReactElement {
+    const writable = useSyncExternalStore(settings.subscribe, settings.isWritable)
+    return leptos(wasm.mountDefaultMode, { writable })
+  }
+
+  fillSlot(scope, { name: 'conversation.input.plan', priority: -1 }, PlanControl)
+  fillSlot(
+    scope,
+    { name: 'settings.general.item', id: 'tiller-default-mode', order: DEFAULT_MODE_ORDER },
+    DefaultMode,
+  )
+}
+
+/** How many events `counts` has accepted since the component mounted. */
+function useCount(target: EventTarget, type: string, counts: (event: Event) => boolean): number {
+  const [count, setCount] = useState(0)
+  useEffect(() => {
+    const listener = (event: Event): void => {
+      if (counts(event)) setCount((count) => count + 1)
+    }
+    target.addEventListener(type, listener)
+    return () => target.removeEventListener(type, listener)
+  })
+  return count
+}
+
+function takesShortcut(wasm: Wasm, event: KeyboardEvent): boolean {
+  // Autofill sends key events that have no key.
+  const isTyping = (event.key?.length ?? 0) < 2 && !(event.ctrlKey || event.altKey || event.metaKey)
+  if (isTyping || event.isComposing || event.defaultPrevented) return false
+  if (!wasm.isPlanShortcut(event, isDraft(event.target)) || isBehindDialog()) return false
+  // Or macOS would type the Option character into the draft.
+  event.preventDefault()
+  return !event.repeat
+}
+
+/** A passing line over the page, for a control that is out of sight. */
+function announce(text: string): void {
+  document.querySelector('.tiller-toast')?.remove()
+  const toast = document.createElement('div')
+  Object.assign(toast, { className: 'tiller-toast', role: 'alert', textContent: text })
+  document.body.append(toast)
+  setTimeout(() => toast.remove(), 3000)
+}

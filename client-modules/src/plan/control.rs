@@ -1,0 +1,187 @@
+//! The dropdown in the composer.
+
+use leptos::html::Span;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use serde::{Deserialize, Serialize};
+use tiller_config::Shortcut;
+use tiller_plan::{Control, ControlInput, PlanMode, PlanProjection, PlanStanding};
+use tsify::Tsify;
+
+use super::{StandingQuery, choices, row_state, setting};
+use crate::app::{lang, t};
+use crate::bridge::call;
+use crate::ui::{Dropdown, Look};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
+pub struct PlanControlProps {
+    pub session: String,
+    /// The session that started it, if it is a subagent.
+    #[tsify(optional)]
+    pub parent: Option<String>,
+    #[tsify(optional)]
+    pub projection: Option<PlanProjection>,
+    pub locked: bool,
+    /// Counts presses of the shortcut.
+    pub presses: u32,
+    /// Counts reconnections and changes of preset, which outdate what the server said.
+    pub epoch: u32,
+}
+
+#[derive(Serialize)]
+struct ModeCommand {
+    session: String,
+    line: &'static str,
+}
+
+#[derive(Clone, Copy)]
+struct Seat {
+    props: Signal<PlanControlProps>,
+    state: RwSignal<SeatState>,
+}
+
+#[derive(Default)]
+struct SeatState {
+    standing: Option<PlanStanding>,
+    requested: Option<PlanMode>,
+    refusal: Option<String>,
+    /// Counts questions to the server, so that a late answer cannot replace a newer one.
+    asked: u32,
+}
+
+impl Seat {
+    fn control(self) -> Control {
+        let (props, state) = (self.props.read(), self.state.read());
+        Control::of(&ControlInput {
+            projection: props.projection,
+            standing: state.standing.clone(),
+            requested: state.requested,
+            locked: props.locked,
+        })
+    }
+
+    fn switch(self, mode: PlanMode) {
+        let is_sending = self.state.try_update(|state| {
+            state.refusal = None;
+            state.requested.replace(mode).is_some()
+        });
+        if is_sending == Some(false) {
+            spawn_local(async move { _ = self.send(mode).await });
+        }
+    }
+
+    /// One command at a time, until the host has the latest choice. `None` once the view is gone.
+    async fn send(self, mut mode: PlanMode) -> Option<()> {
+        let session = self.props.try_with_untracked(|props| props.session.clone())?;
+        let refusal = loop {
+            let line = if mode == PlanMode::Plan { "/plan" } else { "/plan off" };
+            let answer = call("host/command", &ModeCommand { session: session.clone(), line }).await;
+            // By the time this is answered, the projection shows the switch.
+            self.refresh().await;
+            match (answer, self.state.try_with_untracked(|state| state.requested)?) {
+                (Ok(Some::<String>(_)), Some(latest)) if latest != mode => mode = latest,
+                (Ok(Some(_)), _) => break None,
+                (Ok(None), _) => {
+                    break Some(untrack(|| t("this session has no /plan", "此会话没有 /plan 命令")).into());
+                }
+                (Err(why), _) => break Some(why),
+            }
+        };
+        let opening = untrack(|| t("Could not switch: ", "无法切换："));
+        self.state.try_update(|state| {
+            state.requested = None;
+            state.refusal = refusal.map(|why| [opening, &why].concat());
+        })
+    }
+
+    async fn refresh(self) -> Option<()> {
+        let PlanControlProps { session, parent, .. } = self.props.try_get_untracked()?;
+        let asked = self.state.try_update_untracked(|state| {
+            state.asked += 1;
+            state.asked
+        })?;
+        let query = StandingQuery { session: Some(session), parent };
+        let standing = call("plan/standing", &query).await.ok()?;
+        self.state.try_update(|state| (state.asked == asked).then(|| state.standing = Some(standing)))??;
+        // The server has selected the mode's model by now, and the host's selector does not notice.
+        if untrack(|| setting("planModel") + &setting("buildModel")).is_empty() {
+            return None;
+        }
+        call("host/reload-model", &query.session).await.ok()
+    }
+
+    fn problem(self) -> Option<String> {
+        let state = self.state.read();
+        let model_problem = || {
+            let why = state.standing.as_ref()?.model_problem.as_deref()?;
+            Some([t("Model not switched: ", "模型未切换："), why].concat())
+        };
+        state.refusal.clone().or_else(model_problem)
+    }
+}
+
+pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
+    let seat = Seat { props, state: RwSignal::default() };
+    let control = Memo::new(move |_| seat.control());
+    let element = NodeRef::<Span>::new();
+
+    let row = row_state();
+    let session_state = Memo::new(move |_| props.with(|props| (props.projection, props.epoch)));
+    Effect::new(move || {
+        // Reading, unlike `track`, makes a memo compute and so subscribe.
+        drop(row.read());
+        session_state.get();
+        spawn_local(async move { _ = seat.refresh().await });
+    });
+
+    Effect::new(move |seen: Option<u32>| {
+        let presses = props.read().presses;
+        let Control { mode, disabled, .. } = control.get_untracked();
+        if seen.is_some_and(|seen| presses.wrapping_sub(seen) % 2 == 1) && !disabled {
+            seat.switch(mode.other());
+            // An open question covers the composer, and a switch must not go unseen.
+            if element.get_untracked().is_some_and(|element| element.offset_width() == 0) {
+                let text = [untrack(|| t("Switching to ", "正在切换到 ")), mode.other().name()].concat();
+                drop(call::<(), _>("host/announce", &text));
+            }
+        }
+        presses
+    });
+
+    let hint = move || {
+        let Control { hint, disabled, .. } = control.get();
+        let (hint, shortcut) = (hint.get(lang()), setting("shortcut"));
+        if disabled || shortcut == Shortcut::OFF { hint.into() } else { format!("{hint} ({shortcut})") }
+    };
+    let on_select = Callback::new(move |id: String| {
+        let mode = PlanMode::of_id(&id);
+        if mode != control.get_untracked().mode {
+            seat.switch(mode);
+        }
+    });
+    let problem = move || {
+        seat.problem().map(
+            |text| view! { <span class="tiller-error" role="alert" title=text.clone()>{text.clone()}</span> },
+        )
+    };
+    view! {
+        <span
+            class="tiller-plan"
+            node_ref=element
+            data-mode=move || control.get().mode.id()
+            data-pending=move || control.get().pending
+        >
+            <Dropdown
+                look=Look::Composer
+                choices=Signal::derive(move || choices(control.get().enforced, true))
+                selected=Signal::derive(move || control.get().mode.id().to_string())
+                on_select
+                label=Signal::derive(|| t("Mode", "模式").to_string())
+                disabled=Signal::derive(move || control.get().disabled)
+                hint=Signal::derive(hint)
+            />
+            {problem}
+        </span>
+    }
+    .into_any()
+}
