@@ -1,10 +1,43 @@
-//! Task, phase, evidence, budget and recovery.
+//! Sol: a workflow whose "done" rests on evidence.
+//!
+//! [`SolConfig::governs`] says which sessions it applies to. For those, a [`SolSession`] folds the log's
+//! [`SolEvent`]s and answers everything else: what the model is told, what the gate enforces, when a turn
+//! must stop or go on, and what `/sol` and the panel show. Nothing here reads a clock or does I/O.
 
-mod mode;
-mod phase;
+mod budget;
+mod command;
+mod config;
+mod errands;
+mod event;
 pub mod evidence;
+mod loops;
+mod mode;
+mod notice;
+mod phase;
+mod policy;
+mod prompt;
+mod record;
+mod recovery;
+mod route;
+mod session;
+mod stop;
 pub mod task;
+mod tool_error;
+mod tuning;
+mod usage;
 pub mod view;
 
+pub use command::{SolAnswer, SolCommand, SolErrand};
+pub use config::SolConfig;
+pub use errands::SolErrandOutcome;
+pub use event::{SolCall, SolEvent};
 pub use mode::SolMode;
+pub use notice::SolNotice;
 pub use phase::SolPhase;
+pub use prompt::SECTION;
+pub use record::SolRecord;
+pub use recovery::SolFailure;
+pub use route::{PRESET_ID, SolRoute};
+pub use session::{SolSession, SolStep, SolTuned};
+pub use tuning::{SolCapabilities, SolTuning};
+pub use usage::SolUsage;

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 use tiller_config::Phrase;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum SolPhase {
     /// No task has begun.
+    #[default]
     Idle,
     Inspect,
     Implement,

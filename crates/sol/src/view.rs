@@ -10,6 +10,8 @@
 //! its selected model, the language or Sol's settings change. Picking a model and editing settings
 //! write no session event, so the projection cannot announce them.
 //!
+//! Sol stores its decisions as runs of the command `sol-record`, each with a line for the transcript.
+//!
 //! Every `String` here is plain text in the requested language, ready to show.
 
 use serde::{Deserialize, Serialize};
@@ -51,13 +53,13 @@ pub struct SolView {
     pub phase: SolPhase,
     /// The phases this task can go through, in order. `idle` and `blocked` are never on it.
     pub track: Vec<SolViewPhase>,
-    /// Absent while the phase is `idle`.
+    /// Absent while the phase is `idle`, and while a running task has only inspected.
     pub verdict: Option<SolViewVerdict>,
     /// Why the phase is `blocked`, and the way on.
     pub blocked: Option<String>,
     /// Paths; for a change whose files are not known, the command that made it.
     pub changed: Vec<String>,
-    /// How many more changes there are than `changed` lists.
+    /// At least this many changes are not in `changed`.
     pub changed_omitted: u32,
     pub checks: Vec<SolViewCheck>,
     pub next_action: Option<String>,

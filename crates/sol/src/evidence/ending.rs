@@ -103,7 +103,9 @@ pub fn of_error(result: &str) -> Failure {
     let refused = text.starts_with("the user rejected")
         || (text.starts_with("approval for ") && text.ends_with("was cancelled"))
         || text.contains("\" requires approval")
-        || text.contains("file access denied under ");
+        || text.contains("file access denied under ")
+        // How the gate ends its refusal of a risky action that was not confirmed.
+        || text.ends_with("this step is left.");
     if refused {
         Failure::Refused
     } else if (text.contains("aborted") && !text.contains("before dispatch")) || text.contains("timed out") {

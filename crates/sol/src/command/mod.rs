@@ -1,0 +1,159 @@
+//! `/sol`: reads what was typed, and answers with text and whatever has to be stored or done.
+
+mod reports;
+
+use serde::{Deserialize, Serialize};
+use tiller_config::typed::{fold, nearest, split_verb};
+use tiller_config::{Lang, Phrase};
+use tiller_gate::GateRuling;
+
+use self::reports::Reports;
+use crate::{SolCapabilities, SolMode, SolRecord, SolRoute, SolSession};
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SolCommand {
+    /// What follows `/sol`.
+    pub input: String,
+    /// The route selected now.
+    pub route: SolRoute,
+    pub model: SolCapabilities,
+    pub lang: Lang,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SolAnswer {
+    pub text: String,
+    pub refused: bool,
+    /// To be written before the answer is given.
+    pub record: Option<String>,
+    /// Its outcome is added to `text`.
+    pub errand: Option<SolErrand>,
+}
+
+/// What only the host can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum SolErrand {
+    AddPreset,
+    ClearSettings,
+}
+
+const VERBS: &[(&str, &str, Phrase)] = &[
+    ("status", "", Phrase("route, mode, profile, phase and usage", "路由、模式、任务类型、阶段和用量")),
+    ("verify", "", Phrase("the verdict and its evidence; runs nothing", "结论及其证据；不运行任何命令")),
+    ("mode", " [name] [--confirm]", Phrase("list the modes, or choose one", "列出或选择模式")),
+    ("review", "", Phrase("the same as /sol mode review", "等同于 /sol mode review")),
+    ("phase", "", Phrase("where the task stands", "任务的进展")),
+    ("workflow", " [reset]", Phrase("the same, or forget the mode and the task", "同上，或清除模式和任务")),
+    ("budget", "", Phrase("usage against each limit", "各项用量和上限")),
+    ("capabilities", "", Phrase("what the model declares", "模型声明的能力")),
+    ("confirm", "", Phrase("let this task publish, deploy and delete", "允许此任务发布、部署和删除")),
+    ("preset", "", Phrase("add the Sol agent preset", "添加 Sol 智能体预设")),
+    (
+        "reset",
+        "",
+        Phrase("clear Sol's saved settings, the mode and the task", "清除 Sol 已保存的设置、模式和任务"),
+    ),
+];
+
+impl SolAnswer {
+    fn say(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    fn refuse(text: impl Into<String>) -> Self {
+        Self { refused: true, ..Self::say(text) }
+    }
+
+    fn store(record: SolRecord, text: impl Into<String>) -> Self {
+        Self { record: Some(record.json()), ..Self::say(text) }
+    }
+}
+
+impl SolSession {
+    pub fn command(&self, command: &SolCommand) -> SolAnswer {
+        let lang = command.lang;
+        let reports = Reports { session: self, route: &command.route, model: &command.model, lang };
+        let (verb, rest) = split_verb(&command.input);
+        let forgotten = lang.pick("The chosen mode and the task are forgotten.", "已清除所选模式和任务。");
+        match (verb.as_str(), fold(rest).as_str()) {
+            ("" | "status", "") => SolAnswer::say(reports.status()),
+            ("verify", "") => SolAnswer::say(reports.verify()),
+            ("phase" | "workflow", "") => SolAnswer::say(reports.workflow()),
+            ("budget", "") => SolAnswer::say(reports.budget()),
+            ("capabilities", "") => SolAnswer::say(reports.capabilities()),
+            ("mode", "") => SolAnswer::say(reports.modes()),
+            ("mode", choice) => self.choose(choice, &reports),
+            ("review", "") => self.choose("review", &reports),
+            ("workflow", "reset") => SolAnswer::store(SolRecord::Reset, forgotten),
+            ("reset", "") => {
+                SolAnswer { errand: Some(SolErrand::ClearSettings), ..SolAnswer::store(SolRecord::Reset, forgotten) }
+            }
+            ("confirm", "") => SolAnswer::store(
+                SolRecord::Ruling { ruling: GateRuling::RiskConfirmed },
+                lang.pick(
+                    "Confirmed: publishing, deploying and deleting will not ask again in this task, nor in the one \
+                     your next message starts.",
+                    "已确认：在此任务以及下一条消息开始的任务中，发布、部署和删除不再询问。",
+                ),
+            ),
+            ("preset", "") => SolAnswer { errand: Some(SolErrand::AddPreset), ..SolAnswer::default() },
+            ("help", _) => SolAnswer::say(usage(lang)),
+            _ => SolAnswer::refuse(format!("{}\n{}", mistake(&verb, lang), usage(lang))),
+        }
+    }
+
+    fn choose(&self, choice: &str, reports: &Reports) -> SolAnswer {
+        let lang = reports.lang;
+        // Keyboards and input methods turn two hyphens into a dash.
+        let is_flag = |word: &&str| word.trim_start_matches(['-', '–', '—']) == "confirm";
+        let (flags, words): (Vec<&str>, Vec<&str>) = choice.split_whitespace().partition(is_flag);
+        let Some(mode) = SolMode::named(&words.concat()) else {
+            let near = nearest(&words.concat(), SolMode::ALL.map(SolMode::name)).unwrap_or_default();
+            let question = lang.pick(
+                format!("There is no such mode. Did you mean /sol mode {near}?"),
+                format!("没有这个模式。是否想输入 /sol mode {near}？"),
+            );
+            return SolAnswer::refuse(format!("{question}\n{}", reports.modes()));
+        };
+        let name = mode.name();
+        if let Some(objection) = reports.model.objection(mode) {
+            return SolAnswer::refuse(objection.get(lang));
+        }
+        if self.config.needs_confirmation(mode) && flags.is_empty() {
+            return SolAnswer::refuse(lang.pick(
+                format!("{name} mode can cost much more. To choose it, run /sol mode {name} --confirm."),
+                format!("{name} 模式的费用可能高得多。如需使用，请运行 /sol mode {name} --confirm。"),
+            ));
+        }
+        let chosen = format!("Mode: {name} ({})", mode.description().get(lang));
+        let lines = [Some(chosen), reports.why_inactive()];
+        SolAnswer::store(SolRecord::Mode { mode }, lines.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+    }
+}
+
+fn mistake(verb: &str, lang: Lang) -> String {
+    if VERBS.iter().any(|known| known.0 == verb) {
+        return lang.pick(
+            format!("/sol {verb} does not take those words, so nothing was done."),
+            format!("/sol {verb} 不接受这些参数，未执行任何操作。"),
+        );
+    }
+    let near = match SolMode::named(verb) {
+        Some(mode) => format!("mode {}", mode.name()),
+        None => nearest(verb, VERBS.iter().map(|known| known.0)).unwrap_or_default().into(),
+    };
+    lang.pick(
+        format!("Unknown verb. Did you mean /sol {near}?"),
+        format!("未知的子命令。是否想输入 /sol {near}？"),
+    )
+}
+
+fn usage(lang: Lang) -> String {
+    let lines =
+        VERBS.iter().map(|(verb, arguments, what)| format!("\n/sol {verb}{arguments}: {}", what.get(lang)));
+    lines.fold(lang.pick("Usage:", "用法：").into(), |all: String, line| all + &line)
+}

@@ -1,0 +1,58 @@
+//! Words for how the things that only the host can do turned out.
+
+use serde::Deserialize;
+use tiller_config::Lang;
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum SolErrandOutcome {
+    PresetAdded {
+        folder: String,
+    },
+    PresetPresent,
+    /// The profile has no presets, or this DSH cannot add one while it runs.
+    PresetUnsupported,
+    /// `settings` are the saved values that were removed, each as `key: value`.
+    SettingsCleared {
+        settings: Vec<String>,
+    },
+    Failed {
+        cause: String,
+    },
+}
+
+impl SolErrandOutcome {
+    pub fn succeeded(&self) -> bool {
+        !matches!(self, Self::PresetUnsupported | Self::Failed { .. })
+    }
+
+    pub fn text(&self, lang: Lang) -> String {
+        match self {
+            Self::PresetAdded { folder } => lang.pick(
+                format!("Added the Sol preset in {folder}. Pick it for a new session to use Sol with any model."),
+                format!("已将 Sol 预设添加到 {folder}。新建会话时选择它，即可对任何模型使用 Sol。"),
+            ),
+            Self::PresetPresent => lang
+                .pick(
+                    "A preset with the id sol is already there, and was left as it is. Pick it for a new session.",
+                    "ID 为 sol 的预设已存在，未作改动。新建会话时选择它即可。",
+                )
+                .into(),
+            Self::PresetUnsupported => lang
+                .pick(
+                    "This DSH or profile cannot add an agent preset. To use Sol with any model, set modelPatterns to *.",
+                    "当前 DSH 或配置无法添加智能体预设。如需对任何模型使用 Sol，请将 modelPatterns 设为 *。",
+                )
+                .into(),
+            Self::SettingsCleared { settings } if settings.is_empty() => {
+                lang.pick("Sol had no saved settings.", "Sol 没有已保存的设置。").into()
+            }
+            Self::SettingsCleared { settings } => {
+                let heading = lang.pick("These saved settings were cleared:", "已清除以下已保存的设置：");
+                format!("{heading}\n- {}", settings.join("\n- "))
+            }
+            Self::Failed { cause } => lang.pick(format!("That could not be done: {cause}"), format!("无法完成：{cause}")),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The host's log, narrowed to what Sol folds.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{SolFailure, SolUsage, loops};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum SolEvent {
+    /// The person wrote.
+    Message {
+        text: String,
+    },
+    /// One of Sol's own notices reached the model.
+    Notice {
+        text: String,
+    },
+    TurnStarted,
+    TurnEnded {
+        completed: bool,
+        failure: Option<SolFailure>,
+    },
+    /// Requests go this way from now on, offering these tools.
+    Route {
+        provider: String,
+        model: String,
+        tools: Vec<String>,
+    },
+    Window {
+        tokens: Option<u64>,
+    },
+    Reply {
+        usage: SolUsage,
+        calls_tools: bool,
+    },
+    StepEnded,
+    /// A request failed and the host will try it again.
+    Retried {
+        failure: SolFailure,
+    },
+    Called(SolCall),
+    /// The time since the last event was spent waiting for the person, or with DSH down.
+    Waited,
+    Compacted {
+        usage: SolUsage,
+    },
+    Plan {
+        active: bool,
+    },
+    /// A [`crate::SolRecord`], as JSON.
+    Record {
+        json: String,
+    },
+    /// The state that Sol Kit used to log, as JSON.
+    SolKit {
+        json: String,
+    },
+    /// Something happened that could not be read.
+    Unreadable,
+}
+
+/// A finished tool call.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct SolCall {
+    pub tool: String,
+    /// JSON, as the model wrote it.
+    pub arguments: String,
+    pub output: String,
+    pub is_error: bool,
+    /// The host's error code.
+    pub code: Option<String>,
+    /// Made by a Code Mode program, so the model did not choose it or see its result.
+    pub nested: bool,
+}
+
+/// Arguments that label a call or set its patience, and do not change what it does.
+const COSMETIC: &[&str] = &["description", "justification", "timeoutMs", "timeout_ms"];
+
+/// A blocking wait at least this long is patience, not a loop.
+const HONEST_WAIT_MS: f64 = 10_000.0;
+
+impl SolCall {
+    pub(crate) fn parsed_arguments(&self) -> Option<Value> {
+        if self.arguments.is_empty() {
+            return Some(Value::Null);
+        }
+        // JavaScript accepts half a surrogate pair, so the call ran; any other character will do here.
+        let mended = || self.arguments.replace("\\ud", "\\u0").replace("\\uD", "\\u0");
+        serde_json::from_str(&self.arguments).or_else(|_| serde_json::from_str(&mended())).ok()
+    }
+
+    pub(crate) fn failed(&self) -> bool {
+        let last_line = self.output.trim_end().lines().next_back().unwrap_or_default();
+        self.is_error || (matches!(&*self.tool, "bash" | "pwsh") && last_line.starts_with("[exit code: "))
+    }
+
+    pub(crate) fn waits_for_person(&self) -> bool {
+        matches!(&*self.tool, "ask_user_question" | "exit_plan_mode")
+    }
+
+    pub(crate) fn delegates(&self) -> bool {
+        self.tool.starts_with("subagent") || matches!(&*self.tool, "workflow" | "ralph" | "send_message")
+    }
+
+    /// These agents run outside DSH, where their tool calls cannot be seen.
+    pub(crate) fn delegates_outside(&self) -> bool {
+        matches!(&*self.tool, "subagent_codex" | "subagent_claude_code")
+    }
+
+    /// What makes this call the same as another, unless it is of a kind that may repeat.
+    pub(crate) fn fingerprint(&self, arguments: Option<Value>, is_check: bool, took_ms: f64) -> Option<u64> {
+        let waited = matches!(&*self.tool, "job_output" | "wait_agent") && took_ms >= HONEST_WAIT_MS;
+        if self.nested || waited {
+            return None;
+        }
+        let essence = match arguments {
+            Some(Value::Object(mut fields)) => {
+                fields.retain(|key, _| !COSMETIC.contains(&key.as_str()));
+                fields.sort_keys();
+                Value::Object(fields).to_string()
+            }
+            _ => self.arguments.clone(),
+        };
+        Some(loops::fingerprint(&self.tool, &essence, &self.output, is_check))
+    }
+}

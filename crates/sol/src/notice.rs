@@ -1,0 +1,148 @@
+//! What Sol says in the conversation. Each notice opens with a tag, and the fold reads the tags back
+//! from the log, so "once" and "within the fix rounds" hold across a restart with nothing else stored.
+
+use serde::Serialize;
+use tiller_config::Lang;
+
+use crate::SolConfig;
+use crate::budget::{Budget, Meter, Pressure};
+use crate::evidence::EvidenceReport;
+use crate::loops::Loop;
+use crate::stop::Stop;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SolNotice {
+    /// The transcript row, for the person.
+    pub summary: String,
+    /// For the model.
+    pub text: String,
+}
+
+/// The notices that change what the fold does next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tag {
+    Check,
+    Loop,
+    Limit(Budget, f64),
+    Context(Pressure),
+}
+
+impl Tag {
+    pub fn read(text: &str) -> Option<Self> {
+        let (tag, _) = text.strip_prefix("[Sol: ")?.split_once(']')?;
+        Some(match tag.split(' ').collect::<Vec<_>>()[..] {
+            ["check"] => Self::Check,
+            ["loop"] => Self::Loop,
+            ["context", "high"] => Self::Context(Pressure::High),
+            ["context", "full"] => Self::Context(Pressure::Full),
+            ["limit", id, limit] => {
+                Self::Limit(Budget::ALL.into_iter().find(|budget| budget.id() == id)?, limit.parse().ok()?)
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl SolNotice {
+    fn new(tag: &str, summary: String, text: &str) -> Self {
+        Self { summary, text: format!("[Sol: {tag}] {text}") }
+    }
+
+    pub(crate) fn check(report: &EvidenceReport, round: u64, rounds: u64, lang: Lang) -> Self {
+        let verdict = report.verdict.name();
+        let summary = lang.pick(
+            format!("{verdict}: sent back to check ({round} of {rounds})"),
+            format!("{verdict}：已让模型回去检查（第 {round}/{rounds} 轮）"),
+        );
+        let text = format!(
+            "Your changes are not verified yet: the evidence is {verdict}. {} If that cannot be done, or the \
+             user told you not to, say so plainly and do not claim that the work is checked.",
+            report.next.text(Lang::En),
+        );
+        Self::new("check", summary, &text)
+    }
+
+    pub(crate) fn looping(cycle: Loop, lang: Lang) -> Self {
+        let text = format!(
+            "{} Repeating it will tell you nothing new. Do something else, or finish and say what is in the \
+             way. If the loop goes on, the turn will be ended.",
+            cycle.account(Lang::En),
+        );
+        Self::new("loop", cycle.account(lang), &text)
+    }
+
+    pub(crate) fn limit(meter: Meter, config: &SolConfig, lang: Lang) -> Self {
+        let tag = format!("limit {} {}", meter.budget.id(), meter.limit.unwrap_or_default());
+        let text = format!(
+            "{} This is only a warning: carry on, and mention it in your final reply.",
+            meter.warning(config, Lang::En),
+        );
+        Self::new(&tag, meter.warning(config, lang), &text)
+    }
+
+    pub(crate) fn context(pressure: Pressure, tokens: u64, lang: Lang) -> Self {
+        let tag = if pressure == Pressure::Full { "context full" } else { "context high" };
+        let text = format!(
+            "The context holds {tokens} tokens and is filling up. Keep tool output short, and do not read \
+             again what you have read."
+        );
+        Self::new(tag, pressure.warning(tokens, lang), &text)
+    }
+
+    pub(crate) fn stopped(stop: &Stop, config: &SolConfig, lang: Lang) -> Self {
+        let summary = format!("{}{}", lang.pick("Stopped. ", "已停止。"), stop.cause(config, lang));
+        Self::new("stopped", summary, &format!("The turn was ended here. {}", stop.cause(config, Lang::En)))
+    }
+
+    pub(crate) fn child_stopped(child: &str, stop: &Stop, config: &SolConfig, lang: Lang) -> Self {
+        let summary =
+            format!("{}{}", lang.pick("Subagent stopped. ", "子代理已停止。"), stop.cause(config, lang));
+        let text = format!(
+            "Subagent {child} was stopped before it finished. {} Do not count its task as done.",
+            stop.cause(config, Lang::En),
+        );
+        Self::new("subagent", summary, &text)
+    }
+
+    pub(crate) fn resumed(lang: Lang) -> Self {
+        let summary = lang.pick("The limit was raised: carrying on", "预算已提高：继续工作");
+        Self::new(
+            "resumed",
+            summary.into(),
+            "The user raised the limit. Carry on from where you were stopped.",
+        )
+    }
+}
+
+impl Loop {
+    pub(crate) fn account(self, lang: Lang) -> String {
+        let Self { length, rounds } = self;
+        match (length, lang) {
+            (1, Lang::En) => format!("Loop: the same call was repeated {rounds} times with the same result."),
+            (1, Lang::Zh) => format!("循环：同一调用重复了 {rounds} 次，结果相同。"),
+            (_, Lang::En) => {
+                format!("Loop: the same {length} calls were repeated {rounds} times with the same results.")
+            }
+            (_, Lang::Zh) => format!("循环：同样的 {length} 个调用重复了 {rounds} 轮，结果相同。"),
+        }
+    }
+}
+
+impl Meter {
+    pub(crate) fn warning(&self, config: &SolConfig, lang: Lang) -> String {
+        let account = self.account(config, lang);
+        lang.pick(format!("Budget limit reached: {account}."), format!("已达到预算上限：{account}。"))
+    }
+}
+
+impl Pressure {
+    pub(crate) fn warning(self, tokens: u64, lang: Lang) -> String {
+        match (self, lang) {
+            (Self::Full, Lang::En) => format!("The context is nearly full ({tokens} tokens). Run /compact."),
+            (Self::Full, Lang::Zh) => format!("上下文即将用满（{tokens} token）。请运行 /compact。"),
+            (_, Lang::En) => format!("The context is filling up ({tokens} tokens)."),
+            (_, Lang::Zh) => format!("上下文正在变满（{tokens} token）。"),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Which sessions Sol governs.
+
+use serde::Deserialize;
+use tiller_config::typed::fold;
+
+use crate::SolConfig;
+
+/// The id of the agent preset that turns Sol on for any model.
+pub const PRESET_ID: &str = "sol";
+
+/// Where a session's requests go, and the agent preset it runs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SolRoute {
+    pub provider: String,
+    pub model: String,
+    pub preset: Option<String>,
+}
+
+impl SolRoute {
+    pub(crate) fn name(&self) -> String {
+        format!("{}/{}", self.provider, self.model)
+    }
+
+    pub(crate) fn has_sol_preset(&self) -> bool {
+        self.preset.as_deref() == Some(PRESET_ID)
+    }
+}
+
+impl SolConfig {
+    pub fn governs(&self, route: &SolRoute) -> bool {
+        self.enabled && (route.has_sol_preset() || self.matches(&route.provider, &route.model))
+    }
+
+    pub(crate) fn matches(&self, provider: &str, model: &str) -> bool {
+        matches(&self.provider_pattern, provider)
+            && self.model_patterns.iter().any(|pattern| matches(pattern, model))
+    }
+}
+
+/// With a `*` the pattern must cover the whole id; without one it may be any part of it.
+fn matches(pattern: &str, id: &str) -> bool {
+    let (pattern, id) = (fold(pattern), fold(id));
+    let Some((first, others)) = pattern.split_once('*') else {
+        return id.contains(&pattern);
+    };
+    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
+    let between = id.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    between
+        .and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
+        .is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::matches;
+
+    #[test]
+    fn a_pattern_is_a_part_or_an_anchored_glob() {
+        for (pattern, id, expected) in [
+            ("", "anything", true),
+            ("  ", "anything", true),
+            ("*", "", true),
+            ("gpt-5.6-sol", "openai/GPT-5.6-Sol-latest", true),
+            ("gpt-5.6-sol", "gpt-5x6-sol", false),
+            (" GPT-＊ ", "gpt-5", true),
+            ("gpt-*", "openai/gpt-5", false),
+            ("*-sol", "gpt-5.6-sol-mini", false),
+            ("g*5*6*l", "gpt-5.6-sol", true),
+            ("g*6*5*l", "gpt-5.6-sol", false),
+            ("ab*ba", "aba", false),
+            ("a**b", "ab", true),
+        ] {
+            assert_eq!(matches(pattern, id), expected, "{pattern:?} on {id:?}");
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The session as the chip and the panel show it.
+
+use tiller_config::Lang;
+
+use super::SolSession;
+use crate::budget::{Budget, Pressure};
+use crate::evidence::{CheckReport, CheckResult, EvidenceNext, EvidenceReport, EvidenceVerdict};
+use crate::view::{
+    SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase, SolViewVerdict,
+};
+use crate::{SolCapabilities, SolMode, SolPhase, SolRoute};
+
+const MOST_CHANGES_SHOWN: usize = 50;
+
+impl SolSession {
+    pub fn view(&self, route: &SolRoute, model: &SolCapabilities, lang: Lang) -> SolView {
+        if !self.config.governs(route) {
+            return SolView::inactive();
+        }
+        let report = self.report();
+        let phase = self.phase();
+        // A read-only task passes from its first moment, which is no news until it is over.
+        let judged = self.task.read_as.is_some() && !(self.turn.is_some() && phase == SolPhase::Inspect);
+        let mut changed = changes(&report);
+        let omitted = changed.len().saturating_sub(MOST_CHANGES_SHOWN) + usize::from(report.more_files);
+        changed.truncate(MOST_CHANGES_SHOWN);
+        let mode = |mode| SolViewMode {
+            mode,
+            needs_confirmation: self.config.needs_confirmation(mode),
+            unavailable: model.objection(mode).map(|why| why.get(lang).into()),
+        };
+        SolView {
+            active: true,
+            route: route.name(),
+            mode: self.mode(),
+            modes: SolMode::ALL.map(mode).into(),
+            profile: self.profile(),
+            policy: self.policy().description().get(lang).into(),
+            phase,
+            track: self.track(),
+            verdict: judged.then(|| verdict(report.verdict)),
+            blocked: self.blocked(lang),
+            changed,
+            changed_omitted: omitted as u32,
+            checks: report.checks.iter().map(|it| check(it, lang)).collect(),
+            next_action: (judged && report.next != EvidenceNext::Nothing).then(|| report.next.text(lang)),
+            budgets: self.bars(model, lang),
+            hard_budgets: self.config.hard_budget_enforcement,
+            warnings: self.warnings(model, lang),
+        }
+    }
+
+    fn track(&self) -> Vec<SolViewPhase> {
+        use SolPhase::*;
+        let phases: &[SolPhase] = if self.is_judged_read_only() {
+            &[Inspect, Verify, Complete]
+        } else {
+            &[Inspect, Implement, Verify, Fix, Review, Complete]
+        };
+        // A follow-up reopens a task that was complete.
+        let visited = |phase| {
+            if phase == Complete { self.task.phase == phase } else { self.task.visited.contains(&phase) }
+        };
+        phases.iter().map(|&phase| SolViewPhase { phase, visited: visited(phase) }).collect()
+    }
+
+    fn bars(&self, model: &SolCapabilities, lang: Lang) -> Vec<SolViewBudget> {
+        let spending = self.spending();
+        let meters = Budget::ALL.map(|budget| budget.meter(&spending, &self.config));
+        let of_interest = meters.into_iter().filter(|meter| match meter.budget {
+            Budget::ToolErrors | Budget::RequestErrors => meter.used > Some(0.0),
+            _ => meter.used.is_some() || meter.limit.is_some(),
+        });
+        let bars = of_interest.map(|meter| SolViewBudget {
+            id: meter.budget.id().into(),
+            label: meter.budget.label().get(lang).into(),
+            used: meter.used.unwrap_or_default(),
+            limit: meter.limit.filter(|_| meter.used.is_some()),
+            text: meter.text(&self.config, lang),
+            reached: meter.is_reached() && meter.used > Some(0.0),
+        });
+        let (limits, tokens) = (self.context_limits(model.context_window), self.context.tokens);
+        let context = limits.hard.map(|limit| SolViewBudget {
+            id: "context".into(),
+            label: lang.pick("Context", "上下文").into(),
+            used: tokens as f64,
+            limit: Some(limit as f64),
+            text: format!("{tokens} / {limit}"),
+            reached: limits.pressure(tokens) == Pressure::Full,
+        });
+        bars.chain(context).collect()
+    }
+
+    pub(crate) fn blocked(&self, lang: Lang) -> Option<String> {
+        self.stop().filter(|_| self.phase() == SolPhase::Blocked).map(|stop| stop.explain(&self.config, lang))
+    }
+
+    /// Leaves out what [`Self::blocked`] says.
+    pub(crate) fn warnings(&self, model: &SolCapabilities, lang: Lang) -> Vec<String> {
+        let config = &self.config;
+        let tokens = self.context.tokens;
+        let pressure = self.context_limits(model.context_window).pressure(tokens);
+        let limits = self.spending().overruns(config).map(|meter| meter.warning(config, lang));
+        let blocked = self.blocked(lang).unwrap_or_default();
+        limits
+            .chain(self.task.loops.found().map(|cycle| cycle.account(lang)))
+            .chain((pressure > Pressure::Low).then(|| pressure.warning(tokens, lang)))
+            .filter(|warning| !blocked.contains(warning))
+            .collect()
+    }
+
+    pub(crate) fn last_error(&self) -> Option<&str> {
+        self.task.last_error.as_deref()
+    }
+
+    pub(crate) fn is_risk_confirmed(&self) -> bool {
+        self.task.risk_confirmed
+    }
+
+    pub(crate) fn context_tokens(&self) -> u64 {
+        self.context.tokens
+    }
+
+    pub(crate) fn child_tokens(&self) -> u64 {
+        self.children.tokens.total()
+    }
+}
+
+fn changes(report: &EvidenceReport) -> Vec<String> {
+    [&report.changed_files[..], &report.changing_commands, &report.unknown_commands].concat()
+}
+
+fn verdict(verdict: EvidenceVerdict) -> SolViewVerdict {
+    match verdict {
+        EvidenceVerdict::Pass => SolViewVerdict::Pass,
+        EvidenceVerdict::Fail => SolViewVerdict::Fail,
+        EvidenceVerdict::Incomplete => SolViewVerdict::Incomplete,
+        EvidenceVerdict::Blocked => SolViewVerdict::Blocked,
+    }
+}
+
+fn check(check: &CheckReport, lang: Lang) -> SolViewCheck {
+    let outcome = match check.result {
+        CheckResult::Passed => SolViewOutcome::Passed,
+        CheckResult::Failed => SolViewOutcome::Failed,
+        _ => SolViewOutcome::Unproven,
+    };
+    SolViewCheck {
+        command: check.place(),
+        outcome,
+        detail: check.result.label().get(lang).into(),
+        fresh: check.fresh,
+    }
+}

@@ -1,0 +1,191 @@
+//! One session as Sol sees it: a fold over its log, and the decisions that follow from it.
+//!
+//! The state is bounded however long the log is, and holds no message, reply or tool output.
+
+mod children;
+mod describe;
+mod fold;
+mod step;
+mod task;
+
+use tiller_gate::GateRestriction;
+
+pub use step::{SolStep, SolTuned};
+pub(crate) use task::Activity;
+
+use self::children::Children;
+use self::task::Task;
+use crate::budget::{Budget, ContextLimits, Spending};
+use crate::evidence::{EvidenceContext, EvidenceReport, EvidenceVerdict};
+use crate::policy::Policy;
+use crate::recovery::FailureStreak;
+use crate::stop::Stop;
+use crate::task::SolProfile;
+use crate::{SolConfig, SolMode, SolPhase, SolTuning, SolUsage, budget};
+
+#[derive(Clone, Debug)]
+pub struct SolSession {
+    pub(crate) config: SolConfig,
+    workspace: String,
+    has_sol_preset: bool,
+
+    pub(crate) chosen_mode: Option<SolMode>,
+    /// `/sol confirm` came between turns, so it is meant for the next message too.
+    confirms_next: bool,
+    own_tuning: SolTuning,
+
+    /// The logged route is one that Sol governs. Nothing is counted on any other.
+    counts: bool,
+    has_browser_tool: bool,
+    planning: bool,
+    turn: Option<Turn>,
+    /// The time of the last event, in milliseconds.
+    clock: f64,
+    /// How many logged events have touched the evidence; places a children's record among them.
+    own_events: u64,
+
+    task: Task,
+    children: Children,
+    failures: FailureStreak,
+    tokens: SolUsage,
+    pub(crate) last_request: SolUsage,
+    context: Context,
+    /// For each budget, the limit that the person was last warned about.
+    warned: [Option<f64>; Budget::ALL.len()],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Turn {
+    has_replied: bool,
+    /// The current step has a reply, and is not counted yet.
+    step_replied: bool,
+    /// The last reply was words alone: the model means to stop.
+    concluded: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Context {
+    window: Option<u64>,
+    tokens: u64,
+    warned: budget::Pressure,
+}
+
+impl SolSession {
+    pub fn new(config: SolConfig, workspace: String, preset: Option<&str>) -> Self {
+        Self {
+            config,
+            workspace,
+            has_sol_preset: preset == Some(crate::PRESET_ID),
+            chosen_mode: None,
+            confirms_next: false,
+            own_tuning: SolTuning::default(),
+            counts: false,
+            has_browser_tool: false,
+            planning: false,
+            turn: None,
+            clock: 0.0,
+            own_events: 0,
+            task: Task::default(),
+            children: Children::default(),
+            failures: FailureStreak::default(),
+            tokens: SolUsage::default(),
+            last_request: SolUsage::default(),
+            context: Context::default(),
+            warned: Default::default(),
+        }
+    }
+
+    pub fn configure(&mut self, config: SolConfig) {
+        self.config = config;
+        self.advance();
+    }
+
+    pub(crate) fn mode(&self) -> SolMode {
+        self.chosen_mode.unwrap_or(self.config.default_mode)
+    }
+
+    /// Absent in `auto` before the first task.
+    pub(crate) fn profile(&self) -> Option<SolProfile> {
+        match self.mode() {
+            SolMode::Balanced if self.task.wrote => Some(SolProfile::Modify),
+            mode => mode.profile().or(self.task.read_as),
+        }
+    }
+
+    pub(crate) fn phase(&self) -> SolPhase {
+        // A limit that is reached just as the task completes has nothing left to block.
+        let blocked = self.task.phase != SolPhase::Complete && self.stop().is_some();
+        if blocked { SolPhase::Blocked } else { self.task.phase }
+    }
+
+    pub(crate) fn policy(&self) -> Policy {
+        self.policy_in(self.phase())
+    }
+
+    fn policy_in(&self, phase: SolPhase) -> Policy {
+        Policy::derive(self.mode(), self.profile(), self.task.forbidden, phase)
+    }
+
+    /// What the gate holds this session, and its children, to.
+    pub fn restrictions(&self) -> Vec<GateRestriction> {
+        self.policy().restrictions(self.task.risk_confirmed, || {
+            let cause = self.stop().map(|stop| stop.cause(&self.config, tiller_config::Lang::En));
+            format!(
+                "Sol denied this call because the task is blocked. {} Wait for the user.",
+                cause.unwrap_or_default()
+            )
+        })
+    }
+
+    pub(crate) fn stop(&self) -> Option<Stop> {
+        let ended = self.task.stop.clone().filter(|stop| !(stop.lapses() && self.children.are_working()));
+        ended.or_else(|| self.task.loops.to_stop().map(Stop::Loop)).or_else(|| {
+            let hard = self.config.hard_budget_enforcement;
+            self.spending().overruns(&self.config).find(|_| hard).map(Stop::Budget)
+        })
+    }
+
+    pub(crate) fn spending(&self) -> Spending {
+        Spending {
+            steps: self.task.steps,
+            fix_rounds: self.task.fix_rounds,
+            working_ms: self.task.working_ms,
+            tool_errors: self.task.tool_errors,
+            request_errors: self.failures.length,
+            tokens: self.tokens.plus(self.children.tokens),
+        }
+    }
+
+    pub(crate) fn context_limits(&self, window: Option<u64>) -> ContextLimits {
+        ContextLimits::new(window.or(self.context.window), &self.config)
+    }
+
+    /// A task that has written with leave is judged on its checks, whatever its profile is by now.
+    fn is_judged_read_only(&self) -> bool {
+        self.task.read_as.is_some()
+            && self.profile().is_some_and(SolProfile::is_read_only)
+            && !self.task.wrote
+    }
+
+    pub(crate) fn report(&self) -> EvidenceReport {
+        self.task.evidence.report(&EvidenceContext {
+            read_only: self.is_judged_read_only(),
+            enforced: self.policy_in(self.task.phase).denies_changes(),
+            frontend: self.profile() == Some(SolProfile::Frontend),
+            has_browser_tool: self.has_browser_tool,
+            check_commands: &self.config.check_commands,
+        })
+    }
+
+    /// Absent before the first task.
+    pub fn verdict(&self) -> Option<EvidenceVerdict> {
+        self.task.read_as.map(|_| self.report().verdict)
+    }
+
+    /// Brings the phase up to date with the evidence.
+    fn advance(&mut self) {
+        if self.task.read_as.is_some() {
+            self.task.advance(&self.report(), self.is_judged_read_only());
+        }
+    }
+}

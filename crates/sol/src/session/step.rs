@@ -1,0 +1,137 @@
+//! Sol's say at each point of the agent loop.
+
+use serde::Serialize;
+use tiller_config::Lang;
+
+use super::SolSession;
+use crate::stop::Stop;
+use crate::{SolCapabilities, SolFailure, SolNotice, SolRecord, SolTuning, prompt};
+
+/// What to do about the step that is about to begin.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct SolStep {
+    /// The runtime context. It differs from the last step's only when a fact in it does.
+    pub context: String,
+    /// To enter the conversation with this step.
+    pub notices: Vec<SolNotice>,
+    /// End the turn with this reason, for the person, instead of making the request.
+    pub stop: Option<String>,
+    /// For the agent that a stopped child works for.
+    pub for_parent: Option<SolNotice>,
+    /// The stop ends when its limit is raised.
+    pub resumable: bool,
+    /// [`SolSession::tune`] may alter the request.
+    pub tunes: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SolTuned {
+    pub request: SolTuning,
+    /// To be written before the request is made.
+    pub record: Option<String>,
+}
+
+impl SolSession {
+    /// `arriving` are the person's messages that enter with this step; the host logs them only afterwards.
+    pub fn step(&self, arriving: &[String], lang: Lang) -> SolStep {
+        if arriving.is_empty() && self.task.read_as.is_some() {
+            return self.own_step(lang);
+        }
+        let mut ahead = self.clone();
+        arriving.iter().for_each(|text| ahead.hear(text));
+        ahead.ensure_task();
+        ahead.own_step(lang)
+    }
+
+    fn own_step(&self, lang: Lang) -> SolStep {
+        let config = &self.config;
+        let stop = self.stop();
+        let mut notices = Vec::new();
+        if stop.is_none() {
+            notices.extend(self.task.loops.to_warn().map(|cycle| SolNotice::looping(cycle, lang)));
+            let unwarned =
+                self.spending().overruns(config).filter(|it| self.warned[it.budget as usize] != it.limit);
+            notices.extend(unwarned.map(|meter| SolNotice::limit(meter, config, lang)));
+            let pressure = self.context_limits(None).pressure(self.context.tokens);
+            if pressure > self.context.warned {
+                notices.push(SolNotice::context(pressure, self.context.tokens, lang));
+            }
+        }
+        let context =
+            self.profile().map(|profile| prompt::context(self.mode(), profile, self.phase(), self.policy()));
+        let may_tune = config.apply_reasoning_overrides || config.max_output_tokens > 0;
+        SolStep {
+            tunes: may_tune || self.own_tuning != SolTuning::default(),
+            ..self.conclude(context.unwrap_or_default(), notices, stop.as_ref(), lang)
+        }
+    }
+
+    pub fn child_step(&self, id: &str, lang: Lang) -> SolStep {
+        let loops = self.children.get(id).map(|child| &child.loops);
+        let stop = loops.and_then(|loops| loops.to_stop()).map(Stop::Loop).or_else(|| self.stop());
+        let warning = loops.and_then(|loops| loops.to_warn()).map(|cycle| SolNotice::looping(cycle, lang));
+        let context = self.profile().map(|profile| prompt::child_context(profile, self.policy()));
+        SolStep {
+            for_parent: stop.as_ref().map(|stop| SolNotice::child_stopped(id, stop, &self.config, lang)),
+            resumable: false,
+            ..self.conclude(context.unwrap_or_default(), Vec::from_iter(warning), stop.as_ref(), lang)
+        }
+    }
+
+    fn conclude(
+        &self,
+        context: String,
+        mut notices: Vec<SolNotice>,
+        stop: Option<&Stop>,
+        lang: Lang,
+    ) -> SolStep {
+        notices.extend(stop.map(|stop| SolNotice::stopped(stop, &self.config, lang)));
+        let opening = lang.pick("Sol stopped this turn. ", "Sol 已结束本轮。");
+        SolStep {
+            context,
+            notices,
+            stop: stop.map(|stop| format!("{opening}{}", stop.explain(&self.config, lang))),
+            for_parent: None,
+            resumable: matches!(stop, Some(Stop::Budget(_))),
+            tunes: false,
+        }
+    }
+
+    /// What sends the model back when it stops with unverified changes.
+    pub fn send_back(&self, lang: Lang) -> Option<SolNotice> {
+        let (round, rounds) = (self.task.fix_rounds + 1, self.config.max_fix_rounds);
+        let due = self.turn.is_some_and(|turn| turn.concluded)
+            && self.task.worked_lately
+            && round <= rounds
+            && !self.planning
+            && !self.policy().denies_changes()
+            // It is waiting for them, and will be woken when they finish.
+            && !self.children.are_working();
+        let report = due.then(|| self.report()).filter(|report| report.unverified)?;
+        Some(SolNotice::check(&report, round, rounds, lang))
+    }
+
+    /// What wakes a session that a limit stopped, once nothing stops it any more.
+    pub fn resumption(&self, lang: Lang) -> Option<SolNotice> {
+        self.stop().is_none().then(|| SolNotice::resumed(lang))
+    }
+
+    /// Whether the host may retry a failed request, the session's own or a child's.
+    pub fn allows_retry(&self, child: Option<&str>, failure: &SolFailure) -> bool {
+        let streak = match child {
+            Some(id) => self.children.get(id).map(|child| child.failures).unwrap_or_default(),
+            None => self.failures,
+        };
+        streak.allows_retry(failure, &self.config)
+    }
+
+    /// `model` is absent when Sol no longer governs the session, and only takes back what it set.
+    pub fn tune(&self, request: SolTuning, model: Option<&SolCapabilities>) -> SolTuned {
+        let wanted = model.map(|model| SolTuning::wanted(self.chosen_mode, model, &self.config));
+        let (request, own) = request.fill(wanted.unwrap_or_default(), &self.own_tuning);
+        SolTuned { request, record: (own != self.own_tuning).then(|| SolRecord::Tuned { own }.json()) }
+    }
+}

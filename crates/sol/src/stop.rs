@@ -1,0 +1,60 @@
+//! Why a task is blocked, and the way on.
+
+use tiller_config::Lang;
+
+use crate::SolConfig;
+use crate::budget::{Budget, Meter};
+use crate::evidence::EvidenceNext;
+use crate::loops::Loop;
+use crate::recovery::FailureKind;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stop {
+    Loop(Loop),
+    /// A hard limit.
+    Budget(Meter),
+    /// A request failed for good, with this code.
+    Request(String),
+    /// The turn ended on something that the person or the sandbox refused.
+    Refused(EvidenceNext),
+}
+
+impl Stop {
+    /// Whether it gives way to other work, such as a background child's, without the person's word.
+    pub fn lapses(&self) -> bool {
+        match self {
+            Self::Loop(_) | Self::Budget(_) => false,
+            Self::Request(code) => !FailureKind::of(code).is_permanent(),
+            Self::Refused(_) => true,
+        }
+    }
+
+    pub fn cause(&self, config: &SolConfig, lang: Lang) -> String {
+        match self {
+            Self::Loop(cycle) => cycle.account(lang),
+            Self::Budget(meter) => meter.warning(config, lang),
+            Self::Request(code) => {
+                lang.pick(format!("The model request failed with {code}."), format!("模型请求失败：{code}。"))
+            }
+            Self::Refused(next) => next.text(lang),
+        }
+    }
+
+    fn way_on(&self, lang: Lang) -> &'static str {
+        match self {
+            Self::Request(code) => FailureKind::of(code).advice().get(lang),
+            Self::Budget(meter) if meter.budget.spans_session() => {
+                lang.pick("Raise it in Settings and the work resumes.", "在设置中提高该上限即可继续。")
+            }
+            Self::Budget(Meter { budget: Budget::Steps | Budget::Minutes, .. }) => lang.pick(
+                "Raise it in Settings and the work resumes, or start afresh with /sol workflow reset.",
+                "在设置中提高该上限即可继续，或用 /sol workflow reset 重新开始。",
+            ),
+            _ => lang.pick("Send a message to go on.", "发送消息即可继续。"),
+        }
+    }
+
+    pub fn explain(&self, config: &SolConfig, lang: Lang) -> String {
+        [&self.cause(config, lang), self.way_on(lang)].join(lang.pick(" ", ""))
+    }
+}

@@ -1,0 +1,93 @@
+use super::*;
+
+const CHILD: &str = "child-1";
+
+impl Host {
+    fn child(&mut self, event: SolEvent) -> &mut Self {
+        self.sol.apply_child(CHILD, self.now, &event);
+        if let Some(record) = self.sol.children_record() {
+            self.log(SolEvent::Record { json: record.json() });
+            assert_eq!(self.sol.children_record(), None);
+        }
+        self
+    }
+
+    fn child_ends(&mut self) -> &mut Self {
+        self.child(SolEvent::TurnEnded { completed: true, failure: None })
+    }
+
+    fn records(&self) -> Vec<&str> {
+        let events = self.log.iter().map(|(_, event)| event);
+        events
+            .filter_map(|event| if let SolEvent::Record { json } = event { Some(&**json) } else { None })
+            .collect()
+    }
+}
+
+#[test]
+fn a_childs_change_and_its_check_count_and_survive_a_restart() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(edit("a.js")).does(passing());
+    host.child(SolEvent::Called(read("b.js")));
+    assert_eq!(host.records().len(), 0);
+    host.child(SolEvent::Called(edit("b.js")));
+    assert_eq!(host.verdict(), "INCOMPLETE");
+    assert_eq!(host.restart().view().changed, ["a.js", "b.js"]);
+    assert_eq!(host.verdict(), "INCOMPLETE");
+
+    host.child(SolEvent::Called(bash("TOKEN=hunter2 npm test", "hunter2\nTests 3 passed (3)"))).child_ends();
+    assert_eq!(host.finishes().restart().verdict(), "PASS");
+    assert!(!host.records().concat().contains("hunter2"));
+}
+
+#[test]
+fn a_record_overtaken_by_the_parents_own_call_loses_neither() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(read("a.js"));
+    host.sol.apply_child(CHILD, 0.0, &SolEvent::Called(edit("b.js")));
+    host.sol.apply_child(CHILD, 0.0, &SolEvent::Called(passing()));
+    let overtaken = host.sol.children_record().unwrap().json();
+    host.log(SolEvent::Called(edit("a.js"))).log(SolEvent::Record { json: overtaken }).child_ends();
+    assert_eq!(host.records().len(), 2);
+    let live = host.view();
+    assert_eq!(host.restart().view(), live);
+    assert_eq!((live.changed, &*host.verdict()), (vec!["b.js".into(), "a.js".into()], "INCOMPLETE"));
+}
+
+#[test]
+fn a_childs_tokens_count_at_once_and_only_once() {
+    let mut host = Host::with(json!({ "maxInputTokens": 1000, "hardBudgetEnforcement": true }));
+    host.asks(CHANGE).spends(SolUsage { input: 600, ..SMALL }, read("a.js"));
+    assert_eq!(host.sol.child_step(CHILD, Lang::En).stop, None);
+    host.child(SolEvent::Reply { usage: SolUsage { input: 500, ..SMALL }, calls_tools: true });
+    assert!(host.sol.child_step(CHILD, Lang::En).stop.is_some());
+    assert_eq!(host.child_ends().line("budget", "Input tokens"), "1100 / 1000");
+    assert_eq!(host.restart().line("budget", "Input tokens"), "1100 / 1000");
+    assert!(host.begin_step().stop.is_some());
+}
+
+#[test]
+fn a_looping_child_is_stopped_and_its_parent_told_but_not_stopped() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(read("a.js"));
+    let stopped = (0..20).find_map(|n| {
+        let step = host.sol.child_step(CHILD, Lang::En);
+        for notice in step.notices {
+            host.child(SolEvent::Notice { text: notice.text });
+        }
+        host.child(SolEvent::Called(bash("ls", "a.js")));
+        step.stop.and(step.for_parent).map(|notice| (n, notice.text))
+    });
+    let (calls, told) = stopped.unwrap();
+    assert_eq!(calls, 8);
+    assert!(told.contains(CHILD) && told.contains("repeated 8 times"));
+    assert_eq!(host.child_ends().begin_step().stop, None);
+}
+
+#[test]
+fn a_parent_that_waits_for_its_child_is_sent_back_only_afterwards() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(read("a.js")).child(SolEvent::Called(edit("b.js")));
+    assert!(!host.tries_to_finish());
+    assert!(host.child_ends().log(SolEvent::TurnStarted).tries_to_finish());
+}

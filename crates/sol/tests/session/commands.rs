@@ -1,0 +1,154 @@
+use tiller_sol::SolErrand;
+
+use super::*;
+
+#[test]
+fn looking_changes_nothing() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(edit("a.js")).does(failing());
+    for verb in ["", "status", "verify", "phase", "workflow", "budget", "capabilities", "mode", "help"] {
+        let answer = host.command(verb);
+        assert_eq!((answer.refused, answer.record, answer.errand), (false, None, None), "{verb}");
+        assert!(answer.text.lines().count() > 2 && !answer.text.contains("\\n"), "{verb}");
+    }
+}
+
+#[test]
+fn a_mode_is_chosen_however_it_is_typed() {
+    for (input, mode) in [
+        ("REVIEW", "review"),
+        ("  mode：Deep Analysis\r\n", "deep-analysis"),
+        ("ｍｏｄｅ　ｃｏｄｉｎｇ", "coding"),
+        ("mode MAX —confirm", "max"),
+        ("mode --confirm max", "max"),
+    ] {
+        let mut host = Host::new();
+        assert!(!host.command(input).refused, "{input}");
+        assert_eq!(host.restart().line("", "Mode"), format!("{mode} (chosen)"));
+    }
+}
+
+#[test]
+fn a_mistake_is_refused_with_the_nearest_word_and_stores_nothing() {
+    for (input, hint) in [
+        ("verfy", "/sol verify?"),
+        ("coding", "/sol mode coding?"),
+        ("mode reviw", "/sol mode review?"),
+        ("mode max", "/sol mode max --confirm"),
+        ("mode pro --confirm", "no pro effort"),
+        ("reset everything", "nothing was done"),
+    ] {
+        let answer = Host::new().command(input);
+        assert_eq!((answer.refused, answer.record, answer.errand), (true, None, None), "{input}");
+        assert!(answer.text.contains(hint), "{input}: {}", answer.text);
+    }
+}
+
+#[test]
+fn confirmation_of_costly_modes_can_be_turned_off() {
+    let mut host = Host::with(json!({ "maxRequiresConfirmation": false }));
+    host.model.efforts = Some(vec!["pro".into()]);
+    let refused = ["mode max", "mode pro", "mode pro --confirm"].map(|input| host.command(input).refused);
+    assert_eq!(refused, [false, true, false]);
+}
+
+#[test]
+fn confirm_covers_the_next_message_and_no_later_task() {
+    let mut host = Host::new();
+    host.command("confirm");
+    assert!(host.asks("Publish the package to npm").does(read("package.json")).held().is_empty());
+    host.finishes()
+        .asks("New task: add a --json flag to the export command in cli/export.py")
+        .does(read("a.py"));
+    assert_eq!(host.held(), ["confirmRisky"]);
+}
+
+#[test]
+fn a_reset_forgets_the_mode_and_the_task_but_not_the_tokens() {
+    for (input, errand) in [("workflow reset", None), ("reset", Some(SolErrand::ClearSettings))] {
+        let mut host = Host::new();
+        host.command("mode coding");
+        host.asks(CHANGE).does(edit("a.js")).does(passing()).finishes();
+        assert_eq!(host.command(input).errand, errand);
+        let lines = ["Mode", "Phase", "Input tokens"].map(|label| host.restart().line("status", label));
+        assert_eq!(lines, ["auto (default)", "idle", "300"]);
+    }
+}
+
+#[test]
+fn unknown_capabilities_stay_unknown() {
+    let mut host = Host::new();
+    let labels = ["Image input", "Reasoning efforts", "Context window", "Output cap"];
+    assert_eq!(labels.map(|label| host.line("capabilities", label)), ["unknown"; 4]);
+    host.model = SolCapabilities {
+        input_modalities: Some(vec!["text".into()]),
+        context_window: Some(1000),
+        ..SolCapabilities::default()
+    };
+    assert_eq!(labels.map(|label| host.line("capabilities", label)), ["no", "unknown", "1000", "unknown"]);
+    assert_eq!(host.line("status", "Context"), "0 tokens (warn at 750, compact at 850)");
+}
+
+#[test]
+fn a_route_needs_its_provider_and_a_model_or_the_preset() {
+    let governs = |patch, provider: &str, model: &str, preset: Option<&str>| {
+        config(patch).governs(&SolRoute {
+            provider: provider.into(),
+            model: model.into(),
+            preset: preset.map(Into::into),
+        })
+    };
+    assert!(governs(json!({}), "any", "GPT-5.6-Sol", None));
+    assert!(!governs(json!({}), "any", "gpt-5.6-luna", Some("standard")));
+    assert!(governs(json!({}), "any", "gpt-5.6-luna", Some("sol")));
+    assert!(!governs(json!({ "providerPattern": "relay" }), "mock", SOL, None));
+    assert!(!governs(json!({ "modelPatterns": [] }), "mock", SOL, None));
+    assert!(!governs(json!({ "enabled": false }), "mock", SOL, Some("sol")));
+
+    let mut host = Host::with(json!({ "modelPatterns": [] }));
+    assert!(host.command("review").text.contains("nothing is enforced"));
+    assert!(host.line("status", "Sol").starts_with("inactive"));
+}
+
+#[test]
+fn a_sol_kit_snapshot_supplies_the_mode_and_bad_records_are_skipped() {
+    let snapshot = |version: u32, mode: &str, chosen: bool| {
+        SolEvent::SolKit {
+        json: json!({ "schemaVersion": version, "mode": mode, "modeExplicitlySelected": chosen, "inputTokens": 9 }).to_string(),
+    }
+    };
+    let record = |json: &str| SolEvent::Record { json: json.into() };
+    let mut host = Host::new();
+    for (event, mode) in [
+        (snapshot(1, "review", true), "review (chosen)"),
+        (snapshot(2, "coding", false), "auto (default)"),
+        (snapshot(2, "frontend", true), "frontend (chosen)"),
+        (snapshot(3, "review", true), "frontend (chosen)"),
+        (snapshot(2, "turbo", true), "frontend (chosen)"),
+        (SolEvent::SolKit { json: "null".into() }, "frontend (chosen)"),
+        (record(r#"{"v":2,"kind":"mode","mode":"review"}"#), "frontend (chosen)"),
+        (record(r#"{"v":1,"kind":"mode","mode":"revi"#), "frontend (chosen)"),
+        (record(r#"{"v":1,"kind":"mode","mode":"review"}"#), "review (chosen)"),
+    ] {
+        assert_eq!(host.log(event.clone()).line("status", "Mode"), mode, "{event:?}");
+    }
+}
+
+#[test]
+fn public_labels_are_the_same_in_chinese() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(edit("a.js"));
+    let say = |input: &str| {
+        let command = SolCommand {
+            input: input.into(),
+            route: host.route.clone(),
+            model: host.model.clone(),
+            lang: Lang::Zh,
+        };
+        host.sol.command(&command).text
+    };
+    assert!(
+        say("status").contains("\nProfile: modify\nPhase: implement\n") && say("status").contains("权限")
+    );
+    assert!(say("verify").starts_with("INCOMPLETE\n"));
+}

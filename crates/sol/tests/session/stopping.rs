@@ -1,0 +1,117 @@
+use super::*;
+
+/// How many of the calls were made before Sol stopped the turn.
+fn made(host: &mut Host, calls: impl IntoIterator<Item = SolCall>) -> Option<usize> {
+    calls.into_iter().position(|call| host.spends(SMALL, call).stop.is_some())
+}
+
+#[test]
+fn a_repeated_call_is_warned_about_then_stopped_whatever_its_label() {
+    let mut host = Host::new();
+    let labelled = |n| call("bash", json!({ "command": "ls", "description": format!("Look {n}") }), "a.js");
+    assert_eq!(made(host.asks(CHANGE), (0..20).map(labelled)), Some(8));
+    assert_eq!(host.times_told("[Sol: loop]"), 1);
+    assert_eq!((host.restart().phase(), &*host.held()[0]), ("blocked", "stopped"));
+    assert_eq!(host.verdict(), "INCOMPLETE");
+    assert_eq!(host.asks("continue").does(labelled(0)).phase(), "inspect");
+}
+
+#[test]
+fn a_cycle_is_stopped_though_its_timings_differ() {
+    let round = |n| {
+        let output = format!("Tests 1 failed (1)\nDuration {n}.5s\n[exit code: 1]");
+        [read("a.js"), edit("a.js"), bash("npm test", &output)]
+    };
+    assert_eq!(made(Host::new().asks(CHANGE), (0..20).flat_map(round)), Some(24));
+}
+
+#[test]
+fn honest_polling_goes_on() {
+    let growing = (0..30).map(|n| bash("tail build.log", &format!("waited {n}.0s")));
+    assert_eq!(made(Host::new().asks(CHANGE), growing), None);
+
+    let in_a_program = std::iter::repeat_n(SolCall { nested: true, ..read("a.js") }, 30);
+    assert_eq!(made(Host::new().asks(CHANGE), in_a_program), None);
+
+    let mut host = Host::new();
+    host.asks(CHANGE).does(read("a.js"));
+    for _ in 0..30 {
+        host.now += 30_000.0;
+        host.log(SolEvent::Called(call("job_output", json!({ "job_id": "bash-1" }), "[status: running]")));
+        assert_eq!(host.begin_step().stop, None);
+    }
+}
+
+/// Requests made when each fails with `nth(n)`, under a host that would retry five times.
+fn requests(patch: Value, nth: impl Fn(usize) -> SolFailure) -> usize {
+    let mut host = Host::with(patch);
+    host.asks(CHANGE).begin_step();
+    let gives_up = |&n: &usize| {
+        let allowed = host.sol.allows_retry(None, &nth(n));
+        host.log(SolEvent::Retried { failure: nth(n) });
+        !allowed
+    };
+    (1..6).find(gives_up).unwrap_or(6)
+}
+
+#[test]
+fn retries_are_only_ever_lowered() {
+    for (code, expected) in [
+        ("QUOTA", 1),
+        ("AUTH", 1),
+        ("INVALID_REQUEST", 1),
+        ("HTTP_404", 1),
+        ("TRANSPORT", 2),
+        ("EMPTY_RESPONSE", 2),
+        ("TIMEOUT", 2),
+        ("RATE_LIMIT", 6),
+        ("SERVER", 6),
+        ("CONTEXT_WINDOW_EXCEEDED", 6),
+    ] {
+        assert_eq!(
+            requests(json!({}), |n| failure(code, &format!("failed, request req_{n}"))),
+            expected,
+            "{code}"
+        );
+    }
+    let same = |_| failure("TRANSPORT", "terminated");
+    assert_eq!(requests(json!({ "maxIdenticalErrorRetries": 0 }), same), 1);
+    assert_eq!(requests(json!({ "maxIdenticalErrorRetries": 2 }), same), 3);
+    assert_eq!(requests(json!({}), |n| failure(["TRANSPORT", "TIMEOUT"][n % 2], "")), 4);
+    assert_eq!(requests(json!({ "hardBudgetEnforcement": true }), |_| failure("SERVER", "")), 4);
+}
+
+#[test]
+fn a_failed_request_blocks_until_the_next_message() {
+    for (code, verdict, advice) in
+        [("QUOTA", "BLOCKED", "quota"), ("AUTH", "BLOCKED", "API key"), ("SERVER", "INCOMPLETE", "try again")]
+    {
+        let mut host = Host::new();
+        host.asks(CHANGE).does(edit("a.js")).fails(failure(code, "no")).restart();
+        assert_eq!((host.phase(), &*host.verdict()), ("blocked", verdict));
+        assert!(host.line("status", "Blocked").contains(advice));
+        assert_eq!(host.line("workflow", "Last error"), code);
+        assert_eq!(host.asks("continue").does(passing()).finishes().verdict(), "PASS");
+    }
+}
+
+#[test]
+fn only_a_permanent_failure_holds_back_a_turn_that_nobody_asked_for() {
+    for (code, stops) in [("QUOTA", true), ("SERVER", false)] {
+        let mut host = Host::new();
+        host.asks(CHANGE).does(read("a.js")).fails(failure(code, "no")).log(SolEvent::TurnStarted);
+        assert_eq!(host.begin_step().stop.is_some(), stops, "{code}");
+    }
+}
+
+#[test]
+fn a_refusal_blocks_only_if_the_turn_ends_on_it() {
+    let refused =
+        SolCall { is_error: true, output: "Error: the user rejected tool \"edit\"".into(), ..edit("a.js") };
+    let mut host = Host::new();
+    host.asks(CHANGE).does(refused);
+    assert_eq!(host.held(), ["confirmRisky"]);
+    assert!(!host.tries_to_finish());
+    assert_eq!((host.phase(), &*host.verdict()), ("blocked", "BLOCKED"));
+    assert_eq!(host.line("phase", "Last error"), "permission-denied");
+}
