@@ -6,3 +6,4 @@ mod config;
 mod gate;
 mod plan;
 mod repair;
+mod sol;

@@ -7,6 +7,11 @@ export interface AgentPresets {
   /** The preset that an agent runs under now. Its session's header may name an earlier one. */
   composedPreset(agentContext: Scope): string | undefined
   serviceFor(agent: Agent, name: string): unknown
+  list(): Promise<{ id: string }[]>
+  /** `path` is the preset's composition file. */
+  resolve(id: string): Promise<{ path: string }>
+  /** Copies a preset into the user's own folder. Gone in 0.2, where a preset is a patch row. */
+  copy?(from: string, id: string, name: string): Promise<void>
 }
 
 declare module './context.ts' {

@@ -12,6 +12,7 @@ interface Settings {
     options: { validate(section: Section): void },
   ): { get(): Section; watch(listener: (section: Section) => void): () => void }
   get(namespace: string): unknown
+  replace(namespace: string, section: Section): Promise<void>
   describe(): { ns: string; user?: Section; revision: number }[]
 }
 
@@ -62,4 +63,12 @@ export function refreshPages(ctx: Context, namespace: string): void {
 export function chosenLocale(ctx: Context): string | undefined {
   const locale = ctx.get('settings')?.get?.('locale') as { preference?: string } | undefined
   return locale?.preference
+}
+
+/** Removes what is saved in a namespace, and gives it back. */
+export async function clearSettings(ctx: Context, namespace: string): Promise<Section> {
+  const settings = ctx.get('settings')
+  const saved = settings?.describe?.().find(({ ns }) => ns === namespace)?.user ?? {}
+  if (Object.keys(saved).length > 0) await settings?.replace(namespace, {})
+  return saved
 }

@@ -1,5 +1,24 @@
+// The `tiller-sol` row.
+
+import type { SolConfig } from '../../generated/core.js'
+import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
+import { servePerson } from './person.ts'
+import { enforcePolicy } from './policy.ts'
+import { SolSessions } from './sessions.ts'
+import { signalViews } from './signal.ts'
+import { guideSteps } from './steps.ts'
 
 export const name = 'tiller-sol'
 
-export const apply = featureRow('sol', () => {})
+export const apply = featureRow<SolConfig>('sol', (row) => {
+  row.needs(['agents', 'sessions', 'commands', 'tools'], (scope) => {
+    const sessions = new SolSessions(row, scope)
+    guideSteps(sessions)
+    servePerson(sessions)
+    enforcePolicy(sessions, scope)
+  })
+  row.uses(['sessionProjections'], (scope) =>
+    signalViews(scope, (route) => core((c) => c.solGoverns(row.config, route))),
+  )
+})

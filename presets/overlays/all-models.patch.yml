@@ -1,0 +1,4 @@
+# Turns Sol on for every model of every provider.
+- id: tiller-sol
+  config:
+    modelPatterns: ['*']

@@ -1,0 +1,137 @@
+//! Sol. A session's state stays on this side, so that a step costs the same however long the log is.
+
+use serde::Serialize;
+use tiller_config::Lang;
+use tiller_gate::{GateRestriction, GateRuling};
+use tiller_sol::view::SolView;
+use tiller_sol::{
+    SolAnswer, SolCapabilities, SolCommand, SolConfig, SolErrandOutcome, SolEvent, SolFailure, SolNotice,
+    SolRecord, SolRoute, SolSession, SolStep, SolTuned, SolTuning,
+};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::boundary::{Reply, read, reply};
+
+#[derive(Serialize, Tsify)]
+pub struct SolRestrictions(Vec<GateRestriction>);
+
+#[wasm_bindgen(js_name = solGoverns)]
+pub fn governs(config: Ts<SolConfig>, route: Ts<SolRoute>) -> Result<bool, JsError> {
+    Ok(read(&config)?.governs(&read(&route)?))
+}
+
+#[wasm_bindgen(js_name = solSection)]
+pub fn section() -> String {
+    tiller_sol::SECTION.into()
+}
+
+#[wasm_bindgen(js_name = solPresetId)]
+pub fn preset_id() -> String {
+    tiller_sol::PRESET_ID.into()
+}
+
+#[wasm_bindgen(js_name = solRulingRecord)]
+pub fn ruling_record(ruling: Ts<GateRuling>) -> Result<String, JsError> {
+    Ok(SolRecord::Ruling { ruling: read(&ruling)? }.json())
+}
+
+#[wasm_bindgen(js_name = solWaitedRecord)]
+pub fn waited_record() -> String {
+    SolRecord::Waited.json()
+}
+
+#[wasm_bindgen(js_name = solRecordLine)]
+pub fn record_line(json: &str, lang: Ts<Lang>) -> Result<Option<String>, JsError> {
+    let lang = read(&lang)?;
+    Ok(SolRecord::read(json).map(|record| record.line(lang).into()))
+}
+
+#[derive(Serialize, Tsify)]
+pub struct SolErrandText {
+    succeeded: bool,
+    text: String,
+}
+
+#[wasm_bindgen(js_name = solErrandText)]
+pub fn errand_text(outcome: Ts<SolErrandOutcome>, lang: Ts<Lang>) -> Reply<SolErrandText> {
+    let outcome = read(&outcome)?;
+    reply(&SolErrandText { succeeded: outcome.succeeded(), text: outcome.text(read(&lang)?) })
+}
+
+#[wasm_bindgen(js_name = solInactiveView)]
+pub fn inactive_view() -> Reply<SolView> {
+    reply(&SolView::inactive())
+}
+
+#[wasm_bindgen]
+pub struct SolState(SolSession);
+
+#[wasm_bindgen]
+impl SolState {
+    #[wasm_bindgen(constructor)]
+    pub fn new(config: Ts<SolConfig>, workspace: String, preset: Option<String>) -> Result<Self, JsError> {
+        Ok(Self(SolSession::new(read(&config)?, workspace, preset.as_deref())))
+    }
+
+    pub fn configure(&mut self, config: Ts<SolConfig>) -> Result<(), JsError> {
+        read(&config).map(|config| self.0.configure(config))
+    }
+
+    pub fn apply(&mut self, at: f64, event: Ts<SolEvent>) -> Result<(), JsError> {
+        read(&event).map(|event| self.0.apply(at, &event))
+    }
+
+    #[wasm_bindgen(js_name = applyChild)]
+    pub fn apply_child(&mut self, child: &str, at: f64, event: Ts<SolEvent>) -> Result<(), JsError> {
+        read(&event).map(|event| self.0.apply_child(child, at, &event))
+    }
+
+    #[wasm_bindgen(js_name = childrenRecord)]
+    pub fn children_record(&self) -> Option<String> {
+        self.0.children_record().map(|record| record.json())
+    }
+
+    pub fn step(&self, arriving: Vec<String>, lang: Ts<Lang>) -> Reply<SolStep> {
+        reply(&self.0.step(&arriving, read(&lang)?))
+    }
+
+    #[wasm_bindgen(js_name = childStep)]
+    pub fn child_step(&self, child: &str, lang: Ts<Lang>) -> Reply<SolStep> {
+        reply(&self.0.child_step(child, read(&lang)?))
+    }
+
+    pub fn tune(&self, request: Ts<SolTuning>, model: Option<Ts<SolCapabilities>>) -> Reply<SolTuned> {
+        reply(&self.0.tune(read(&request)?, model.as_ref().map(read).transpose()?.as_ref()))
+    }
+
+    pub fn restrictions(&self) -> Reply<SolRestrictions> {
+        reply(&SolRestrictions(self.0.restrictions()))
+    }
+
+    #[wasm_bindgen(js_name = allowsRetry)]
+    pub fn allows_retry(&self, child: Option<String>, failure: Ts<SolFailure>) -> Result<bool, JsError> {
+        Ok(self.0.allows_retry(child.as_deref(), &read(&failure)?))
+    }
+
+    #[wasm_bindgen(js_name = sendBack)]
+    pub fn send_back(&self, lang: Ts<Lang>) -> Result<Option<Ts<SolNotice>>, JsError> {
+        self.0.send_back(read(&lang)?).as_ref().map(reply).transpose()
+    }
+
+    pub fn resumption(&self, lang: Ts<Lang>) -> Result<Option<Ts<SolNotice>>, JsError> {
+        self.0.resumption(read(&lang)?).as_ref().map(reply).transpose()
+    }
+
+    pub fn verdict(&self) -> Option<String> {
+        self.0.verdict().map(|verdict| verdict.name().into())
+    }
+
+    pub fn command(&self, command: Ts<SolCommand>) -> Reply<SolAnswer> {
+        reply(&self.0.command(&read(&command)?))
+    }
+
+    pub fn view(&self, route: Ts<SolRoute>, model: Ts<SolCapabilities>, lang: Ts<Lang>) -> Reply<SolView> {
+        reply(&self.0.view(&read(&route)?, &read(&model)?, read(&lang)?))
+    }
+}

@@ -1,0 +1,46 @@
+// Hands Sol's policy to the gate, and takes back what the person answers there.
+
+import type { GateRestriction } from '../../generated/core.js'
+import { restrict } from '../gate/index.ts'
+import type { Scope } from '../host/context.ts'
+import { isSubagent } from '../host/lineage.ts'
+import type { Agent } from '../host/session.ts'
+import { core } from '../runtime/core.ts'
+import type { SolSessions } from './sessions.ts'
+
+/** A call held up for this long was waiting for the person. */
+const NOTABLE_WAIT_MS = 15_000
+
+export function enforcePolicy(sessions: SolSessions, scope: Scope<'tools'>): void {
+  // The gate holds a child to whatever holds the agents that it works for.
+  const restrictions = (agent: Agent): GateRestriction[] =>
+    isSubagent(agent.session) ? [] : (sessions.governing(agent)?.restrictions() ?? [])
+
+  restrict(scope, {
+    restrictions,
+    ruled: (agent, ruling) =>
+      sessions.record(
+        agent,
+        core((c) => c.solRulingRecord(ruling)),
+      ),
+  })
+
+  // The gate's questions leave nothing in the log, so the wait would be counted as working time.
+  scope.on(
+    'tools/pre-execute',
+    async ({ agent }, next) => {
+      const asked = Date.now()
+      const decision = await next()
+      const root = agent && Date.now() - asked >= NOTABLE_WAIT_MS && sessions.governing(agent)?.agent
+      if (root)
+        await sessions
+          .record(
+            root,
+            core((c) => c.solWaitedRecord()),
+          )
+          .catch((error) => scope.logger.warn(error))
+      return decision
+    },
+    { prepend: true },
+  )
+}

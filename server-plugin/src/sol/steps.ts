@@ -1,0 +1,162 @@
+// Carries Sol's decisions into the agent loop.
+
+import type { SolNotice, SolStep } from '../../generated/core.js'
+import type { PromptAssembly, RequestConfig } from '../host/agent-events.ts'
+import { parentOf } from '../host/lineage.ts'
+import { notice, textOf } from '../host/messages.ts'
+import { capabilitiesOf, fixesEffort } from '../host/routes.ts'
+import type { Agent, Message } from '../host/session.ts'
+import { failureOf, isFromPerson } from '../host/sol-events.ts'
+import { core } from '../runtime/core.ts'
+import type { SolSessions } from './sessions.ts'
+
+const PROMPT_PART = 'tiller:sol'
+const OUTERMOST = { prepend: true }
+
+/** The sessions that a hard limit has stopped. Editing the patch reloads the row, so this outlives it. */
+export const awaitingBudget = new Set<string>()
+
+function messageFor(agent: Agent, { text, summary }: SolNotice): Message {
+  return notice(agent.session, text, summary)
+}
+
+function withPrompt(assembly: PromptAssembly, section: string, context: string): PromptAssembly {
+  const afterPersona = assembly.sections.findIndex(({ name }) => name === 'deployment:persona') + 1
+  return {
+    ...assembly,
+    sections: assembly.sections.toSpliced(afterPersona, 0, { name: PROMPT_PART, text: section }),
+    contexts: [...assembly.contexts, { name: PROMPT_PART, text: context }],
+  }
+}
+
+export function guideSteps(sessions: SolSessions): void {
+  const { row, scope } = sessions
+  const section = core((c) => c.solSection())
+  const arriving = new WeakMap<Agent, Message[]>()
+  const steps = new WeakMap<Agent, SolStep>()
+
+  /** A fault of Sol's costs the step its guidance, never the turn. */
+  const contained = <T>(decide: () => T): T | undefined => {
+    try {
+      return decide()
+    } catch (error) {
+      scope.logger.warn(error)
+      return undefined
+    }
+  }
+
+  const plan = (agent: Agent, messages: Message[]): SolStep | undefined => {
+    const ledger = sessions.governing(agent)
+    if (!ledger) return undefined
+    const { lang } = row
+    if (ledger.agent !== agent) return ledger.ask((state) => state.childStep(agent.id, lang))
+    const texts = messages.map(({ content }) => textOf(content))
+    return ledger.ask((state) => state.step(texts, lang))
+  }
+
+  const tune = async (agent: Agent, request: RequestConfig, governed: boolean): Promise<RequestConfig> => {
+    const { reasoningEffort, maxTokens, ...rest } = request
+    const declared = governed ? await capabilitiesOf(scope, request) : undefined
+    const model = declared && fixesEffort(agent) ? { ...declared, efforts: undefined } : declared
+    const tuned = sessions.open(agent).ask((state) => state.tune({ reasoningEffort, maxTokens }, model))
+    if (tuned.record) await sessions.record(agent, tuned.record)
+    const set = Object.entries(tuned.request).filter(([, value]) => value !== null)
+    return { ...rest, ...Object.fromEntries(set) }
+  }
+
+  scope.on('agent/inbox/claimed', ({ agent, message }) => {
+    if (isFromPerson(message)) arriving.set(agent, [...(arriving.get(agent) ?? []), message])
+  })
+
+  scope.on(
+    'system-prompt/assemble',
+    async (_assembly, { agent }, next) => {
+      const assembly = await next()
+      if (!agent) return assembly
+      const messages = arriving.get(agent) ?? []
+      arriving.delete(agent)
+      steps.delete(agent)
+      const guided = contained(() => {
+        sessions.follow(agent, assembly.variables.provider, assembly.variables.model)
+        const step = plan(agent, messages)
+        if (step) steps.set(agent, step)
+        // A child on another model is held to the task's policy, but its prompt is left alone.
+        return step && sessions.matches(agent) ? withPrompt(assembly, section, step.context) : assembly
+      })
+      return guided ?? assembly
+    },
+    OUTERMOST,
+  )
+
+  scope.on('agent/pre-step', async ({ agent, step }, next) => {
+    const decision = await next()
+    const notices = steps.get(agent)?.notices ?? []
+    // A turn that opens with no message makes no request, and a notice must not cause one.
+    if (decision.kind !== 'enter' || notices.length === 0 || (step === 1 && decision.messages.length === 0)) {
+      return decision
+    }
+    return { ...decision, messages: [...decision.messages, ...notices.map((it) => messageFor(agent, it))] }
+  })
+
+  scope.on(
+    'agent/request',
+    async ({ agent }, next) => {
+      const step = steps.get(agent)
+      if (step?.resumable) awaitingBudget.add(agent.id)
+      else awaitingBudget.delete(agent.id)
+      if (step?.stop) {
+        const parent = parentOf(scope, agent)
+        if (parent && step.forParent) parent.inject(messageFor(parent, step.forParent))
+        // Rejecting the step would drop the person's message and show no reason. By now the message is in
+        // the log, and the host shows this error in the transcript, or on stderr when headless.
+        throw new Error(step.stop)
+      }
+      const request = await next()
+      const leaving = !step && sessions.isOpen(agent)
+      if (!step?.tunes && !leaving) return request
+      try {
+        return await tune(agent, request, !leaving)
+      } catch (error) {
+        scope.logger.warn(error)
+        return request
+      } finally {
+        if (leaving) sessions.close(agent)
+      }
+    },
+    OUTERMOST,
+  )
+
+  scope.on(
+    'agent/request-error',
+    async ({ agent, failure }, next) => {
+      const allowed = contained(() => {
+        const ledger = sessions.governing(agent)
+        const child = ledger?.agent === agent ? undefined : agent.id
+        return ledger?.ask((state) => state.allowsRetry(child, failureOf(failure)))
+      })
+      return allowed === false ? undefined : next()
+    },
+    OUTERMOST,
+  )
+
+  scope.on('agent/turn-stopping', ({ agent }) => {
+    contained(() => {
+      const ledger = sessions.governing(agent)
+      const { lang } = row
+      const sendBack = ledger?.agent === agent && ledger.ask((state) => state.sendBack(lang))
+      if (sendBack) agent.steer(messageFor(agent, sendBack))
+    })
+  })
+
+  const resume = (): void => {
+    for (const id of awaitingBudget) {
+      const agent = scope.agents.get(id)
+      const { lang } = row
+      const wake = agent && contained(() => sessions.open(agent).ask((state) => state.resumption(lang)))
+      if (!agent || wake) awaitingBudget.delete(id)
+      if (wake) agent.followup(messageFor(agent, wake))
+    }
+  }
+  row.onConfig(scope, resume)
+  resume()
+}
