@@ -1,5 +1,7 @@
-// What a tree costs in the log and in the session list, with handoffs of 1,000 characters.
+// What a tree costs in the log, in the session list and in memory, with handoffs of 1,000 characters.
 
+import { readFileSync } from 'node:fs'
+import { brainstormFold, brainstormSelect, initSync } from '../../server-plugin/generated/core.js'
 import { Dsh } from '../support/dsh.mjs'
 import { script, split, Tree } from '../support/tree.mjs'
 
@@ -51,11 +53,35 @@ async function measure(dsh, nodes) {
   ]
 }
 
+/** The web profile never unloads a session, so the core is driven directly, as the plugin drives it. */
+function measureMemory() {
+  const module = readFileSync(new URL('../../server-plugin/generated/core_bg.wasm', import.meta.url))
+  const { memory } = initSync({ module })
+  const children = Array.from({ length: 39 }, (_, n) => ({ node: n + 1, title: `D${n}`, handoff: handoff() }))
+  let opened = 0
+  const sizeAfter = (trees) => {
+    for (; opened < trees; opened++) {
+      const session = `session-${opened}`
+      const changes = [{ start: { node: 0, session, title: 'Root' } }, { split: { parent: 0, children } }]
+      brainstormSelect(session, 1)
+      brainstormFold(JSON.stringify({ v: 1, changes }))
+    }
+    return memory.buffer.byteLength / 1024
+  }
+  const [none, few, many] = [0, 100, 2000].map(sizeAfter)
+  return {
+    measure: "The core's memory after reading 100 and 2,000 trees of 40 nodes",
+    target: 'flat',
+    result: `${few} and ${many} KiB, from ${none}`,
+    met: few > none && many <= few * 1.1,
+  }
+}
+
 export default async function bench() {
   const dsh = new Dsh()
   try {
     await dsh.setUp({ settings: { 'tiller-brainstorm': { maxBranches: 399 } } })
-    return [...(await measure(dsh, 40)), ...(await measure(dsh, 400))]
+    return [...(await measure(dsh, 40)), ...(await measure(dsh, 400)), measureMemory()]
   } finally {
     await dsh.tearDown()
   }

@@ -264,6 +264,21 @@ test('a refusal is an error where it was asked, and creates nothing', async () =
   assert.deepEqual(twice.flatMap(Object.keys).sort(), ['done', 'refused'])
 })
 
+test('handoffs for splits made in a row are written in turn, and one can be withdrawn', async () => {
+  const tree = await Tree.grow(dsh, ['A'])
+  const held = latch()
+  dsh.mock.on(ASKS.handoff, async ({ body, at }) => {
+    await held
+    return split([/titled "(.*?)"/.exec(textOf(body.messages[at]))[1]])
+  })
+  for (const words of ['split B', 'split C', 'split D', 'stop C']) await tree.run(words)
+  held.release()
+  assert.deepEqual(
+    (await tree.settled()).slice(2).map(({ gist, problem }) => problem ?? gist),
+    ['Handoff for B.', 'Stopped before the agent gave the handoff.', 'Handoff for D.'],
+  )
+})
+
 test('a fork, an archived branch and a deleted workspace leave the tree whole', async () => {
   const tree = await Tree.grow(dsh, ['A', 'B'])
   await tree.tell(1, ['Awake.'])
@@ -281,4 +296,20 @@ test('a fork, an archived branch and a deleted workspace leave the tree whole', 
   const [, a, b] = await tree.nodes()
   assert.deepEqual([a.session.presence, a.state, b.state], ['archived', 'returned', 'returned'])
   assert.equal((await listed(b.session.id)).cwd, tree.session.cwd)
+})
+
+test('disabling the row takes both tools back, and enabling it finds the tree again', async () => {
+  const tree = await Tree.grow(dsh, ['A'])
+  await tree.tell(1, ['Awake.'])
+  const branch = await tree.branch(1)
+  for (const [disabled, tools] of [
+    [true, []],
+    [false, ['brainstorm_report', 'brainstorm_split']],
+  ]) {
+    dsh.home.writePatch([{ id: 'tiller-brainstorm', disabled }])
+    await until('the row to follow', async () => !(await branch.command('/brainstorm')) === disabled)
+    const [request] = await turn(branch)
+    assert.deepEqual([toolsOf(request).sort(), timesIn(request, 'Handoff for A.')], [tools, 1])
+  }
+  assert.equal((await tree.nodes()).length, 2)
 })

@@ -48,12 +48,20 @@ impl Draft {
     pub fn open(&mut self, member: &Member, node: &Node, role: MemberRole, title: String) -> String {
         let session = member.scene.spare_session.clone();
         let like = member.model_session(node).to_owned();
+        let (it, tree) = (node.label(), &member.tree.root().title);
+        let line = match role {
+            MemberRole::Plan => {
+                say!(member.lang, "Planning {it}, from “{tree}”.", "为“{tree}”中的 {it}制定计划。")
+            }
+            _ => say!(member.lang, "Branch {it} of “{tree}”.", "“{tree}”的分支 {it}。"),
+        };
         self.opening = Some(BrainstormStep::Open {
             session: session.clone(),
             like,
             root: self.root.clone(),
             role,
             title,
+            line,
         });
         session
     }

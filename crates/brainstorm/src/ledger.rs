@@ -13,7 +13,7 @@ use crate::wire::{Errand, HandoffKind, NodeId, NodeKind};
 /// Leaves room to count past any id that a record can name.
 const HIGHEST_ID: u32 = u32::MAX / 2;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Ledger {
     revision: u32,
     next_id: u32,
@@ -62,7 +62,7 @@ impl Ledger {
                 for child in children {
                     let mut node = self.mint(child.node, NodeKind::Branch, child.title)?;
                     node.words.clone_from(&words);
-                    node.inherited = child.handoff.map(|text| Handoff { text, corrected: false, revision });
+                    node.inherited = child.handoff.map(|text| Handoff::new(text, false, revision));
                     self.attach(parent, node)?;
                 }
             }
@@ -71,7 +71,7 @@ impl Ledger {
                 let mut brief = self.mint(node, NodeKind::Brief, title)?;
                 brief.words = constraint.map(Rc::from);
                 brief.sources = sources;
-                brief.conclusion = Some(Handoff { text, corrected: false, revision });
+                brief.conclusion = Some(Handoff::new(text, false, revision));
                 brief.returned = true;
                 self.attach(parent, brief)?;
             }
@@ -98,7 +98,7 @@ impl Ledger {
             Change::Wake { node } => self.branch(node).filter(|node| node.session.is_some())?.woken = true,
             Change::Write { node, kind, text, corrected } => {
                 let node = self.node(node).filter(|node| node.can_hold(kind))?;
-                write(node, kind, Handoff { text, corrected, revision });
+                write(node, kind, Handoff::new(text, corrected, revision));
             }
             Change::Ask { node, errand, words, sources } => {
                 self.all_exist(&sources)?;

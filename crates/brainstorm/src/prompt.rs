@@ -14,7 +14,7 @@ pub(crate) const RETURN: &str = "The user asks this branch to conclude. Call bra
 
 pub(crate) const EXPLORE: &str = "The user asks you to explore this branch's direction on your own. Investigate as far \
     as a recommendation needs, but change no files: other branches are working in the same folder. Put questions under \
-    Open questions instead of asking them. Finish by calling brainstorm_report with kind \"return\".";
+    Open questions instead of asking them. Finish by calling brainstorm_report with kind \"return\", in plan mode too.";
 
 /// A node's id and its title as a JSON string.
 pub(crate) fn name(node: &Node) -> String {

@@ -161,12 +161,14 @@ pub struct BrainstormDecision {
 #[serde(tag = "do", rename_all = "camelCase")]
 pub enum BrainstormStep {
     /// Creates a member with the workspace, preset, model, permission and mode of `like`.
+    /// The line opens its transcript.
     Open {
         session: String,
         like: String,
         root: String,
         role: MemberRole,
         title: String,
+        line: String,
     },
     /// Stores and flushes a record. The line is what the transcript shows for it.
     Record {

@@ -1,12 +1,14 @@
 //! The tree, and the questions asked of it. Only [`crate::ledger`] changes it.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
+use crate::markdown;
 use crate::record::Lapse;
 use crate::text;
 use crate::wire::{Errand, HandoffKind, NodeId, NodeKind, NodeState};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tree {
     pub root_session: String,
     pub ended: bool,
@@ -14,7 +16,7 @@ pub(crate) struct Tree {
     pub nodes: Vec<Node>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub id: NodeId,
     pub parent: Option<NodeId>,
@@ -43,20 +45,32 @@ pub(crate) struct Node {
     pub errands: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Seat {
     pub session: String,
     pub since: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Handoff {
     pub text: String,
     pub corrected: bool,
     pub revision: u32,
+    /// Every view of the tree shows it, so the Markdown is parsed once.
+    gist: OnceCell<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Handoff {
+    pub fn new(text: String, corrected: bool, revision: u32) -> Self {
+        Self { text, corrected, revision, gist: OnceCell::new() }
+    }
+
+    pub fn gist(&self) -> &str {
+        self.gist.get_or_init(|| markdown::gist(&self.text))
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Asked {
     pub errand: Errand,
     pub words: Option<String>,

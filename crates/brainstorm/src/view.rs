@@ -70,7 +70,7 @@ impl Member<'_> {
             session: node.session_id().map(|session| self.session_view(session)),
             pending: self.pending(node).map(|asked| asked.errand),
             problem: self.problem(node),
-            gist: opening.map(|handoff| markdown::gist(&handoff.text)).unwrap_or_default(),
+            gist: opening.map_or("", Handoff::gist).to_owned(),
             revision: node.revision(),
             plan: node.plan.as_ref().map(|plan| PlanLink {
                 session: self.session_view(&plan.session),

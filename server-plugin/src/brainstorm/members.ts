@@ -17,7 +17,7 @@ export class Refusal extends Error {}
 
 export async function openMember(
   { scope }: Brainstorm,
-  { session, like, root, role, title }: Extract<BrainstormStep, { do: 'open' }>,
+  { session, like, root, role, title, line }: Extract<BrainstormStep, { do: 'open' }>,
   lang: Lang,
 ): Promise<void> {
   if (!hasGateway(scope)) throw new Refusal(core((c) => c.brainstormFault('noGateway', lang)))
@@ -32,7 +32,7 @@ export async function openMember(
   setTitle(scope, agent, title)
   const model = route && { reasoningEffort: undefined, ...route }
   const args = core((c) => c.brainstormJoinRecord({ session, root, role, model }))
-  await writeRecord(scope, agent, { name: RECORD_COMMAND, args })
+  await writeRecord(scope, agent, { name: RECORD_COMMAND, args, line })
   // The host shows a session only after its first turn, and New Session takes one from its workspace
   // only before it. In this order a failure leaves nothing in sight, and no moment is open to reuse.
   await runEmptyTurn(scope, agent)

@@ -142,7 +142,7 @@ impl Host {
 
     fn carry_out(&mut self, step: BrainstormStep) {
         match step {
-            BrainstormStep::Open { session, like, root, role, title } => {
+            BrainstormStep::Open { session, like, root, role, title, .. } => {
                 self.store(
                     &session,
                     Membership { session: session.clone(), root, role, model: None }.into_record(),
