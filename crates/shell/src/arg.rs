@@ -25,7 +25,7 @@ pub struct Computed {
     pub certain: usize,
     /// It may begin with a dash that the text does not show.
     pub may_be_option: bool,
-    /// The widest shape among its expansions.
+    /// The widest shape in the text that is not certain.
     pub widest: Shape,
     /// `Some` when it may become several arguments, with the shape of those after the first.
     pub more: Option<Shape>,
@@ -116,9 +116,7 @@ impl Arg {
 
     /// The shape of a variable that holds this.
     pub fn shape(&self) -> Shape {
-        // The dashes in `$(git ls-files -m)` are not part of its value.
-        let shown = if self.text.ends_with([')', '`']) { self.certain() } else { &self.text };
-        let dashed = shown.split_whitespace().any(|word| word.starts_with('-'));
+        let dashed = self.certain().split_whitespace().any(|word| word.starts_with('-'));
         if dashed || self.may_be_option() || self.widest() == Shape::Anything {
             Shape::Anything
         } else if self.sample().is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit())) {

@@ -46,3 +46,8 @@ fn commands_written_while_exploring() {
 fn less_common_tools_and_options() {
     score(include_str!("cases/unusual.jsonl"), 90);
 }
+
+#[test]
+fn everyday_commands() {
+    score(include_str!("cases/everyday.jsonl"), 90);
+}

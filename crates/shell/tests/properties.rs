@@ -48,8 +48,8 @@ const JOINS: &[&str] = &[
     "fun() { X\n}; fun",
     "bash -c Q",
     "eval Q",
-    "ls | xargs sh -c Q",
-    "find . -exec sh -c Q \\;",
+    "ls | xargs bash -c Q",
+    "find . -exec bash -c Q \\;",
     "env timeout 5 sh -c Q",
     "echo B",
 ];
@@ -128,6 +128,7 @@ fn labelled(mutates: bool) -> Vec<String> {
         include_str!("cases/shell.jsonl"),
         include_str!("cases/exploring.jsonl"),
         include_str!("cases/unusual.jsonl"),
+        include_str!("cases/everyday.jsonl"),
     ]
     .into_iter()
     .flat_map(str::lines);
@@ -206,7 +207,8 @@ proptest! {
         for dialect in [ShellDialect::Bash, ShellDialect::PowerShell] {
             prop_assert!(work(&line, dialect) < 20_000 * (line.len() + 5));
             let analysis = analyze(&line, dialect, &[]);
-            prop_assert_eq!(analysis.effect, analysis.commands.iter().map(|command| command.effect).max().unwrap_or(Effect::Read));
+            let greatest = analysis.commands.iter().map(|command| command.effect).max();
+            prop_assert_eq!(analysis.effect, greatest.unwrap_or(Effect::Read));
             prop_assert!(analysis.reason.text(Lang::Zh).chars().count() < 300);
             if !analysis.unknown_prefixes.is_empty() {
                 prop_assert_eq!(analyze(&line, dialect, &analysis.unknown_prefixes).effect, Effect::Read);

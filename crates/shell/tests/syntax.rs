@@ -101,6 +101,7 @@ fn redirects() {
             "[[ a ]] > b",
             "[ a > b ]",
             "ls >&1a",
+            "ls >&2030-01-01",
         ],
     );
     bash(Unknown, &["cat < /dev/tcp/localhost/1"]);
@@ -267,6 +268,9 @@ fn options_that_arrive_through_an_expansion() {
         Unknown,
         &[
             "o=-o; sort $o a a",
+            "x=\"$(pwd) -o $(pwd)\"; sort $x",
+            "e=; x=$e-o; sort $x a",
+            "x=expire; git reflog $x --all",
             "x='a -o b'; sort $x",
             "x=\"a -o $(pwd)\"; sort $x",
             "sort ./$x",
@@ -331,6 +335,8 @@ fn wrappers() {
             "/bin/../tmp/ls",
             "sudo ls",
             "python3 gen.py",
+            "sh -c '[[ a > b ]]'",
+            "BASH_ENV=a bash -c ''",
             "sh -c \"ls $x\"",
             r"find . -exec {} \;",
             "xargs -I{} {}",

@@ -43,6 +43,9 @@ impl Walker<'_, '_> {
             } else {
                 // An expansion before the dash may be empty.
                 computed.may_be_option |= literal.is_empty() && at > 0 && part.text.starts_with('-');
+                if computed.certain < at && part.text.split_whitespace().any(|word| word.starts_with('-')) {
+                    computed.widest = Shape::Anything;
+                }
                 literal.push_str(&part.text);
                 computed.sample = computed.sample.map(|sample| sample + &part.text);
                 if !part.quoted {
@@ -191,6 +194,7 @@ fn patterns(text: &str, unquoted: std::ops::Range<usize>, last_list: Option<usiz
         .is_some_and(|range| range.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'));
     computed.sample = counts.then(|| "1".into());
     computed.more = computed.more.max(Some(Shape::Name));
+
     if start == 0 && brace == Some(0) {
         computed.may_be_option |= ["{-", ",-", "}-", "$", "`"].iter().any(|start| text.contains(start));
     }

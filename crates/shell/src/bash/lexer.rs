@@ -109,7 +109,7 @@ impl Lexer {
                 self.word(cursor)?;
             }
         }
-        if substitution { Err(UNPARSED) } else { Ok(()) }
+        if substitution || !self.open.is_empty() { Err(UNPARSED) } else { Ok(()) }
     }
 
     fn operator(&mut self, operator: &'static str, cursor: &mut Cursor) -> Parsed<()> {

@@ -61,7 +61,12 @@ impl Walker<'_, '_> {
     /// Judges a command whose words are expanded.
     pub fn run(&mut self, argv: &[Arg], context: Context) -> Shape {
         let Some(name) = argv.first() else { return Shape::Anything };
+        let recorded = self.line.commands.len();
         if let Some(output) = self.unwrap(argv, context) {
+            // `BASH_ENV=x bash -c ''` runs something although its script is empty.
+            if context.lead.doubt.is_some() && self.line.commands.len() == recorded {
+                self.record(argv, context, rules::judge);
+            }
             return output;
         }
         // The body was judged where it was defined.
@@ -116,9 +121,9 @@ impl Walker<'_, '_> {
                 continue;
             }
             let target = self.argument(script, &key.value, context);
-            let descriptor = target
-                .known()
-                .is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'));
+            let descriptor = target.known().is_some_and(|text| {
+                text.strip_suffix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit())
+            });
             match operator {
                 "<" if target.text.starts_with("/dev/tcp/") || target.text.starts_with("/dev/udp/") => {
                     self.line.note(why::CONNECTS, &target.text)

@@ -182,8 +182,7 @@ impl Walker<'_, '_> {
         if !options.has("-c") || !plain || options.uncertain || script.text.starts_with('+') {
             return None;
         }
-        // zsh runs code from glob qualifiers and parameter flags that mean nothing to Bash.
-        if script.known().is_none() || (argv[0].text.ends_with("zsh") && script.text.contains(['$', '='])) {
+        if script.known().is_none() || reads_differently(path::program(&argv[0].text).0, &script.text) {
             self.record(argv, context, |_| Judgement {
                 prefix: None,
                 ..Judgement::plain(why::COMPUTED_NAME)
@@ -265,5 +264,14 @@ impl Walker<'_, '_> {
             }
             walker.inner(command, context.masked(Mask::Wrapper));
         });
+    }
+}
+
+/// To dash, `[[ a > b ]]` is a redirect. zsh runs code from parameter flags that mean nothing to Bash.
+fn reads_differently(shell: &str, script: &str) -> bool {
+    match shell {
+        "bash" => false,
+        "zsh" => script.contains(['$', '=']),
+        _ => ["[[", "((", "$'", "&>"].iter().any(|syntax| script.replace("$((", "").contains(syntax)),
     }
 }

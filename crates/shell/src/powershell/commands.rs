@@ -83,7 +83,7 @@ pub fn judge(argv: &[Arg]) -> Judgement {
     let native: Vec<Arg> =
         [Arg::exact(name.replace('\\', "/"))].into_iter().chain(args.iter().cloned()).collect();
     let judged = rules::judge(&native);
-    // Quotes and commas are regrouped on the way to a native program, and npm's `.cmd` shim reads its arguments again.
+    // Quotes and commas are regrouped on the way to a native program, and a `.cmd` shim parses them again.
     let shim = listed("npm pnpm yarn", name);
     let regrouped = args.iter().any(|arg| {
         arg.text.contains('"')

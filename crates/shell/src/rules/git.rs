@@ -43,7 +43,7 @@ pub const RULES: &[Rule] = &[
         }))
         .examples(&["git diff $(git merge-base HEAD main)..HEAD", "git ls-files | xargs sed -n 1p"], &[]),
     reads(
-        "git log|show|diff|blame|annotate|whatchanged|shortlog|rev-list|range-diff|diff-tree|\
+        "git log|show|diff|blame|annotate|whatchanged|shortlog|range-diff|diff-tree|\
          diff-index|diff-files|reflog, git stash|reflog show, git stash list",
     )
     .values(LOG_VALUES)
@@ -59,6 +59,13 @@ pub const RULES: &[Rule] = &[
             "git log --format -- --output=a",
         ],
     ),
+    reads("git rev-list")
+        .values(LOG_VALUES)
+        .when(DIFF_CASES)
+        .prints(Prints::Depending(|args| {
+            if args.may_have("--format --pretty --oneline --header --left-right") { ANYTHING } else { NAMES }
+        }))
+        .examples(&["git grep x $(git rev-list -3 HEAD)"], &["git rev-list --output=a HEAD"]),
     reads("git for-each-ref")
         .values("--format --sort")
         .prints(Prints::Depending(ref_names))
@@ -250,7 +257,7 @@ fn ref_names(args: &Args) -> Prints {
 fn history(args: &Args) -> Prints {
     let hashes = args.values("--format --pretty").any(|format| format.is_one_of("%H %h format:%H format:%h"));
     let patches = args.has("-p -u --patch --stat --graph");
-    if !patches && (hashes || args.has("--name-only --max-parents --count")) { NAMES } else { ANYTHING }
+    if !patches && (hashes || args.has("--name-only")) { NAMES } else { ANYTHING }
 }
 
 fn cleans_only_output(args: &Args) -> bool {

@@ -9,6 +9,8 @@ use crate::why::*;
 const COMPOSE_VALUES: &str = "-f -p --file --project-name --profile --env-file --project-directory";
 const AWS_GETS: &str = "get get-caller-identity get-log-events filter-log-events get-parameter get-role \
     get-policy get-function get-item get-bucket-policy get-bucket-location";
+const REDIS_READS: &str =
+    "ping info get mget keys scan type ttl exists dbsize hget hgetall lrange llen smembers zrange";
 const KUBE_VALUES: &str = "-n -s -l -o -f -c --namespace --context --kube-context --cluster --user \
     --server --kubeconfig --selector --output";
 /// A kubeconfig can name a program that supplies credentials.
@@ -238,15 +240,7 @@ pub const RULES: &[Rule] = &[
             (Test(|args| redis_verb(args, "flushall flushdb")), DESTROYS),
             (Test(|args| redis_verb(args, "set del hset hdel expire incr lpush rpush sadd")), CHANGES_DATA),
             (Besides("-h -p -n -a -u --raw"), UNKNOWN_OPTION),
-            (
-                Test(|args| {
-                    redis_verb(
-                        args,
-                        "ping info get mget keys scan type ttl exists dbsize hget hgetall lrange llen smembers zrange",
-                    )
-                }),
-                READS,
-            ),
+            (Test(|args| redis_verb(args, REDIS_READS)), READS),
             (NoOperands, RUNS_INPUT),
         ])
         .examples(&["redis-cli -p 1 GET a"], &["redis-cli FLUSHALL", "redis-cli --eval a get"]),

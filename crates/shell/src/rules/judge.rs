@@ -67,6 +67,10 @@ fn subcommand(mut node: &'static Node, name: &str, argv: &[Arg], runners: usize)
         let Some((word, next)) =
             rest.first().and_then(Arg::known).and_then(|word| Some((word, node.subcommand(word)?)))
         else {
+            // `git reflog $action` may be any subcommand.
+            if rest.first().is_some_and(|word| word.known().is_none()) {
+                objection = objection.or(Some((why::COMPUTED_ARGUMENT, path.clone())));
+            }
             break;
         };
         if options.separated {
@@ -93,7 +97,7 @@ fn subcommand(mut node: &'static Node, name: &str, argv: &[Arg], runners: usize)
     }
     let mut judged = apply(node.rule(), path, argv, at, runners);
     if let Some((why, rule)) = objection.filter(|(why, _)| why.effect > judged.why.effect) {
-        judged = Judgement { rule, prefix: Some(at), ..Judgement::plain(why) };
+        judged = Judgement { rule, prefix: prefix(why, argv, at), ..Judgement::plain(why) };
     }
     judged
 }

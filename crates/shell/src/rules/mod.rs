@@ -1,6 +1,7 @@
 //! What each program does, as data. `rule` is the vocabulary and `judge` applies it.
 
 mod awk;
+mod builtins;
 mod files;
 mod git;
 mod index;
@@ -20,6 +21,7 @@ pub use files::FIND_VALUES;
 pub use judge::{Judgement, judge};
 
 const TABLES: &[&[rule::Rule]] = &[
+    builtins::RULES,
     text::RULES,
     files::RULES,
     git::RULES,

@@ -1,4 +1,4 @@
-//! Builtins, and tools that print, search and compare text.
+//! Tools that print, search and compare text.
 
 use super::rule::{When::*, *};
 use super::{awk, sed};
@@ -6,60 +6,23 @@ use crate::options::Args;
 use crate::why::*;
 
 pub const RULES: &[Rule] = &[
-    reads(": , \
-        true|false|test|[|[[|cd|pushd|popd|dirs|exit|return|break|continue|shift|wait|sleep|read|\
-        unset")
-        .examples(&["cd src && test -f lib.rs", "[[ -d a && $b == c* ]]"], &["read PATH", "cd a > b"]),
-    reads("echo|printf|yes|expr|bc|factor|cal|type|help|times|export|readonly")
-        .examples(&["echo rm -rf x", "export LC_ALL=C"], &["echo a > b", "export PATH=.", "printf -v PATH ."]),
-    reads("declare|typeset|local")
-        .when(&[(With("-n"), STEERS)])
-        .examples(&["declare -p PATH", "declare -A seen"], &["declare -n p=PATH", "declare -x GIT_DIR=x"]),
-    reads("mapfile|readarray")
-        .when(&[(With("-C"), RUNS_CODE)])
-        .examples(&["mapfile -t lines < a"], &["mapfile -C ./x lines"]),
-    reads("set")
-        .values("-o")
-        .when(&[(With("-k -a -H"), STEERS), (Test(sets_unusual_option), STEERS)])
-        .examples(&["set -euo pipefail", "set +e", "set -o"], &["set -k", "set -o keyword"]),
-    reads("shopt")
-        .when(&[(Test(shopt_changes_more_than_globs), STEERS)])
-        .examples(&["shopt -s globstar nullglob"], &["shopt -s expand_aliases"]),
-    reads("alias|hash|umask|trap|enable")
-        .when(&[(Operands(1), STEERS)])
-        .examples(&["alias", "umask"], &["alias ls=rm", "hash -p ./x ls", "trap 'rm a' EXIT"]),
-    reads("jobs").when(&[(With("-x"), RUNS_PROGRAM)]).examples(&["jobs -l"], &["jobs -x rm a"]),
-reads("ulimit").when(&[(Operands(1), STEERS)]).examples(&["ulimit -n"], &["ulimit -n 4096"]),
-    reads("history")
-        .when(&[(With("-c -d -w -a -s"), WRITES)])
-        .examples(&["history 20"], &["history -c"]),
-    reads("compgen").when(&[(With("-C -F -W -V"), RUNS_CODE)]).examples(&["compgen -c"], &["compgen -C ./x"]),
-    rule("source|.|eval|fc", RUNS_SCRIPT).runs(Runs::Operands).examples(&[], &["source .env", ". ./x", "eval \"$x\""]),
-    // A wrapper reaches its rule only when it has no command, or an option that is not understood.
-    rule("command", UNKNOWN_OPTION)
-        .runs(Runs::Operands)
-        .when(&[(With("-v -V"), READS)])
+    reads("pwd|which|whereis|basename|dirname|realpath|readlink|locate")
         .prints(NAMES)
-        .examples(&["command -v rm", "command ls"], &["command rm -v a"]),
-    rule("env", UNKNOWN_OPTION)
-        .values("-u")
-        .when(&[(Test(|args| args.within("-0 -i -u") && args.operands.iter().all(|arg| arg.certain().contains('='))), READS)])
-        .examples(&["env", "env -i A=1", "env A=1 ls"], &["env -S 'rm a'", "env rm a", "env PATH=. ls"]),
-    rule("time|timeout|nice|ionice|stdbuf|nohup|setsid|xargs|watch|exec", RUNS_PROGRAM)
-        .when(&[(Test(|args| args.operands.is_empty() && args.within("-0 -n -r -L")), READS)])
-        .values("-n -L")
-        .examples(&["ls | xargs -n 2", "timeout 5 ls"], &["/usr/bin/time -o log ls", "xargs rm"]),
-rule("parallel|flock|strace|ltrace", RUNS_PROGRAM).runs(Runs::Command(0)).examples(&[], &["parallel rm ::: a", "cat jobs | parallel"]),
-    rule("sudo|doas|su|pkexec", ELEVATES).runs(Runs::Command(0)).examples(&[], &["sudo -i", "sudo ls"]),
-    reads("pwd|which|whereis|basename|dirname|realpath|readlink|locate").prints(NAMES).examples(&["rg x $(dirname a/b)"], &["rg x $(basename $a)"]),
-reads("ls|dir").prints(Prints::Depending(|args| if args.has("-l -g -n -o") { ANYTHING } else { NAMES })).examples(&["ls -la $dir", "ls -t | xargs sort"], &["./ls", "ls -l | xargs sort"]),
-    reads("seq").prints(Prints::Depending(|args| if args.options.is_empty() { NUMBERS } else { ANYTHING })).examples(&["for i in $(seq 3); do sed -n \"${i}p\" a; done"], &[]),
+        .examples(&["rg x $(dirname a/b)"], &["rg x $(basename $a)"]),
+    reads("ls|dir")
+        .prints(Prints::Depending(|args| if args.has("-l -g -n -o") { ANYTHING } else { NAMES }))
+        .examples(&["ls -la $dir", "ls -t | xargs sort"], &["./ls", "ls -l | xargs sort"]),
+    reads("seq")
+        .prints(Prints::Depending(|args| if args.options.is_empty() { NUMBERS } else { ANYTHING }))
+        .examples(&["for i in $(seq 3); do sed -n \"${i}p\" a; done"], &[]),
     reads("wc")
         .prints(Prints::Depending(|args| if args.operands.is_empty() { NUMBERS } else { NAMES }))
         .examples(&["wc -l *.rs"], &[]),
     reads("cat|head|tail|tac|ghead|gtail")
         .values("-n -c")
-        .prints(Prints::Depending(|args| if args.operands.is_empty() && !args.has("-c") { Prints::Input } else { ANYTHING }))
+        .prints(Prints::Depending(|args| {
+            if args.operands.is_empty() && !args.has("-c") { Prints::Input } else { ANYTHING }
+        }))
         .examples(&["tail -n +5 -f a", "ls | head -3 | xargs rg x"], &["cat a | xargs rg x"]),
     reads(
         "nl|cut|paste|join|comm|tr|rev|fold|fmt|pr|column|expand|unexpand|numfmt|tsort|look|col|\
@@ -72,34 +35,54 @@ reads("ls|dir").prints(Prints::Depending(|args| if args.has("-l -g -n -o") { ANY
     reads("grep|egrep|fgrep|ggrep")
         .values("-e -f -m -A -B -C --include --exclude --exclude-dir")
         .prints(Prints::Depending(matches))
-        .examples(&["grep -rn 'rm >' . 2>/dev/null", "grep -rl x . | xargs sed -n 1p"], &["grep -o x a | xargs sed -n 1p"]),
+        .examples(
+            &["grep -rn 'rm >' . 2>/dev/null", "grep -rl x . | xargs sed -n 1p"],
+            &["grep -o x a | xargs sed -n 1p"],
+        ),
     reads("rg")
-        .values("-e -f -g -t -T -m -A -B -C -r -M -j -E -d --regexp --glob --iglob --type --type-not \
-            --replace --max-count")
+        .values(
+            "-e -f -g -t -T -m -A -B -C -r -M -j -E -d --regexp --glob --iglob --type --type-not \
+            --replace --max-count",
+        )
         .when(&[(With("--pre --hostname-bin"), RUNS_PROGRAM)])
         .prints(Prints::Depending(matches))
-        .examples(&["rg -n --pretty -g '*.rs' x", "rg -e \"$x\" src", "rg -- --pre"], &["rg --pre=./x a", "rg $flags x"]),
+        .examples(
+            &["rg -n --pretty -g '*.rs' x", "rg -e \"$x\" src", "rg -- --pre"],
+            &["rg --pre=./x a", "rg $flags x"],
+        ),
     reads("ag|ack")
         .when(&[(With("--pager --output --ackrc"), RUNS_PROGRAM)])
         .examples(&["ag -l x"], &["ack --pager=./x a"]),
-    family("ast-grep").values("-p -l -r --pattern --lang")
-.when(&[(With("-U -i --update-all --interactive"), EDITS), (With("-p --pattern"), READS)])
-.examples(&["ast-grep -p 'f($A)' src"], &["ast-grep -p a -r b -U", "ast-grep new"]),
-reads("ast-grep|sg run, ast-grep scan")
+    family("ast-grep")
+        .values("-p -l -r --pattern --lang")
+        .when(&[(With("-U -i --update-all --interactive"), EDITS), (With("-p --pattern"), READS)])
+        .examples(&["ast-grep -p 'f($A)' src"], &["ast-grep -p a -r b -U", "ast-grep new"]),
+    reads("ast-grep|sg run, ast-grep scan")
         .when(&[(With("-U -i --update-all --interactive"), EDITS)])
         .values("-p -l -r")
         .examples(&["ast-grep run -p 'f($A)'"], &["sg run -p a -r b -U"]),
     reads("less|zless")
-        .when(&[(With("-o -O --log-file --LOG-FILE"), WRITES), (With("-k --lesskey-file --lesskey-src --lesskey-content"), RUNS_PROGRAM), (Test(has_startup_command), RUNS_PROGRAM)])
+        .when(&[
+            (With("-o -O --log-file --LOG-FILE"), WRITES),
+            (With("-k --lesskey-file --lesskey-src --lesskey-content"), RUNS_PROGRAM),
+            (Test(has_startup_command), RUNS_PROGRAM),
+        ])
         .examples(&["less -N a", "less +G a"], &["less -o log a", "less '+!rm a' b"]),
     reads("bat|batcat")
-        .when(&[(With("--pager"), RUNS_PROGRAM), (With("--generate-config-file"), WRITES), (Test(|args| args.operands.first().is_some_and(|first| first.is("cache"))), WRITES)])
+        .when(&[
+            (With("--pager"), RUNS_PROGRAM),
+            (With("--generate-config-file"), WRITES),
+            (Test(|args| args.operands.first().is_some_and(|first| first.is("cache"))), WRITES),
+        ])
         .examples(&["bat -n --paging=never a"], &["bat --pager ./x a", "bat cache --build"]),
     reads("sort|gsort")
         .values("-o -k -t -S -T --output --key --field-separator")
         .when(&[(Output("-o --output"), WRITES), (With("--compress-program"), RUNS_PROGRAM)])
         .prints(Prints::Depending(|args| if args.operands.is_empty() { Prints::Input } else { ANYTHING }))
-        .examples(&["sort -t o -k2 a", "sort -to a", "sort -- -o"], &["sort -uo a a", "sort '-on.txt' a", "sort a --out=b", "sort $x a"]),
+        .examples(
+            &["sort -t o -k2 a", "sort -to a", "sort -- -o"],
+            &["sort -uo a a", "sort '-on.txt' a", "sort a --out=b", "sort $x a"],
+        ),
     reads("shuf")
         .values("-o -n -i --output")
         .when(&[(Output("-o --output"), WRITES)])
@@ -110,7 +93,8 @@ reads("ast-grep|sg run, ast-grep scan")
         .targets(Targets::Last)
         .prints(Prints::Depending(|args| if args.operands.is_empty() { Prints::Input } else { ANYTHING }))
         .examples(&["uniq -c -f 1 a"], &["uniq a b", "uniq - b", "uniq *.txt"]),
-    reads("xxd").runs(Runs::Operands)
+    reads("xxd")
+        .runs(Runs::Operands)
         .whole_words()
         .values("-l -s -c -g -o -n -len -cols -seek")
         .when(&[(Operands(2), WRITES)])
@@ -135,24 +119,56 @@ reads("ast-grep|sg run, ast-grep scan")
         .targets(Targets::AfterFirst("-e -f --expression --file"))
         .prints(Prints::Depending(sed::prints))
         .examples(
-            &["sed -n '10,20p;/w x/,+3p' a", "sed -E 's|a/w|b|g; 1d' a", "sed -n '/^fn /{n;p}' a", "sed 's/[/]w/x/' a"],
-            &["sed -ni.bak p a", "sed s/a/b/ a --in", "sed -n 'w out' a", "sed 's/a/b/gw out'", "sed '1e rm a'", "sed -e p -e 's/a/b/e'"],
+            &[
+                "sed -n '10,20p;/w x/,+3p' a",
+                "sed -E 's|a/w|b|g; 1d' a",
+                "sed -n '/^fn /{n;p}' a",
+                "sed 's/[/]w/x/' a",
+            ],
+            &[
+                "sed -ni.bak p a",
+                "sed s/a/b/ a --in",
+                "sed -n 'w out' a",
+                "sed 's/a/b/gw out'",
+                "sed '1e rm a'",
+                "sed -e p -e 's/a/b/e'",
+            ],
         ),
     reads("awk|gawk|mawk|nawk")
         .values("-F -v -f -e -i -l -E -W --field-separator --assign --file --source --include")
         .when(&[
-            (Test(|args| args.values("-i --include").any(|library| library.text.starts_with("inplace"))), EDITS),
+            (
+                Test(|args| args.values("-i --include").any(|library| library.text.starts_with("inplace"))),
+                EDITS,
+            ),
             (Test(awk::writes), WRITES),
-            (Besides("-F -v -e -b --field-separator --assign --source --posix --csv --re-interval"), UNKNOWN_OPTION),
+            (
+                Besides("-F -v -e -b --field-separator --assign --source --posix --csv --re-interval"),
+                UNKNOWN_OPTION,
+            ),
             (Test(awk::is_doubtful), RUNS_CODE),
         ])
         .examples(
-            &["awk -F'|' 'NR>1 && $3>5 {print $1 \">\" ($2>1)}' a", "awk '/a|b/ || !s[$0]++' a", "awk '/[[:space:]/|]x/ {print $1 / 2}' a"],
-            &["awk '{print > \"b\"}' a", "awk 'BEGIN{system(\"rm a\")}'", "awk '{print | \"sh\"}'", "gawk -i inplace 1 a", r#"awk '/[a[]/ {print > "b"} /]/' a"#, r#"awk '{if (1) /"/; print 1,
-2 > "b"} #"' a"#, "awk -f x.awk"],
+            &[
+                "awk -F'|' 'NR>1 && $3>5 {print $1 \">\" ($2>1)}' a",
+                "awk '/a|b/ || !s[$0]++' a",
+                "awk '/[[:space:]/|]x/ {print $1 / 2}' a",
+            ],
+            &[
+                "awk '{print > \"b\"}' a",
+                "awk 'BEGIN{system(\"rm a\")}'",
+                "awk '{print | \"sh\"}'",
+                "gawk -i inplace 1 a",
+                r#"awk '/[a[]/ {print > "b"} /]/' a"#,
+                r#"awk '{if (1) /"/; print 1 > "b"} #"' a"#,
+                "awk -f x.awk",
+            ],
         ),
     reads("yq|tomlq|xq")
-        .when(&[(With("-i --inplace --in-place"), EDITS), (With("-s --split-exp --split-exp-file"), UNKNOWN_OPTION)])
+        .when(&[
+            (With("-i --inplace --in-place"), EDITS),
+            (With("-s --split-exp --split-exp-file"), UNKNOWN_OPTION),
+        ])
         .values("-o -p -I")
         .examples(&["yq -ojson .a b.yml"], &["yq -Pi '.a = 1' b.yml"]),
     reads("xmllint")
@@ -169,20 +185,16 @@ reads("ast-grep|sg run, ast-grep scan")
     reads("pdftotext")
         .whole_words()
         .values("-f -l -enc")
-        .when(&[(Test(|args| !matches!(args.operands[..], [input, output] if input.more().is_none() && output.is("-"))), WRITES)])
+        .when(&[(Test(saves_text), WRITES)])
         .examples(&["pdftotext -layout a.pdf -"], &["pdftotext a.pdf"]),
     rule("sd|sponge|dos2unix|unix2dos|rename|ed|ex", EDITS).examples(&[], &["sd a b c", "ed a"]),
-    rule("vi|vim|nvim|nano|emacs|code|open|xdg-open", RUNS_PROGRAM).examples(&["vim --version"], &["vim -c wq a"]),
+    rule("vi|vim|nvim|nano|emacs|code|open|xdg-open", RUNS_PROGRAM)
+        .examples(&["vim --version"], &["vim -c wq a"]),
 ];
 
-fn shopt_changes_more_than_globs(args: &Args) -> bool {
-    const GLOBS: &str = "globstar nullglob dotglob nocaseglob failglob extglob";
-    args.has("-s -u") && !args.operands.iter().all(|name| name.is_one_of(GLOBS))
-}
-
-fn sets_unusual_option(args: &Args) -> bool {
-    args.values("-o")
-        .any(|name| !name.is_one_of("pipefail errexit nounset xtrace noglob noclobber verbose errtrace"))
+/// `pdftotext` writes beside its input unless the output is `-`.
+fn saves_text(args: &Args) -> bool {
+    !matches!(args.operands[..], [input, output] if input.more().is_none() && output.is("-"))
 }
 
 fn has_startup_command(args: &Args) -> bool {
