@@ -25,7 +25,8 @@ export class Dsh {
   /** Questions and approvals that wait for the person: `{rpcId, type, sessionId, ...}`. */
   asked = []
   #process
-  #socket
+  /** The host's event stream. */
+  socket
 
   /**
    * Options: `model`, the default one; `settings` and `env`, each an object or a function of the mock, laid
@@ -53,6 +54,7 @@ export class Dsh {
     this.port ??= await freePort()
     this.url = `http://127.0.0.1:${this.port}`
     const args = [DSH_BIN, 'web', '--port', String(this.port), '--no-open']
+    const spawnedAt = performance.now()
     const child = spawn(process.execPath, args, { env: this.home.env, cwd: this.home.workspace })
     this.#process = child
     const orphaned = () => child.kill('SIGKILL')
@@ -62,6 +64,7 @@ export class Dsh {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (data) => {
         this.output += data
+        if (data.includes(this.url)) this.startedInMs = performance.now() - spawnedAt
       })
     }
     // DSH prints its address once every row has loaded.
@@ -80,7 +83,7 @@ export class Dsh {
     if (!this.running) return
     const exited = once(this.#process, 'exit')
     this.#process.kill(signal)
-    this.#socket?.close()
+    this.socket?.close()
     await exited
   }
 
@@ -168,13 +171,13 @@ export class Dsh {
 
   async #listen() {
     this.asked = []
-    this.#socket = new WebSocket(`ws://127.0.0.1:${this.port}/api/events.mux`)
-    this.#socket.addEventListener('message', ({ data }) => {
+    this.socket = new WebSocket(`ws://127.0.0.1:${this.port}/api/events.mux`)
+    this.socket.addEventListener('message', ({ data }) => {
       if (!data.includes('/requested"')) return
       const { rpcId, payload } = JSON.parse(data)
       if (payload.type.endsWith('/requested')) this.asked.push({ rpcId, ...payload })
     })
-    await once(this.#socket, 'open')
+    await once(this.socket, 'open')
   }
 }
 
