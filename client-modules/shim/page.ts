@@ -5,6 +5,7 @@ import type { FeatureId, Lang, SettingEdit, TillerStatus } from '../generated/ti
 import { callServer, isUnserved, listModels, onServerChange, runCommand } from './host/connection.ts'
 import { type Fiber, type Scope, using } from './host/context.ts'
 import { HostSettings } from './host/settings.ts'
+import { watchSlots } from './host/slots.ts'
 import { addStyle } from './host/style.ts'
 import type { Wasm } from './wasm.ts'
 
@@ -12,6 +13,8 @@ declare const TILLER_CSS: string
 
 /** Registers one feature's views. `scope` ends when the feature is turned off. */
 export type FeatureViews = (page: Page, scope: Scope<'slots'>) => void
+
+const SLOTS_SETTLE_MS = 500
 
 type Handler = (payload: never) => unknown
 
@@ -21,6 +24,9 @@ export class Page {
   status: TillerStatus | undefined
   private readonly handlers = new Map<string, Handler>()
   private readonly shown = new Map<FeatureId, Fiber>()
+  private readonly missingSlots = new Map<FeatureId, () => string[]>()
+  /** What the server was last told of them, as JSON. */
+  private toldSlots = '{}'
   private refreshes: Promise<void> = Promise.resolve()
   private ended = false
 
@@ -74,12 +80,28 @@ export class Page {
   /** One at a time, so that an older answer never lands on a newer one. */
   private refresh(): Promise<void> {
     this.refreshes = this.refreshes
-      .then(async () => this.show((await this.call('status', { lang: this.lang })) as TillerStatus))
+      .then(async () => {
+        const missingSlots = this.slotReport()
+        this.toldSlots = JSON.stringify(missingSlots)
+        this.show((await this.call('status', { lang: this.lang, missingSlots })) as TillerStatus)
+      })
       .catch((error: unknown) => {
         if (isUnserved(error)) this.show(undefined)
         else console.error('dsh-tiller: no status:', error)
       })
     return this.refreshes
+  }
+
+  private slotReport(): Record<string, string[]> {
+    const slots = [...this.missingSlots].map(([id, missing]) => [id, missing()] as const)
+    return Object.fromEntries(slots.filter(([, missing]) => missing.length > 0))
+  }
+
+  /** The host's own plugins declare their slots as they load, so a report waits for them. */
+  private readonly reportSlots = (): void => {
+    setTimeout(() => {
+      if (!this.ended && JSON.stringify(this.slotReport()) !== this.toldSlots) this.refresh()
+    }, SLOTS_SETTLE_MS)
   }
 
   private show(status: TillerStatus | undefined): void {
@@ -94,12 +116,17 @@ export class Page {
       if (on && !shown) {
         const fiber = using(this.scope, ['slots'], (scope) => {
           if (id === 'core') addStyle(scope, TILLER_CSS)
-          views(this, scope)
+          this.missingSlots.set(
+            id,
+            watchSlots(() => views(this, scope), this.reportSlots),
+          )
+          this.reportSlots()
         })
         this.shown.set(id, fiber)
       } else if (!on && shown) {
         shown.dispose()
         this.shown.delete(id)
+        this.missingSlots.delete(id)
       }
     }
   }

@@ -4,6 +4,8 @@ import { featureRow } from './runtime/row.ts'
 import { tillerCommand } from './status/command.ts'
 import { servePages } from './status/pages.ts'
 
+export { Config } from './host/config.ts'
+
 export const name = 'tiller'
 
 export const apply = featureRow('core', (row) => {

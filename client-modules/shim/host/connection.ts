@@ -11,6 +11,8 @@ interface ModelGroup {
   models: { id: string; name: string }[]
 }
 
+type Catalogue = Outcome<{ groups: ModelGroup[] }>
+
 interface Connection {
   rpc: {
     call(
@@ -19,7 +21,8 @@ interface Connection {
       payload: unknown,
     ): Promise<Outcome<{ value?: unknown; failure?: string }>>
   }
-  api: { llm: { models(payload: object): Promise<{ result: Outcome<{ groups: ModelGroup[] }> }> } }
+  /** 0.1 */
+  api?: { llm: { models(payload: object): Promise<{ result: Catalogue }> } }
 }
 
 interface RemoteCommands {
@@ -35,10 +38,12 @@ declare module './context.ts' {
     connection: Connection
     remote: { $on(event: string, listener: (...args: never[]) => void): () => void }
     'remote.commands': RemoteCommands
+    /** 0.2 */
+    'remote.session': { modelCatalog(): Promise<Catalogue> }
   }
 }
 
-/** The server answers these only to a browser on its own machine. */
+/** 0.1 answers these only to a browser on its own machine. */
 const LOOPBACK_ENDPOINTS = ['settings/check', 'sol/preset']
 
 export function unwrap<T>(outcome: Outcome<T>): T {
@@ -51,8 +56,15 @@ export async function callServer(
   endpoint: string,
   payload: unknown,
 ): Promise<unknown> {
+  const { rpc, api } = scope.connection
   const channel = LOOPBACK_ENDPOINTS.includes(endpoint) ? '/tiller-local' : '/tiller'
-  const { value, failure } = unwrap(await scope.connection.rpc.call(channel, endpoint, payload))
+  const byChannel = (): ReturnType<typeof rpc.call> => rpc.call(channel, endpoint, payload)
+  const byRoute = (): ReturnType<typeof rpc.call> => rpc.call('/api', 'tiller/call', { endpoint, payload })
+  // A page with `api` is served by channel. One without it may predate the server's Fetch routes.
+  const answer = api
+    ? byChannel()
+    : byRoute().catch((error) => (isUnserved(error) ? byChannel() : Promise.reject(error)))
+  const { value, failure } = unwrap(await answer)
   if (failure !== undefined) throw new Error(failure)
   return value
 }
@@ -71,8 +83,12 @@ export async function runCommand(ctx: Context, session: string, line: string): P
 }
 
 export async function listModels(scope: Scope<'connection'>): Promise<HostModel[]> {
-  const { groups } = unwrap((await scope.connection.api.llm.models({})).result)
-  return groups.flatMap((group) =>
+  const { api } = scope.connection
+  const catalogue = api
+    ? (await api.llm.models({})).result
+    : await scope.get('remote.session')?.modelCatalog()
+  if (!catalogue) throw new Error('This DSH has no list of models.')
+  return unwrap(catalogue).groups.flatMap((group) =>
     group.models.map(({ id, name }) => ({ route: `${group.id}/${id}`, name, provider: group.name })),
   )
 }

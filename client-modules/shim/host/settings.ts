@@ -2,55 +2,64 @@
 
 import { type Scope, using } from './context.ts'
 
-interface SettingsScope {
+/** One row's settings. */
+interface Form {
   getSnapshot(): { writable: boolean; user?: Record<string, unknown> }
   subscribe(listener: () => void): () => void
-  set(key: string, value: unknown): Promise<void>
-  unset(key: string): Promise<void>
+  /** 0.2 resolves with whether the host accepted it. 0.1 resolves with nothing, even when it refuses. */
+  set(key: string, value: unknown): Promise<boolean | undefined>
+  unset(key: string): Promise<boolean | undefined>
 }
 
 declare module './context.ts' {
   interface Services {
-    settingsScope: { bind(spec: { namespace: string; decode(section: unknown): unknown }): SettingsScope }
+    /** 0.1 */
+    settingsScope: { bind(spec: { namespace: string; decode(section: unknown): unknown }): Form }
+    /** 0.2 */
+    configForms: { get(row: string): Form }
   }
 }
 
 export class HostSettings {
-  private bind: ((row: string) => SettingsScope) | undefined
+  private formOf: ((row: string) => Form) | undefined
   private readonly listeners = new Set<() => void>()
 
   constructor(ctx: Scope) {
     using(ctx, ['settingsScope', 'connection', 'remote'], (scope) => {
-      const bound = new Map<string, SettingsScope>()
-      const bind = (namespace: string): SettingsScope => {
-        const section = bound.get(namespace) ?? scope.settingsScope.bind({ namespace, decode: (raw) => raw })
-        bound.set(namespace, section)
-        return section
-      }
-      const notify = (): void => {
-        for (const listener of this.listeners) listener()
-      }
-      this.bind = bind
-      scope.effect(() => bind('tiller').subscribe(notify))
-      scope.effect(() => () => {
-        this.bind = undefined
+      const bound = new Map<string, Form>()
+      this.attach(scope, (namespace) => {
+        const form = bound.get(namespace) ?? scope.settingsScope.bind({ namespace, decode: (raw) => raw })
+        bound.set(namespace, form)
+        return form
       })
-      notify()
     })
+    using(ctx, ['configForms'], (scope) => this.attach(scope, (row) => scope.configForms.get(row)))
   }
 
-  readonly isWritable = (): boolean => this.bind?.('tiller').getSnapshot().writable ?? false
+  readonly isWritable = (): boolean => this.formOf?.('tiller').getSnapshot().writable ?? false
 
   readonly subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener)
     return () => this.listeners.delete(listener)
   }
 
-  /** `undefined` removes the key. The host resolves even when it refuses, so the result is read back. */
+  /** `undefined` removes the key. */
   async save(row: string, key: string, value: unknown): Promise<boolean> {
-    const section = this.bind?.(row)
-    if (!section) return false
-    await (value === undefined ? section.unset(key) : section.set(key, value))
-    return JSON.stringify(section.getSnapshot().user?.[key]) === JSON.stringify(value)
+    const form = this.formOf?.(row)
+    if (!form) return false
+    const accepted = await (value === undefined ? form.unset(key) : form.set(key, value))
+    return accepted ?? JSON.stringify(form.getSnapshot().user?.[key]) === JSON.stringify(value)
+  }
+
+  private attach(scope: Scope, formOf: (row: string) => Form): void {
+    const notify = (): void => {
+      for (const listener of this.listeners) listener()
+    }
+    this.formOf = formOf
+    scope.effect(() => formOf('tiller').subscribe(notify))
+    scope.effect(() => () => {
+      this.formOf = undefined
+    })
+    notify()
   }
 }

@@ -32,9 +32,34 @@ declare module './context.ts' {
   }
 }
 
+interface SlotWatch {
+  missing: Set<Seat>
+  changed(): void
+}
+
+let watching: SlotWatch | undefined
+
+/**
+ * Runs `fill`, and gives a way to ask which of its slots the host has not declared. A view put there
+ * would otherwise just never appear.
+ */
+export function watchSlots(fill: () => void, changed: () => void): () => string[] {
+  const missing = new Set<Seat>()
+  watching = { missing, changed }
+  try {
+    fill()
+  } finally {
+    watching = undefined
+  }
+  return () => [...new Set([...missing].map(({ name }) => name))]
+}
+
 /** Draws `component` in the slot whenever the host declares it, for as long as `scope` lives. */
 export function fillSlot<Props>(scope: Scope<'slots'>, seat: Seat, component: ComponentType<Props>): void {
+  const watch = watching
+  watch?.missing.add(seat)
   scope.slots.inject(seat.name, () => {
+    if (watch?.missing.delete(seat)) watch.changed()
     try {
       return scope.slots.register(seat, component)
     } catch (error) {

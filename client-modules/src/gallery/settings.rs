@@ -25,6 +25,7 @@ pub fn publish_status() {
             id: feature.id,
             config: resolve(&ConfigLayers { feature: feature.id, patch, settings, previous }, |_| Ok(())),
             missing: vec![],
+            missing_slots: Vec::new(),
             failure: None,
             faults: vec![],
             taken_commands: vec![],

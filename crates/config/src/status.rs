@@ -21,8 +21,11 @@ pub struct StatusFacts {
 pub struct RowFacts {
     pub id: FeatureId,
     pub config: ResolvedConfig,
-    /// Host services it cannot work without, and lacks.
+    /// Host services, or methods of one, that it cannot work without, and lacks.
     pub missing: Vec<String>,
+    /// Places for its views that the host's page lacks.
+    #[serde(default)]
+    pub missing_slots: Vec<String>,
     /// Why it could not start.
     pub failure: Option<String>,
     /// Why an optional part could not start.
@@ -137,7 +140,13 @@ fn problems(row: &RowFacts, lang: Lang) -> Vec<String> {
             format!("/{name} 已被另一个插件占用。移除该插件并重启 DSH 后即可使用 Tiller 的命令。"),
         )
     });
-    config.chain(faults).chain(taken).collect()
+    let slots = row.missing_slots.iter().map(|slot| {
+        lang.pick(
+            format!("A view is not shown, because this DSH's page has no slot {slot}."),
+            format!("当前 DSH 页面没有 {slot} 插槽，因此有一个视图无法显示。"),
+        )
+    });
+    config.chain(faults).chain(taken).chain(slots).collect()
 }
 
 fn setting(key: &Key, config: &ResolvedConfig, lang: Lang) -> SettingStatus {

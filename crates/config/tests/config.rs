@@ -26,6 +26,7 @@ fn facts(id: FeatureId, config: ResolvedConfig) -> StatusFacts {
         id,
         config,
         missing: vec![],
+        missing_slots: Vec::new(),
         failure: None,
         faults: vec![],
         taken_commands: vec![],

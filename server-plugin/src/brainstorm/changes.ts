@@ -1,8 +1,9 @@
 // Every change to a tree: the core decides, and the steps it gives are carried out here.
 
 import type { BrainstormAnswer, BrainstormEvent, BrainstormStep, Lang } from '../../generated/core.js'
-import { resumeAgent, setTitle } from '../host/branches.ts'
+import { setTitle } from '../host/branches.ts'
 import { writeRecord } from '../host/commands.ts'
+import { resumeAgent } from '../host/gateway.ts'
 import { notice } from '../host/messages.ts'
 import { personMessage, runEmptyTurn, startTurn, stopTurn } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'

@@ -12,6 +12,8 @@ import { restoreModels } from './members.ts'
 import { type Brainstorm, Place } from './place.ts'
 import { offerTools } from './tools.ts'
 
+export { Config } from '../host/config.ts'
+
 export const name = 'tiller-brainstorm'
 
 export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
@@ -27,6 +29,7 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
     answerCommand(app)
     answerView(app)
   })
+  row.needsLogs()
 })
 
 function answerCommand(app: Brainstorm): void {

@@ -1,9 +1,9 @@
 // Opening the session of a branch or a plan.
 
 import type { BrainstormStep, Lang } from '../../generated/core.js'
-import { createLike, joinWorkspaceOf, resumeAgent, setTitle } from '../host/branches.ts'
+import { createLike, joinWorkspaceOf, setTitle } from '../host/branches.ts'
 import { writeRecord } from '../host/commands.ts'
-import { hasGateway } from '../host/gateway.ts'
+import { hasGateway, resumeAgent } from '../host/gateway.ts'
 import { currentModel, selectModel } from '../host/models.ts'
 import { hasPlanMode, planModeOf, setPlanMode } from '../host/plan-mode.ts'
 import type { Agent } from '../host/session.ts'

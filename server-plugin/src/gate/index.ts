@@ -3,6 +3,7 @@
 import type { GateRestriction, GateRuling } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { parentOf } from '../host/lineage.ts'
+import { requireMethods } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import { admit, lastWord } from './admit.ts'
 import { sources } from './request.ts'
@@ -22,6 +23,7 @@ export interface RestrictionSource {
  * another row; the first hook to meet a call decides for all of them.
  */
 export function restrict(scope: Scope<'tools'>, source: RestrictionSource): void {
+  requireMethods('tools', scope.tools, ['guard'])
   scope.on('tools/pre-execute', (exec, next) => admit(scope, exec, next))
   scope.tools.guard((exec) => lastWord(scope, exec))
   // Learns a child's parent while the parent is certain to be loaded.

@@ -1,7 +1,7 @@
-// Loading a session, and making one that takes after another.
+// Making a session that takes after another.
 
 import type { Context, Scope } from './context.ts'
-import { callGateway } from './gateway.ts'
+import { callGateway, resumeAgent } from './gateway.ts'
 import { type Agent, eventsOf, type Session } from './session.ts'
 import type { ToolDefinition } from './tools.ts'
 
@@ -32,25 +32,6 @@ declare module './tools.ts' {
   interface ToolExecution {
     concludeTurn(): void
   }
-}
-
-/** The gateway of 0.2. */
-interface Resolver {
-  resolveAgent?(id: string): Promise<{ agent: Agent } | { error: Error }>
-}
-
-/** The session's agent, loaded as the browser would load it. Rejects with the host's reason. */
-export async function resumeAgent(ctx: Context, sessionId: string): Promise<Agent> {
-  const agents = ctx.get('agents')
-  if (!agents?.get(sessionId)) {
-    const resolved = await (ctx.get('sessionController') as Resolver | undefined)?.resolveAgent?.(sessionId)
-    // Asking 0.1 for a session's models resumes it, and changes nothing.
-    if (!resolved) await callGateway(ctx, 'models', { sessionId })
-    else if ('error' in resolved) throw resolved.error
-  }
-  const agent = agents?.get(sessionId)
-  if (!agent) throw new Error(`session "${sessionId}" closed as it was loading`)
-  return agent
 }
 
 /** Offers a tool to this agent alone, and gives the way to take it back. */

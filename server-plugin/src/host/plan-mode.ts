@@ -4,6 +4,7 @@ import type { PlanHistory, PlanMode } from '../../generated/core.js'
 import type { CommandRun } from './commands.ts'
 import type { Context } from './context.ts'
 import { isSubagent } from './lineage.ts'
+import { projected } from './projections.ts'
 import { type Agent, eventsOf, type Session, type SessionEvent } from './session.ts'
 
 interface PlanModeService {
@@ -48,10 +49,9 @@ export function setPlanMode(ctx: Context, agent: Agent, mode: PlanMode): void {
  * between a plan's approval and the next step, and for a pending switch that a restart dropped.
  */
 export function shownPlanMode(ctx: Context, agent: Agent): PlanMode | undefined {
-  const shown = ctx.get('sessionProjections')?.snapshot(agent.session).values.plan
+  const shown = projected<{ active: boolean; pending: boolean }>(ctx, agent.session, 'plan')
   if (!shown) return planModeOf(ctx, agent)
-  const { active, pending } = shown as { active: boolean; pending: boolean }
-  return hasPlanMode(ctx, agent) ? modeOf(active !== pending) : undefined
+  return hasPlanMode(ctx, agent) ? modeOf(shown.active !== shown.pending) : undefined
 }
 
 /** Whether `shownPlanMode` may answer differently after this event. */

@@ -1,6 +1,6 @@
 // State as a fold over a session's log.
 
-import type { Scope } from './context.ts'
+import type { Context, Scope } from './context.ts'
 import type { Session, SessionEvent } from './session.ts'
 
 export interface Projection<State, View> {
@@ -17,7 +17,7 @@ export interface Projection<State, View> {
 
 export interface SessionProjections {
   register(definition: object): unknown
-  snapshot(session: Session): { values: Record<string, unknown> }
+  snapshot(session: Session, keys?: string[]): { values: Record<string, unknown> }
 }
 
 declare module './context.ts' {
@@ -52,4 +52,9 @@ export function registerProjection<State, View>(
     stateSchema: trusting,
     wire: { viewSchema: trusting, view },
   })
+}
+
+/** What pages are shown under `key`. Naming the key spares 0.2 from computing every other one. */
+export function projected<View>(ctx: Context, session: Session, key: string): View | undefined {
+  return ctx.get('sessionProjections')?.snapshot(session, [key]).values[key] as View | undefined
 }

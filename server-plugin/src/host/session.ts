@@ -1,6 +1,7 @@
 // Agents, sessions and their logs.
 
 import type { Scope } from './context.ts'
+import { MissingSeam } from './seams.ts'
 
 export interface SessionEvent<Data = unknown> {
   type: string
@@ -69,11 +70,21 @@ declare module './context.ts' {
   }
   interface Events {
     'session/event'(session: Session, event: SessionEvent): void
-    'agent/created'(payload: { agent: Agent; source?: string }): void
+    /** 0.2 waits for each listener. A throw fails the creation, and a returned value skips later listeners. */
+    'agent/created'(payload: { agent: Agent; source?: string }): Promise<void> | void
   }
+}
+
+export const LOG_READER = 'session.snapshotEvents'
+
+export function canReadLog(session: Session): boolean {
+  return 'snapshotEvents' in session || 'events' in session
 }
 
 /** The whole log. Prefer a projection for anything read more than once. */
 export function eventsOf(session: Session): readonly SessionEvent[] {
-  return session.snapshotEvents?.() ?? session.events ?? []
+  const events = session.snapshotEvents?.() ?? session.events
+  // An empty log in its place would look like a session in which nothing has happened.
+  if (!events) throw new MissingSeam(LOG_READER)
+  return events
 }

@@ -13,6 +13,8 @@ import { alignMode, applyDefaultMode } from './default-mode.ts'
 import { enforcePlan } from './enforce.ts'
 import { ModeModels } from './models.ts'
 
+export { Config } from '../host/config.ts'
+
 export const name = 'tiller-plan'
 
 /** Without a session, it asks only whether Plan is enforced. */
@@ -26,6 +28,7 @@ export const apply = featureRow<PlanConfig>('plan', (row) => {
   const gate = row.uses(['tools'], (scope) => enforcePlan(row, scope))
   row.report((lang) => [core((c) => c.planEnforcement(row.config.enforce, gate.attached, lang))])
   row.needs(['agents'], (scope) => followSessions(row, scope, () => gate.attached && row.config.enforce))
+  row.needsLogs()
 })
 
 function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced: () => boolean): void {

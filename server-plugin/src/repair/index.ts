@@ -7,6 +7,8 @@ import { featureRow } from '../runtime/row.ts'
 import { Reporter } from './reporter.ts'
 import { watch } from './watch.ts'
 
+export { Config } from '../host/config.ts'
+
 export const name = 'tiller-repair'
 
 export const apply = featureRow<RepairConfig>('repair', (row) => {

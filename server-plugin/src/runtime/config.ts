@@ -14,7 +14,7 @@ export class RowConfig {
 
   constructor(
     private readonly feature: FeatureId,
-    private readonly patch: unknown,
+    private patch: unknown,
   ) {
     this.resolved = this.save({})
   }
@@ -24,6 +24,20 @@ export class RowConfig {
     this.saved = section
     lastGood.set(this.feature, this.resolved.values)
     return this.resolved
+  }
+
+  /** The patch was edited, and the row goes on. */
+  repatch(patch: unknown): void {
+    this.patch = patch
+    this.save(this.saved)
+  }
+
+  /** For a host that saves Settings in the patch: whatever that names can be reset. */
+  get resettingPatch(): ResolvedConfig {
+    const customized = Object.keys(this.resolved.values).filter((key) =>
+      Object.hasOwn(Object(this.patch), key),
+    )
+    return { ...this.resolved, customized }
   }
 
   /** What would be wrong with Settings if it held this section. */

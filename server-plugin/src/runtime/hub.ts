@@ -21,6 +21,8 @@ export const hub = {
   endpoints: new Map<string, Endpoint>(),
   /** The language of the page that last asked for status. */
   pageLang: 'en' as Lang,
+  /** The places that this page lacked for each feature's views. */
+  missingSlots: new Map<FeatureId, string[]>(),
   /** Set while Sol is on. Gives a session's verdict, if Sol governs it and has one. */
   solVerdict: undefined as ((session: string) => Promise<string | undefined>) | undefined,
   /** Set while the `tiller` row can tell open pages. */

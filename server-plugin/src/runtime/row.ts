@@ -2,9 +2,12 @@
 
 import type { FeatureId, Lang, RowFacts } from '../../generated/core.js'
 import type { Command } from '../host/commands.ts'
-import type { Scope, ServiceName } from '../host/context.ts'
+import { type LiveConfig, onConfigEdit } from '../host/config.ts'
+import type { Fiber, Scope, ServiceName } from '../host/context.ts'
 import type { Reach } from '../host/rpc.ts'
-import { followSettings } from '../host/settings.ts'
+import { MissingSeam } from '../host/seams.ts'
+import { type Agent, canReadLog, LOG_READER } from '../host/session.ts'
+import { followSettings, savesToPatch } from '../host/settings.ts'
 import { RowConfig } from './config.ts'
 import { core } from './core.ts'
 import { type Endpoint, hub, type LoadedRow, messageOf } from './hub.ts'
@@ -14,6 +17,8 @@ export interface Attachment {
   /** False while a service is missing, or if attaching threw. */
   attached: boolean
   failure?: string | undefined
+  /** The method that a service lacked, if that is why attaching threw. */
+  lacked?: string | undefined
 }
 
 /** `Config` is the feature's config type from Rust. */
@@ -22,6 +27,8 @@ export class Row<Config> implements LoadedRow {
   failure: string | undefined
   private readonly required = new Map<Attachment, ServiceName[]>()
   private readonly optional: Attachment[] = []
+  private readonly parts: Fiber[] = []
+  private readonly lacked = new Set<string>()
   private readonly takenCommands = new Set<string>()
   private readonly reporters: ((lang: Lang) => string[])[] = []
   private readonly configListeners = new Set<(config: Config) => void>()
@@ -29,10 +36,15 @@ export class Row<Config> implements LoadedRow {
   constructor(
     readonly ctx: Scope,
     private readonly id: FeatureId,
-    patch: unknown,
+    patch: LiveConfig,
   ) {
-    this.settings = new RowConfig(id, patch)
-    this.uses(['settings'], (scope) => this.followSettings(scope))
+    this.settings = new RowConfig(id, patch.get())
+    onConfigEdit(ctx, () => {
+      this.settings.repatch(patch.get())
+      this.configChanged()
+    })
+    // Not one of the feature's parts: Settings goes on working while the feature is off.
+    this.optional.push(this.attach(['settings'], (scope) => this.followSettings(scope), []))
   }
 
   /** Every key, valid. The same object until a value changes. */
@@ -64,6 +76,18 @@ export class Row<Config> implements LoadedRow {
     const attachment = this.attach(services, attach)
     this.optional.push(attachment)
     return attachment
+  }
+
+  /** Turns the feature off if sessions' logs cannot be read, which only a session can show. */
+  needsLogs(): void {
+    const check = ({ session }: Agent): void => {
+      if (canReadLog(session) || this.lacked.has(LOG_READER)) return
+      this.lacked.add(LOG_READER)
+      for (const part of this.parts) part.dispose()
+      hub.onStatusChange?.()
+    }
+    this.ctx.on('agent/created', ({ agent }) => check(agent), { prepend: true })
+    this.ctx.get('agents')?.list?.().slice(0, 1).forEach(check)
   }
 
   /** Registers a slash command, unless another plugin has the name. A throw becomes its error text. */
@@ -99,7 +123,9 @@ export class Row<Config> implements LoadedRow {
 
   facts(lang: Lang): RowFacts {
     const waiting = [...this.required].filter(([{ attached }]) => !attached)
-    const missing = waiting.flatMap(([, services]) => services.filter((name) => !this.ctx.get(name)))
+    const missing = waiting.flatMap(
+      ([{ lacked }, services]) => lacked ?? services.filter((name) => !this.ctx.get(name)),
+    )
     const faults = this.optional.flatMap(({ failure }) => failure ?? [])
     const notes = this.reporters.flatMap((lines) => {
       try {
@@ -110,9 +136,10 @@ export class Row<Config> implements LoadedRow {
     })
     return {
       id: this.id,
-      config: this.settings.resolved,
-      missing: [...new Set(missing)],
-      failure: this.failure ?? waiting.find(([{ failure }]) => failure)?.[0].failure,
+      config: savesToPatch(this.ctx) ? this.settings.resettingPatch : this.settings.resolved,
+      missing: [...new Set([...missing, ...this.lacked])],
+      missingSlots: hub.missingSlots.get(this.id) ?? [],
+      failure: this.failure ?? waiting.find(([{ failure, lacked }]) => failure && !lacked)?.[0].failure,
       faults,
       takenCommands: [...this.takenCommands],
       notes,
@@ -120,32 +147,44 @@ export class Row<Config> implements LoadedRow {
   }
 
   // A top-level `inject` of a service that the profile lacks would abort DSH's start.
-  private attach<K extends ServiceName>(services: K[], attach: (scope: Scope<K>) => void): Attachment {
+  private attach<K extends ServiceName>(
+    services: K[],
+    attach: (scope: Scope<K>) => void,
+    parts = this.parts,
+  ): Attachment {
     const attachment: Attachment = { attached: false }
-    const settle = (attached: boolean, failure?: string): void => {
-      Object.assign(attachment, { attached, failure })
+    const settle = (outcome: Attachment): void => {
+      Object.assign(attachment, { failure: undefined, lacked: undefined }, outcome)
       hub.onStatusChange?.()
     }
-    this.ctx.inject(services, (scope) => {
+    const part = this.ctx.inject(services, (scope) => {
       try {
         attach(scope)
-        settle(true)
-        scope.effect(() => () => settle(false))
+        settle({ attached: true })
+        scope.effect(() => () => settle({ attached: false }))
       } catch (error) {
         scope.logger.warn(error)
-        settle(false, messageOf(error))
+        const lacked = error instanceof MissingSeam ? error.seam : undefined
+        settle({ attached: false, failure: messageOf(error), lacked })
+        // What it registered before it threw would go on running, in a feature that is shown as off.
+        queueMicrotask(() => part.dispose())
       }
     })
+    parts.push(part)
     return attachment
+  }
+
+  private configChanged(): void {
+    for (const listener of this.configListeners) listener(this.config)
+    hub.onStatusChange?.()
   }
 
   private followSettings(scope: Scope<'settings'>): void {
     const namespace = core((c) => c.rowId(this.id))
-    followSettings(scope, namespace, {
+    followSettings(this.ctx, scope, namespace, {
       changed: (section) => {
         this.settings.save(section)
-        for (const listener of this.configListeners) listener(this.config)
-        hub.onStatusChange?.()
+        this.configChanged()
       },
       faults: (section) =>
         this.settings.problems(section).map(({ key, why }) => ({ key, message: why[this.lang] })),
@@ -153,11 +192,11 @@ export class Row<Config> implements LoadedRow {
   }
 }
 
-/** Makes a row's `apply`. */
+/** Makes a row's `apply`. The row must also export `Config` from host/config.ts. */
 export function featureRow<Config>(
   id: FeatureId,
   start: (row: Row<Config>) => void,
-): (ctx: Scope, patch: unknown) => void {
+): (ctx: Scope, patch: LiveConfig) => void {
   return (ctx, patch) => {
     let row: Row<Config> | undefined
     try {

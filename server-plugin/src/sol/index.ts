@@ -9,6 +9,8 @@ import { SolSessions } from './sessions.ts'
 import { signalViews } from './signal.ts'
 import { guideSteps } from './steps.ts'
 
+export { Config } from '../host/config.ts'
+
 export const name = 'tiller-sol'
 
 export const apply = featureRow<SolConfig>('sol', (row) => {
@@ -21,4 +23,5 @@ export const apply = featureRow<SolConfig>('sol', (row) => {
   row.uses(['sessionProjections'], (scope) =>
     signalViews(scope, (route) => core((c) => c.solGoverns(row.config, route))),
   )
+  row.needsLogs()
 })

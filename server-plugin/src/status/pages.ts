@@ -2,7 +2,7 @@
 
 import type { FeatureId, Lang } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
-import { type Reach, type RpcOutcome, serveRpc } from '../host/rpc.ts'
+import { type RpcCall, type RpcOutcome, serveRpc } from '../host/rpc.ts'
 import { refreshPages } from '../host/settings.ts'
 import { hub, messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
@@ -10,6 +10,7 @@ import { currentStatus } from './status.ts'
 
 /** Reloading a row changes the status several times over; pages hear of it once. */
 const SETTLE_MS = 50
+const MAX_SLOTS = 16
 
 interface SettingEdit {
   feature: FeatureId
@@ -18,14 +19,22 @@ interface SettingEdit {
   lang: Lang
 }
 
-async function dispatch(
-  reach: Reach,
-  name: string,
-  payload: unknown,
-  signal: AbortSignal,
-): Promise<RpcOutcome> {
+interface StatusRequest {
+  lang: Lang
+  /** By feature, the places for its views that the page lacks. */
+  missingSlots?: Record<string, unknown>
+}
+
+/** They are shown to every reader, so only what can be a slot's name is kept. */
+function slotNames(reported: Record<string, unknown>): Map<FeatureId, string[]> {
+  const isName = (name: unknown): name is string => typeof name === 'string' && /^[\w.-]{1,64}$/.test(name)
+  const of = (id: FeatureId): string[] => [reported[id]].flat().slice(0, MAX_SLOTS).filter(isName)
+  return new Map([...hub.rows.keys()].map((id) => [id, of(id)]))
+}
+
+async function dispatch({ endpoint: name, payload, signal, reaches }: RpcCall): Promise<RpcOutcome> {
   const endpoint = hub.endpoints.get(name)
-  if (endpoint?.reach !== reach)
+  if (!endpoint || !reaches.includes(endpoint.reach))
     return { failure: `Tiller has no ${name} here. See /tiller, or reload the page.` }
   try {
     return { value: (await endpoint.handle(payload as never, signal)) ?? null }
@@ -44,10 +53,9 @@ function checkSetting({ feature, key, text, lang }: SettingEdit): unknown {
 }
 
 export function servePages(row: Row<unknown>, scope: Scope<'connection'>): void {
-  for (const reach of ['trusted-host', 'loopback'] as const) {
-    serveRpc(scope, reach, (...call) => dispatch(reach, ...call))
-  }
-  row.rpc(scope, 'status', async ({ lang }: { lang: Lang }) => {
+  serveRpc(scope, dispatch)
+  row.rpc(scope, 'status', async ({ lang, missingSlots }: StatusRequest) => {
+    if (missingSlots) hub.missingSlots = slotNames(missingSlots)
     const status = await currentStatus(lang)
     hub.pageLang = lang
     return status
