@@ -11,6 +11,7 @@ mod draft;
 mod errand;
 mod export;
 mod ledger;
+pub mod map;
 pub mod markdown;
 mod member;
 mod prompt;
