@@ -1,5 +1,6 @@
 // The client plugin. If the Wasm cannot run, it registers nothing, and the host's own controls stay.
 
+import { brainstormViews } from './brainstorm.ts'
 import { type Context, using } from './host/context.ts'
 import { Page } from './page.ts'
 import { planViews } from './plan.ts'
@@ -9,6 +10,7 @@ import { instantiate } from './wasm.ts'
 const VIEWS = {
   core: settingsViews,
   plan: planViews,
+  brainstorm: brainstormViews,
 }
 
 /** A view that panics every time it is drawn must not loop. */

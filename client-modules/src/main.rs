@@ -1,6 +1,7 @@
 //! Every view of Tiller. The shim mounts them in DSH's slots; the gallery mounts them on sample data.
 
 mod app;
+mod brainstorm;
 mod bridge;
 #[cfg(feature = "gallery")]
 mod gallery;

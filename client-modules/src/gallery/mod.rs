@@ -1,6 +1,7 @@
 //! Every view on sample data, for `trunk serve`. Compiled only with the `gallery` feature.
 
 mod plan;
+mod brainstorm;
 mod settings;
 
 use leptos::prelude::*;
@@ -17,7 +18,7 @@ struct Exhibit {
     answers: Answers,
 }
 
-const EXHIBITS: &[Exhibit] = &[plan::EXHIBIT, settings::EXHIBIT];
+const EXHIBITS: &[Exhibit] = &[plan::EXHIBIT, brainstorm::EXHIBIT, settings::EXHIBIT];
 
 pub fn show() {
     let call =

@@ -23,14 +23,19 @@ fn cards() -> impl Strategy<Value = Vec<(u32, i32)>> {
 
 fn children(cards: &[(u32, i32)], parent: usize) -> Vec<usize> {
     let depth = cards[parent].0;
-    (parent + 1..cards.len()).take_while(|&i| cards[i].0 > depth).filter(|&i| cards[i].0 == depth + 1).collect()
+    (parent + 1..cards.len())
+        .take_while(|&i| cards[i].0 > depth)
+        .filter(|&i| cards[i].0 == depth + 1)
+        .collect()
 }
 
 fn sees(camera: Camera, card: Rect) -> bool {
     let within = |at: f64, start: i32, length: i32, window: i32| {
-        at + f64::from(start) * camera.zoom >= 0.0 && at + f64::from(start + length) * camera.zoom <= window.into()
+        at + f64::from(start) * camera.zoom >= 0.0
+            && at + f64::from(start + length) * camera.zoom <= window.into()
     };
-    within(camera.x, card.left, CARD_WIDTH, WINDOW.width) && within(camera.y, card.top, card.height, WINDOW.height)
+    within(camera.x, card.left, CARD_WIDTH, WINDOW.width)
+        && within(camera.y, card.top, card.height, WINDOW.height)
 }
 
 proptest! {
@@ -134,7 +139,8 @@ fn shown(outline: &Outline) -> Vec<u32> {
 #[test]
 fn a_fold_says_what_it_hides() {
     let outline = Outline::new(&tree(SAMPLE), &[NodeId(2), NodeId(6)], " ");
-    let rows: Vec<_> = outline.rows.iter().map(|row| (row.id.0, row.position, row.siblings, row.fold)).collect();
+    let rows: Vec<_> =
+        outline.rows.iter().map(|row| (row.id.0, row.position, row.siblings, row.fold)).collect();
     let closed = Fold::Closed { hidden: 3, running: true };
     assert_eq!(rows, [(1, 1, 1, Fold::Open), (2, 1, 2, closed), (6, 2, 2, Fold::Leaf)]);
 }

@@ -21,8 +21,13 @@ pub struct Camera {
 impl Camera {
     /// The whole map, centred and never enlarged.
     pub fn fit(map: Size, window: Size) -> Self {
-        let room = |window: i32, map: i32| (f64::from(window) - 2.0 * MARGIN).max(1.0) / f64::from(map.max(1));
-        Self::centred(map, window, room(window.width, map.width).min(room(window.height, map.height)).min(1.0))
+        let room =
+            |window: i32, map: i32| (f64::from(window) - 2.0 * MARGIN).max(1.0) / f64::from(map.max(1));
+        Self::centred(
+            map,
+            window,
+            room(window.width, map.width).min(room(window.height, map.height)).min(1.0),
+        )
     }
 
     /// The whole map, if its titles can then be read.

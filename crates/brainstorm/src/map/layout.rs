@@ -84,8 +84,9 @@ pub fn layout(cards: &[(u32, i32)]) -> Layout {
 /// Puts `next` as close under `pile` as every shared column allows. Returns how far down it went.
 fn stack(pile: &mut Vec<(i32, i32)>, mut next: Vec<(i32, i32)>) -> i32 {
     let shared = pile.iter().rev().zip(next.iter().rev()).enumerate();
-    let needed = shared
-        .map(|(column, (above, below))| above.1 - below.0 + if column == 0 { SIBLING_GAP } else { COUSIN_GAP });
+    let needed = shared.map(|(column, (above, below))| {
+        above.1 - below.0 + if column == 0 { SIBLING_GAP } else { COUSIN_GAP }
+    });
     let offset = needed.max().unwrap_or(0);
     shift(&mut next, offset);
     for (above, below) in pile.iter_mut().rev().zip(next.iter_mut().rev()) {

@@ -99,7 +99,9 @@ impl Outline {
         let (at, _) = self.place(from)?;
         let row = self.rows[at];
         let target = match (key, row.fold) {
-            ("ArrowRight", Fold::Closed { .. }) | ("ArrowLeft", Fold::Open) => return Some(Step::Toggle(from)),
+            ("ArrowRight", Fold::Closed { .. }) | ("ArrowLeft", Fold::Open) => {
+                return Some(Step::Toggle(from));
+            }
             ("ArrowRight", Fold::Leaf) => None,
             ("ArrowDown" | "ArrowRight", _) => self.rows.get(at + 1),
             ("ArrowUp", _) => self.rows[..at].last(),

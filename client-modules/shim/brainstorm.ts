@@ -1,0 +1,81 @@
+import { createElement, type ReactElement, useLayoutEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
+import type { BrainstormMark, SessionPulse, TreeExport } from '../generated/tiller-client.js'
+import type { Scope } from './host/context.ts'
+import { addTopTab, drawCommand, leaveTopTab } from './host/conversation.ts'
+import { type ListedSession, listSessions, onSessionsChange, openSession } from './host/sessions.ts'
+import { addSidebarTab } from './host/sidebar.ts'
+import { leptos } from './leptos.ts'
+import type { FeatureViews } from './page.ts'
+
+const ID = 'tiller-brainstorm'
+const ICON = 'M1.5 6.5h3v3h-3zM11.5 2.5h3v3h-3zM11.5 10.5h3v3h-3zM4.5 8H8M11.5 4H9.5Q8 4 8 5.5v5Q8 12 9.5 12h2'
+
+const markOf = ({ projections }: ListedSession): BrainstormMark | undefined =>
+  projections.tillerBrainstorm as BrainstormMark | undefined
+
+/** As JSON, which React can compare: the list changes far more often than this does. */
+function pulses(scope: Scope): string {
+  const notable = listSessions(scope).filter((one) => one.running || one.archived || markOf(one)?.seat)
+  const pulse = (one: ListedSession): SessionPulse => ({
+    id: one.id,
+    stamp: [one.running, one.archived, one.updatedAt, markOf(one)?.revision].join(),
+    waiting: one.waiting,
+  })
+  return JSON.stringify(notable.map(pulse))
+}
+
+function download({ fileName, markdown }: TreeExport): void {
+  const href = URL.createObjectURL(new Blob([markdown], { type: 'text/markdown' }))
+  Object.assign(document.createElement('a'), { href, download: fileName }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
+function useSize(element: React.RefObject<HTMLElement>): { width: number; height: number } {
+  const [size, setSize] = useState({ width: 0, height: 0 })
+  useLayoutEffect(() => {
+    const frame = element.current
+    if (!frame) return
+    const observer = new ResizeObserver(() => setSize({ width: frame.clientWidth, height: frame.clientHeight }))
+    observer.observe(frame)
+    setSize({ width: frame.clientWidth, height: frame.clientHeight })
+    return () => observer.disconnect()
+  }, [element])
+  return size
+}
+
+export const brainstormViews: FeatureViews = (page, scope) => {
+  const { wasm } = page
+  const title = (): string => (page.lang === 'zh' ? '头脑风暴' : 'Brainstorm')
+  const subscribe = (listener: () => void): (() => void) => onSessionsChange(scope, listener)
+
+  function Brainstorm({ session }: { session: string }): ReactElement {
+    const frame = useRef<HTMLDivElement>(null)
+    const size = useSize(frame)
+    const listed = useSyncExternalStore(subscribe, () => pulses(scope))
+    const view = useMemo(
+      () => leptos(wasm.mountBrainstorm, { session, ...size, pulses: JSON.parse(listed) }, session),
+      [session, size, listed],
+    )
+    return createElement('div', { ref: frame, className: 'tiller-frame' }, view)
+  }
+
+  page.answer(scope, 'host/download', download)
+  page.answer(scope, 'host/open-session', async (session: string) => {
+    if (await openSession(scope, session)) return leaveTopTab()
+    throw new Error(
+      page.lang === 'zh'
+        ? '此页面的会话列表中还没有该会话。请刷新页面后重试。'
+        : 'This page does not list that session yet. Reload it, then try again.',
+    )
+  })
+
+  addTopTab(scope, { id: ID, order: 20, label: title }, Brainstorm)
+  const suits = (id: string): boolean => listSessions(scope).some((one) => one.id === id && markOf(one)?.seat?.session === id)
+  addSidebarTab(scope, { id: ID, order: 30, title, icon: ICON, suits, content: Brainstorm })
+  drawCommand(scope, 'brainstorm-record', ({ outcome, failed }) =>
+    leptos(wasm.mountBrainstormRow, { typed: '', outcome, failed }),
+  )
+  drawCommand(scope, 'brainstorm', ({ args, outcome, failed }) =>
+    leptos(wasm.mountBrainstormRow, { typed: `/brainstorm${args}`, outcome, failed }),
+  )
+}

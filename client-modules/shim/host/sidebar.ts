@@ -1,0 +1,120 @@
+// One tab in a sidebar: Better Sidebar's when that plugin is loaded, else DSH 0.2's own.
+// Later Better Sidebars put their tabs in DSH's, so registering with both would show it twice.
+
+import { type ComponentType, createElement, type ReactElement } from 'react'
+import { type Fiber, type Scope, using } from './context.ts'
+import { onSessionsChange } from './sessions.ts'
+import { fillSlot, type SessionProps } from './slots.ts'
+
+interface BetterTabProps {
+  scope: { sessionId: string }
+  visible: boolean
+}
+
+interface BetterSidebar {
+  registerTab(tab: {
+    id: string
+    title(): string
+    icon(size: number): ReactElement
+    order: number
+    single: boolean
+    component: ComponentType<BetterTabProps>
+  }): () => void
+  openTab(seed: { type: string; reveal: boolean }, scope: { sessionId: string }): void
+  isTabEnabled(id: string): boolean
+  getSnapshot(): { sessionId?: string }
+  subscribeState(listener: () => void): () => void
+}
+
+interface NativeTabs {
+  register(tab: {
+    id: string
+    kind: string
+    title(): string
+    guide: { id: string; order: number; title(): string }[]
+  }): () => void
+}
+
+interface NativeTabProps extends SessionProps {
+  useTabInfo(): { tab: { visible: boolean } }
+}
+
+declare module './context.ts' {
+  interface Services {
+    betterSidebar: BetterSidebar
+    sidebarRightTabs: NativeTabs
+  }
+}
+
+export interface SidebarTab {
+  id: string
+  order: number
+  title(): string
+  /** A line drawing on a 16 by 16 grid. */
+  icon: string
+  /** Whether this session should have the tab without asking for it. */
+  suits(session: string): boolean
+  /** Mounted only while it can be seen. */
+  content: ComponentType<{ session: string }>
+}
+
+export function addSidebarTab(scope: Scope<'slots'>, tab: SidebarTab): void {
+  const addNative = (): Fiber => using(scope, ['sidebarRightTabs', 'slots'], (inner) => addNativeTab(inner, tab))
+  let native = addNative()
+  let ended = false
+  scope.effect(() => () => {
+    ended = true
+  })
+  using(scope, ['betterSidebar'], (inner) => {
+    let present = true
+    inner.effect(() => () => {
+      present = false
+      // If Brainstorm itself is going, that is known by the next task.
+      setTimeout(() => {
+        if (!ended && !scope.get('betterSidebar')) native = addNative()
+      })
+    })
+    // The host refuses a second tab of one kind, so its own must be gone first.
+    Promise.resolve(native.dispose())
+      .then(() => present && addBetterTab(inner, tab))
+      .catch((error: unknown) => console.error('dsh-tiller: no sidebar tab:', error))
+  })
+}
+
+function addBetterTab(scope: Scope<'betterSidebar'>, tab: SidebarTab): void {
+  const { id, order, title, content } = tab
+  const sidebar = scope.betterSidebar
+  const icon = (size: number): ReactElement => {
+    const style = { width: size, height: size }
+    const drawing = { className: 'tiller-icon', style, viewBox: '0 0 16 16', 'aria-hidden': true }
+    return createElement('svg', drawing, createElement('path', { d: tab.icon }))
+  }
+  const component = ({ scope, visible }: BetterTabProps): ReactElement | null =>
+    visible ? createElement(content, { session: scope.sessionId }) : null
+  scope.effect(() => sidebar.registerTab({ id, order, title, icon, component, single: true }))
+  const check = (): void => offer(sidebar, tab)
+  scope.effect(() => sidebar.subscribeState(() => queueMicrotask(check)))
+  scope.effect(() => onSessionsChange(scope, check))
+  check()
+}
+
+function addNativeTab(scope: Scope<'sidebarRightTabs' | 'slots'>, { id, order, title, content }: SidebarTab): void {
+  function NativeTab({ sessionId, useTabInfo }: NativeTabProps): ReactElement | null {
+    return useTabInfo().tab.visible ? createElement(content, { session: sessionId }) : null
+  }
+  scope.effect(() => scope.sidebarRightTabs.register({ id, kind: id, title, guide: [{ id, order, title }] }))
+  fillSlot(scope, { name: 'sidebar.right.pane.tab', key: id }, NativeTab)
+}
+
+/** Opens the tab in the current session's sidebar, unexpanded and only once: a closed tab stays closed. */
+function offer(sidebar: BetterSidebar, { id, suits }: SidebarTab): void {
+  const { sessionId } = sidebar.getSnapshot()
+  const offered = `${id}.offered.${sessionId}`
+  try {
+    if (!sessionId || localStorage.getItem(offered) || !sidebar.isTabEnabled(id) || !suits(sessionId)) return
+    localStorage.setItem(offered, 'true')
+    sidebar.openTab({ type: id, reveal: false }, { sessionId })
+  } catch {
+    // Without storage, the tab is still in the sidebar's menu.
+  }
+}

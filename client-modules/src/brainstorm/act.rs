@@ -1,0 +1,107 @@
+//! Sends what the person asks for, and shows how it went.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use tiller_brainstorm::wire::{self, ActOutcome, ActRequest, BrainstormAction, NodeId, TreeExport};
+
+use super::board::{Awaited, Board, Spot};
+use super::kit::{redraw_on, text};
+use super::sync::ask;
+use crate::app::lang;
+use crate::bridge;
+
+impl Board {
+    pub fn act(self, spot: Spot, action: BrainstormAction) {
+        self.act_then(spot, action, Box::new(|| ()));
+    }
+
+    /// `accepted` runs even if the view has gone by then.
+    pub fn act_then(self, spot: Spot, action: BrainstormAction, accepted: Box<dyn FnOnce()>) {
+        if self.scene.read_untracked().busy.contains(&spot) {
+            return;
+        }
+        self.change(&|scene| {
+            scene.busy.push(spot);
+            scene.refusal = None;
+        });
+        let enters = matches!(action, BrainstormAction::Enter { .. });
+        let merges = matches!(action, BrainstormAction::Merge { .. });
+        let newest =
+            self.shown.read_untracked().nodes().iter().map(|node| node.id).max().unwrap_or(NodeId(0));
+        let request = ActRequest { session: self.session(), lang: untrack(lang), action };
+        spawn_local(async move {
+            let outcome = ask::<ActOutcome>(wire::ACT, request).await;
+            if outcome.is_ok() {
+                self.hold_focus();
+                accepted();
+            }
+            if self.is_gone() {
+                return;
+            }
+            self.change(&|scene| scene.busy.retain(|busy| *busy != spot));
+            match outcome {
+                Ok(ActOutcome { session: Some(session), .. }) if enters => self.enter(spot, session),
+                Ok(outcome) => self.change(&|scene| {
+                    scene.toast = (scene.toast.0 + 1, outcome.message.clone());
+                    scene.confirming_explore = false;
+                    scene.comparing = false;
+                    let brief = merges.then_some(Awaited::BriefAfter(newest));
+                    scene.awaited = brief.or(outcome.node.map(Awaited::Node)).or(scene.awaited);
+                }),
+                Err(why) => self.refuse(spot, why),
+            }
+            self.refresh();
+        });
+    }
+
+    /// The only way that the view leaves the current session.
+    pub fn enter(self, spot: Spot, session: String) {
+        let opened = bridge::call::<(), _>("host/open-session", &session);
+        spawn_local(async move {
+            if let Err(why) = opened.await {
+                self.refuse(spot, why);
+            }
+        });
+    }
+
+    pub fn export(self) {
+        let request = self.request();
+        spawn_local(async move {
+            let saved = match ask::<TreeExport>(wire::EXPORT, request).await {
+                Ok(export) => bridge::call::<(), _>("host/download", &export).await,
+                Err(why) => Err(why),
+            };
+            if let Err(why) = saved {
+                self.refuse(Spot::TOOLBAR, why);
+            }
+        });
+    }
+
+    /// Shows it where the person acted, or under the toolbar if they have moved on.
+    pub fn refuse(self, spot: Spot, why: String) {
+        if self.is_gone() {
+            return;
+        }
+        let spot = if self.find(&spot.selector()).is_some() { spot } else { Spot::TOOLBAR };
+        self.change(&|scene| scene.refusal = Some((spot, why.clone())));
+    }
+
+    pub fn refusal(self, spot: Spot) -> String {
+        let scene = self.scene.read();
+        scene.refusal.iter().find(|(at, _)| *at == spot).map(|(_, why)| why.clone()).unwrap_or_default()
+    }
+
+    /// Holds a spot's controls, with its refusal under them.
+    pub fn spot(self, spot: Spot, class: &'static str, children: Vec<AnyView>) -> AnyView {
+        let busy = move || self.scene.read().busy.contains(&spot).to_string();
+        let refusal =
+            redraw_on(move || self.refusal(spot), move || text("p", "tiller-error", &self.refusal(spot)));
+        view! {
+            <div class=class data-spot=spot.key() data-busy=busy>
+                {children}
+                <div class="tiller-refusal" role="alert">{refusal}</div>
+            </div>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,110 @@
+//! A handoff, drawn from its Markdown, and the editor that corrects it.
+
+use leptos::prelude::*;
+use tiller_brainstorm::wire::{BrainstormAction, HandoffKind, HandoffView, NodeVerb};
+
+use super::board::Spot;
+use super::detail::Subject;
+use super::form::{Form, Look};
+use super::icons;
+use super::kit::{Button, el, live, redraw_on, text, when, words};
+use super::markdown::markdown;
+use crate::app::t;
+
+impl Subject {
+    pub fn handoff(self, kind: HandoffKind) -> Option<HandoffView> {
+        self.detail(|detail| match kind {
+            HandoffKind::Inherited => detail.inherited.clone(),
+            HandoffKind::State => detail.state.clone(),
+            HandoffKind::Conclusion => detail.conclusion.clone(),
+        })
+    }
+
+    /// Empty until the handoffs have come, and then different for each version of this one.
+    pub fn version(self, kind: HandoffKind) -> String {
+        let version = self.handoff(kind).map(|handoff| handoff.revision.to_string());
+        version.or_else(|| self.detail(|_| Some("absent".into()))).unwrap_or_default()
+    }
+
+    /// A handoff, which the person can correct, or write if it is absent.
+    pub fn handoff_section(self, kind: HandoffKind) -> AnyView {
+        let Self { board, id, .. } = self;
+        let (name, correct, write) = match kind {
+            HandoffKind::Inherited => (
+                "inherited",
+                t("Correct the inherited handoff", "修正继承的交接"),
+                t("Write the inherited handoff", "撰写继承的交接"),
+            ),
+            HandoffKind::State => (
+                "state",
+                t("Correct the current state", "修正当前状态"),
+                t("Write the current state", "撰写当前状态"),
+            ),
+            HandoffKind::Conclusion => {
+                ("conclusion", t("Correct the conclusion", "修正结论"), t("Write the conclusion", "撰写结论"))
+            }
+        };
+        let spot = Spot::on(id, name);
+        let heading = live(move || {
+            let handoff = self.handoff(kind);
+            let tag = match &handoff {
+                Some(handoff) if handoff.corrected => t("Corrected by you", "已由你修正"),
+                Some(_) => "",
+                None => t("None yet", "暂无"),
+            };
+            el("h3", "", vec![words(heading(kind)), text("small", "", tag)])
+        });
+        let edit = redraw_on(
+            move || {
+                [
+                    self.version(kind),
+                    (board.allows(id, NodeVerb::Correct) && !board.is_open(spot)).to_string(),
+                ]
+                .concat()
+            },
+            move || {
+                if !board.allows(id, NodeVerb::Correct) || board.is_open(spot) {
+                    return ().into_any();
+                }
+                let (version, source) =
+                    (self.version(kind), self.handoff(kind).map(|handoff| handoff.source));
+                Button::round(icons::PENCIL, if source.is_some() { correct } else { write })
+                    .view(move || board.open(spot, &version, source.as_deref().unwrap_or_default()))
+            },
+        );
+        let editor = when(move || board.is_open(spot), move || self.editor(kind, spot));
+        let body = redraw_on(
+            move || self.version(kind),
+            move || self.handoff(kind).map_or_else(|| ().into_any(), |handoff| markdown(&handoff.body)),
+        );
+        let parts = vec![el("div", "tiller-section-head", vec![heading, edit]), editor, body];
+        el("section", "tiller-section", parts)
+    }
+
+    fn editor(self, kind: HandoffKind, spot: Spot) -> AnyView {
+        let board = self.board;
+        let correct = move |text, _| {
+            // A refusal shows the current text under the editor, so the next try has seen it.
+            if !board.refusal(spot).is_empty() {
+                board.opened(spot).set(&self.version(kind));
+            }
+            let revision = Some(board.opened(spot).get().parse().unwrap_or(0));
+            BrainstormAction::Correct { node: self.id, kind, text, revision }
+        };
+        Form {
+            spot,
+            look: Look::Editor,
+            fields: vec![(heading(kind), "Markdown")],
+            submit: t("Save", "保存"),
+        }
+        .view(board, correct)
+    }
+}
+
+pub fn heading(kind: HandoffKind) -> &'static str {
+    match kind {
+        HandoffKind::Inherited => t("Inherited handoff", "继承的交接"),
+        HandoffKind::State => t("Current state", "当前状态"),
+        HandoffKind::Conclusion => t("Conclusion", "结论"),
+    }
+}

@@ -1,0 +1,216 @@
+//! The window onto the map: it measures the cards, places them, and pans and zooms.
+
+use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
+use leptos::prelude::*;
+use tiller_brainstorm::map::{Camera, Layout, Rect, Size, layout};
+use tiller_brainstorm::wire::NodeId;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+use super::board::{Board, TAB_STOP};
+use super::kit::{Button, el, live, text, watch, when};
+use super::{icons, tree};
+use crate::app::t;
+
+const WINDOW: &str = ".tiller-window";
+const ZOOM_STEP: f64 = 1.25;
+/// A pointer that moves less than this is clicking.
+const DRAG_PIXELS: i32 = 4;
+const PIXELS_PER_WHEEL_LINE: f64 = 16.0;
+
+#[derive(Default)]
+struct Placed {
+    map: Layout,
+    ids: Vec<NodeId>,
+    window: Size,
+    camera: Option<Camera>,
+    /// Until the person moves the camera, it keeps the whole map in view when it can.
+    steered: bool,
+    revealed: Option<NodeId>,
+    /// Where the pressed pointer last was, and whether it has begun to drag.
+    grip: Option<((i32, i32), bool)>,
+}
+
+impl Placed {
+    fn card(&self, id: Option<NodeId>) -> Option<Rect> {
+        self.map.cards.get(self.ids.iter().position(|&other| Some(other) == id)?).copied()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Stage {
+    board: Board,
+    placed: RwSignal<Placed>,
+}
+
+pub fn stage(board: Board) -> AnyView {
+    let stage = Stage { board, placed: RwSignal::new(Placed::default()) };
+    watch(Box::new(move || {
+        board.props.track();
+        board.shown.track();
+        board.scene.track();
+        board.once_drawn(Box::new(move || {
+            if !stage.placed.is_disposed() {
+                stage.place();
+            }
+        }));
+    }));
+    let camera = move || {
+        let Camera { x, y, zoom } = stage.placed.read().camera?;
+        Some(format!("--camera:translate({}px,{}px) scale({}e-4)", x as i32, y as i32, (zoom * 1e4) as i32))
+    };
+    let nothing_found = || text("p", "tiller-nothing", t("No direction matches.", "没有匹配的方向。"));
+    view! {
+        <div class="tiller-stage" on:keydown=move |event| stage.on_key(&event)>
+            <div
+                class="tiller-window"
+                on:wheel=move |event| stage.on_wheel(&event)
+                on:pointerdown=move |event| stage.on_press(&event)
+                on:pointermove=move |event| stage.on_move(&event)
+            >
+                <div class="tiller-canvas" style=camera>
+                    <svg class="tiller-edges" aria-hidden="true">
+                        <path d=move || stage.placed.read().map.edges.clone() />
+                    </svg>
+                    {when(move || !board.outline.read().rows.is_empty(), move || tree::tree(board))}
+                </div>
+                {when(move || board.outline.read().rows.is_empty(), nothing_found)}
+            </div>
+            {stage.controls()}
+        </div>
+    }
+    .into_any()
+}
+
+impl Stage {
+    fn controls(self) -> AnyView {
+        let percent = live(move || {
+            let zoom = self.placed.read().camera.map_or(1.0, |camera| camera.zoom);
+            text("span", "", &format!("{}%", (zoom * 100.0 + 0.5) as i32))
+        });
+        let controls = vec![
+            Button::round(icons::MINUS, t("Zoom out", "缩小")).view(move || self.zoom(1.0 / ZOOM_STEP)),
+            percent,
+            Button::round(icons::PLUS, t("Zoom in", "放大")).view(move || self.zoom(ZOOM_STEP)),
+            Button::round(icons::FIT, t("Fit to window", "适应窗口")).view(move || self.fit()),
+        ];
+        el("div", "tiller-zoom", controls)
+    }
+
+    fn is_map(self) -> bool {
+        untrack(|| self.board.shape()) == "map"
+    }
+
+    /// Cards are measured, not estimated, so a title is whole in any font and script.
+    fn place(self) {
+        let selected = untrack(|| self.board.tab_stop());
+        let mut placed = self.placed.write();
+        let newly_selected = std::mem::replace(&mut placed.revealed, selected) != selected;
+        if !self.is_map() {
+            if let Some(row) = self.board.find(TAB_STOP).filter(|_| newly_selected) {
+                let options = ScrollIntoViewOptions::new();
+                options.set_block(ScrollLogicalPosition::Nearest);
+                row.scroll_into_view_with_scroll_into_view_options(&options);
+            }
+            return;
+        }
+        let Some(window) = self.board.find(WINDOW) else { return };
+        let window = Size { width: window.client_width(), height: window.client_height() };
+        let next = |card: &HtmlElement| card.next_element_sibling().map(JsCast::unchecked_into);
+        let elements: Vec<_> = std::iter::successors(self.board.find("[role=treeitem]"), next).collect();
+        let outline = self.board.outline.read_untracked();
+        let measured =
+            outline.rows.iter().zip(&elements).map(|(row, card)| (row.depth, card.offset_height()));
+        let map = layout(&measured.collect::<Vec<_>>());
+        for (element, card) in elements.iter().zip(&map.cards) {
+            let (style, at) = (HtmlElement::style(element), format!("{}px {}px", card.left, card.top));
+            if style.get_property_value("--at").ok().as_ref() != Some(&at) {
+                drop(style.set_property("--at", &at));
+            }
+        }
+
+        let (before, resized) = (placed.card(selected), placed.window != window);
+        (placed.map, placed.window) = (map, window);
+        placed.ids = outline.rows.iter().map(|row| row.id).collect();
+        let (size, card) = (placed.map.size, placed.card(selected).unwrap_or_default());
+        let whole = Camera::readable_fit(size, window).filter(|_| !placed.steered);
+        placed.camera = Some(match (whole, placed.camera, before) {
+            (Some(whole), ..) => whole,
+            // The selected card holds still while the others make room.
+            (_, Some(camera), Some(before)) => {
+                let held = Camera { y: camera.y + f64::from(before.top - card.top) * camera.zoom, ..camera };
+                if newly_selected || resized { held.revealing(card, window) } else { held }
+            }
+            _ => Camera::around(card, size, window),
+        });
+    }
+
+    fn steer(self, change: &dyn Fn(Camera, Size, Size) -> Camera) {
+        let mut placed = self.placed.write();
+        let (map, window) = (placed.map.size, placed.window);
+        placed.camera =
+            placed.camera.map(|camera| change(camera, map, window).panned((0.0, 0.0), map, window));
+        placed.steered = true;
+    }
+
+    fn zoom(self, factor: f64) {
+        self.steer(&|camera, _, window| {
+            camera.zoomed(factor, ((window.width / 2).into(), (window.height / 2).into()))
+        });
+    }
+
+    fn fit(self) {
+        self.steer(&|_, map, window| Camera::fit(map, window));
+        self.placed.write().steered = false;
+    }
+
+    fn on_key(self, event: &KeyboardEvent) {
+        if event.ctrl_key() || event.meta_key() || event.alt_key() {
+            return;
+        }
+        match event.key().as_str() {
+            "+" | "=" => self.zoom(ZOOM_STEP),
+            "-" => self.zoom(1.0 / ZOOM_STEP),
+            "0" => self.fit(),
+            _ => {}
+        }
+    }
+
+    /// A pinch on a trackpad arrives as a wheel with Ctrl held.
+    fn on_wheel(self, event: &WheelEvent) {
+        let Some(frame) = self.board.find(WINDOW).filter(|_| self.is_map()) else { return };
+        event.prevent_default();
+        let unit =
+            if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { PIXELS_PER_WHEEL_LINE };
+        let by = (-event.delta_x() * unit, -event.delta_y() * unit);
+        if event.ctrl_key() || event.meta_key() {
+            let frame = frame.get_bounding_client_rect();
+            let at = (f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top());
+            let factor = (1.0 + by.1.abs() / 100.0).min(ZOOM_STEP);
+            self.steer(&|camera, _, _| camera.zoomed(if by.1 < 0.0 { 1.0 / factor } else { factor }, at));
+        } else {
+            self.steer(&|camera, map, window| camera.panned(by, map, window));
+        }
+    }
+
+    fn on_press(self, event: &PointerEvent) {
+        let grip = ((event.client_x(), event.client_y()), false);
+        self.placed.write().grip = (self.is_map() && event.is_primary()).then_some(grip);
+    }
+
+    fn on_move(self, event: &PointerEvent) {
+        let grip = self.placed.read_untracked().grip.filter(|_| event.is_primary());
+        let Some(((x, y), dragging)) = grip else { return };
+        let at = (event.client_x(), event.client_y());
+        if event.buttons() & 1 == 0 {
+            self.placed.write().grip = None;
+        } else if dragging || (at.0 - x).abs() + (at.1 - y).abs() > DRAG_PIXELS {
+            // With the pointer captured, letting go over a card is not a click on it.
+            drop(self.board.find(WINDOW).map(|window| window.set_pointer_capture(event.pointer_id())));
+            self.steer(&|camera, map, window| {
+                camera.panned(((at.0 - x).into(), (at.1 - y).into()), map, window)
+            });
+            self.placed.write().grip = Some((at, true));
+        }
+    }
+}

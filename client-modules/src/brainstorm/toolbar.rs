@@ -1,0 +1,190 @@
+//! Search, and the actions on the whole tree.
+
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+use tiller_brainstorm::map::Fold;
+use tiller_brainstorm::wire::{BrainstormAction, NodeId, NodeKind, NodeVerb};
+
+use super::board::{Board, Spot, TAB_STOP};
+use super::icons;
+use super::kit::{Button, el, live, redraw_on, text, when};
+use super::standing::comparable;
+use crate::app::t;
+use crate::ui::icon;
+
+pub fn toolbar(board: Board) -> AnyView {
+    let stoppable = move || {
+        let shown = board.shown.read();
+        shown
+            .nodes()
+            .iter()
+            .any(|node| node.kind == NodeKind::Branch && node.actions.contains(&NodeVerb::Stop))
+    };
+    let stop = move || {
+        let stop = move || board.act(Spot::TOOLBAR, BrainstormAction::Stop { node: None });
+        Button::plain(t("Stop all", "全部停止")).icon(icons::STOP).view(stop)
+    };
+    let export = Button::round(icons::DOWNLOAD, t("Export as Markdown", "导出为 Markdown"));
+    let browsing = move || !board.scene.read().comparing;
+    let finding = when(browsing, move || vec![search(board), folding(board)].into_any());
+    let acting = vec![
+        when(move || browsing() && can_compare(board), move || compare(board)),
+        redraw_on(move || sleeping(board).len().to_string(), move || explore_all(board)),
+        when(stoppable, stop),
+        export.view(move || board.export()),
+    ];
+    let tools = vec![
+        finding,
+        when(move || !browsing(), move || back(board)),
+        el("div", "tiller-toolbar-actions", acting),
+    ];
+    let confirming = move || board.scene.read().confirming_explore && !sleeping(board).is_empty();
+    vec![
+        board.spot(Spot::TOOLBAR, "tiller-toolbar", tools),
+        when(confirming, move || confirm_explore(board)),
+        when(move || board.ended(), move || ended(board)),
+    ]
+    .into_any()
+}
+
+fn search(board: Board) -> AnyView {
+    let on_key = move |event: KeyboardEvent| {
+        let first = board.outline.read_untracked().rows.iter().find(|row| row.found).map(|row| row.id);
+        if let (Some(first), "Enter" | "ArrowDown", false) =
+            (first, event.key().as_str(), event.is_composing())
+        {
+            event.prevent_default();
+            board.select(first);
+            board.focus(TAB_STOP);
+        }
+    };
+    let count = move || {
+        let all = board.shown.read().nodes().len();
+        let found = board.outline.read().rows.iter().filter(|row| row.found).count();
+        if board.scene.read().query.trim().is_empty() { String::new() } else { format!("{found} / {all}") }
+    };
+    view! {
+        <div class="tiller-search">
+            {icon(icons::SEARCH)}
+            <input
+                type="search"
+                aria-label=t("Search directions", "搜索方向")
+                placeholder=t("Search", "搜索")
+                prop:value=move || board.scene.read().query.clone()
+                on:input=move |event| board.change(&|scene| scene.query = event_target_value(&event))
+                on:keydown=on_key
+            />
+            <span role="status">{redraw_on(count, move || text("span", "", &count()))}</span>
+        </div>
+    }
+    .into_any()
+}
+
+fn folding(board: Board) -> AnyView {
+    let nested = move || {
+        board.outline.read().rows.iter().any(|row| row.depth > 1 || matches!(row.fold, Fold::Closed { .. }))
+    };
+    when(nested, move || {
+        let unfold = move || board.change(&|scene| scene.folded.clear());
+        vec![
+            Button::round(icons::UNFOLD, t("Unfold all", "全部展开")).view(unfold),
+            Button::round(icons::FOLD, t("Fold all", "全部折叠")).view(move || board.fold_all()),
+        ]
+        .into_any()
+    })
+}
+
+fn back(board: Board) -> AnyView {
+    let back = move || board.change(&|scene| scene.comparing = false);
+    Button::ghost(t("Back to the tree", "返回树")).icon(icons::BACK).view(back)
+}
+
+fn candidates(board: Board) -> Vec<NodeId> {
+    board.shown.read().nodes().iter().filter(|node| comparable(node)).map(|node| node.id).collect()
+}
+
+fn can_compare(board: Board) -> bool {
+    candidates(board).len() >= 2
+}
+
+fn compare(board: Board) -> AnyView {
+    /// With nothing picked, this many candidates are simply all shown.
+    const FEW: usize = 4;
+    let open = move || {
+        let (all, picked) = (untrack(|| candidates(board)), board.scene.read_untracked().picked.clone());
+        let picked = if picked.is_empty() && all.len() <= FEW { all } else { picked };
+        if picked.len() < 2 {
+            let why = t(
+                "Tick two or more directions to compare. Space ticks the selected one.",
+                "请勾选至少两个方向再比较。按空格可勾选当前选中的方向。",
+            );
+            return board.refuse(Spot::TOOLBAR, why.into());
+        }
+        board.change(&|scene| (scene.picked, scene.comparing, scene.refusal) = (picked.clone(), true, None));
+    };
+    let picked = move || board.scene.read().picked.len();
+    redraw_on(
+        move || picked().to_string(),
+        move || {
+            let label = counted(t("Compare", "比较"), picked());
+            if picked() < 2 { Button::plain(&label) } else { Button::primary(&label) }
+                .icon(icons::COLUMNS)
+                .view(open)
+        },
+    )
+}
+
+fn counted(label: &str, count: usize) -> String {
+    if count == 0 { label.into() } else { format!("{label} ({count})") }
+}
+
+fn sleeping(board: Board) -> Vec<NodeId> {
+    board.shown.read().tree.as_ref().map(|tree| tree.sleeping.clone()).unwrap_or_default()
+}
+
+fn explore_all(board: Board) -> AnyView {
+    let ask = move || {
+        board.change(&|scene| scene.confirming_explore = true);
+        board.focus("[data-spot=explore] .tiller-primary");
+    };
+    match sleeping(board).len() {
+        0 => ().into_any(),
+        count => Button::plain(&counted(t("Explore all", "全部探索"), count)).icon(icons::PLAY).view(ask),
+    }
+}
+
+fn confirm_explore(board: Board) -> AnyView {
+    const SPOT: Spot = Spot::whole("explore");
+    let question = live(move || {
+        let (count, costs) = (sleeping(board).len(), "spends tokens until it returns or you stop it.");
+        let en = match count {
+            1 => format!("1 sleeping direction will run. It {costs}"),
+            _ => format!("{count} sleeping directions will run in parallel. Each {costs}"),
+        };
+        text(
+            "p",
+            "",
+            t(
+                &en,
+                &format!(
+                    "将并行运行 {count} 个休眠中的方向。每个方向都会消耗 token，直到返回结论或被你停止。"
+                ),
+            ),
+        )
+    });
+    let explore = move || board.act(SPOT, BrainstormAction::Explore { nodes: untrack(|| sleeping(board)) });
+    let cancel = move || board.change(&|scene| scene.confirming_explore = false);
+    let buttons = vec![
+        Button::ghost(t("Cancel", "取消")).view(cancel),
+        Button::primary(t("Start exploring", "开始探索")).view(explore),
+    ];
+    board.spot(SPOT, "tiller-strip", vec![question, el("div", "tiller-form-buttons", buttons)])
+}
+
+fn ended(board: Board) -> AnyView {
+    let note = t(
+        "This brainstorm has ended. Reopen its root to go on, or start another.",
+        "这次头脑风暴已结束。重新打开根节点即可继续，也可以另起一次。",
+    );
+    el("div", "tiller-strip", vec![text("p", "", note), super::start_form(board)])
+}

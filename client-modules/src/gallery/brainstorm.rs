@@ -1,0 +1,135 @@
+use leptos::prelude::*;
+use tiller_brainstorm::markdown;
+use tiller_brainstorm::wire::{self, *};
+use wasm_bindgen::JsValue;
+
+use super::Exhibit;
+use crate::brainstorm::transcript::{BrainstormRowProps, row};
+use crate::brainstorm::{BrainstormProps, brainstorm};
+use crate::bridge::{from_js, to_js};
+
+const TITLES: [(&str, &str); 6] = [
+    ("Keep open boards in sync", "让看板保持同步"),
+    ("WebSocket push", "WebSocket 推送"),
+    ("Server-sent events", "服务器推送事件"),
+    ("Polling with ETags", "带 ETag 的轮询"),
+    (
+        "A CRDT in the browser, merged by the server on reconnect",
+        "浏览器内的 CRDT，重连时由服务器合并离线期间的全部修改",
+    ),
+    ("Measure first", "先测量"),
+];
+const GIST: &str = "One stream for each board, resumed with Last-Event-ID.";
+const REPORT: &str = "## Summary\nOne stream for each board, resumed with `Last-Event-ID`.\n\n\
+    ## Rejected options\n- Polling: **12 times** the requests\n\n\
+    ## Exact figures\n| Setting | Value |\n|---|---|\n| Timeout | 750 ms |\n";
+
+pub(super) const EXHIBIT: Exhibit = Exhibit { title: "Brainstorm", view: exhibits, answers };
+
+/// A sample session is named after the size of its tree.
+fn exhibits() -> AnyView {
+    let frame = |(nodes, width): (u32, i32)| {
+        let props = BrainstormProps { session: nodes.to_string(), width, height: 560, pulses: vec![] };
+        view! {
+            <h3>{format!("{nodes} nodes, {width} px")}</h3>
+            <div class="tiller-frame" style=format!("width:{width}px;height:560px;outline:1px solid #8884")>
+                {brainstorm(Signal::stored(props))}
+            </div>
+        }
+    };
+    let line = |(typed, outcome, failed): (&str, &str, bool)| {
+        row(Signal::stored(BrainstormRowProps { typed: typed.into(), outcome: outcome.into(), failed }))
+    };
+    let frames = [(0, 1100), (1, 1100), (5, 1100), (40, 1100), (400, 1100), (5, 380), (40, 380)];
+    let lines = [
+        ("", "Exploring 4 directions.", false),
+        ("/brainstorm status", "#1 Keep open boards in sync\n  #2 WebSocket push (asleep)", false),
+        ("/brainstorm return", "#1 is the root. Choose a branch.", true),
+    ];
+    view! { {frames.map(frame).collect_view()} <h3>"Transcript"</h3> {lines.map(line).collect_view()} }
+        .into_any()
+}
+
+fn answers(method: &str, payload: &JsValue) -> Option<JsValue> {
+    match method {
+        wire::TREE => Some(to_js(&Answer::Done(tree(&from_js(payload.clone()).ok()?)?))),
+        wire::DETAIL => {
+            let request: DetailRequest = from_js(payload.clone()).ok()?;
+            Some(to_js(&Answer::Done(request.nodes.into_iter().map(detail).collect::<Vec<_>>())))
+        }
+        wire::ACT | wire::EXPORT => {
+            Some(to_js(&Answer::<()>::Refused("The gallery changes nothing.".into())))
+        }
+        _ => None,
+    }
+}
+
+fn tree(request: &TreeRequest) -> Option<BrainstormView> {
+    let count: u32 = request.session.parse().ok()?;
+    let mut nodes = Vec::new();
+    // Every node has up to four children, numbered as in a heap.
+    let mut ahead = vec![0];
+    while let Some(index) = ahead.pop().filter(|_| count > 0) {
+        nodes.push(node(index, request));
+        ahead.extend((index * 4 + 1..=index * 4 + 4).rev().filter(|&child| child < count));
+    }
+    let sleeping = nodes.iter().filter(|node| node.state == NodeState::Asleep).map(|node| node.id).collect();
+    let root_session = request.session.clone();
+    let tree =
+        TreeView { root_session, current: NodeId(1), ended: false, nodes, sleeping, max_handoff_chars: 8000 };
+    Some(if count == 0 { BrainstormView::Empty { note: None } } else { BrainstormView::Tree(tree) })
+}
+
+fn node(index: u32, request: &TreeRequest) -> NodeView {
+    use NodeVerb::*;
+    let (state, running, actions) = match index % 7 {
+        _ if index == 0 => (NodeState::Awake, false, vec![Send, Enter, Suggest, Split, Rename]),
+        1 | 2 => {
+            (NodeState::Returned, false, vec![Send, Enter, Rename, Correct, Merge, Plan, Discard, Reopen])
+        }
+        3 => (
+            NodeState::Awake,
+            true,
+            vec![Send, Enter, Stop, Split, Rename, Refresh, Return, Correct, Discard],
+        ),
+        6 if index > 100 => (NodeState::Discarded, false, vec![Reopen]),
+        _ => (NodeState::Asleep, false, vec![Send, Enter, Explore, Suggest, Split, Rename, Correct, Discard]),
+    };
+    let tokens = TokensSpent { fresh: 4200 + u64::from(index) * 3100, cached: 18_000 };
+    let session = NodeSession { id: index.to_string(), presence: SessionPresence::Present, running, tokens };
+    let (en, zh) = TITLES[if index == 0 { 0 } else { (index as usize - 1) % (TITLES.len() - 1) + 1 }];
+    NodeView {
+        id: NodeId(index + 1),
+        parent: index.checked_sub(1).map(|before| NodeId(before / 4 + 1)),
+        title: request.lang.pick(en, zh).into(),
+        kind: if index == 0 { NodeKind::Root } else { NodeKind::Branch },
+        state,
+        plan: (index == 2).then(|| PlanLink { session: session.clone(), verdict: Some("PASS".into()) }),
+        session: (state != NodeState::Asleep).then_some(session),
+        pending: running.then_some(Errand::Explore),
+        problem: None,
+        gist: if index == 0 { String::new() } else { GIST.into() },
+        revision: 1,
+        actions,
+    }
+}
+
+fn detail(id: NodeId) -> NodeDetail {
+    let handoff = |source: &str| {
+        Some(HandoffView {
+            source: source.into(),
+            body: markdown::parse(source),
+            corrected: false,
+            revision: 1,
+        })
+    };
+    NodeDetail {
+        id,
+        words: Some("Compare only, change nothing.".into()),
+        sources: vec![],
+        inherited: handoff("Find out what it costs to keep 2,000 boards current."),
+        state: None,
+        conclusion: handoff(REPORT),
+        latest_reply: Some(markdown::parse("I have returned my *conclusion*.")),
+    }
+}
