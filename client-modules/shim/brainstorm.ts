@@ -1,4 +1,12 @@
-import { createElement, type ReactElement, useLayoutEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
+import {
+  createElement,
+  type ReactElement,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from 'react'
 import type { BrainstormMark, SessionPulse, TreeExport } from '../generated/tiller-client.js'
 import type { Scope } from './host/context.ts'
 import { addTopTab, drawCommand, leaveTopTab } from './host/conversation.ts'
@@ -8,7 +16,8 @@ import { leptos } from './leptos.ts'
 import type { FeatureViews } from './page.ts'
 
 const ID = 'tiller-brainstorm'
-const ICON = 'M1.5 6.5h3v3h-3zM11.5 2.5h3v3h-3zM11.5 10.5h3v3h-3zM4.5 8H8M11.5 4H9.5Q8 4 8 5.5v5Q8 12 9.5 12h2'
+const ICON =
+  'M1.5 6.5h3v3h-3zM11.5 2.5h3v3h-3zM11.5 10.5h3v3h-3zM4.5 8H8M11.5 4H9.5Q8 4 8 5.5v5Q8 12 9.5 12h2'
 
 const markOf = ({ projections }: ListedSession): BrainstormMark | undefined =>
   projections.tillerBrainstorm as BrainstormMark | undefined
@@ -35,7 +44,9 @@ function useSize(element: React.RefObject<HTMLElement>): { width: number; height
   useLayoutEffect(() => {
     const frame = element.current
     if (!frame) return
-    const observer = new ResizeObserver(() => setSize({ width: frame.clientWidth, height: frame.clientHeight }))
+    const observer = new ResizeObserver(() =>
+      setSize({ width: frame.clientWidth, height: frame.clientHeight }),
+    )
     observer.observe(frame)
     setSize({ width: frame.clientWidth, height: frame.clientHeight })
     return () => observer.disconnect()
@@ -70,7 +81,8 @@ export const brainstormViews: FeatureViews = (page, scope) => {
   })
 
   addTopTab(scope, { id: ID, order: 20, label: title }, Brainstorm)
-  const suits = (id: string): boolean => listSessions(scope).some((one) => one.id === id && markOf(one)?.seat?.session === id)
+  const suits = (id: string): boolean =>
+    listSessions(scope).some((one) => one.id === id && markOf(one)?.seat?.session === id)
   addSidebarTab(scope, { id: ID, order: 30, title, icon: ICON, suits, content: Brainstorm })
   drawCommand(scope, 'brainstorm-record', ({ outcome, failed }) =>
     leptos(wasm.mountBrainstormRow, { typed: '', outcome, failed }),

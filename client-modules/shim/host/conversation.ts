@@ -26,7 +26,9 @@ const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame)
 export async function leaveTopTab(): Promise<void> {
   await nextFrame()
   await nextFrame()
-  const column = document.querySelector('.tiller-top-tab')?.closest('[data-conversation-scroll]')?.parentElement
+  const column = document
+    .querySelector('.tiller-top-tab')
+    ?.closest('[data-conversation-scroll]')?.parentElement
   column?.querySelector<HTMLElement>('[role=tab]')?.click()
 }
 
@@ -43,7 +45,11 @@ interface CommandNode {
 }
 
 /** Replaces the transcript's row for one command. */
-export function drawCommand(scope: Scope<'slots'>, name: string, draw: (row: CommandRow) => ReactElement): void {
+export function drawCommand(
+  scope: Scope<'slots'>,
+  name: string,
+  draw: (row: CommandRow) => ReactElement,
+): void {
   function Command({ node: { args, outcome } }: { node: CommandNode }): ReactElement {
     return draw({ args: args ?? '', outcome: outcome?.text ?? '', failed: outcome?.kind === 'error' })
   }

@@ -53,7 +53,9 @@ export function listSessions(ctx: Context): ListedSession[] {
 
 /** Calls `listener` whenever the list may have changed, until the returned function is called. */
 export function onSessionsChange(ctx: Context, listener: () => void): () => void {
-  const stops = [ctx.get('sessions'), ctx.get('workspaces')].map((service) => service?.list.subscribe(listener))
+  const stops = [ctx.get('sessions'), ctx.get('workspaces')].map((service) =>
+    service?.list.subscribe(listener),
+  )
   return () => {
     for (const stop of stops) stop?.()
   }

@@ -59,7 +59,8 @@ export interface SidebarTab {
 }
 
 export function addSidebarTab(scope: Scope<'slots'>, tab: SidebarTab): void {
-  const addNative = (): Fiber => using(scope, ['sidebarRightTabs', 'slots'], (inner) => addNativeTab(inner, tab))
+  const addNative = (): Fiber =>
+    using(scope, ['sidebarRightTabs', 'slots'], (inner) => addNativeTab(inner, tab))
   let native = addNative()
   let ended = false
   scope.effect(() => () => {
@@ -98,7 +99,10 @@ function addBetterTab(scope: Scope<'betterSidebar'>, tab: SidebarTab): void {
   check()
 }
 
-function addNativeTab(scope: Scope<'sidebarRightTabs' | 'slots'>, { id, order, title, content }: SidebarTab): void {
+function addNativeTab(
+  scope: Scope<'sidebarRightTabs' | 'slots'>,
+  { id, order, title, content }: SidebarTab,
+): void {
   function NativeTab({ sessionId, useTabInfo }: NativeTabProps): ReactElement | null {
     return useTabInfo().tab.visible ? createElement(content, { session: sessionId }) : null
   }

@@ -171,11 +171,11 @@ impl Board {
     /// If the next redraw removes the focused control, focus goes to its pane or to the tree.
     pub fn hold_focus(self) {
         let Some(focused) = self.find(":focus") else { return };
-        let pane = focused.closest("[data-pane]").ok().flatten();
+        let pane = focused.closest("[data-refuge]").ok().flatten();
         self.once_drawn(Box::new(move || {
             if document().active_element().is_none_or(|active| active.tag_name() == "BODY") {
                 let pane = pane.filter(|pane| pane.is_connected()).map(JsCast::unchecked_into);
-                let refuge = pane.or_else(|| self.find(TAB_STOP)).or_else(|| self.find("[data-pane]"));
+                let refuge = pane.or_else(|| self.find(TAB_STOP)).or_else(|| self.find("[data-refuge]"));
                 drop(refuge.map(|refuge| refuge.focus()));
             }
         }));

@@ -36,7 +36,7 @@ pub fn comparison(board: Board) -> AnyView {
         .view(board, move |constraint, _| BrainstormAction::Merge { nodes: picked(board), constraint })
     };
     view! {
-        <div class="tiller-compare" role="region" aria-label=t("Comparison", "比较") tabindex="-1" data-pane="">
+        <div class="tiller-compare" role="region" aria-label=t("Comparison", "比较") tabindex="-1" data-refuge="">
             {columns}
             {when(move || !board.ended(), merge)}
         </div>

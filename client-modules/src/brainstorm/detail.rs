@@ -32,7 +32,7 @@ pub fn pane(board: Board) -> AnyView {
         },
     );
     view! {
-        <div class="tiller-detail" role="region" aria-label=t("Details", "详情") tabindex="-1" data-pane="">
+        <div class="tiller-detail" role="region" aria-label=t("Details", "详情") tabindex="-1" data-refuge="">
             {content}
         </div>
     }

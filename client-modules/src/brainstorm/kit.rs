@@ -55,7 +55,8 @@ pub fn watch(run: Box<dyn FnMut()>) {
 fn keyed(key: Source<String>, view: Source<AnyView>) -> AnyView {
     let key = memo(key);
     live(move || {
-        key.track();
+        // A memo that is tracked but never read does not run.
+        drop(key.read());
         untrack(&view)
     })
 }

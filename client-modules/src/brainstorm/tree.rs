@@ -162,7 +162,7 @@ fn on_key(board: Board, id: NodeId, event: &KeyboardEvent) {
         (_, " ") => board.pick(id),
         (_, "Enter") => {
             board.select(id);
-            board.focus("[data-pane]");
+            board.focus("[data-refuge]");
         }
         (_, "*") => board.change(&|scene| scene.folded.clear()),
         (_, "/") => board.focus("[type=search]"),
