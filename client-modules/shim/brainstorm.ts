@@ -27,7 +27,13 @@ function pulses(scope: Scope): string {
   const notable = listSessions(scope).filter((one) => one.running || one.archived || markOf(one)?.seat)
   const pulse = (one: ListedSession): SessionPulse => ({
     id: one.id,
-    stamp: [one.running, one.archived, one.updatedAt, markOf(one)?.revision].join(),
+    // A plan's verdict shows only once its session is idle.
+    stamp: JSON.stringify([
+      one.running || one.projections.tillerSol,
+      one.archived,
+      one.updatedAt,
+      markOf(one)?.revision,
+    ]),
     waiting: one.waiting,
   })
   return JSON.stringify(notable.map(pulse))

@@ -20,7 +20,8 @@ export class View {
   }
 
   node(title) {
-    return this.root.getByRole('treeitem', { name: title, exact: true })
+    const named = this.page.locator('.tiller-card-title').and(this.page.getByText(title, { exact: true }))
+    return this.nodes.filter({ has: named })
   }
 
   async select(title) {

@@ -13,11 +13,10 @@ import { growWide, View } from '../support/view.mjs'
 const dsh = useDsh({ prepare: ({ home }) => home.install(`file:${join(ROOT, 'e2e/fixtures/sidebars')}`) })
 const browser = useBrowser()
 
-const MESSAGE = 'Message to this direction'
+const MESSAGE = 'Message'
 const currentSession = (page) =>
   page.evaluate(() => JSON.parse(localStorage['dsh.sessions.current']).sessionId)
-const focused = (page, name) =>
-  until(`focus on ${name}`, async () => (await page.locator(':focus').getAttribute('aria-label')) === name)
+const focused = (page, control) => control.and(page.locator(':focus')).waitFor()
 const boxes = (locator) =>
   locator.evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()))
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
@@ -203,7 +202,7 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   await view.press('Fold all')
   await view.node('Brainstorm').focus()
   for (const key of ['ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowDown']) await page.keyboard.press(key)
-  await focused(page, 'Direction 6')
+  await focused(page, view.node('Direction 6'))
   await view.selected('Direction 6')
   const states = ['level', 'posinset', 'setsize', 'expanded', 'selected']
   const aria = await Promise.all(states.map((name) => view.node('Direction 6').getAttribute(`aria-${name}`)))
@@ -211,11 +210,11 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   assert.equal(await view.root.locator('[role=treeitem][tabindex="0"]').count(), 1)
 
   await page.keyboard.press('/')
-  await focused(page, 'Search directions')
+  await focused(page, view.root.getByRole('searchbox'))
   await page.keyboard.type('ＮＥＥＤＬＥ')
   await view.count(4)
   await page.keyboard.press('Enter')
-  await focused(page, 'The needle')
+  await focused(page, view.node('The needle'))
   await view.root.getByRole('searchbox').fill('')
   await until('the found node in view', async () =>
     inside((await boxes(view.node('The needle')))[0], (await boxes(frame))[0]),

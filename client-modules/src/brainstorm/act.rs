@@ -25,9 +25,14 @@ impl Board {
             scene.refusal = None;
         });
         let enters = matches!(action, BrainstormAction::Enter { .. });
-        let merges = matches!(action, BrainstormAction::Merge { .. });
+
         let newest =
             self.shown.read_untracked().nodes().iter().map(|node| node.id).max().unwrap_or(NodeId(0));
+        let converged = match action {
+            BrainstormAction::Merge { .. } => Some(Awaited::BriefAfter(newest)),
+            BrainstormAction::Plan { node } => Some(Awaited::Node(node)),
+            _ => None,
+        };
         let request = ActRequest { session: self.session(), lang: untrack(lang), action };
         spawn_local(async move {
             let outcome = ask::<ActOutcome>(wire::ACT, request).await;
@@ -44,9 +49,8 @@ impl Board {
                 Ok(outcome) => self.change(&|scene| {
                     scene.toast = (scene.toast.0 + 1, outcome.message.clone());
                     scene.confirming_explore = false;
-                    scene.comparing = false;
-                    let brief = merges.then_some(Awaited::BriefAfter(newest));
-                    scene.awaited = brief.or(outcome.node.map(Awaited::Node)).or(scene.awaited);
+                    scene.comparing &= converged.is_none();
+                    scene.awaited = converged.or(outcome.node.map(Awaited::Node)).or(scene.awaited);
                 }),
                 Err(why) => self.refuse(spot, why),
             }

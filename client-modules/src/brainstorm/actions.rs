@@ -32,7 +32,7 @@ pub fn tools(board: Board, node: NodeId) -> AnyView {
 pub fn actions(board: Board, node: NodeId) -> AnyView {
     use Verb::*;
     let row = |verbs: &[Verb]| {
-        el("div", "tiller-row", verbs.iter().map(|&verb| offer(board, node, verb)).collect())
+        el("div", "tiller-buttons", verbs.iter().map(|&verb| offer(board, node, verb)).collect())
     };
     let rows = vec![
         row(&[Plan, Explore, Stop, Enter, Return, Reopen, Restart, Handoff]),

@@ -69,8 +69,8 @@ fn column(subject: Subject) -> AnyView {
     let parts = vec![
         el("div", "tiller-detail-title", vec![title, leave_out]),
         subject.of_node(cost),
+        board.spot(actions::spot(id), "tiller-buttons", vec![actions::offer(board, id, NodeVerb::Plan)]),
         report,
-        board.spot(actions::spot(id), "tiller-column-foot", vec![actions::offer(board, id, NodeVerb::Plan)]),
     ];
     el("article", "tiller-column", parts)
 }

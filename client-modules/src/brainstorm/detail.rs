@@ -55,26 +55,27 @@ impl Subject {
         let Self { board, id, .. } = self;
         let kind = board.node(id).map_or(NodeKind::Root, |node| node.kind);
         let title = self.of_node(|_, node| text("h2", "", &node.title));
+        let origin = redraw_on(
+            move || self.detail(|_| Some("come".into())).unwrap_or_default(),
+            move || self.origin(kind),
+        );
         let mut content = vec![
             el("div", "tiller-detail-title", vec![title, actions::tools(board, id)]),
             self.of_node(Self::facts),
             actions::actions(board, id),
             self.of_node(Self::advice),
             self.plan(),
-            redraw_on(
-                move || self.detail(|_| Some("come".into())).unwrap_or_default(),
-                move || self.origin(kind),
-            ),
         ];
         let (conclusion, state, inherited) =
             (HandoffKind::Conclusion, HandoffKind::State, HandoffKind::Inherited);
         content.extend(match kind {
-            NodeKind::Root => vec![self.reply()],
-            NodeKind::Brief => vec![self.handoff_section(conclusion)],
+            NodeKind::Root => vec![origin, self.reply()],
+            NodeKind::Brief => vec![origin, self.handoff_section(conclusion)],
             NodeKind::Branch => vec![
                 self.handoff_section(conclusion),
                 self.handoff_section(state),
                 self.reply(),
+                origin,
                 self.handoff_section(inherited),
             ],
         });
@@ -83,10 +84,11 @@ impl Subject {
         let writable =
             move || board.allows(id, NodeVerb::Send) || !board.draft(message, "0").get().is_empty();
         let message_box = move || {
-            let field = (
-                t("Message to this direction", "给这个方向的消息"),
-                t("Message this direction", "给这个方向发消息"),
-            );
+            let placeholder = match kind {
+                NodeKind::Root => t("Message the root session", "给根会话发消息"),
+                _ => t("Message this direction", "给这个方向发消息"),
+            };
+            let field = (t("Message", "消息"), placeholder);
             Form { spot: message, look: Look::Message, fields: vec![field], submit: t("Send", "发送") }
                 .view(board, move |text, _| BrainstormAction::Send { node: id, text })
         };
@@ -103,9 +105,9 @@ impl Subject {
     }
 
     fn advice(self, node: &NodeView) -> AnyView {
-        let alone = self.board.shown.read_untracked().nodes().len() == 1;
+        let alone = self.board.shown.read().nodes().len() == 1;
         let advice = match node.session.as_ref().map(|session| session.presence) {
-            _ if node.state == NodeState::Discarded || untrack(|| self.board.ended()) => "",
+            _ if node.state == NodeState::Discarded || self.board.ended() => "",
             Some(SessionPresence::Missing) => {
                 t("Its session is gone. Its handoffs remain.", "它的会话已不存在，交接内容仍在。")
             }
@@ -161,7 +163,8 @@ impl Subject {
         };
         let sources =
             self.detail(|detail| Some(detail.sources.clone())).filter(|ids| !ids.is_empty()).map(|ids| {
-                let buttons = el("div", "tiller-row tiller-sources", ids.into_iter().map(source).collect());
+                let buttons =
+                    el("div", "tiller-buttons tiller-sources", ids.into_iter().map(source).collect());
                 section(t("Merged from", "合并自"), buttons)
             });
         sources.into_iter().chain(said).collect::<Vec<_>>().into_any()

@@ -46,11 +46,20 @@ impl Subject {
         };
         let spot = Spot::on(id, name);
         let heading = live(move || {
+            if self.version(kind).is_empty() {
+                return ().into_any();
+            }
             let handoff = self.handoff(kind);
             let tag = match &handoff {
                 Some(handoff) if handoff.corrected => t("Corrected by you", "已由你修正"),
                 Some(_) => "",
-                None => t("None yet", "暂无"),
+                None => {
+                    return el(
+                        "h3",
+                        "tiller-absent",
+                        vec![words(heading(kind)), text("small", "", t("None yet", "暂无"))],
+                    );
+                }
             };
             el("h3", "", vec![words(heading(kind)), text("small", "", tag)])
         });

@@ -23,6 +23,6 @@ pub const REFRESH: &str = "M13 8a5 5 0 1 1-1.6-3.7M12 2v2.8H9.2";
 pub const SEARCH: &str = "M7.2 2.5a4.7 4.7 0 1 0 0 9.4 4.7 4.7 0 0 0 0-9.4zM10.7 10.7l2.8 2.8";
 pub const SEND: &str = "M8 13V3M4 7l4-4 4 4";
 pub const SPINNER: &str = "M8 2.5A5.5 5.5 0 1 1 2.5 8";
-pub const STOP: &str = "M4 4h8v8H4z";
+pub const STOP: &str = "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM6.5 6.5h3v3h-3zM7.5 7.5h1v1h-1z";
 pub const TRASH: &str = "M3 4.5h10M6.3 4.5V2.8h3.4v1.7M4.4 4.5l.5 8.7h6.2l.5-8.7";
 pub const UNFOLD: &str = "M5 6l3-3 3 3M5 10l3 3 3-3";

@@ -82,7 +82,7 @@ pub fn brainstorm(props: Signal<BrainstormProps>) -> AnyView {
         <div class="tiller-brainstorm" node_ref=board.root data-shape=move || board.shape().to_owned()>
             {when(move || board.shown.read().failure.is_some(), move || failure(board))}
             {page}
-            <div class="tiller-toast" role="status">
+            <div class="tiller-done" role="status">
                 {redraw_on(move || board.scene.read().toast.0.to_string(), move || toast(board))}
             </div>
         </div>

@@ -2,7 +2,7 @@
 
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
 use leptos::prelude::*;
-use tiller_brainstorm::map::{Camera, Layout, Rect, Size, layout};
+use tiller_brainstorm::map::{Camera, Fold, Layout, Outline, Rect, Size, layout};
 use tiller_brainstorm::wire::NodeId;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -26,7 +26,10 @@ struct Placed {
     camera: Option<Camera>,
     /// Until the person moves the camera, it keeps the whole map in view when it can.
     steered: bool,
-    revealed: Option<NodeId>,
+    /// As they were at the last placing.
+    selected: Option<NodeId>,
+    query: String,
+    folded: Vec<NodeId>,
     /// Where the pressed pointer last was, and whether it has begun to drag.
     grip: Option<((i32, i32), bool)>,
 }
@@ -101,13 +104,17 @@ impl Stage {
         untrack(|| self.board.shape()) == "map"
     }
 
-    /// Cards are measured, not estimated, so a title is whole in any font and script.
     fn place(self) {
         let selected = untrack(|| self.board.tab_stop());
+        let (outline, query) =
+            (self.board.outline.read_untracked(), self.board.scene.read_untracked().query.clone());
         let mut placed = self.placed.write();
-        let newly_selected = std::mem::replace(&mut placed.revealed, selected) != selected;
+        let newly_selected = std::mem::replace(&mut placed.selected, selected) != selected;
+        let searched = placed.query != query;
+        let found = outline.first_found().filter(|_| searched && !query.trim().is_empty());
+        placed.query = query;
         if !self.is_map() {
-            if let Some(row) = self.board.find(TAB_STOP).filter(|_| newly_selected) {
+            if let Some(row) = self.board.find(TAB_STOP).filter(|_| newly_selected || searched) {
                 let options = ScrollIntoViewOptions::new();
                 options.set_block(ScrollLogicalPosition::Nearest);
                 row.scroll_into_view_with_scroll_into_view_options(&options);
@@ -116,9 +123,34 @@ impl Stage {
         }
         let Some(window) = self.board.find(WINDOW) else { return };
         let window = Size { width: window.client_width(), height: window.client_height() };
+        let (before, resized) = (placed.card(selected).filter(|_| !searched), placed.window != window);
+        let is_open = |id| outline.row(id).is_some_and(|row| row.fold == Fold::Open);
+        let folded = self.board.scene.read_untracked().folded.clone();
+        let opened = selected.is_some_and(|id| is_open(id) && placed.folded.contains(&id));
+        placed.folded = folded;
+        placed.steered &= !searched;
+        (placed.map, placed.window) = (self.arrange(&outline), window);
+        placed.ids = outline.rows.iter().map(|row| row.id).collect();
+
+        let (size, card) = (placed.map.size, placed.card(found.or(selected)).unwrap_or_default());
+        let whole = Camera::readable_fit(size, window).filter(|_| !placed.steered);
+        let kept = placed.camera.filter(|camera| placed.steered || !camera.is_close());
+        placed.camera = Some(match (whole, kept, before) {
+            (Some(whole), ..) => whole,
+            // The selected card holds still while the others make room.
+            (_, Some(camera), Some(before)) => {
+                let held = Camera { y: camera.y + f64::from(before.top - card.top) * camera.zoom, ..camera };
+                let held = if opened { held.revealing(card.beside(), window) } else { held };
+                if opened || newly_selected || resized { held.revealing(card, window) } else { held }
+            }
+            _ => Camera::around(card, size, window),
+        });
+    }
+
+    /// Cards are measured, not estimated, so a title is whole in any font and script.
+    fn arrange(self, outline: &Outline) -> Layout {
         let next = |card: &HtmlElement| card.next_element_sibling().map(JsCast::unchecked_into);
         let elements: Vec<_> = std::iter::successors(self.board.find("[role=treeitem]"), next).collect();
-        let outline = self.board.outline.read_untracked();
         let measured =
             outline.rows.iter().zip(&elements).map(|(row, card)| (row.depth, card.offset_height()));
         let map = layout(&measured.collect::<Vec<_>>());
@@ -128,21 +160,7 @@ impl Stage {
                 drop(style.set_property("--at", &at));
             }
         }
-
-        let (before, resized) = (placed.card(selected), placed.window != window);
-        (placed.map, placed.window) = (map, window);
-        placed.ids = outline.rows.iter().map(|row| row.id).collect();
-        let (size, card) = (placed.map.size, placed.card(selected).unwrap_or_default());
-        let whole = Camera::readable_fit(size, window).filter(|_| !placed.steered);
-        placed.camera = Some(match (whole, placed.camera, before) {
-            (Some(whole), ..) => whole,
-            // The selected card holds still while the others make room.
-            (_, Some(camera), Some(before)) => {
-                let held = Camera { y: camera.y + f64::from(before.top - card.top) * camera.zoom, ..camera };
-                if newly_selected || resized { held.revealing(card, window) } else { held }
-            }
-            _ => Camera::around(card, size, window),
-        });
+        map
     }
 
     fn steer(self, change: &dyn Fn(Camera, Size, Size) -> Camera) {

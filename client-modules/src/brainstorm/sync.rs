@@ -121,6 +121,7 @@ impl Board {
             }
         }
         scene.picked.retain(|&id| find(&|node| node.id == id && super::standing::comparable(node)).is_some());
+        scene.confirming_explore &= !tree.sleeping.is_empty();
         drop(scene);
         self.shown.set(Shown { tree: Some(tree), ..Shown::default() });
         if let Some(id) = arrived {

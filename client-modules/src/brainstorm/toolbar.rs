@@ -49,7 +49,7 @@ pub fn toolbar(board: Board) -> AnyView {
 
 fn search(board: Board) -> AnyView {
     let on_key = move |event: KeyboardEvent| {
-        let first = board.outline.read_untracked().rows.iter().find(|row| row.found).map(|row| row.id);
+        let first = board.outline.read_untracked().first_found();
         if let (Some(first), "Enter" | "ArrowDown", false) =
             (first, event.key().as_str(), event.is_composing())
         {
@@ -108,10 +108,11 @@ fn can_compare(board: Board) -> bool {
 }
 
 fn compare(board: Board) -> AnyView {
-    /// With nothing picked, this many candidates are simply all shown.
+    /// With nothing picked, up to this many reports are simply all shown.
     const FEW: usize = 4;
     let open = move || {
-        let (all, picked) = (untrack(|| candidates(board)), board.scene.read_untracked().picked.clone());
+        let (mut all, picked) = (untrack(|| candidates(board)), board.scene.read_untracked().picked.clone());
+        untrack(|| all.retain(|&id| board.ended() || board.allows(id, NodeVerb::Merge)));
         let picked = if picked.is_empty() && all.len() <= FEW { all } else { picked };
         if picked.len() < 2 {
             let why = t(

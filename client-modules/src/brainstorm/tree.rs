@@ -61,8 +61,8 @@ impl Card {
         );
         let mut parts = vec![
             text("div", "tiller-card-title", &self.title),
-            text("div", "tiller-card-gist", &self.gist),
             el("div", "tiller-card-facts", facts),
+            text("div", "tiller-card-gist", &self.gist),
         ];
         let pick = t("Pick to compare (Space)", "选中以比较（空格）");
         parts.extend(self.comparable.then(|| handle("tiller-pick", pick, vec![icon(CHECK)])));
@@ -76,11 +76,6 @@ impl Card {
             }
         });
         el("div", self.class, parts)
-    }
-
-    fn description(&self) -> String {
-        let plan = self.plan.map(|plan| [t(", plan: ", "，计划："), plan.label].concat()).unwrap_or_default();
-        [self.standing.label, &plan, if self.here { t(", this session", "，当前会话") } else { "" }].concat()
     }
 }
 
@@ -102,7 +97,10 @@ pub fn tree(board: Board) -> AnyView {
 
 fn item(board: Board, id: NodeId, stop: Memo<String>) -> AnyView {
     let card = Memo::new(move |_| Card::of(board, id));
-    let of_card = move |read: fn(&Card) -> Option<String>| move || card.read().as_ref().and_then(read);
+    let expanded = move || {
+        let fold = card.read().as_ref()?.fold;
+        (fold != Fold::Leaf).then(|| (fold == Fold::Open).to_string())
+    };
     let of_row =
         move |read: fn(Row) -> u32| move || board.outline.read().row(id).map(|row| read(row).to_string());
     let depth = board.outline.read_untracked().row(id).map_or(0, |row| row.depth);
@@ -118,9 +116,7 @@ fn item(board: Board, id: NodeId, stop: Memo<String>) -> AnyView {
             tabindex=move || if *stop.read() == id.to_string() { "0" } else { "-1" }.to_owned()
             aria-posinset=of_row(|row| row.position)
             aria-setsize=of_row(|row| row.siblings)
-            aria-label=of_card(|card| Some(card.title.clone()))
-            aria-description=of_card(|card| Some(card.description()))
-            aria-expanded=of_card(|card| (card.fold != Fold::Leaf).then(|| (card.fold == Fold::Open).to_string()))
+            aria-expanded=expanded
             aria-selected=move || (board.scene.read().selected == Some(id)).to_string()
             aria-checked=checked
             on:click=move |event| on_click(board, id, &event)
@@ -175,8 +171,7 @@ impl Board {
     /// The selected node or, if a search hides it, the first one found.
     pub fn tab_stop(self) -> Option<NodeId> {
         let outline = self.outline.read();
-        let selected = self.scene.read().selected.and_then(|id| outline.row(id));
-        selected.or_else(|| outline.rows.iter().find(|row| row.found).copied()).map(|row| row.id)
+        self.scene.read().selected.filter(|&id| outline.row(id).is_some()).or_else(|| outline.first_found())
     }
 
     fn pick(self, id: NodeId) {

@@ -1,7 +1,7 @@
 //! Every view on sample data, for `trunk serve`. Compiled only with the `gallery` feature.
 
-mod plan;
 mod brainstorm;
+mod plan;
 mod settings;
 
 use leptos::prelude::*;

@@ -44,6 +44,11 @@ impl Camera {
         Self { x: centred.x.max(MARGIN), y, ..centred }.revealing(card, window)
     }
 
+    /// Whether stepping back would show more and still be readable.
+    pub fn is_close(self) -> bool {
+        self.zoom > READABLE
+    }
+
     fn centred(map: Size, window: Size, zoom: f64) -> Self {
         let centre = |window: i32, map: i32| (f64::from(window) - f64::from(map) * zoom) / 2.0;
         Self { x: centre(window.width, map.width), y: centre(window.height, map.height), zoom }

@@ -28,6 +28,11 @@ impl Rect {
     pub fn middle(self) -> i32 {
         self.top + self.height / 2
     }
+
+    /// The same place one column on, where its children are.
+    pub fn beside(self) -> Self {
+        Self { left: self.left + CARD_WIDTH + GUTTER, ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

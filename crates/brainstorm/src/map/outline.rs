@@ -94,6 +94,10 @@ impl Outline {
         self.place(id).map(|(row, _)| self.rows[row])
     }
 
+    pub fn first_found(&self) -> Option<NodeId> {
+        self.rows.iter().find(|row| row.found).map(|row| row.id)
+    }
+
     /// What a key does on a row, as in any tree widget. None if it is not one of a tree's keys.
     pub fn step(&self, from: NodeId, key: &str) -> Option<Step> {
         let (at, _) = self.place(from)?;
