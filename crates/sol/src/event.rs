@@ -113,8 +113,8 @@ impl SolCall {
 
     /// What makes this call the same as another, unless it is of a kind that may repeat.
     pub(crate) fn fingerprint(&self, arguments: Option<Value>, is_check: bool, took_ms: f64) -> Option<u64> {
-        let waited = matches!(&*self.tool, "job_output" | "wait_agent") && took_ms >= HONEST_WAIT_MS;
-        if self.nested || waited {
+        let polls = matches!(&*self.tool, "job_output" | "wait_agent");
+        if self.nested || (polls && took_ms >= HONEST_WAIT_MS) {
             return None;
         }
         let essence = match arguments {
@@ -125,6 +125,7 @@ impl SolCall {
             }
             _ => self.arguments.clone(),
         };
-        Some(loops::fingerprint(&self.tool, &essence, &self.output, is_check))
+        // In a check that is still running, a changing figure is its progress.
+        Some(loops::fingerprint(&self.tool, &essence, &self.output, is_check && !polls))
     }
 }
