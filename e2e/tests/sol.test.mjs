@@ -26,7 +26,10 @@ function installRunners({ home }) {
 
 const dsh = useDsh({
   model: SOL,
-  patch: withSolKit(),
+  patch: [
+    ...withSolKit(),
+    { insert: [{ id: 'browser', name: join(ROOT, 'e2e/fixtures/browser-tool.mjs') }] },
+  ],
   env: { NODE_OPTIONS: `--import=${pathToFileURL(join(ROOT, 'e2e/fixtures/trap-sol.mjs'))}` },
   async prepare(dsh) {
     await dsh.home.install(undefined, 'headless')
@@ -112,7 +115,7 @@ describe('a task', () => {
     assert.equal(sent(prose).length, 2)
   })
 
-  test('goes stale through a change in Code Mode', async () => {
+  test('in Code Mode knows of a browser tool, and goes stale through a change', async () => {
     const session = await open({ preset: 'code' })
     const program = (code) => call('run_code', { code, description: 'Run' })
     const check = program(
@@ -120,6 +123,9 @@ describe('a task', () => {
     )
     await session.prompt(on('Fix sum in a program', [check]))
     assert.equal(await verdict(session), 'PASS')
+    await session.command('/sol mode frontend')
+    assert.match((await session.command('/sol verify')).text, /^INCOMPLETE.*Browser check: none ran/s)
+    await session.command('/sol mode auto')
     await session.prompt(
       on('Also add b.mjs', [program(`await tools.write({ file_path: 'b.mjs', content: '' })`)]),
     )

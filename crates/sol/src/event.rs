@@ -106,11 +106,6 @@ impl SolCall {
         self.tool.starts_with("subagent") || matches!(&*self.tool, "workflow" | "ralph" | "send_message")
     }
 
-    /// These agents run outside DSH, where their tool calls cannot be seen.
-    pub(crate) fn delegates_outside(&self) -> bool {
-        matches!(&*self.tool, "subagent_codex" | "subagent_claude_code")
-    }
-
     /// What makes this call the same as another, unless it is of a kind that may repeat.
     pub(crate) fn fingerprint(&self, arguments: Option<Value>, is_check: bool, took_ms: f64) -> Option<u64> {
         let polls = matches!(&*self.tool, "job_output" | "wait_agent");

@@ -8,6 +8,7 @@ use crate::evidence::Evidence;
 use crate::session::Activity;
 use crate::{SolMode, SolPhase, SolTuning, SolUsage};
 
+/// A children's record holds an [`Evidence`], so a change to that shape must still read the old one.
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -200,11 +200,9 @@ impl SolSession {
     /// Adds a call, the session's own or a child's, to the evidence.
     pub(super) fn weigh(&mut self, call: &SolCall, arguments: Option<&Value>) -> CallMeaning {
         match arguments {
-            Some(arguments) if !call.delegates_outside() => {
-                self.add_evidence(&call.tool, arguments, &call.output, call.is_error)
-            }
+            Some(arguments) => self.add_evidence(&call.tool, arguments, &call.output, call.is_error),
             None if call.is_error => CallMeaning::Neither,
-            _ => self.suspect(&call.tool),
+            None => self.suspect(&call.tool),
         }
     }
 
