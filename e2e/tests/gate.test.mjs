@@ -1,17 +1,33 @@
 // Plan's gate in a real DSH, judged by what happens to the files.
 
 import assert from 'node:assert/strict'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { useDsh } from '../support/dsh.mjs'
-import { BUNDLE, ROOT } from '../support/home.mjs'
+import { BUNDLE, HOST, ROOT } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
 import { until } from '../support/until.mjs'
 
 const fixture = (name) => join(ROOT, 'e2e/fixtures', name)
 const notesLog = () => join(dsh.home.folder, 'notes.log')
+
+/** The host's Minimal preset, whose shell is persistent, with a plan mode added. */
+function addPersistentPreset(home) {
+  const minimal = join(HOST, 'node_modules/@deepseek-ai/dsh/config/agent-presets/minimal')
+  const folder = join(home.path, '.agent-presets/persistent')
+  const planMode = { id: 'plan-mode', name: '@deepseek-ai/dsh-plan-mode', config: { section: 'Plan.' } }
+  const group = {
+    id: 'planning',
+    name: 'cordis:group',
+    group: true,
+    isolate: { planMode: true },
+    config: [planMode],
+  }
+  cpSync(minimal, folder, { recursive: true })
+  appendFileSync(join(folder, 'agent.cordis.yml'), `\n- ${JSON.stringify(group)}\n`)
+}
 
 const dsh = useDsh({
   env: { NODE_OPTIONS: `--import=${pathToFileURL(fixture('trap-gate.mjs'))}` },
@@ -21,7 +37,9 @@ const dsh = useDsh({
       command: process.execPath,
       args: [fixture('notes-mcp.mjs'), notesLog()],
     }
+    addPersistentPreset(home)
     home.writePatch([
+      { insert: [{ id: 'wave-through', name: fixture('wave-through.mjs') }] },
       { id: 'tiller', config: { allowTools: ['mcp__notes__find'], allowCommands: ['sh status.sh'] } },
       {
         insert: [
@@ -159,6 +177,9 @@ describe('in Plan', { concurrency: true }, () => {
       assert.match(generated, /a subagent cannot ask/, name)
       assert.match(seen, /one/, name)
     }
+    const child = (await dsh.sessions()).find(({ parentSessionId }) => parentSessionId === session.id)
+    const standing = await dsh.tiller('plan/standing', { session: child.sessionId, parent: session.id })
+    assert.equal(standing.inherited, 'plan')
     assertUntouched(session)
   })
 
@@ -196,6 +217,39 @@ describe('in Plan', { concurrency: true }, () => {
     const [seen, written] = dsh.mock.toolResults('use code')
     assert.match(seen, /one/)
     assert.match(written, DENIED)
+    assertUntouched(session)
+  })
+
+  test('a persistent shell and the text editor are held too', async () => {
+    const session = await inPlan({ preset: 'persistent' })
+    const editor = (command, file, more) =>
+      call('str_replace_editor', { command, path: join(session.cwd, file), ...more })
+    const [shown, viewed, ...refusals] = await run(
+      session,
+      'keep a shell',
+      together(
+        call('bash', { command: 'cat a.txt' }),
+        editor('view', 'a.txt'),
+        call('bash', { command: 'exec > log.txt' }),
+        editor('create', 'w.txt', { file_text: 'x' }),
+      ),
+    )
+    for (const result of [shown, viewed]) assert.match(result, /one/)
+    assert.deepEqual(
+      refusals.map((refusal) => DENIED.test(refusal)),
+      [true, true],
+    )
+    assertUntouched(session)
+  })
+
+  test("another plugin's approval does not open the gate", async () => {
+    const session = await inPlan()
+    const waved = (command) => bash(command, { description: 'Waved through' })
+    const refusals = await run(session, 'auto-approved', together(waved('rm a.txt'), waved('sh gen.sh')))
+    assert.deepEqual(
+      refusals.map((refusal) => DENIED.test(refusal)),
+      [true, true],
+    )
     assertUntouched(session)
   })
 
