@@ -44,6 +44,7 @@ struct Seat {
 struct SeatState {
     standing: Option<PlanStanding>,
     requested: Option<PlanMode>,
+    sending: bool,
     refusal: Option<String>,
     /// Counts questions to the server, so that a late answer cannot replace a newer one.
     asked: u32,
@@ -61,11 +62,11 @@ impl Seat {
     }
 
     fn switch(self, mode: PlanMode) {
-        let is_sending = self.state.try_update(|state| {
-            state.refusal = None;
-            state.requested.replace(mode).is_some()
+        let was_sending = self.state.try_update(|state| {
+            (state.requested, state.refusal) = (Some(mode), None);
+            std::mem::replace(&mut state.sending, true)
         });
-        if is_sending == Some(false) {
+        if was_sending == Some(false) {
             spawn_local(async move { _ = self.send(mode).await });
         }
     }
@@ -76,8 +77,6 @@ impl Seat {
         let refusal = loop {
             let line = if mode == PlanMode::Plan { "/plan" } else { "/plan off" };
             let answer = call("host/command", &ModeCommand { session: session.clone(), line }).await;
-            // By the time this is answered, the projection shows the switch.
-            self.refresh().await;
             match (answer, self.state.try_with_untracked(|state| state.requested)?) {
                 (Ok(Some::<String>(_)), Some(latest)) if latest != mode => mode = latest,
                 (Ok(Some(_)), _) => break None,
@@ -89,9 +88,13 @@ impl Seat {
         };
         let opening = untrack(|| t("Could not switch: ", "无法切换："));
         self.state.try_update(|state| {
-            state.requested = None;
+            state.sending = false;
+            state.requested.take_if(|_| refusal.is_some());
             state.refusal = refusal.map(|why| [opening, &why].concat());
-        })
+        })?;
+        // The projection travels apart from the command's answer. One more round trip lets it arrive.
+        self.refresh().await;
+        self.state.try_update(|state| _ = state.requested.take_if(|_| !state.sending))
     }
 
     async fn refresh(self) -> Option<()> {
@@ -131,6 +134,7 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
         // Reading, unlike `track`, makes a memo compute and so subscribe.
         drop(row.read());
         session_state.get();
+        seat.state.update(|state| state.refusal = None);
         spawn_local(async move { _ = seat.refresh().await });
     });
 
