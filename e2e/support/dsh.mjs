@@ -173,9 +173,10 @@ export class Dsh {
     this.asked = []
     this.socket = new WebSocket(`ws://127.0.0.1:${this.port}/api/events.mux`)
     this.socket.addEventListener('message', ({ data }) => {
-      if (!data.includes('/requested"')) return
+      if (!/\/(requested|resolved)"/.test(data)) return
       const { rpcId, payload } = JSON.parse(data)
       if (payload.type.endsWith('/requested')) this.asked.push({ rpcId, ...payload })
+      else this.asked = this.asked.filter((request) => request.rpcId !== payload.questionRpcId)
     })
     await once(this.socket, 'open')
   }
