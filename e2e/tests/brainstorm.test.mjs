@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
-import { call, latch, textOf } from '../support/mock.mjs'
+import { bash, call, latch, textOf } from '../support/mock.mjs'
 import { ASKS, branchOf, report, script, split, Tree, timesIn } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
 
@@ -209,8 +209,13 @@ test('Explore all runs eight at once, and Stop leaves the rest asleep', async ()
   assert.equal(dsh.mock.sent(ASKS.explore).length, 9)
 })
 
-test('two explored branches become one brief, and then a plan', async () => {
-  const tree = await Tree.grow(dsh, ['Redis', 'Cron', 'Queue', 'Broken'])
+test('two explored branches become one brief, then a plan, then a verdict', async () => {
+  const files = {
+    'cache.test.mjs': "import { test } from 'node:test'\ntest('loads', () => import('./cache.mjs'))",
+  }
+  const root = await dsh.newSession({ model: 'gpt-5.6-sol', files })
+  await dsh.newSession({ model: 'mock-a' })
+  const tree = await Tree.grow(dsh, ['Redis', 'Cron', 'Queue', 'Broken'], root)
   const failing = { status: 400, error: { message: 'No such model.' } }
   dsh.mock.on(ASKS.explore, (request) =>
     branchOf(request) === 'Broken' ? failing : report('return', `Finding of ${branchOf(request)}.`),
@@ -230,16 +235,22 @@ test('two explored branches become one brief, and then a plan', async () => {
 
   dsh.mock.on(ASKS.plan, [
     call('exit_plan_mode', { plan: '# Cache\nWrite it.' }),
-    call('write', { file_path: 'cache.txt', content: 'built' }),
+    call('write', { file_path: 'cache.mjs', content: '// built' }),
+    bash('node --test'),
     'Built.',
   ])
   const plan = dsh.session((await tree.act({ plan: { node: brief.id } })).session)
   await plan.answer('Approve')
-  await until('the build', () => tree.session.file('cache.txt') === 'built')
+  await until('the build', async () => !(await tree.node(brief.id)).plan.session.running)
+  assert.equal(root.file('cache.mjs'), '// built')
   const [planning] = dsh.mock.sent(ASKS.plan)
   assert.match(planning.text, /no new service.*Redis, filled by cron\./s)
   assert.deepEqual([timesIn(planning, 'Finding of'), toolsOf(planning)], [0, ['brainstorm_split']])
-  assert.equal((await tree.node(brief.id)).plan.session.id, plan.id)
+  const { session, verdict } = (await tree.node(brief.id)).plan
+  assert.deepEqual([session.id, verdict], [plan.id, 'PASS'])
+
+  const inChinese = await tree.ask('act', { lang: 'zh', action: { plan: { node: 1 } } })
+  assert.match((await dsh.session(inChinese.done.session).command('/sol')).text, /Profile: modify/)
 })
 
 test('a refusal is an error where it was asked, and creates nothing', async () => {
@@ -306,8 +317,12 @@ test('disabling the row takes both tools back, and enabling it finds the tree ag
     [true, []],
     [false, ['brainstorm_report', 'brainstorm_split']],
   ]) {
-    dsh.home.writePatch([{ id: 'tiller-brainstorm', disabled }])
-    await until('the row to follow', async () => !(await branch.command('/brainstorm')) === disabled)
+    await until('the row to follow', async () => {
+      if (!(await branch.command('/brainstorm')) === disabled) return true
+      // DSH's watcher drops a write that closely follows another, so it is repeated.
+      dsh.home.writePatch([{ id: 'tiller-brainstorm', disabled }])
+      return false
+    })
     const [request] = await turn(branch)
     assert.deepEqual([toolsOf(request).sort(), timesIn(request, 'Handoff for A.')], [tools, 1])
   }

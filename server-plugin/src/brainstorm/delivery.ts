@@ -1,9 +1,8 @@
 // Handoffs enter a conversation only as a step begins, so never inside a tool exchange, and they wake nobody.
 
 import { receiptOf } from '../host/digest.ts'
-import { notice } from '../host/messages.ts'
+import { isFromPerson, notice } from '../host/messages.ts'
 import type { Agent, Message } from '../host/session.ts'
-import { isFromPerson } from '../host/turns.ts'
 import { change, fault } from './changes.ts'
 import { type Brainstorm, Place } from './place.ts'
 

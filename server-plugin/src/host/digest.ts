@@ -1,9 +1,9 @@
 // What Brainstorm needs to know of one session's log.
 
 import type { CommandDone, CommandRun } from './commands.ts'
-import { isOurs, textOf } from './messages.ts'
+import { isFromPerson, isOurs, textOf } from './messages.ts'
 import type { Message, SessionEvent } from './session.ts'
-import { type AssistantStep, isFromPerson, type TurnEnd } from './turns.ts'
+import type { AssistantStep, TurnEnd } from './turns.ts'
 
 /** The first line of a notice of ours. */
 export function receiptOf(message: Message): string[] {

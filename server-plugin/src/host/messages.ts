@@ -22,6 +22,10 @@ export function isOurs({ source }: Pick<Message, 'source'>): boolean {
   return source.kind === `plugin:${PLUGIN}` || (source.kind === 'plugin' && source.plugin === PLUGIN)
 }
 
+export function isFromPerson({ source }: Message): boolean {
+  return source.kind === 'user'
+}
+
 export function textOf(content: readonly ContentBlock[]): string {
   return content.flatMap((block) => (block.type === 'text' ? [block.text ?? ''] : [])).join('\n')
 }

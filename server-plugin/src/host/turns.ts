@@ -34,10 +34,6 @@ export interface Turn {
 /** Compaction can hold a first step for minutes, which is too long to keep the person waiting. */
 const LONGEST_WAIT_TO_ENTER_MS = 10_000
 
-export function isFromPerson({ source }: Message): boolean {
-  return source.kind === 'user'
-}
-
 export function personMessage(text: string): Message {
   return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } }
 }
