@@ -1,6 +1,7 @@
 //! Scores the classifier on model-labelled requests. `--nocapture` prints the figures and every miss.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use tiller_sol::task::{SolProfile, classify};
 
 #[derive(Deserialize)]
@@ -11,10 +12,14 @@ struct Case {
     forbids: Option<bool>,
 }
 
-fn check(set: &str, least_right_percent: usize, most_locked_percent: usize) {
+fn load<Row: DeserializeOwned>(set: &str) -> Vec<Row> {
     let path = format!("{}/tests/cases/{set}.jsonl", env!("CARGO_MANIFEST_DIR"));
     let lines = std::fs::read_to_string(path).unwrap();
-    let cases: Vec<Case> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn check(set: &str, least_right_percent: usize, most_locked_percent: usize) {
+    let cases: Vec<Case> = load(set);
     let (mut right, mut changes, mut locked, mut bans, mut bans_found, mut false_bans) = (0, 0, 0, 0, 0, 0);
     for (row, case) in cases.iter().enumerate() {
         let reading = classify(&case.text, None);
@@ -47,6 +52,31 @@ fn check(set: &str, least_right_percent: usize, most_locked_percent: usize) {
     assert_eq!(false_bans, 0);
 }
 
+#[derive(Deserialize)]
+struct FollowUp {
+    previous: SolProfile,
+    text: String,
+    profile: SolProfile,
+    continues: bool,
+}
+
+#[test]
+fn follow_ups() {
+    let cases: Vec<FollowUp> = load("follow-ups");
+    let mut right = 0;
+    for case in &cases {
+        let reading = classify(&case.text, Some(case.previous));
+        if (reading.profile, reading.continues) == (case.profile, case.continues) {
+            right += 1;
+        } else {
+            println!("after {}, read as {reading:?}: {:?}", case.previous.name(), case.text);
+        }
+        assert!(case.profile.is_read_only() || !reading.profile.is_read_only(), "{}", case.text);
+    }
+    println!("follow-ups: {right}/{} right", cases.len());
+    assert!(right * 100 >= cases.len() * 95);
+}
+
 #[test]
 fn plain_requests() {
     check("tasks", 90, 2);
@@ -54,7 +84,7 @@ fn plain_requests() {
 
 #[test]
 fn messy_requests() {
-    for batch in 1..=7 {
+    for batch in 1..=9 {
         check(&format!("tasks-messy-{batch}"), 90, 3);
     }
 }

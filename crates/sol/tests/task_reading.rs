@@ -99,6 +99,49 @@ fn a_limit_is_not_a_ban() {
 }
 
 #[test]
+fn a_ban_beside_other_work_only_limits_it() {
+    let orders = [
+        "commit what's there, don't change anything",
+        "commit this, do not modify any files, and tell me the hash",
+        "write the failing test first. don't implement anything yet",
+        "comments only please, do not change anything",
+        "leave everything as is, only the title needs to be different",
+        "Fix the bug. Don't touch any files. I mean other than parser.rs",
+        "don't touch anything yet... actually nvm go ahead",
+        "dry run mode: don't write any files",
+        "什么都别改，直接提交",
+        "写个测试复现一下，先别修",
+        "这不是有 bug 吗，还不快修",
+    ];
+    check(None, &orders, |reading| !reading.forbids_changes && !reading.profile.is_read_only());
+    let put_off = [
+        "Add a cache. Don't change anything yet.",
+        "analysis only, don't change anything",
+        "给登录加个验证码，先别改，说说思路",
+    ];
+    check(None, &put_off, |reading| reading.forbids_changes);
+}
+
+#[test]
+fn a_question_outweighs_only_the_work_it_is_about() {
+    let orders = [
+        "update docs, then summarize",
+        "I need the export to include refunds, is that doable?",
+        "i want to add oauth login. let me know if you need anything",
+        "why is there no test for this? there should be one",
+        "read the port from an env var",
+        "write a script that generates a weekly report",
+        "make a todo list",
+        "更新文档，然后告诉我改了啥",
+        "哪里有问题改哪里",
+        "看看 TODO 里还剩啥，挨个做了",
+    ];
+    check(None, &orders, |reading| !reading.profile.is_read_only());
+    let questions = ["I want to add a cache, how would I go about it?", "我想加个缓存，一般怎么做"];
+    check(None, &questions, |reading| reading.profile == Answer);
+}
+
+#[test]
 fn a_description_is_not_a_ban() {
     let descriptions = [
         "I didn't change anything, why is it failing?",

@@ -7,6 +7,8 @@ use super::tag::{ASK, Tags, role::*};
 pub enum Strength {
     /// "No code changes", "don't fix it": a ban beside a question, but only a limit beside other work.
     Contextual,
+    /// "Don't implement anything", 先别改: a ban by itself, but it may leave room for an order beside it.
+    Broad,
     /// "Don't change anything".
     Total,
 }
@@ -62,7 +64,11 @@ pub fn prohibition(before: &[Tags], negated: &[Tags]) -> Option<Prohibition> {
     let covers_all = named.is(Everything | Ban) || scope.len() == 1;
     let is_total = !named.is(Code)
         && (covers_all && !is_particular && !negation.is(Mild) || negation.is(Han) && named.is(Everything));
-    let strength = if is_total { Strength::Total } else { Strength::Contextual };
+    let strength = match is_total {
+        true if named.is(Everything | Ban) && !inside.is(Partial) => Strength::Total,
+        true => Strength::Broad,
+        false => Strength::Contextual,
+    };
     Some(Prohibition { strength, defers: named.is(Hold) })
 }
 

@@ -6,7 +6,7 @@ use super::tag::{ASK, Tags, role::*};
 /// `lead` holds the roles of the opening politeness, and `body` is the rest, never empty.
 pub fn intent(lead: Tags, body: &[Tags], asked: bool) -> Intent {
     let clause = Clause::new(lead, body, asked);
-    if clause.disposes_of_something() {
+    if clause.disposes_of_something() || clause.leaves_the_choice() {
         return Intent::Order;
     }
     let mut before = lead;
@@ -85,13 +85,24 @@ impl<'a> Clause<'a> {
             && !self.last.is(Question | Flaw | Strategy | Symptom)
     }
 
+    /// 哪里有问题改哪里, 该怎么改就怎么改: a question word said twice means "whatever".
+    fn leaves_the_choice(&self) -> bool {
+        let end = &self.body[self.body.len().saturating_sub(2)..];
+        let repeats =
+            |word: &Tags| word.is(Question) && self.body.iter().filter(|term| *term == word).count() > 1;
+        !self.is_yes_no && Tags::of(end).is(Change) && end.iter().any(repeats)
+    }
+
     fn asks(&self, at: usize, before: Tags) -> bool {
         let (term, next) = (self.body[at], self.next(at));
         // 按照评审意见 names a source; 分析模块 names a part.
         let is_source = before.is(Grammar) && !self.is_firm(at);
         let is_compound = next.is(MaybeUi | Ui | Backend) && !self.lead.is(Request);
-        let is_verb =
-            !term.is(Nounish) || self.is_firm(at) || at + 1 == self.body.len() || at == 0 && !is_compound;
+        let is_verb = !term.is(Nounish)
+            || self.is_firm(at)
+            || at + 1 == self.body.len()
+            || at == 0 && !is_compound
+            || before.is(Deep);
         term.is(ASK) && is_verb && !is_source && !self.is_noun(at) && !next.is(Aspect)
     }
 

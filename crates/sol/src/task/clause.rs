@@ -74,6 +74,13 @@ impl Builder {
             .into_iter()
             .find(|(role, _)| term.is(*role));
         if let Some((_, link)) = joiner {
+            // "And in Python?" carries on from something said before.
+            let is_first = self.done.is_empty()
+                && self.open.terms.len() <= 2
+                && self.open.terms.iter().all(|term| term.is(Filler));
+            if link != Link::Then && is_first {
+                return self.open.terms.push(Filler | Back);
+            }
             self.cut(link);
             if !term.is(Back) {
                 return;

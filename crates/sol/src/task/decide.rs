@@ -1,18 +1,17 @@
 //! Picks the profile. A wrong read-only guess interrupts the person, so doubt falls on the side of writing.
 
+use super::follow_up::{continues, only_carries_on};
 use super::message::Message;
-use super::tag::{Tags, role::*};
+use super::tag::{ASK, Tags, role::*};
 use super::{Reading, SolProfile};
 
-/// A message of at most this many terms leans on the conversation for its meaning.
-const FRAGMENT_TERMS: usize = 3;
-/// Up to this length, "it" more likely means something from an earlier turn than from this one.
+/// Past this many terms, a request for study is taken to want depth.
 const SHORT_TERMS: usize = 9;
 
 pub fn decide(message: &Message, previous: Option<SolProfile>) -> Reading {
     let forbids_changes = message.forbids_changes();
     let wants_words = forbids_changes || wants_words(message);
-    let continued = previous.filter(|_| continues(message, wants_words));
+    let continued = previous.filter(|previous| continues(message, *previous, wants_words));
     let profile = match continued {
         None if wants_words => reading_profile(message),
         None => writing_profile(message, None),
@@ -22,52 +21,23 @@ pub fn decide(message: &Message, previous: Option<SolProfile>) -> Reading {
             SolProfile::Answer if previous.is_read_only() => previous,
             profile => profile,
         },
-        Some(previous) if previous.is_read_only() && only_carries_on(message) => previous,
+        Some(previous) if previous.is_read_only() && only_carries_on(message, previous) => previous,
         Some(previous) => writing_profile(message, Some(previous)),
     };
     Reading { profile, forbids_changes, continues: continued.is_some() }
 }
 
+/// A read-only guess needs a request for words, and nothing beside it that could be an order or a wish.
 fn wants_words(message: &Message) -> bool {
     let roles = message.roles();
-    let is_wish = !roles.is(Myself)
-        && (message.ends_leaning
-            || message.ends_wishing && (roles.is(Ui) || reading_profile(message) == SolProfile::Answer));
-    let approves = message.agrees && message.terms.iter().any(|term| term.is(GoAhead) && term.is(Back));
-    (message.asks.is_some() || roles.is(Myself) && !message.leans)
-        && !(message.orders || is_wish || approves || message.is_foreign())
-}
-
-/// "Continue", "thanks", or one more fact for a diagnosis: nothing that asks for a change.
-fn only_carries_on(message: &Message) -> bool {
-    let roles = message.roles();
-    let resumes = roles.is(Resume) && !message.terms.iter().any(|term| term.is(GoAhead) && term.is(Back));
-    let informs =
-        !message.agrees && (roles.is(Symptom | Subject) || message.limits || message.terms.is_empty());
-    !(message.orders || message.leans || message.is_foreign()) && (resumes || informs)
-}
-
-fn continues(message: &Message, wants_words: bool) -> bool {
-    let roles = message.roles();
-    let is_request = message.orders || message.leans || message.asks.is_some();
-    let length = message.terms.len() - message.count(Filler | Request | Firm);
-    // A pronoun refers back only if nothing before it in the message could be what it means.
-    let mut content = message
-        .terms
-        .iter()
-        .skip_while(|term| !term.is(Pronoun) && !term.is_unknown() && !term.is(Plain | File | Ui | Backend));
-    let points_back = content.next().is_some_and(|term| {
-        term.is(Pronoun) && !term.is(Determiner)
-            || term.is(Pronoun)
-                && content.next().is_none_or(|next| next.is(Grammar | Filler | Aux | Change | Question))
+    // Programs check, read and verify too, so such a verb counts only with something to find out.
+    let seeks = Question | If | Why | Flaw | Work | Symptom | Deep | Strategy | Report | Myself;
+    let asks = message.asks.is_some_and(|asks| {
+        asks.is(ASK.without(Look) | Question | HowTo | Aux) || roles.is(seeks) || message.limits
     });
-    let opens_back = message.terms.iter().take(4).any(|term| term.is(Back | Resume));
-    !roles.is(NewTask)
-        && (message.agrees
-            || opens_back
-            || length <= SHORT_TERMS && (points_back || roles.is(Back))
-            || !is_request && (length <= FRAGMENT_TERMS || message.limits)
-            || length <= 1 && (wants_words || message.orders))
+    let is_wish = message.ends_leaning && !roles.is(Myself);
+    (asks || roles.is(Myself) && !message.leans)
+        && !(message.orders || is_wish || message.approves() || message.is_foreign())
 }
 
 fn reading_profile(message: &Message) -> SolProfile {
@@ -88,8 +58,9 @@ fn reading_profile(message: &Message) -> SolProfile {
                 || !has(Symptom | Work) && !seeks_cause && (has(Deep) && asks.is(Study) || !has(Flaw)));
     let seeks_flaws =
         has(Flaw) && (has(Work) || asks.is(Look | Aux | Study)) || has(Work) && asks.is(Look | Study);
+    let looks_into_fault = seeks_cause || asks.is(Look) && has(Symptom) && !has(Flaw);
 
-    if asks.is(Review) && (!is_strategic || has(Work)) {
+    if asks.is(Review) && (has(Work) || !is_strategic && !looks_into_fault) {
         SolProfile::Review
     } else if is_deep && !(has(Symptom) && asks.is(Diagnose)) {
         SolProfile::DeepAnalysis

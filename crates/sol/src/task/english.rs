@@ -21,7 +21,10 @@ pub fn intent(lead: Tags, body: &[Tags], asked: bool) -> Intent {
     let is_relative =
         head.is(Question) && !head.is(Why | HowTo | ASK) && !asked && next.is(Subject) && all.is(Wish);
 
-    if is_relative {
+    // "Count retries per host instead of globally" says how the program should work.
+    let redirects = head.is(Look | Nounish) && all.is(Instead) && !all.is(Question | HowTo | If | Strategy);
+
+    if is_relative || redirects {
         Intent::Leaning
     } else if head.is(ASK) && is_verb {
         if !requested && opens_with_noun(body) { Intent::Statement } else { Intent::Ask(head) }
@@ -64,9 +67,13 @@ fn without_opening_verb(lead: Tags, body: &[Tags], asked: bool) -> Intent {
     // "Async please."
     let is_terse_request = body.len() <= 4 && body[0].is_unknown() && body[body.len() - 1].is(Request);
     // "The build is red any idea why".
-    let run_on_question = body
-        .iter()
-        .find(|term| term.is(HowTo | Why) && term.is(Question) || term.is(Question) && term.is(Voice));
+    // After a verb it is only an object: "the parser is what's wrong", "and returns why it failed".
+    let run_on_question = body.iter().enumerate().find_map(|(at, term)| {
+        let is_object = at > 0
+            && (body[at - 1].is(Aux) && !body[at - 1].is(Symptom)
+                || at == 1 && body[0].is(Inflected) && body[0].is(Change));
+        (term.is(Question) && term.is(HowTo | Why | Voice) && (asked || !is_object)).then_some(term)
+    });
     // "If I delete it will anything break".
     let inverts =
         body[0].is(If) && body.windows(2).any(|pair| pair[0].is(Aux) && pair[1].is(Subject | Everything));

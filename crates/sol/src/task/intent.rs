@@ -57,11 +57,25 @@ fn report(lead: Tags, body: &[Tags]) -> Option<Tags> {
         };
         start?..body.len()
     } else if head.is(Light) || wants_thing {
-        0..1 + body.iter().skip(1).take(OBJECT_REACH).take_while(|term| !term.is(Grammar)).count()
+        // A second determiner opens another phrase: "write a script that prints a report".
+        let mut determiners = usize::from(head.is(Determiner));
+        let in_object = |term: &&Tags| {
+            determiners += usize::from(term.is(Determiner));
+            (determiners < 2 || Tags::of(body).is(Work)) && !term.is(Grammar | Question)
+        };
+        0..1 + body.iter().skip(1).take(OBJECT_REACH).take_while(in_object).count()
     } else {
         return None;
     };
     let ends_phrase =
         |at: usize| body.get(at + 1).is_none_or(|next| next.is(Grammar | Filler | Question | Report | Here));
-    object.find(|at| body[*at].is(Report) && ends_phrase(*at)).map(|at| body[at])
+    // "Make a todo list" and "create a sales report" name things to build.
+    let is_artefact = |at: usize| {
+        let is_making = head.is(Change) && !head.is(Nounish);
+        is_making
+            && body[at].is(Explain)
+            && at > 0
+            && !body[at - 1].is(Determiner | Filler | Deep | Strategy | Backend | Han)
+    };
+    object.find(|at| body[*at].is(Report) && ends_phrase(*at) && !is_artefact(*at)).map(|at| body[at])
 }

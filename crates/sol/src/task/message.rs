@@ -4,7 +4,10 @@ use super::ban::{Prohibition, Strength, negation_start, prohibition};
 use super::clause::{Clause, Link, clauses};
 use super::intent::{Intent, intent};
 use super::prose::{Line, lines};
-use super::sentence::{Sentence, is_exception, is_next_step, is_terse_order};
+use super::sentence::{
+    Sentence, asks_for_plan, is_exception, is_next_step, is_unexplained, makes_background, names_scope,
+    wants_thing,
+};
 use super::tag::{ASK, Tags, role::*};
 
 #[derive(Debug, Default)]
@@ -13,14 +16,14 @@ pub struct Message {
     pub terms: Vec<Tags>,
     /// What the pasted material is: a `Symptom`, or `Work`.
     pub pasted: Tags,
+    pub has_code: bool,
     /// The roles of the terms that ask for words, if any do.
     pub asks: Option<Tags>,
     pub orders: bool,
     /// Some clause leans or wishes.
     pub leans: bool,
-    /// A leaning comes after the last question, so it is not the question's background.
+    /// A leaning or a wish comes after the last question, so it is not the question's background.
     pub ends_leaning: bool,
-    pub ends_wishing: bool,
     /// Some clause opens with a go-ahead.
     pub agrees: bool,
     /// Some clause rules something out.
@@ -28,7 +31,13 @@ pub struct Message {
     /// Some clause states something, beyond politeness.
     states: bool,
     ban: Option<Prohibition>,
+    /// Some clause may well be an order, though it is not sure enough to outweigh a question.
+    may_order: bool,
     orders_after_ban: bool,
+    /// A leaning names work to be done, and no question since has made it background.
+    wants_work: bool,
+    /// Words are asked for in place of the work: "just tell me how".
+    wants_plan: bool,
     after_question: bool,
 }
 
@@ -45,7 +54,8 @@ impl Message {
             match line {
                 Line::Output(_) | Line::Trace => message.pasted = message.pasted | Symptom,
                 Line::Diff => message.pasted = message.pasted | Work,
-                Line::Own(_) | Line::Code => {}
+                Line::Code => message.has_code = true,
+                Line::Own(_) => {}
             }
         }
         let mut sentence = Sentence::default();
@@ -66,7 +76,7 @@ impl Message {
             self.terms.extend(stated);
         }
         self.limits |= !negated.is_empty();
-        let head = stated.iter().find(|term| !term.is(Filler | Request) || term.is(GoAhead));
+        let head = stated.iter().find(|term| !term.is(Filler | Request | Only) || term.is(GoAhead));
         let is_whole =
             stated.iter().all(|term| term.is(GoAhead | Filler | Request | Pronoun | Resume | Aspect));
         self.agrees |=
@@ -81,12 +91,18 @@ impl Message {
             {
                 Intent::Order
             }
-            Intent::Statement if self.after_question && !is_whole && is_terse_order(stated) => {
+            Intent::Statement
+                if self.asks.is_some()
+                    && !is_whole
+                    && negated.is_empty()
+                    && is_unexplained(clause.link, stated, self.after_question) =>
+            {
                 Intent::Leaning
             }
             found => found,
         };
         self.note(found);
+        self.weigh(found, stated, clause.asked);
         self.states |=
             found == Intent::Statement && !is_whole && negated.is_empty() && !roles.is(Myself | Hold);
 
@@ -112,9 +128,27 @@ impl Message {
         {
             self.terms.extend(&negated[at + 2..]);
             self.note(intent(&negated[at + 2..], clause.asked));
+            self.wants_plan |= asks_for_plan(&negated[at + 2..]);
         }
         self.after_question = clause.asked;
         sentence.advance(clause, roles, found);
+    }
+
+    /// Keeps track of the clauses that fall short of an order, and of the asks that outweigh them.
+    fn weigh(&mut self, found: Intent, stated: &[Tags], asked: bool) {
+        let roles = Tags::of(stated);
+        if let Intent::Ask(ask) = found {
+            self.wants_plan |= asks_for_plan(stated);
+            self.wants_work &= !makes_background(ask, stated, asked);
+            self.ends_leaning |= self.wants_work;
+            return;
+        }
+        if found == Intent::Leaning {
+            self.may_order |= roles.is(Change) && !roles.is(Wish);
+            self.wants_work |= roles.is(Change) || wants_thing(stated);
+        }
+        // In a review, "comments only" means remarks.
+        self.may_order |= names_scope(stated) && !self.asks.is_some_and(|asks| asks.is(Review));
     }
 
     /// "Add a dry run: list the files and don't touch them" describes a feature; "I reran it, no changes", a result.
@@ -127,11 +161,10 @@ impl Message {
     fn note(&mut self, intent: Intent) {
         match intent {
             Intent::Order => (self.orders, self.orders_after_ban) = (true, true),
-            Intent::Leaning => (self.leans, self.ends_leaning) = (true, true),
-            Intent::Wish => (self.leans, self.ends_wishing) = (true, true),
+            Intent::Leaning | Intent::Wish => (self.leans, self.ends_leaning) = (true, true),
             Intent::Ask(roles) => {
                 self.asks = Some(self.asks.unwrap_or_default() | roles);
-                (self.ends_leaning, self.ends_wishing) = (false, false);
+                self.ends_leaning = false;
             }
             Intent::Statement => {}
         }
@@ -145,6 +178,11 @@ impl Message {
         self.terms.iter().filter(|term| term.is(roles)).count()
     }
 
+    /// "Go ahead", which unlike "ok" can mean nothing else.
+    pub fn approves(&self) -> bool {
+        self.agrees && self.terms.iter().any(|term| term.is(GoAhead) && term.is(Back))
+    }
+
     /// A few English words in another language say too little to take write access away.
     pub fn is_foreign(&self) -> bool {
         let foreign = self.count(Foreign);
@@ -155,11 +193,16 @@ impl Message {
     pub fn forbids_changes(&self) -> bool {
         let Some(ban) = self.ban.filter(|_| !self.orders_after_ban) else { return false };
         let wants_words = self.asks.is_some() || self.roles().is(Myself);
-        match ban.strength {
-            Strength::Total => !self.orders || wants_words || ban.defers,
-            Strength::Contextual => {
-                !self.orders && (wants_words || ban.defers && !self.states && !self.agrees)
-            }
+        if self.orders || self.may_order {
+            // "Commit it, don't change anything" limits the order. Only putting it off, or wanting a plan, cancels it.
+            let puts_off = ban.defers && ban.strength == Strength::Total;
+            return puts_off || self.wants_plan && ban.strength > Strength::Contextual;
         }
+        wants_words
+            || match ban.strength {
+                Strength::Total => true,
+                Strength::Broad => ban.defers || !self.states,
+                Strength::Contextual => ban.defers && !self.states && !self.agrees,
+            }
     }
 }

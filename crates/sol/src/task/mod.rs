@@ -2,13 +2,15 @@
 //!
 //! `prose` sets pasted material aside, `words` and `lexicon` turn the rest into tagged terms, `clause` groups
 //! them, `intent` and `ban` read each clause, `sentence` reads it beside its neighbours, `message` adds the
-//! clauses up, and `decide` picks the profile. The words themselves are data, in `vocabulary/`.
+//! clauses up, `follow_up` ties them to the task before, and `decide` picks the profile. The words themselves
+//! are data, in `vocabulary/`.
 
 mod ban;
 mod chinese;
 mod clause;
 mod decide;
 mod english;
+mod follow_up;
 mod intent;
 mod lexicon;
 mod message;

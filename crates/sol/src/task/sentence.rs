@@ -35,25 +35,58 @@ pub fn is_next_step(link: Link, terms: &[Tags]) -> bool {
     }
 }
 
-/// "Why two helpers? One will do": a few words after a question that neither describe nor qualify it.
-pub fn is_terse_order(terms: &[Tags]) -> bool {
-    let describes = Subject
-        | Aux
-        | Aspect
-        | Symptom
-        | Flaw
-        | Work
-        | File
-        | Deep
-        | Strategy
-        | Myself
-        | Only
-        | Report
-        | Hold;
+/// "Why two helpers? One will do": a few words after an ask that neither describe nor qualify it.
+pub fn is_unexplained(link: Link, terms: &[Tags], after_question: bool) -> bool {
+    let roles = Tags::of(terms);
+    let describes = Subject | Aux | Symptom | Flaw | Work | File | Myself | Hold;
+    let qualifies = Deep | Strategy | Only | Report | Why | ASK;
+    let has_verb = terms.iter().any(|term| term.is(Change) && !term.is(Inflected));
+    if roles.is(describes | qualifies) || link == Link::And {
+        return false;
+    }
+    if roles.is(Han) {
+        // 了 may end an order, as in 都做了; anywhere else it reports.
+        let reports = roles.is(Aspect) && !terms.iter().rev().nth(1).is_some_and(|verb| verb.is(Change));
+        let is_name = !terms[0].is(Han) && !has_verb || terms[terms.len() - 1].is(Backend);
+        return !reports && !is_name && (2..=8).contains(&terms.len());
+    }
     let opens_plainly =
         terms.first().is_some_and(|head| !head.is(Determiner | Grammar | Inflected | Plain | Not));
-    let has_unknown_word = terms.iter().any(|term| term.is_unknown() || term.is(Change));
-    (2..=6).contains(&terms.len()) && opens_plainly && has_unknown_word && !Tags::of(terms).is(describes)
+    let has_unknown_word = terms.iter().any(|term| term.is_unknown());
+    let stands_apart = after_question || link == Link::Sentence;
+    (2..=6).contains(&terms.len()) && opens_plainly && (has_verb || has_unknown_word && stands_apart)
+}
+
+/// "Comments only" and "only the title should differ" say what may change. "Analysis only" does not.
+pub fn names_scope(terms: &[Tags]) -> bool {
+    let mut said = terms.iter().filter(|term| !term.is(Filler | Request));
+    let singles_out =
+        terms.first().is_some_and(|first| first.is(Only)) && terms.iter().skip(2).any(|term| term.is(Wish));
+    singles_out
+        || said.clone().count() <= 3
+            && said.next_back().is_some_and(|last| last.is(Only))
+            && said.next_back().is_some_and(|noun| !noun.is(ASK | Report | Question | Why | Back))
+}
+
+/// "I need a script".
+pub fn wants_thing(terms: &[Tags]) -> bool {
+    terms.windows(2).any(|pair| pair[0].is(Wish) && pair[1].is(Determiner))
+}
+
+/// Whether an ask turns the work named before it into its background. "I want to add a cache, how would I?" does;
+/// "update the docs, then summarise" and "I need an export, is that doable?" do not.
+pub fn makes_background(ask: Tags, terms: &[Tags], asked: bool) -> bool {
+    let roles = Tags::of(terms);
+    ask.is(Diagnose | Review | Study)
+        || roles.is(Why | Concept)
+        || asks_for_plan(terms)
+        || asked && ask.is(Question) && !ask.is(Aux)
+}
+
+/// Of a clause that asks for words: whether they are to stand in for the work.
+pub fn asks_for_plan(terms: &[Tags]) -> bool {
+    let roles = Tags::of(terms);
+    roles.is(Only | HowTo | Report | Strategy) && !roles.is(If)
 }
 
 /// "…but the README", "…, except for the tests".
@@ -61,8 +94,8 @@ pub fn is_exception(clause: &Clause) -> bool {
     let roles = Tags::of(&clause.terms);
     let is_noun_phrase =
         clause.link == Link::But && !roles.is(ASK | Question | HowTo | Subject | Aux | Light | Han);
-    is_noun_phrase
-        || clause.link != Link::Sentence && clause.terms.first().is_some_and(|first| first.is(Except))
+    let excepts = clause.terms.iter().take(3).any(|term| term.is(Except));
+    is_noun_phrase || excepts && (clause.link != Link::Sentence || !roles.is(ASK | Question | HowTo | Aux))
 }
 
 /// What earlier clauses of the same sentence mean for later ones.

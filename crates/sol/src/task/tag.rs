@@ -20,6 +20,8 @@ tags! {
     Nounish,
     /// A verb for changing in general, which a ban can be made of: "touch".
     Touch,
+    /// A `Touch` verb for one kind of change, whose ban leaves room for others: "implement".
+    Partial,
     /// A verb whose object says what is wanted: "do a review", "write a parser".
     Light,
     /// A noun for something delivered in the reply: "summary".
@@ -81,6 +83,8 @@ tags! {
     Here,
     Except,
     Only,
+    /// Sets one way of working against another: "rather than".
+    Instead,
     /// "I'll fix it myself".
     Myself,
     Symptom,
@@ -106,6 +110,8 @@ tags! {
     Resume,
     /// Points back at earlier turns.
     Back,
+    /// Leads into a follow-up or into a new request: "now".
+    Turn,
     NewTask,
     /// Where the person's own words resume on a pasted line.
     Voice,

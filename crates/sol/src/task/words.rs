@@ -61,6 +61,7 @@ pub fn tokens(line: &str) -> Vec<Token> {
             '👍' => Token::Word("ok".into()),
             '?' => Token::QuestionMark,
             '.' if in_word(at) => continue,
+            ';' if chars[..start].ends_with(&['t', 'l']) && chars[at..].starts_with(&['d', 'r']) => continue,
             '.' | '。' | '!' | ';' | '…' => Token::Stop,
             ',' | ':' | '—' | '–' => Token::Comma,
             '(' if start == 0 || !in_word(start - 1) => Token::Comma,
