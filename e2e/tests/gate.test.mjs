@@ -40,6 +40,8 @@ const dsh = useDsh({
     addPersistentPreset(home)
     home.writePatch([
       { insert: [{ id: 'wave-through', name: fixture('wave-through.mjs') }] },
+      // Plan must hold without the gate's other user.
+      { id: 'tiller-sol', disabled: true },
       { id: 'tiller', config: { allowTools: ['mcp__notes__find'], allowCommands: ['sh status.sh'] } },
       {
         insert: [

@@ -172,6 +172,9 @@ test('each mode uses its model from the very next request, and the default model
     .getByText(/Model not switched.*retired/)
     .waitFor()
 
+  await dsh.configure('tiller-plan', { planModel: 'mock-b' })
+  await selectorShows('mock-b')
+
   // The person's own pick holds, and is still saved as their default.
   await session.selectModel('gpt-5.6-luna')
   await session.prompt(dsh.mock.on('own pick', ['OK.']))
@@ -238,6 +241,13 @@ test("the host's own chip returns without Wasm, and when the row is disabled", a
   await seat(page).getByText('Plan').waitFor()
   await session.prompt(dsh.mock.on('row disabled', [call('write', { file_path: 'w.txt', content: 'x' })]))
   assert.equal(session.file('w.txt'), 'x')
+  // Sol holds a session through the same gate, which does not go with Plan's row.
+  await session.selectModel('gpt-5.6-sol')
+  await session.command('/sol review')
+  await session.prompt(dsh.mock.on('Sol alone', [call('write', { file_path: 'sol.txt', content: 'x' })]))
+  assert.match(dsh.mock.toolResults('Sol alone')[0], /This task is read-only/)
+  assert.equal(session.file('sol.txt'), undefined)
+
   dsh.home.writePatch([])
   await control(page, 'Plan').waitFor()
 })

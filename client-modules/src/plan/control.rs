@@ -93,17 +93,17 @@ impl Seat {
             state.refusal = refusal.map(|why| [opening, &why].concat());
         })?;
         // The projection travels apart from the command's answer. One more round trip lets it arrive.
-        self.refresh().await;
+        self.refresh(false).await;
         self.state.try_update(|state| _ = state.requested.take_if(|_| !state.sending))
     }
 
-    async fn refresh(self) -> Option<()> {
+    async fn refresh(self, reselect: bool) -> Option<()> {
         let PlanControlProps { session, parent, .. } = self.props.try_get_untracked()?;
         let asked = self.state.try_update_untracked(|state| {
             state.asked += 1;
             state.asked
         })?;
-        let query = StandingQuery { session: Some(session), parent };
+        let query = StandingQuery { session: Some(session), parent, reselect };
         let standing = call("plan/standing", &query).await.ok()?;
         self.state.try_update(|state| (state.asked == asked).then(|| state.standing = Some(standing)))??;
         // The server has selected the mode's model by now, and the host's selector does not notice.
@@ -130,12 +130,16 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
 
     let row = row_state();
     let session_state = Memo::new(move |_| props.with(|props| (props.projection, props.epoch)));
-    Effect::new(move || {
+    Effect::new(move |before: Option<(PlanMode, String)>| {
         // Reading, unlike `track`, makes a memo compute and so subscribe.
         drop(row.read());
         session_state.get();
         seat.state.update(|state| state.refusal = None);
-        spawn_local(async move { _ = seat.refresh().await });
+        let mode = control.get_untracked().mode;
+        let model = untrack(|| setting(if mode == PlanMode::Plan { "planModel" } else { "buildModel" }));
+        let reselect = before.is_some_and(|before| before.0 == mode && before.1 != model);
+        spawn_local(async move { _ = seat.refresh(reselect).await });
+        (mode, model)
     });
 
     Effect::new(move |seen: Option<u32>| {

@@ -22,6 +22,8 @@ interface StandingQuery {
   session?: string
   /** The session that started it, if it is a subagent. */
   parent?: string
+  /** The model of the session's mode was just changed in Settings. */
+  reselect?: boolean
 }
 
 export const apply = featureRow<PlanConfig>('plan', (row) => {
@@ -72,16 +74,20 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
   )
   routeWithoutGateway(scope)
 
-  row.rpc(scope, 'plan/standing', async ({ session, parent }: StandingQuery): Promise<PlanStanding> => {
-    const standing = { available: true, enforced: isEnforced() }
-    const agent = session ? await loadAgent(scope, parent ?? session) : undefined
-    if (!agent) return standing
-    if (parent || isSubagent(agent.session)) {
-      return { ...standing, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? 'build' }
-    }
-    // "New session" shows any session that is still blank, which may be older than the setting.
-    open(agent)
-    const modelProblem = await models.follow(agent)
-    return { ...standing, available: hasPlanMode(scope, agent), ...(modelProblem && { modelProblem }) }
-  })
+  row.rpc(
+    scope,
+    'plan/standing',
+    async ({ session, parent, reselect }: StandingQuery): Promise<PlanStanding> => {
+      const standing = { available: true, enforced: isEnforced() }
+      const agent = session ? await loadAgent(scope, parent ?? session) : undefined
+      if (!agent) return standing
+      if (parent || isSubagent(agent.session)) {
+        return { ...standing, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? 'build' }
+      }
+      // "New session" shows any session that is still blank, which may be older than the setting.
+      open(agent)
+      const modelProblem = await models.follow(agent, reselect)
+      return { ...standing, available: hasPlanMode(scope, agent), ...(modelProblem && { modelProblem }) }
+    },
+  )
 }

@@ -49,7 +49,7 @@ export class ModeModels {
   ) {}
 
   /** Resolves once the agent has its mode's model, with the reason if it could not get it. */
-  async follow(agent: Agent): Promise<string | undefined> {
+  async follow(agent: Agent, reselect = false): Promise<string | undefined> {
     const { session } = agent
     const { config } = this.row
     if (!(config.planModel || config.buildModel) || isSubagent(session)) {
@@ -60,9 +60,9 @@ export class ModeModels {
     const stay = this.stays.get(session) ?? replay(session)
     this.stays.set(session, stay)
     const configured = JSON.stringify([config.planModel, config.buildModel])
-    // A session under way keeps its model until it switches; the new-session screen follows Settings.
+    // A blank session follows Settings. One under way does only if it is on screen, which `reselect` says.
     const isOutdated = stay.configured !== configured && !session.requestHeader()
-    if (stay.mode !== mode || isOutdated) {
+    if (stay.mode !== mode || isOutdated || reselect) {
       const left = stay.mode
       const entering = selectModel(this.ctx, agent, () => this.choose(agent, stay, mode, left))
       Object.assign(stay, { mode, configured, settled: entering.then(() => undefined, messageOf) })
