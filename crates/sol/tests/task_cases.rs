@@ -88,3 +88,9 @@ fn messy_requests() {
         check(&format!("tasks-messy-{batch}"), 90, 3);
     }
 }
+
+/// Nothing is tuned on this set. It stands at 3.7% of changes read-only, above the 3% aimed for.
+#[test]
+fn held_out_requests() {
+    check("tasks-held-out", 80, 4);
+}
