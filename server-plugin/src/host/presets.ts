@@ -1,7 +1,8 @@
 // Agent presets, each of which holds its own copy of some services.
 
-import type { Scope } from './context.ts'
+import type { Context, Scope } from './context.ts'
 import type { Agent } from './session.ts'
+import { refreshPages } from './settings.ts'
 
 export interface AgentPresets {
   /** The preset that an agent runs under now. Its session's header may name an earlier one. */
@@ -18,4 +19,9 @@ declare module './context.ts' {
   interface Services {
     agentPresets: AgentPresets
   }
+}
+
+/** An open page's picker lists the presets again only when their settings change. */
+export function refreshPresetPickers(ctx: Context): void {
+  refreshPages(ctx, 'agent-presets')
 }

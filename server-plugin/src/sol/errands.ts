@@ -4,6 +4,7 @@ import { copyFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Lang, SolErrand, SolErrandOutcome, SolErrandText } from '../../generated/core.js'
 import type { Context } from '../host/context.ts'
+import { refreshPresetPickers } from '../host/presets.ts'
 import { clearSettings } from '../host/settings.ts'
 import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
@@ -22,6 +23,7 @@ async function addPreset(ctx: Context): Promise<SolErrandOutcome> {
   await presets.copy('standard', id, 'Sol')
   const folder = dirname((await presets.resolve(id)).path)
   await copyFile(PRESET_METADATA, join(folder, 'preset.yml'))
+  refreshPresetPickers(ctx)
   return { kind: 'presetAdded', folder }
 }
 
