@@ -76,7 +76,7 @@ impl SolSession {
             label: meter.budget.label().get(lang).into(),
             used: meter.used.unwrap_or_default(),
             limit: meter.limit.filter(|_| meter.used.is_some()),
-            text: meter.text(&self.config, lang),
+            text: grouped(&meter.text(&self.config, lang)),
             reached: meter.is_reached() && meter.used > Some(0.0),
         });
         let (limits, tokens) = (self.context_limits(model.context_window), self.context.tokens);
@@ -85,7 +85,7 @@ impl SolSession {
             label: lang.pick("Context", "上下文").into(),
             used: tokens as f64,
             limit: Some(limit as f64),
-            text: format!("{tokens} / {limit}"),
+            text: grouped(&format!("{tokens} / {limit}")),
             reached: limits.pressure(tokens) == Pressure::Full,
         });
         bars.chain(context).collect()
@@ -126,6 +126,18 @@ impl SolSession {
     }
 }
 
+/// Puts thousands separators into the whole numbers of `text`.
+fn grouped(text: &str) -> String {
+    let group = |word: &str| {
+        let mut word = word.to_string();
+        if word.bytes().all(|byte| byte.is_ascii_digit()) {
+            (1..word.len()).rev().skip(2).step_by(3).for_each(|at| word.insert(at, ','));
+        }
+        word
+    };
+    text.split(' ').map(group).collect::<Vec<_>>().join(" ")
+}
+
 fn changes(report: &EvidenceReport) -> Vec<String> {
     [&report.changed_files[..], &report.changing_commands, &report.unknown_commands].concat()
 }
@@ -150,5 +162,13 @@ fn check(check: &CheckReport, lang: Lang) -> SolViewCheck {
         outcome,
         detail: check.result.label().get(lang).into(),
         fresh: check.fresh,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_whole_numbers_are_grouped() {
+        assert_eq!(super::grouped("999 / 1000 / 1234567 / 0.12345"), "999 / 1,000 / 1,234,567 / 0.12345");
     }
 }
