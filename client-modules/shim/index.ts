@@ -5,12 +5,14 @@ import { type Context, using } from './host/context.ts'
 import { Page } from './page.ts'
 import { planViews } from './plan.ts'
 import { settingsViews } from './settings.ts'
+import { solViews } from './sol.ts'
 import { instantiate } from './wasm.ts'
 
 const VIEWS = {
   core: settingsViews,
   plan: planViews,
   brainstorm: brainstormViews,
+  sol: solViews,
 }
 
 /** A view that panics every time it is drawn must not loop. */

@@ -8,6 +8,8 @@ mod gallery;
 mod mount;
 mod plan;
 mod settings;
+mod sol;
+mod transcript;
 mod ui;
 
 fn main() {

@@ -1,11 +1,20 @@
 // The host's composer: its message box, its model selector, and the session behind it.
 
+import { useCallback, useSyncExternalStore } from 'react'
 import { type Context, using } from './context.ts'
 import type { SessionProps } from './slots.ts'
 
+interface ModelDirectory {
+  load(): Promise<unknown>
+  store: {
+    getSnapshot(): { current: { provider: string; model: string } | null }
+    subscribe(listener: () => void): () => void
+  }
+}
+
 declare module './context.ts' {
   interface Services {
-    modelDirectories: { directoryFor(session: string): { load(): Promise<unknown> } }
+    modelDirectories: { directoryFor(session: string): ModelDirectory }
   }
 }
 
@@ -41,5 +50,15 @@ export function onSessionChange(ctx: Context, listener: () => void): void {
   ctx.on('connection/reset', listener)
   using(ctx, ['remote'], (scope) => {
     scope.effect(() => scope.remote.$on('agent-preset/selected', listener))
+  })
+}
+
+/** The route that the model selector shows. Empty until it has loaded, and in a host without one. */
+export function useSelectedModel(ctx: Context, session: string): string {
+  const store = ctx.get('modelDirectories')?.directoryFor(session).store
+  const subscribe = useCallback((listener: () => void) => store?.subscribe(listener) ?? (() => {}), [store])
+  return useSyncExternalStore(subscribe, () => {
+    const current = store?.getSnapshot().current
+    return current ? `${current.provider}/${current.model}` : ''
   })
 }

@@ -18,6 +18,11 @@ export interface Context {
   inject<K extends ServiceName>(names: K[], attach: (scope: Scope<K>) => void): Fiber
   effect(start: () => () => unknown): () => unknown
   on(name: 'connection/reset', listener: () => void): () => unknown
+  /** A command typed in this page has been answered. */
+  on(
+    name: 'command/executed',
+    listener: (session: string, name: string, result: { kind: string; text?: string }) => void,
+  ): () => unknown
 }
 
 /**

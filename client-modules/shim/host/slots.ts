@@ -19,6 +19,7 @@ export interface Seat {
 export interface SessionProps {
   sessionId: string
   useProjection<T>(key: string): T | undefined
+  useSession<T>(select: (session: { running: boolean; composerPhase?: string }) => T): T
 }
 
 interface Slots {

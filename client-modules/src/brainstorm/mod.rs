@@ -8,8 +8,7 @@ mod detail;
 mod drafts;
 mod form;
 mod handoff;
-mod icons;
-mod kit;
+pub mod icons;
 mod markdown;
 mod stage;
 mod standing;
@@ -30,7 +29,7 @@ use self::form::{Form, Look};
 use self::kit::{Button, el, live, redraw_on, text, when};
 use crate::app::t;
 use crate::mount::{MountedView, mount};
-use crate::ui::icon;
+use crate::ui::{icon, kit};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]

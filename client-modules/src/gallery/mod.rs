@@ -3,6 +3,8 @@
 mod brainstorm;
 mod plan;
 mod settings;
+mod sol;
+mod transcript;
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -18,7 +20,8 @@ struct Exhibit {
     answers: Answers,
 }
 
-const EXHIBITS: &[Exhibit] = &[plan::EXHIBIT, brainstorm::EXHIBIT, settings::EXHIBIT];
+const EXHIBITS: &[Exhibit] =
+    &[plan::EXHIBIT, sol::EXHIBIT, brainstorm::EXHIBIT, transcript::EXHIBIT, settings::EXHIBIT];
 
 pub fn show() {
     let call =

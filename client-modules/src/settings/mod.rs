@@ -13,6 +13,8 @@ use web_sys::HtmlElement;
 pub use self::save::save_setting;
 use crate::app::{t, with_status};
 use crate::mount::{MountedView, mount};
+use crate::sol::preset_row;
+use crate::ui::kit::when;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -80,6 +82,7 @@ fn feature_section(id: FeatureId, writable: Signal<bool>, models: field::Models)
             {lines(warnings, "tiller-warning")}
             {lines(notes, "tiller-hint")}
             {fields(main)}
+            {when(move || id == FeatureId::Sol && is_on(id), move || preset_row(writable))}
             <Show when=move || !folded.read().is_empty()>
                 <details>
                     <summary>{move || t("More settings", "更多设置")}</summary>
@@ -89,6 +92,10 @@ fn feature_section(id: FeatureId, writable: Signal<bool>, models: field::Models)
         </section>
     }
     .into_any()
+}
+
+fn is_on(id: FeatureId) -> bool {
+    with_status(|status| status.feature(id).is_some_and(|feature| feature.off.is_none()))
 }
 
 fn keys(feature: &FeatureStatus, folded: bool) -> Vec<String> {

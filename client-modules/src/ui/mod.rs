@@ -2,6 +2,7 @@
 
 mod dropdown;
 mod icon;
+pub mod kit;
 
 pub use dropdown::{Choice, Dropdown, Look};
 pub use icon::{CHECK, CHEVRON, icon};

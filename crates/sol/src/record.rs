@@ -85,6 +85,12 @@ impl SolRecord {
         phrase.get(lang)
     }
 
+    /// Whether a stored record is the person's answer about changes or risky actions. It does not parse,
+    /// so that the page needs no JSON reader.
+    pub fn is_ruling(json: &str) -> bool {
+        json.contains(r#""kind":"ruling""#)
+    }
+
     /// Nothing, for a malformed record or one of a later version.
     pub fn read(json: &str) -> Option<Self> {
         serde_json::from_str::<Versioned<Self>>(json).ok().filter(|it| it.v == VERSION).map(|it| it.record)
@@ -107,5 +113,16 @@ impl SolKitSnapshot {
 
     pub fn chosen_mode(&self) -> Option<SolMode> {
         self.mode_explicitly_selected.then_some(self.mode)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ruling_is_told_from_other_records_without_parsing() {
+        assert!(SolRecord::is_ruling(&SolRecord::Ruling { ruling: GateRuling::ChangesAllowed }.json()));
+        assert!(!SolRecord::is_ruling(&SolRecord::Mode { mode: SolMode::Review }.json()));
     }
 }

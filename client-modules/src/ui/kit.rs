@@ -1,4 +1,4 @@
-//! The few shapes that every part of the view is built from. Each takes its closures boxed and is
+//! The few shapes that most views are built from. Each takes its closures boxed and is
 //! compiled once, which keeps the Wasm small.
 
 use leptos::html::custom;

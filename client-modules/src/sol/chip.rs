@@ -1,0 +1,163 @@
+//! The chip, and the popover that it opens. The browser closes a popover on Escape and on a click
+//! outside, and draws it above whatever would clip it.
+
+use leptos::ev::{Event, FocusEvent, KeyboardEvent};
+use leptos::html::{Button, Div};
+use leptos::prelude::*;
+use tiller_sol::view::{SolView, SolViewVerdict};
+use tiller_sol::{SolMode, SolPhase};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, Node};
+
+use super::feed::Feed;
+use super::mode::ModePicker;
+use super::panel::panel;
+use super::{SUN, SolChipProps, WARNING, badge};
+use crate::app::{lang, t};
+use crate::ui::icon;
+use crate::ui::kit::{el, live, memo, text, watch, when, words};
+
+/// Between the panel and the chip, and between the panel and the window's edge.
+const GAP: i32 = 8;
+const MARGIN: i32 = 12;
+const WIDTH: i32 = 400;
+
+pub fn sol_chip(props: Signal<SolChipProps>) -> AnyView {
+    let feed = Feed::follow(props);
+    when(move || feed.view.read().active, move || chip(feed))
+}
+
+fn chip(feed: Feed) -> AnyView {
+    let (button, popover) = (NodeRef::<Button>::new(), NodeRef::<Div>::new());
+    let id = ["tiller-sol-", &feed.session().unwrap_or_default()].concat();
+    let open = RwSignal::new(false);
+    let picker = ModePicker::new(feed, popover);
+
+    watch(Box::new(move || {
+        if let (true, Some(button), Some(popover)) = (open.get(), button.get(), popover.get()) {
+            // The first message moves the composer from the middle of the page to its foot.
+            feed.view.track();
+            place(&popover, &button, &feed.props.read());
+        }
+    }));
+    let before_toggle = move |_: Event| {
+        let was_open = popover.get_untracked().is_some_and(|it| it.matches(":popover-open") == Ok(true));
+        open.set(!was_open);
+        if was_open { picker.dismiss() } else { feed.refresh() }
+    };
+    // Left open behind the Tab key, it would cover the message being typed.
+    let on_focus_out = move |event: FocusEvent| {
+        let (Some(Some(popover)), Some(next)) = (popover.try_get_untracked(), event.related_target()) else {
+            return;
+        };
+        if popover.parent_node().is_some_and(|chip| !chip.contains(next.dyn_ref::<Node>())) {
+            drop(popover.hide_popover());
+        }
+    };
+    let on_key = move |event: KeyboardEvent| {
+        if let (true, Some(button)) =
+            (event.key() == "Escape" && open.get_untracked(), button.get_untracked())
+        {
+            event.stop_propagation();
+            // The browser would look for the focus only after the panel has been emptied.
+            if !event.default_prevented() {
+                drop(button.focus());
+            }
+        }
+    };
+
+    let news = memo(Box::new(move || news(feed)));
+    let name = move || {
+        let said = listed(state(&feed.view.read()), &news.read());
+        ["Sol: ", if said.is_empty() { SolPhase::Idle.label().get(lang()) } else { &said }].concat()
+    };
+    let hint = move || {
+        let view = feed.view.read();
+        let mut lines =
+            vec![view.blocked.as_ref().or(view.next_action.as_ref()).unwrap_or(&view.policy).clone()];
+        lines.append(&mut feed.warnings());
+        lines.join("\n")
+    };
+    view! {
+        <span class="tiller-sol" on:focusout=on_focus_out on:keydown=on_key>
+            <button
+                type="button"
+                class="tiller-trigger"
+                node_ref=button
+                popovertarget=id.clone()
+                aria-haspopup="dialog"
+                aria-expanded=move || open.get().to_string()
+                aria-label=name
+                title=hint
+            >
+                {icon(SUN)}
+                {live(move || face(&feed.view.read(), feed.warnings().len()))}
+            </button>
+            <span class="tiller-unseen" aria-live="polite">{live(move || words(&news.read()))}</span>
+            <div
+                class="tiller-sol-panel"
+                id=id
+                node_ref=popover
+                popover="auto"
+                role="dialog"
+                aria-label="Sol"
+                tabindex="-1"
+                autofocus
+                on:beforetoggle=before_toggle
+            >
+                {when(move || open.get(), move || panel(feed, picker))}
+            </div>
+        </span>
+    }
+    .into_any()
+}
+
+/// The phase, unless something else says more.
+fn state(view: &SolView) -> &'static str {
+    match view.phase {
+        SolPhase::Idle if view.mode == SolMode::Auto => "",
+        SolPhase::Idle => view.mode.name(),
+        SolPhase::Blocked if view.verdict == Some(SolViewVerdict::Blocked) => "",
+        phase => phase.label().get(lang()),
+    }
+}
+
+fn face(view: &SolView, warnings: usize) -> AnyView {
+    let class = match view.phase {
+        SolPhase::Blocked => "tiller-sol-state tiller-sol-bad",
+        _ => "tiller-sol-state",
+    };
+    let mut parts = vec![text("span", "tiller-sol-name", "Sol "), text("span", class, state(view))];
+    parts.extend([words(" "), badge(view.verdict), words(" ")]);
+    if warnings > 0 {
+        let count = vec![icon(WARNING), words(&warnings.to_string())];
+        parts.push(el("span", "tiller-sol-badge tiller-sol-warn", count));
+    }
+    el("span", "tiller-sol-face", parts)
+}
+
+/// What is worth saying aloud when it changes: the verdict, and how many warnings there are.
+fn news(feed: Feed) -> String {
+    let warnings = match feed.warnings().len() {
+        0 => String::new(),
+        1 => t("1 warning", "1 条警告").into(),
+        count => count.to_string() + t(" warnings", " 条警告"),
+    };
+    listed(feed.view.read().verdict.map_or("", SolViewVerdict::name), &warnings)
+}
+
+fn listed(first: &str, second: &str) -> String {
+    [first, if first.is_empty() || second.is_empty() { "" } else { ", " }, second].concat()
+}
+
+/// On the side of the chip with more room, held by the edge next to it, so that it grows away from it.
+fn place(popover: &HtmlElement, button: &HtmlElement, window: &SolChipProps) {
+    let chip = button.get_bounding_client_rect();
+    let (above, below) = (chip.top() as i32 - GAP, window.height - chip.bottom() as i32 - GAP);
+    let (edge, room) = if above >= below { ("bottom", above) } else { ("top", below) };
+    let width = WIDTH.min(window.width - 2 * MARGIN);
+    let left = (chip.left() as i32).min(window.width - MARGIN - width).max(MARGIN);
+    let (offset, height) = (window.height - room, room - MARGIN);
+    let style = format!("left:{left}px;width:{width}px;{edge}:{offset}px;max-height:{height}px");
+    drop(popover.set_attribute("style", &style));
+}

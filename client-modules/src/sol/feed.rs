@@ -1,0 +1,86 @@
+//! Keeps a session's view up to date. One request is out at a time, so answers arrive in order, and
+//! any number of changes during it cost one more.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use tiller_sol::view::{SolView, SolViewRequest};
+
+use super::SolChipProps;
+use crate::app::{lang, t, with_status};
+use crate::bridge::call;
+use crate::ui::kit::{memo, watch};
+
+#[derive(Clone, Copy)]
+pub struct Feed {
+    pub props: Signal<SolChipProps>,
+    pub view: RwSignal<SolView>,
+    fetching: RwSignal<bool>,
+    outdated: RwSignal<bool>,
+    /// Why the last request failed.
+    failure: RwSignal<String>,
+}
+
+impl Feed {
+    pub fn follow(props: Signal<SolChipProps>) -> Self {
+        let feed = Self {
+            props,
+            view: RwSignal::new(SolView::inactive()),
+            fetching: RwSignal::default(),
+            outdated: RwSignal::default(),
+            failure: RwSignal::default(),
+        };
+        let stamp = memo(Box::new(move || props.read().stamp.clone()));
+        watch(Box::new(move || {
+            // A memo that is only tracked is never computed, and so never changes.
+            drop(stamp.read());
+            // The status arrives anew after a reconnection, and after a change of settings or language.
+            with_status(|_| ());
+            feed.refresh();
+        }));
+        feed
+    }
+
+    pub fn refresh(self) {
+        self.outdated.try_set(true);
+        if self.fetching.try_get_untracked() == Some(false) {
+            self.fetching.set(true);
+            spawn_local(async move { _ = self.catch_up().await });
+        }
+    }
+
+    /// `None` once the chip is gone.
+    async fn catch_up(self) -> Option<()> {
+        while self.outdated.try_update(std::mem::take)? {
+            let request = SolViewRequest { session: self.session()?, lang: untrack(lang) };
+            let answer = call("sol/view", &request).await;
+            let shown = self.view.try_get_untracked()?;
+            let (latest, failure) = match answer {
+                Ok(latest) => (latest, String::new()),
+                // The rest is still worth reading, but a PASS that may no longer hold is not.
+                Err(why) => (SolView { verdict: None, ..shown.clone() }, why),
+            };
+            // Redrawing would clear the text that the person has selected.
+            if latest != shown || *self.failure.read_untracked() != failure {
+                self.view.set(latest);
+                self.failure.set(failure);
+            }
+        }
+        self.fetching.try_update(|fetching| *fetching = false)
+    }
+
+    pub fn session(self) -> Option<String> {
+        self.props.try_with_untracked(|props| props.session.clone())
+    }
+
+    /// Sol's own, after one about the view itself if it could not be fetched. Reactive.
+    pub fn warnings(self) -> Vec<String> {
+        let mut warnings = self.view.read().warnings.clone();
+        let failure = self.failure.read();
+        if !failure.is_empty() {
+            let opening =
+                t("This may be out of date. DSH did not answer: ", "以下内容可能已过时。DSH 未响应：");
+            warnings.insert(0, [opening, &failure].concat());
+        }
+        warnings
+    }
+}

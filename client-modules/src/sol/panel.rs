@@ -1,0 +1,88 @@
+//! The panel, from the verdict down to the mode.
+
+use leptos::prelude::*;
+use tiller_sol::SolPhase;
+use tiller_sol::view::{SolView, SolViewPhase};
+
+use super::budgets::budgets;
+use super::evidence::{changes, checks};
+use super::feed::Feed;
+use super::mode::ModePicker;
+use super::{WARNING, badge};
+use crate::app::{lang, t};
+use crate::ui::icon;
+use crate::ui::kit::{el, live, text, words};
+
+const NO_ENTRY: &str = "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM5.5 8h5";
+const ARROW: &str = "M3 8h10M9 4l4 4-4 4";
+
+pub fn panel(feed: Feed, picker: ModePicker) -> AnyView {
+    let part = move |draw: fn(&SolView) -> AnyView| live(move || draw(&feed.view.read()));
+    let parts = vec![
+        part(track),
+        live(move || notices(&feed.view.read(), &feed.warnings())),
+        part(checks),
+        changes(feed),
+        part(budgets),
+    ];
+    let label = move || t("Progress and evidence", "进展和证据");
+    let body =
+        view! { <div class="tiller-sol-body" role="group" aria-label=label tabindex="0">{parts}</div> };
+    vec![part(head), body.into_any(), picker.view()].into_any()
+}
+
+/// `aside` stands at the far end of the heading's line.
+pub fn section(title: &str, aside: &str, content: Vec<AnyView>) -> AnyView {
+    let heading = el("div", "tiller-sol-line", vec![text("h3", "", title), text("span", "", aside)]);
+    el("section", "", vec![heading, content.into_any()])
+}
+
+fn head(view: &SolView) -> AnyView {
+    let route = text("span", "tiller-dropdown-label", &view.route);
+    el("div", "tiller-sol-head", vec![text("h2", "", "Sol"), route, badge(view.verdict)])
+}
+
+fn track(view: &SolView) -> AnyView {
+    let stop = |&SolViewPhase { phase, visited }: &SolViewPhase| {
+        let current = phase == view.phase;
+        let reached = if visited && !current { t(" (visited)", "（已经过）") } else { "" };
+        let label = vec![words(phase.label().get(lang())), text("span", "tiller-unseen", reached)];
+        let current = current.then_some("step");
+        view! { <li aria-current=current data-phase=phase.name() data-visited=visited>{label}</li> }
+            .into_any()
+    };
+    let stops: Vec<_> = view.track.iter().map(stop).collect();
+    view! { <ol class="tiller-sol-track" aria-label=t("Phases", "阶段")>{stops}</ol> }.into_any()
+}
+
+fn notices(view: &SolView, warnings: &[String]) -> AnyView {
+    let mut notices = Vec::new();
+    let mut add = |class, drawing, title: &str, sentence: &str| {
+        notices.push(el(
+            "div",
+            class,
+            vec![icon(drawing), el("p", "", vec![text("b", "", title), with_code(sentence)])],
+        ));
+    };
+    if let Some(why) = &view.blocked {
+        add("tiller-sol-notice tiller-sol-bad", NO_ENTRY, t("Blocked: ", "受阻："), why);
+    }
+    for warning in warnings {
+        add("tiller-sol-notice tiller-sol-warn", WARNING, "", warning);
+    }
+    let start = t("Send a message to start a task.", "发送消息即可开始任务。");
+    let next = view.next_action.as_deref().or((view.phase == SolPhase::Idle).then_some(start));
+    // A refusal's way on is also the reason for the block.
+    if let Some(next) = next.filter(|next| !view.blocked.as_ref().is_some_and(|why| why.starts_with(next))) {
+        add("tiller-sol-notice", ARROW, t("Next: ", "下一步："), next);
+    }
+    el("div", "tiller-sol-notices", notices)
+}
+
+/// Sets a command that the sentence quotes as code. With any more backticks, some are the command's own.
+fn with_code(sentence: &str) -> AnyView {
+    match sentence.split('`').collect::<Vec<_>>()[..] {
+        [before, command, after] => vec![words(before), text("code", "", command), words(after)].into_any(),
+        _ => words(sentence),
+    }
+}

@@ -1,0 +1,257 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { composer, openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { useDsh } from '../support/dsh.mjs'
+import { bash, latch } from '../support/mock.mjs'
+import { lines, mend, PROJECT, read, runTests, SOL, write } from '../support/sol.mjs'
+import { until } from '../support/until.mjs'
+
+const dsh = useDsh({ model: SOL })
+const browser = useBrowser()
+
+const VIEW = '**/tiller/sol/view'
+const chip = (page, name = /^Sol: /) => page.getByRole('button', { name, exact: true })
+const panel = (page) => page.getByRole('dialog', { name: 'Sol', exact: true })
+const hasFocus = (locator) =>
+  until('the focus', () => locator.evaluate((it) => it === document.activeElement))
+const held = (gate, step) => () => gate.then(() => step)
+
+async function open({ settings, model = SOL, ...options } = {}) {
+  await dsh.configure('tiller-sol', settings)
+  const session = await dsh.newSession({ files: PROJECT, model })
+  return { session, page: await browser.open(dsh, { session, ...options }) }
+}
+
+async function type(page, line) {
+  await composer(page).fill(line)
+  await page.getByRole('button', { name: /^(Send message|发送消息)$/ }).click()
+}
+
+test('the chip follows the model, the patterns and the preset in a blank session', async () => {
+  const { page } = await open()
+  await chip(page, 'Sol: Idle').waitFor()
+
+  await page.locator('[data-slot="conversation.input.model"] button').first().click()
+  await page.getByRole('menuitem', { name: /Model/ }).click()
+  await page.getByRole('menuitemradio', { name: 'mock-b' }).click()
+  await chip(page).waitFor({ state: 'detached' })
+
+  const settings = await openSettings(page, 'Tiller')
+  const patterns = settings.locator('[data-setting=modelPatterns]')
+  await patterns.getByRole('textbox').fill('*')
+  await patterns.getByRole('textbox').blur()
+  await page.locator('.tiller-sol').waitFor()
+  await patterns.getByRole('button', { name: 'Reset' }).click()
+  await page.locator('.tiller-sol').waitFor({ state: 'detached' })
+
+  await settings.getByRole('button', { name: 'Add preset' }).click()
+  await settings.getByRole('status').filter({ hasText: 'Added the Sol preset' }).waitFor()
+  await screenshot(page, 'sol-preset')
+  await page.keyboard.press('Escape')
+  await page.locator('[data-slot="conversation.hero.agentPreset"] button').first().click()
+  await page.getByRole('menu').getByText('Sol', { exact: true }).click()
+  await chip(page).click()
+  await panel(page).getByText('mock/mock-b').waitFor()
+  assert.deepEqual(page.errors, [])
+})
+
+test('the keyboard picks a mode, max asks first, and a refusal stays in the panel', async () => {
+  const { page, session } = await open()
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key)
+  }
+  const mode = async () => (await lines(session)).Mode.split(' ')[0]
+  const picker = (name) => panel(page).getByRole('button', { name, exact: true })
+  const choose = async (name) => {
+    await press('Enter')
+    await panel(page).getByRole('menuitemradio', { name, exact: true }).press('Enter')
+  }
+  await chip(page).press('Enter')
+  await hasFocus(panel(page))
+  await press('Tab', 'Tab')
+  await hasFocus(picker('auto'))
+  await choose('review')
+  await hasFocus(picker('review'))
+  assert.equal(await mode(), 'review')
+  await chip(page, 'Sol: review').waitFor()
+
+  await choose('max')
+  const question = panel(page).getByRole('alertdialog', { name: /max mode can cost much more/ })
+  await hasFocus(question.getByRole('button', { name: 'Cancel' }))
+  await screenshot(page, 'sol-confirm')
+  assert.deepEqual(await seriousViolations(page), [])
+  await press('Escape')
+  await hasFocus(picker('review'))
+  assert.equal(await mode(), 'review')
+  await choose('max')
+  await hasFocus(question.getByRole('button', { name: 'Cancel' }))
+  await press('Tab', 'Enter')
+  await hasFocus(picker('max'))
+  assert.equal(await mode(), 'max')
+
+  await choose('pro')
+  await panel(page).getByRole('alert').filter({ hasText: 'pro' }).waitFor()
+  await page.route('**/api/commands/execute', (route) => route.abort())
+  await choose('coding')
+  await panel(page).getByRole('alert').filter({ hasText: 'Could not switch' }).waitFor()
+  assert.equal(await mode(), 'max')
+
+  await press('Enter')
+  await hasFocus(panel(page).getByRole('menuitemradio', { name: 'max' }))
+  await screenshot(page, 'sol-modes')
+  await press('Escape')
+  await hasFocus(picker('max'))
+  await press('Escape')
+  await hasFocus(chip(page))
+  assert.equal(await chip(page).getAttribute('aria-expanded'), 'false')
+  for (const leave of [
+    () => page.mouse.click(1300, 60),
+    () => press('Tab', 'Tab', 'Tab'),
+    () => chip(page).click(),
+  ]) {
+    await chip(page).click()
+    await panel(page).getByRole('heading', { name: 'Budgets' }).waitFor()
+    await leave()
+    await panel(page).waitFor({ state: 'hidden' })
+  }
+  assert.deepEqual(page.errors, [])
+})
+
+test('the panel follows a turn to PASS, and shows paths and commands as text', async () => {
+  const { page, session } = await open({ settings: { maxWorkflowSteps: 4 } })
+  const [failed, changed] = [latch(), latch()]
+  const path = '<img src=x onerror=alert(1)>.test.mjs'
+  const checks = [held(changed, runTests), bash(`node --test "${path}"`)]
+  const steps = [read('sum.mjs'), runTests, held(failed, mend), write(path), ...checks, 'Fixed.']
+  const turn = await session.send(dsh.mock.on('Fix the bug in sum.mjs', steps))
+  await chip(page, /FAIL/).click()
+  const row = panel(page)
+    .getByRole('listitem')
+    .filter({ has: page.getByText('node --test', { exact: true }) })
+  await row.getByText(/failed.* fresh/).waitFor()
+
+  await panel(page).getByRole('button', { name: 'auto' }).click()
+  await page.keyboard.press('End')
+  failed.release()
+  await panel(page).getByText(path, { exact: true }).waitFor()
+  await hasFocus(panel(page).getByRole('menuitemradio', { name: 'pro' }))
+  await page.keyboard.press('Escape')
+  await row.getByText(/stale/).waitFor()
+  assert.equal(await panel(page).locator('[aria-current=step]').innerText(), 'Fix')
+  await chip(page, /1 warning/).waitFor()
+  await panel(page)
+    .getByText(/maxWorkflowSteps/)
+    .waitFor()
+  assert.equal(await panel(page).getByRole('meter', { name: 'Steps' }).getAttribute('aria-valuenow'), '100')
+  await screenshot(page, 'sol-running')
+  assert.deepEqual(await seriousViolations(page), [])
+
+  changed.release()
+  await turn.ended()
+  await chip(page, 'Sol: Complete, PASS, 1 warning').waitFor()
+  await row.getByText(/passed.* fresh/).waitFor()
+  await panel(page)
+    .getByText(/^node --test .*<img src=x/)
+    .waitFor()
+  assert.equal(await panel(page).locator('img').count(), 0)
+  await dsh.configure('tiller-sol')
+  await chip(page, 'Sol: Complete, PASS').waitFor()
+  await screenshot(page, 'sol-pass')
+  assert.deepEqual(await seriousViolations(page), [])
+
+  await page.keyboard.press('Escape')
+  await type(page, '/sol verify')
+  await page
+    .locator('[data-chat-flow]')
+    .getByText(/^PASS\s.*sum\.mjs/s)
+    .waitFor()
+  await type(page, '/sol mode coding')
+  await page
+    .locator('[data-chat-flow]')
+    .getByText(/^Mode: coding/)
+    .waitFor()
+  assert.doesNotMatch(await page.locator('[data-chat-flow]').innerText(), /sol-record|"kind"/)
+  await screenshot(page, 'sol-transcript')
+  assert.deepEqual(page.errors, [])
+})
+
+test('a slow answer is followed by one more fetch, and a failed one withdraws the verdict', async () => {
+  const { page, session } = await open()
+  await chip(page, 'Sol: Idle').waitFor()
+  const slow = latch()
+  let fetches = 0
+  await page.route(VIEW, async (route) => {
+    fetches++
+    const response = await route.fetch()
+    await slow
+    await route.fulfill({ response })
+  })
+  const files = Array.from({ length: 8 }, (_, n) => write(`part-${n}.mjs`))
+  await session.prompt(
+    dsh.mock.on('Split sum into parts', [...files, read('sum.mjs'), mend, runTests, 'All split.']),
+  )
+  await page.getByText('All split.').waitFor()
+  assert.equal(fetches, 1)
+  slow.release()
+  await chip(page, 'Sol: Complete, PASS').waitFor()
+  // The pace may still hold back the turn's last change.
+  assert.ok(fetches <= 3, `${fetches} fetches`)
+
+  await page.route(VIEW, (route) => route.abort())
+  await chip(page).click()
+  await panel(page).getByText('This may be out of date').waitFor()
+  await chip(page, 'Sol: Complete, 1 warning').waitFor()
+  assert.equal(await panel(page).getByText('part-7.mjs').count(), 0)
+  await panel(page).getByRole('button', { name: 'Show all' }).click()
+  await panel(page).getByText('part-7.mjs').waitFor()
+})
+
+test('a loop and a spent quota give their reasons in the transcript and in the panel', async () => {
+  const { page, session } = await open({ dark: true })
+  const stop = page.locator('[data-chat-flow-kind=turn-error]')
+  await session.prompt(dsh.mock.on('Fix it by reading', () => read('sum.mjs')))
+  await stop.getByText(/^Sol stopped.*same/).waitFor()
+  await chip(page, /^Sol: Blocked/).click()
+  await panel(page)
+    .getByText(/^Blocked: .*same/)
+    .waitFor()
+
+  const spent = {
+    status: 429,
+    error: { code: 'insufficient_quota', message: 'You exceeded your current quota.' },
+  }
+  await session.prompt(dsh.mock.on('Fix it another way', () => spent))
+  await stop.getByText(/exceeded your current quota/).waitFor()
+  await chip(page, /BLOCKED/).waitFor()
+  await panel(page)
+    .getByText(/^Blocked: .*QUOTA/)
+    .waitFor()
+  await screenshot(page, 'sol-blocked')
+  assert.deepEqual(await seriousViolations(page), [])
+})
+
+test('in Chinese, dark and narrow: a command answers in a blank session, and a stop gives its reason', async () => {
+  const settings = { maxWorkflowSteps: 3, hardBudgetEnforcement: true }
+  const { page, session } = await open({ settings, locale: 'zh-CN', dark: true, width: 420, height: 760 })
+  await chip(page, 'Sol: 空闲').waitFor()
+  await type(page, '/tiller')
+  await page.getByText(/Tiller \d.*tiller-sol/s).waitFor()
+  await screenshot(page, 'sol-blank-command')
+
+  await session.prompt(dsh.mock.on('修复 sum 的错误', [read('sum.mjs'), runTests, mend, write('a.mjs')]))
+  await page
+    .locator('[data-chat-flow]')
+    .getByText(/maxWorkflowSteps/)
+    .first()
+    .waitFor()
+  await screenshot(page, 'sol-stopped')
+  await chip(page, /^Sol: 受阻/).click()
+  await panel(page)
+    .getByText(/受阻：.*在设置中提高/)
+    .waitFor()
+  const { x, y, width, height } = await panel(page).boundingBox()
+  assert.ok(x >= 0 && y >= 0 && x + width <= 420 && y + height <= 760)
+  await screenshot(page, 'sol-narrow')
+  assert.deepEqual(await seriousViolations(page), [])
+  assert.deepEqual(page.errors, [])
+})
