@@ -1,8 +1,7 @@
 //! What a call does, whatever restriction holds.
 
 use tiller_config::{Lang, Phrase};
-use tiller_shell::checks::{Act, acts};
-use tiller_shell::{Effect, ShellDialect, SimpleCommand, analyze};
+use tiller_shell::{Effect, ShellDialect, analyze};
 
 use crate::program::door_in;
 use crate::tools::{CHANGES_FILES, ToolKind, kind_of, sounds_risky};
@@ -92,7 +91,7 @@ fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: L
     let analysis = analyze(command, dialect, &config.allow_commands);
     let effect = match analysis.effect {
         Effect::Read => CallEffect::Reads,
-        Effect::Unknown if analysis.commands.iter().all(reads_or_checks) => CallEffect::Checks,
+        Effect::Unknown if analysis.only_checks() => CallEffect::Checks,
         Effect::Unknown => CallEffect::Unknown,
         Effect::Change => CallEffect::Changes,
     };
@@ -101,12 +100,5 @@ fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: L
         why: analysis.reason.text(lang),
         risk: analysis.risk.map(|risk| risk.reason.text(lang)),
         prefixes: analysis.unknown_prefixes,
-    }
-}
-
-fn reads_or_checks(command: &SimpleCommand) -> bool {
-    command.effect == Effect::Read || {
-        let acts = acts(&command.argv);
-        !acts.is_empty() && acts.iter().all(|act| matches!(act, Act::Check(_)))
     }
 }

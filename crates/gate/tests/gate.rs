@@ -74,6 +74,7 @@ fn table() -> Vec<(GateCall, [&'static str; 3])> {
         (bash("cargo test"), CHECK),
         (bash("cd web && npm test 2>&1 | tail -20"), CHECK),
         (bash("cargo test && ./deploy-preview"), UNKNOWN),
+        (bash("mvn install"), UNKNOWN),
         (bash("python3 gen.py"), UNKNOWN),
         (bash("./ls"), UNKNOWN),
         (tool("mcp__notes__append"), UNKNOWN),
@@ -188,7 +189,7 @@ fn allowing_for_the_session_covers_what_the_option_promised() {
     for (asked, covered, beyond) in [
         (bash("cargo test -p a"), bash("cargo test -p b | tail"), bash("cargo run")),
         (bash("python3 gen.py"), bash("python3 gen.py"), bash("python3 other.py")),
-        (bash("python3 -c 'print(1)'"), bash("python3 -c 'print(1)'"), bash("python3 -c 'wipe()'")),
+        (bash("python3 -c 'import a'"), bash("python3 -c 'import a'"), bash("python3 -c 'import b'")),
         (bash("./gen"), bash("./gen"), bash("./gen > a.txt")),
         (tool("mcp__notes__find"), with("mcp__notes__find", "x"), tool("mcp__notes__delete")),
         (program("process.cwd()"), program("process.cwd()"), program("process.exit()")),

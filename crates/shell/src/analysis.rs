@@ -41,6 +41,8 @@ pub struct SimpleCommand {
     /// Unquoted; expansions stay as written. Empty for a part that runs no program: the redirect of a
     /// group, an assignment that matters, or text that could not be parsed.
     pub argv: Vec<String>,
+    /// The wrappers and assignments that were taken off, or the assignment that an empty `argv` stands for.
+    pub lead: Vec<String>,
     /// Of the program and its redirects.
     pub effect: Effect,
     /// Of the program alone: `Unknown` for `cargo test > log`, whose `effect` is `Change`.
@@ -67,28 +69,6 @@ pub enum Mask {
     Substitution,
     Conditional,
     Wrapper,
-}
-
-impl Mask {
-    pub fn text(self, lang: Lang) -> &'static str {
-        match self {
-            Self::Pipe => lang.pick(
-                "a pipe without pipefail hides its exit status",
-                "管道未设置 pipefail，掩盖了它的退出码",
-            ),
-            Self::Fallback => lang.pick("`||` hides its exit status", "`||` 掩盖了它的退出码"),
-            Self::Sequence => lang.pick("a later command hides its exit status", "后续命令掩盖了它的退出码"),
-            Self::Background => lang.pick("it runs in the background", "它在后台运行"),
-            Self::Negation => lang.pick("`!` inverts its exit status", "`!` 反转了它的退出码"),
-            Self::Substitution => lang.pick("it runs inside a substitution", "它在命令替换中运行"),
-            Self::Conditional => {
-                lang.pick("a condition or loop decides whether it counts", "它是否生效取决于条件或循环")
-            }
-            Self::Wrapper => {
-                lang.pick("its wrapper does not pass on its exit status", "外层命令不会传递它的退出码")
-            }
-        }
-    }
 }
 
 /// The part of the line that decided, and the rule that applied.

@@ -4,8 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
     Number,
-    /// A path that `mktemp` has just made.
-    Temporary,
+    /// A path that `mktemp` has just made, or build output that `find` picked.
+    Disposable,
     /// A path, revision or other name: never an option.
     Name,
     Anything,
@@ -31,6 +31,8 @@ pub struct Computed {
     pub more: Option<Shape>,
     /// The text with `1` for each expansion, if they are all numbers.
     pub sample: Option<String>,
+    /// `find` or `xargs` supplies it.
+    pub handed_over: bool,
 }
 
 impl Arg {
@@ -46,6 +48,7 @@ impl Arg {
             widest: shape,
             more: Some(shape),
             sample: None,
+            handed_over: true,
         };
         Self { text: "{}".into(), computed: Some(computed) }
     }
@@ -62,6 +65,7 @@ impl Arg {
                 .sample()
                 .filter(|_| shape == Shape::Number)
                 .map(|text| text.replace(placeholder, "1")),
+            handed_over: true,
         };
         Self { text: self.text.clone(), computed: Some(computed) }
     }
@@ -121,9 +125,9 @@ impl Arg {
             Shape::Anything
         } else if self.sample().is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit())) {
             Shape::Number
-        } else if self.certain().is_empty() && self.widest() == Shape::Temporary && !self.text.contains("..")
+        } else if self.certain().is_empty() && self.widest() == Shape::Disposable && !self.text.contains("..")
         {
-            Shape::Temporary
+            Shape::Disposable
         } else {
             Shape::Name
         }

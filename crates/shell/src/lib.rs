@@ -9,6 +9,7 @@ mod arg;
 mod bash;
 pub mod checks;
 mod line;
+mod names;
 mod options;
 mod path;
 mod powershell;

@@ -43,7 +43,13 @@ impl<'a> Line<'a> {
     pub fn note(&mut self, why: Why, part: &str) {
         self.prefixes = None;
         self.conclude(why, part, "");
-        self.push(&[], why.effect, Place { mask: Some(Mask::Conditional), directory: None });
+        self.push(&[], &[], why.effect, Place { mask: Some(Mask::Conditional), directory: None });
+    }
+
+    /// Records an assignment that changes what later commands run or load.
+    pub fn steer(&mut self, assignment: &Arg) {
+        self.note(why::STEERS, &assignment.text);
+        self.commands.last_mut().into_iter().for_each(|command| command.lead.push(assignment.text.clone()));
     }
 
     /// Records a program. `judge` is also asked about the allowed prefixes of `argv`.
@@ -83,7 +89,7 @@ impl<'a> Line<'a> {
             }
         }
         self.conclude(judged.why, &part, &judged.rule);
-        self.push(argv, judged.why.effect, place);
+        self.push(&lead.words, argv, judged.why.effect, place);
         if let (Some(files), Some(command)) = (&judged.writes, self.commands.last_mut()) {
             command.writes_complete = true;
             files.iter().for_each(|file| add_write(command, file, place.directory));
@@ -96,7 +102,7 @@ impl<'a> Line<'a> {
         let why = if path::is_disk(&target.text) { why::ENDANGERS_SYSTEM } else { why::REDIRECTS };
         self.conclude(why, &format!("{operator} {}", target.text), "");
         if owner.is_none() {
-            self.push(&[], Effect::Read, place);
+            self.push(&[], &[], Effect::Read, place);
         }
         let index = owner.unwrap_or(self.commands.len() - 1);
         self.commands[index].effect = Effect::Change;
@@ -124,9 +130,11 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn push(&mut self, argv: &[Arg], effect: Effect, place: Place) {
+    fn push(&mut self, lead: &[Arg], argv: &[Arg], effect: Effect, place: Place) {
+        let texts = |words: &[Arg]| words.iter().map(|arg| arg.text.clone()).collect();
         self.commands.push(SimpleCommand {
-            argv: argv.iter().map(|arg| arg.text.clone()).collect(),
+            argv: texts(argv),
+            lead: texts(lead),
             effect,
             program_effect: effect,
             masked_by: place.mask,

@@ -83,6 +83,9 @@ pub const DEPLOYS: Why =
     change("changes running infrastructure", "会修改运行中的基础设施").risky(RiskKind::Deploy);
 pub const REMOVES_TREE: Why =
     change("removes a whole tree of files", "会删除整个目录树").risky(RiskKind::Delete);
+pub const REMOVES_FOUND: Why =
+    change("removes files that the command does not name", "会删除命令中未逐一列出的文件")
+        .risky(RiskKind::Delete);
 pub const DISCARDS: Why = change("discards work that may not be saved elsewhere", "会丢弃可能没有备份的工作")
     .risky(RiskKind::Delete);
 pub const DESTROYS: Why = change("destroys stored data or a remote resource", "会销毁已存储的数据或远程资源")

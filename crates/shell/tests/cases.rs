@@ -51,3 +51,8 @@ fn less_common_tools_and_options() {
 fn everyday_commands() {
     score(include_str!("cases/everyday.jsonl"), 90);
 }
+
+#[test]
+fn reads_and_the_changes_that_look_like_them() {
+    score(include_str!("cases/lookalikes.jsonl"), 90);
+}

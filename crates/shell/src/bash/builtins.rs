@@ -2,11 +2,11 @@
 
 use super::environment;
 use super::exits::is_failure;
+use super::state::{Context, Flow, Walker};
 use super::syntax::assigned_name;
-use super::walk::{Context, Flow, Walker};
 use crate::arg::{Arg, Shape};
 use crate::options::{Args, Syntax};
-use crate::{path, why};
+use crate::path;
 
 impl Walker<'_, '_> {
     pub fn builtin(&mut self, argv: &[Arg], context: Context) {
@@ -68,7 +68,7 @@ impl Walker<'_, '_> {
                         }),
                     };
                     if steers {
-                        self.line.note(why::STEERS, &format!("{} {}", name.text, arg.text));
+                        self.line.steer(arg);
                     }
                 }
             }

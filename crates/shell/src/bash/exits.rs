@@ -19,6 +19,14 @@ pub fn exits_with_last_status(script: &Script, chain: &ast::AndOrList) -> bool {
     exit_status(script, &chain.first).is_some_and(|status| status == "$?")
 }
 
+/// Whether `next` is `exit ${PIPESTATUS[0]}`, and the one pipe it can mean ends `chain`.
+pub fn exits_with_first_stage(script: &Script, chain: &ast::AndOrList, next: &ast::AndOrList) -> bool {
+    let links = chain.additional.iter().map(|(ast::AndOr::And(link) | ast::AndOr::Or(link))| link);
+    let mut earlier = [&chain.first].into_iter().chain(links).take(chain.additional.len());
+    exit_status(script, &next.first).is_some_and(|status| status == "${PIPESTATUS[0]}")
+        && earlier.all(|pipeline| pipeline.seq.len() == 1 && !pipeline.bang)
+}
+
 pub fn is_failure(status: &str) -> bool {
     status.parse::<u8>().is_ok_and(|status| status > 0)
 }

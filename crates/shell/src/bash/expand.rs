@@ -1,8 +1,8 @@
 //! Turns a word into an argument, visiting the commands inside it and following what variables may hold.
 
 use super::environment;
+use super::state::{Context, Flow, Walker};
 use super::syntax::{Expansion, Script, Word, assigned_name, is_name};
-use super::walk::{Context, Flow, Walker};
 use crate::arg::{Arg, Computed, Shape};
 use crate::{Mask, why};
 
@@ -22,6 +22,7 @@ impl Walker<'_, '_> {
             widest: Shape::Number,
             more: None,
             sample: Some(String::new()),
+            handed_over: false,
         };
         let mut literal = String::new();
         let mut at = 0;

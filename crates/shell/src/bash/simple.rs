@@ -5,8 +5,8 @@ use brush_parser::ast::{
     IoRedirect,
 };
 
+use super::state::{Context, Walker};
 use super::syntax::{Expansion, Part, Script, Word};
-use super::walk::{Context, Walker};
 use crate::arg::{Arg, Shape};
 use crate::line::Place;
 use crate::{Mask, path, rules, why};
@@ -44,7 +44,7 @@ impl Walker<'_, '_> {
                 assignment.text.starts_with("IFS=") && argv.first().is_some_and(|name| name.is("read"));
             if self.assign(&assignment, !argv.is_empty(), context) && !local {
                 match argv.is_empty() {
-                    true => self.line.note(why::STEERS, &assignment.text),
+                    true => self.line.steer(&assignment),
                     false => lead.doubt = Some((why::STEERS, assignment.text.split('=').take(1).collect())),
                 }
             }

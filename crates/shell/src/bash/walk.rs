@@ -6,8 +6,9 @@ use std::collections::{HashMap, HashSet};
 
 use brush_parser::ast::{self, AndOr, Command, CompoundCommand, SeparatorOperator};
 
-use super::exits::{exits_failing, exits_with_last_status};
+use super::exits::{exits_failing, exits_with_first_stage, exits_with_last_status};
 use super::lexer;
+use super::state::{Context, Flow, Shell, Walker};
 use super::syntax::Script;
 use crate::arg::Shape;
 use crate::line::{Lead, Line};
@@ -42,66 +43,6 @@ pub fn walk(source: &str, line: &mut Line) {
         line.commands
             .iter_mut()
             .for_each(|command| command.masked_by = command.masked_by.or(Some(Mask::Sequence)));
-    }
-}
-
-pub struct Walker<'w, 'a> {
-    pub line: &'w mut Line<'a>,
-    pub shell: Shell,
-    /// The widest shape each variable has been given so far, in any branch or subshell.
-    pub variables: HashMap<String, Shape>,
-    pub used_in_loop: HashSet<String>,
-    pub quoted_code: Option<String>,
-    pub evaluates: bool,
-    /// A trap may replace the exit status.
-    pub traps: bool,
-    /// Bytes left for text that is read again, by `sh -c`, `eval` or a wrapper.
-    pub budget: usize,
-}
-
-/// The state that a subshell does not hand back.
-#[derive(Clone, Default)]
-pub struct Shell {
-    pub directory: Option<String>,
-    pub pipefail: bool,
-    pub errexit: bool,
-    /// An `exit 0` or `exec` may have ended the shell already.
-    pub may_have_left: bool,
-    pub functions: Vec<String>,
-}
-
-/// How sure it is that a command runs, and runs once. Ordered from sure to unsure.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Flow {
-    Straight,
-    AfterSuccess,
-    Branch,
-    Loop,
-    Function,
-}
-
-#[derive(Clone, Copy)]
-pub struct Context<'c> {
-    pub mask: Option<Mask>,
-    pub input: Shape,
-    pub depth: usize,
-    pub lead: &'c Lead,
-    pub flow: Flow,
-    /// Left of `&&` or `||`, where `set -e` does not apply.
-    pub tested: bool,
-}
-
-impl Context<'_> {
-    pub fn masked(self, mask: Mask) -> Self {
-        Self { mask: self.mask.or(Some(mask)), ..self }
-    }
-
-    fn within(self, flow: Flow) -> Self {
-        Self { flow: self.flow.max(flow), ..self }
-    }
-
-    pub fn deeper(self) -> Self {
-        Self { depth: self.depth + 1, ..self }
     }
 }
 
@@ -144,15 +85,18 @@ impl Walker<'_, '_> {
         let mut output = Shape::Number;
         for (index, ast::CompoundListItem(chain, separator)) in items.iter().enumerate() {
             output = output.max(if matches!(separator, SeparatorOperator::Async) {
-                self.subshell(|walker| walker.chain(script, chain, context.masked(Mask::Background)))
+                self.subshell(|walker| walker.chain(script, chain, context.masked(Mask::Background), false))
             } else {
-                let reported =
-                    items.get(index + 1).is_none_or(|next| exits_with_last_status(script, &next.0));
-                let stops = self.stops_on_failure(script, chain, context);
+                let next = items.get(index + 1).map(|next| &next.0);
+                let first_stage = next.is_some_and(|next| exits_with_first_stage(script, chain, next));
+                let reported = first_stage
+                    || next.is_none_or(|next| exits_with_last_status(script, next))
+                    || self.stops_on_failure(script, chain, context);
                 self.chain(
                     script,
                     chain,
-                    if reported || stops { context } else { context.masked(Mask::Sequence) },
+                    if reported { context } else { context.masked(Mask::Sequence) },
+                    first_stage,
                 )
             });
         }
@@ -172,7 +116,14 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn chain(&mut self, script: &Script, chain: &ast::AndOrList, context: Context) -> Shape {
+    /// `first_stage`: `exit ${PIPESTATUS[0]}` follows, which reports the first stage of the last pipeline run.
+    fn chain(
+        &mut self,
+        script: &Script,
+        chain: &ast::AndOrList,
+        context: Context,
+        first_stage: bool,
+    ) -> Shape {
         let rescues = |link: &AndOr| matches!(link, AndOr::Or(fallback) if !exits_failing(script, fallback));
         let last_rescue = chain.additional.iter().rposition(rescues);
         let mut output = Shape::Number;
@@ -182,11 +133,13 @@ impl Walker<'_, '_> {
                 context = context.masked(Mask::Fallback);
             }
             output = output.max(match index.checked_sub(1).map(|link| &chain.additional[link]) {
-                None => self.pipeline(script, &chain.first, context),
-                Some(AndOr::And(next)) => self.pipeline(script, next, context.within(Flow::AfterSuccess)),
+                None => self.pipeline(script, &chain.first, context, first_stage),
+                Some(AndOr::And(next)) => {
+                    self.pipeline(script, next, context.within(Flow::AfterSuccess), first_stage)
+                }
                 Some(AndOr::Or(next)) => {
                     self.branch(Flow::Branch, context.masked(Mask::Fallback), |walker, context| {
-                        walker.pipeline(script, next, context)
+                        walker.pipeline(script, next, context, first_stage)
                     })
                 }
             });
@@ -194,14 +147,21 @@ impl Walker<'_, '_> {
         output
     }
 
-    fn pipeline(&mut self, script: &Script, pipeline: &ast::Pipeline, context: Context) -> Shape {
+    fn pipeline(
+        &mut self,
+        script: &Script,
+        pipeline: &ast::Pipeline,
+        context: Context,
+        first_stage: bool,
+    ) -> Shape {
         let context = if pipeline.bang { context.masked(Mask::Negation) } else { context };
         if let [only] = pipeline.seq.as_slice() {
             return self.command(script, only, context);
         }
         let mut input = context.input;
         for (index, command) in pipeline.seq.iter().enumerate() {
-            let reported = self.shell.pipefail || index + 1 == pipeline.seq.len();
+            let reported =
+                if first_stage { index == 0 } else { self.shell.pipefail || index + 1 == pipeline.seq.len() };
             let context = Context { input, ..if reported { context } else { context.masked(Mask::Pipe) } };
             input = self.subshell(|walker| walker.command(script, command, context));
         }

@@ -1,7 +1,7 @@
 //! Programs whose job is to start another: `npx`, `uv run`, `python -m`, `bundle exec`.
 
-use super::among;
 use super::scope::EVERY_PACKAGE;
+use crate::arg::listed;
 
 /// The words that start a launcher, and its options that take a value.
 const LAUNCHERS: &[(&str, &str)] = &[
@@ -42,9 +42,6 @@ const LAUNCHERS: &[(&str, &str)] = &[
     ("xcrun", "--sdk"),
     ("xvfb-run", "-s -n --server-args"),
     ("env", "-u --unset"),
-    ("time", ""),
-    ("nice", "-n"),
-    ("command", ""),
 ];
 
 /// Launchers that also run a project's scripts by name.
@@ -63,6 +60,7 @@ pub struct Launched {
     /// The program as it was written.
     pub path: String,
     pub arguments: Vec<String>,
+    pub(super) assignments: Vec<String>,
     pub(super) directory: Option<String>,
     pub(super) filters: Vec<String>,
     pub(super) extras: Vec<String>,
@@ -75,7 +73,7 @@ pub fn launched(argv: &[String]) -> Launched {
     let mut rest = argv;
     while let Some((first, after)) = rest.split_first() {
         if first.contains('=') && !first.starts_with('-') {
-            launch.filters.extend(narrows_runs(first).then(|| first.clone()));
+            launch.assignments.push(first.clone());
             rest = after;
             continue;
         }
@@ -93,30 +91,25 @@ pub fn launched(argv: &[String]) -> Launched {
     launch
 }
 
-/// Whether `word` assigns a variable through which runners are told to run less.
-pub fn narrows_runs(word: &str) -> bool {
-    const NAMES: &str = "TEST TESTS SPEC TESTOPTS PYTEST_ADDOPTS GTEST_FILTER TOXENV GOFLAGS";
-    word.split_once('=').is_some_and(|(name, _)| among(NAMES, name))
-}
-
 impl Launched {
     fn skip_selectors<'a>(&mut self, mut words: &'a [String]) -> &'a [String] {
         if self.program == "cargo" {
-            let skipped =
-                words.iter().take_while(|word| word.starts_with('+') || among("-q --locked --offline", word));
+            let skipped = words
+                .iter()
+                .take_while(|word| word.starts_with('+') || listed("-q --locked --offline", word));
             return &words[skipped.count()..];
         }
-        if !among("npm pnpm yarn bun", &self.program) {
+        if !listed("npm pnpm yarn bun", &self.program) {
             return words;
         }
         while let Some((word, after)) = words.split_first() {
             let (name, attached) = word.split_once('=').map_or((&word[..], None), |(n, v)| (n, Some(v)));
             let package = match &self.program[..] {
                 "yarn" => name == "workspace",
-                "pnpm" => among("--filter -F", name),
-                _ => among(PICKS_PACKAGE, name),
+                "pnpm" => listed("--filter -F", name),
+                _ => listed(PICKS_PACKAGE, name),
             };
-            if package || among(PICKS_DIRECTORY, name) {
+            if package || listed(PICKS_DIRECTORY, name) {
                 let value = attached.or(after.first().map(String::as_str)).unwrap_or_default();
                 if package {
                     self.pick_package(value);
@@ -124,10 +117,11 @@ impl Launched {
                     self.directory = Some(value.to_owned());
                 }
                 words = after.get(usize::from(attached.is_none())..).unwrap_or_default();
-            } else if among(PICKS_ALL, name) {
+            } else if listed(PICKS_ALL, name) {
                 self.extras.push(EVERY_PACKAGE.to_owned());
                 words = after;
-            } else if (word.starts_with('-') && !among("-v --version -h --help", word)) || word == "foreach" {
+            } else if (word.starts_with('-') && !listed("-v --version -h --help", word)) || word == "foreach"
+            {
                 words = after;
             } else {
                 break;
@@ -163,7 +157,7 @@ impl Launched {
                     "-f --file -e --env -v --volume -w --workdir -u --user -p --name --network --env-file";
                 let rest = words.strip_prefix(&["compose".to_owned()][..]).unwrap_or(words);
                 let (verb, rest) = self.skip_options(rest, valued, "").split_first()?;
-                among("run exec", verb).then(|| self.skip_options(rest, valued, "").get(1..))?
+                listed("run exec", verb).then(|| self.skip_options(rest, valued, "").get(1..))?
             }
             program => {
                 let (rest, valued) = LAUNCHERS.iter().find_map(|(start, valued)| {
@@ -173,11 +167,7 @@ impl Launched {
                         start.try_fold(words, |rest, verb| (rest.first()? == verb).then(|| &rest[1..]))?;
                     Some((rest, valued))
                 })?;
-                // `command -v pytest` only looks the runner up.
-                if program == "command" && rest.first()?.starts_with('-') {
-                    return None;
-                }
-                self.maybe_script = among(RUN_SCRIPTS, program);
+                self.maybe_script = listed(RUN_SCRIPTS, program);
                 Some(self.skip_options(rest, valued, ""))
             }
         }
@@ -185,13 +175,13 @@ impl Launched {
 
     fn skip_options<'a>(&mut self, mut words: &'a [String], valued: &str, stops: &str) -> &'a [String] {
         while let Some((word, after)) = words.split_first() {
-            if !word.starts_with('-') || word == "-" || among(stops, word) {
+            if !word.starts_with('-') || word == "-" || listed(stops, word) {
                 break;
             }
             if word == "--directory" {
                 self.directory = after.first().cloned();
             }
-            words = after.get(usize::from(among(valued, word))..).unwrap_or_default();
+            words = after.get(usize::from(listed(valued, word))..).unwrap_or_default();
         }
         words
     }

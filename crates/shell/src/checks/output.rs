@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::among;
 use super::counts::Counts;
+use crate::arg::listed;
 
 /// Summary lines are short, and reading no further keeps the cost of a line bounded.
 const LINE_BYTES: usize = 240;
@@ -18,6 +18,8 @@ pub struct Signs {
     /// Some part had no tests, or skipped them. It means "none at all" only without `tests_ran`.
     pub tests_absent: bool,
     pub tests_failed: bool,
+    /// The last summary counts failures, so they are not from a test's own log or a retry.
+    pub ends_failing: bool,
     /// Node passed files and no test in them, as it does when a name filter matches nothing.
     pub only_files_passed: bool,
     /// A compiler, build tool or linter reported errors.
@@ -39,6 +41,7 @@ impl Signs {
             tests_ran: self.tests_ran || other.tests_ran,
             tests_absent: self.tests_absent || other.tests_absent,
             tests_failed: self.tests_failed || other.tests_failed,
+            ends_failing: other.ends_failing || (self.ends_failing && !other.tests_ran),
             only_files_passed: self.only_files_passed || other.only_files_passed,
             errors: self.errors || other.errors,
             no_such_script: self.no_such_script || other.no_such_script,
@@ -133,7 +136,7 @@ const NO_SCRIPT: &[&str] = &[
     "could not read package.json",
     "err_pnpm_no_importer_manifest",
     "err_pnpm_no_pkg_manifest",
-    "could not find `cargo.toml`",
+    "could not find 'cargo.toml'",
     "go.mod file not found",
     "does not contain main module",
     "no pom in this directory",
@@ -153,8 +156,8 @@ pub fn read_output(output: &str) -> Signs {
     let mut signs = Signs::default();
     // unittest gives its total and its skips on separate lines.
     let mut unittest_total = 0;
-    // Go says "ok" of a package whose tests were all skipped.
-    let (mut go_ok, mut go_passed, mut go_skipped) = (false, false, false);
+    // Go says "ok" of a package whose tests were all skipped, or after warning that none matched.
+    let (mut go_ok, mut go_passed, mut go_skipped, mut go_warned) = (false, false, false, false);
     let mut files_passed = 0;
     let mut line = String::new();
     for raw in ends(output).into_iter().flat_map(|end| end.split(['\n', '\r'])) {
@@ -181,7 +184,8 @@ pub fn read_output(output: &str) -> Signs {
             says(NO_SCRIPT) || (line.contains("no rule to make") && !line.contains("needed by"));
         signs.no_such_script |= line.contains(" cd: ") && line.ends_with("no such file or directory");
         signs.no_such_runner |= says(NO_RUNNER);
-        let ok = !absent && line.starts_with("ok ");
+        go_warned |= line == "testing: warning: no tests to run";
+        let ok = line.starts_with("ok ") && !std::mem::take(&mut go_warned) && !absent;
         go_ok |= ok
             && (line.contains('\t')
                 || line.starts_with("ok  ")
@@ -193,7 +197,7 @@ pub fn read_output(output: &str) -> Signs {
             .or_else(|| line.strip_prefix("ok ")?.split_once(" - ").map(|(_, name)| name));
         let extension = name.and_then(|name| name.split(" (").next()?.rsplit_once('.'));
         files_passed += u64::from(
-            extension.is_some_and(|(stem, end)| !stem.contains(' ') && among("js mjs cjs ts mts", end)),
+            extension.is_some_and(|(stem, end)| !stem.contains(' ') && listed("js mjs cjs ts mts", end)),
         );
         go_passed |= line.starts_with("--- pass:");
         go_skipped |= line.starts_with("--- skip:");
@@ -203,13 +207,16 @@ pub fn read_output(output: &str) -> Signs {
         if let Some(task) = line.strip_prefix("> task ") {
             let (name, state) = task.split_once(' ').unwrap_or((task, ""));
             if name.ends_with("test") && !name.contains("compile") {
-                signs.tests_absent |= among("no-source skipped", state);
-                signs.tests_ran |= !among("no-source skipped", state);
+                signs.tests_absent |= listed("no-source skipped", state);
+                signs.tests_ran |= !listed("no-source skipped", state);
             }
         } else if let Some(counts) = Counts::of(line) {
             // Beside a count of tests, "errors" are tests that crashed.
             let of_tests = counts.passed.or(counts.total).is_some();
             signs.tests_failed |= counts.failed > 0 || (of_tests && counts.errors > 0);
+            if of_tests {
+                signs.ends_failing = counts.failed > 0;
+            }
             signs.errors |= counts.errors > 0;
             signs.only_files_passed |= files_passed > 0 && counts.passed == Some(files_passed);
             if line.starts_with("ran ") {
@@ -219,8 +226,8 @@ pub fn read_output(output: &str) -> Signs {
             } else if line.starts_with("ok (skipped") {
                 unittest_total = unittest_total.saturating_sub(counts.skipped);
                 signs.tests_absent = true;
-            } else if let Some(executed) = counts.executed().filter(|_| !counts.of_files) {
-                signs.tests_ran |= executed > 0;
+            } else if let Some(executed) = counts.executed() {
+                signs.tests_ran |= executed > 0 && !counts.of_files;
                 signs.tests_absent |= executed == 0;
             }
         }
@@ -251,6 +258,8 @@ fn plain(raw: &str, line: &mut String) {
             '\u{1b}' => in_escape = true,
             _ if in_escape => in_escape = !c.is_ascii_alphabetic(),
             _ if line.len() >= LINE_BYTES => break,
+            // Older makes quote as `test'.
+            '`' => line.push('\''),
             _ => line.push(c.to_ascii_lowercase()),
         }
     }
@@ -281,21 +290,4 @@ fn reports_errors(line: &str) -> bool {
             && !rest.contains("0 remaining")
             && number.parse::<u32>().is_ok_and(|n| n > 0)
     })
-}
-
-/// The command that npm, pnpm, Yarn or Bun says a script stands for, if it ran exactly one script.
-pub fn echoed_script(output: &str) -> Option<&str> {
-    // npm and pnpm name the package first: `> app@1.0.0 test`.
-    let names_package =
-        |line: &str| line.starts_with("> ") && line.split(' ').nth(1).is_some_and(|word| word.contains('@'));
-    let mut lines = output.lines();
-    if lines.any(names_package) {
-        let command = lines.next()?.strip_prefix("> ")?;
-        return (!lines.any(names_package)).then_some(command.trim());
-    }
-    // Further down, a line with a prompt is some test's output.
-    let mut prompts =
-        output.lines().enumerate().filter_map(|(at, line)| Some((at, line.strip_prefix("$ ")?)));
-    let (at, command) = prompts.next()?;
-    (at < 3 && prompts.next().is_none()).then_some(command.trim())
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::among;
+use crate::arg::listed;
 
 /// The extra of a run that descends into every package of a workspace.
 pub(super) const EVERY_PACKAGE: &str = "--workspace";
@@ -39,7 +39,7 @@ impl Scope {
         if self.directory != other.directory && !everywhere {
             return false;
         }
-        let usual_folder = matches!(&self.targets[..], [only] if among("test tests spec", only));
+        let usual_folder = matches!(&self.targets[..], [only] if listed("test tests spec", only));
         if usual_folder && other.targets.is_empty() && self.directory == other.directory {
             return true;
         }

@@ -1,10 +1,10 @@
-//! Checks known by a name that the project chose: package scripts, make targets, Maven goals, test files.
+//! Checks known by a name that the project chose: package scripts, make targets, Maven goals.
 
 use super::arguments::{self, NO_OPTIONS, Options, Reading};
-use super::names::{Meaning, meaning, parts};
-use super::{
-    Act, Check, CheckKind, Ecosystem, Hollow, Launched, PACKAGE_SCRIPT, Via, among, launched, runners,
-};
+use super::test_files::test_file;
+use super::{Act, Check, CheckKind, Ecosystem, Hollow, Launched, PACKAGE_SCRIPT, Via, launched, runners};
+use crate::arg::listed;
+use crate::names::{Meaning, meaning, parts};
 
 /// Goals past these count as one unknown script.
 const MAX_GOALS: usize = 16;
@@ -21,7 +21,7 @@ const MAKE: Options = Options {
 };
 
 const MAVEN: Options = Options {
-    neutral: "-B -o -e -U -X -T= -ntp -am --batch-mode -DskipTests -Dmaven.test.skip -DfailIfNoTests \
+    neutral: "-B -o -e -U -X -T= -ntp -am --update-snapshots --batch-mode -DskipTests -Dmaven.test.skip -DfailIfNoTests \
         -Dsurefire.failIfNoSpecifiedTests",
     narrower: "-pl= --projects= -f=",
     wider: "-P=",
@@ -54,14 +54,14 @@ const BUILT_IN: &str = "install i ci add remove rm uninstall update up upgrade l
 pub(super) fn acts(launch: &Launched) -> Option<Vec<Act>> {
     let words = &launch.arguments[..];
     let after =
-        |verbs: &str| words.split_first().filter(|(verb, _)| among(verbs, verb)).map(|(_, rest)| rest);
+        |verbs: &str| words.split_first().filter(|(verb, _)| listed(verbs, verb)).map(|(_, rest)| rest);
     match &launch.program[..] {
         "npm" => match after("t tst") {
             Some(rest) => Some(script("test", rest, PACKAGE_SCRIPT, Ecosystem::Js)),
             None => package_script(after("run run-script").or(after("test start").map(|_| words))?),
         },
         "pnpm" | "yarn" | "bun" => {
-            let own_verb = words.first().is_none_or(|verb| among(BUILT_IN, verb));
+            let own_verb = words.first().is_none_or(|verb| listed(BUILT_IN, verb));
             package_script(after("run").or((!own_verb).then_some(words))?)
         }
         "node" | "tsx" | "ts-node" => match after("--run") {
@@ -74,7 +74,7 @@ pub(super) fn acts(launch: &Launched) -> Option<Vec<Act>> {
         "deno" => package_script(after("task")?),
         "composer" => {
             let (name, rest) = after("run run-script").unwrap_or(words).split_first()?;
-            (!among(BUILT_IN, name)).then(|| script(name, rest, "composer", Ecosystem::Php))
+            (!listed(BUILT_IN, name)).then(|| script(name, rest, "composer", Ecosystem::Php))
         }
         "make" => Some(goals(words, "make", Ecosystem::Any, &MAKE, Some("build"))),
         name @ ("just" | "task" | "mage") => Some(goals(words, name, Ecosystem::Any, &MAKE, None)),
@@ -120,7 +120,7 @@ fn narrow(acts: &mut [Act], filter: &str) {
 
 /// `pnpm lint` is a script; `pnpm vitest run` starts an installed program.
 fn package_script(words: &[String]) -> Option<Vec<Act>> {
-    let words = &words[words.iter().take_while(|word| among("-s --silent --if-present", word)).count()..];
+    let words = &words[words.iter().take_while(|word| listed("-s --silent --if-present", word)).count()..];
     let (name, rest) = words.split_first()?;
     if name.contains('/') || [".ts", ".js", ".mjs"].iter().any(|end| name.ends_with(end)) {
         return test_file(name, rest);
@@ -151,8 +151,8 @@ fn goals(
         names.extend(default.map(str::to_owned));
     }
     let skips_tests =
-        words.iter().any(|word| among("-DskipTests -DskipTests=true -Dmaven.test.skip=true", word))
-            || reading.scope.filters.iter().any(|filter| among("-x=test --exclude-task=test", filter));
+        words.iter().any(|word| listed("-DskipTests -DskipTests=true -Dmaven.test.skip=true", word))
+            || reading.scope.filters.iter().any(|filter| listed("-x=test --exclude-task=test", filter));
     let mut acts = Vec::new();
     for name in names.iter().take(MAX_GOALS) {
         let names = match (runner, &name[..]) {
@@ -189,7 +189,7 @@ fn environments(words: &[String], runner: &str) -> Vec<Act> {
 
 fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> Vec<Act> {
     let parts = parts(name);
-    let has = |words: &str| parts.iter().any(|part| among(words, part));
+    let has = |words: &str| parts.iter().any(|part| listed(words, part));
     let kind = match meaning(name) {
         _ if reading.asks_for_help => return vec![Act::Harmless],
         Meaning::Check(kind) => kind,
@@ -203,7 +203,7 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
     let variant: Vec<&str> = parts
         .iter()
         .map(String::as_str)
-        .filter(|part| !among(PLAIN_PARTS, part) || (*part == "check" && kind == CheckKind::Lint))
+        .filter(|part| !listed(PLAIN_PARTS, part) || (*part == "check" && kind == CheckKind::Lint))
         .collect();
     if !variant.is_empty() {
         let variant = variant.join(":");
@@ -222,25 +222,3 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
 /// Parts of a name that do not say which part of the project is meant.
 const PLAIN_PARTS: &str = "test tests spec all ci run once cov coverage verbose build compile assemble lint \
     check type types typecheck tsc e2e";
-
-/// A file run directly and named like a test: `./run_tests.sh`, `python test_api.py`, `node a.test.js`.
-fn test_file(path: &str, words: &[String]) -> Option<Vec<Act>> {
-    let (folder, file) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
-    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    // The shell's own `test`.
-    if extension.is_empty() && (folder.is_empty() || among("/bin /usr/bin", folder)) {
-        return None;
-    }
-    let Meaning::Check(kind @ (CheckKind::Test | CheckKind::Browser)) = meaning(stem) else { return None };
-    let ecosystem = match extension {
-        "py" => Ecosystem::Python,
-        "js" | "mjs" | "cjs" | "ts" => Ecosystem::Js,
-        "rb" => Ecosystem::Ruby,
-        _ => Ecosystem::Other,
-    };
-    let reading = arguments::read(words, &NO_OPTIONS);
-    let runner = path.trim_start_matches("./").to_owned();
-    let hollow = reading.hollow.or(reading.asks_for_help.then_some(Hollow::RunsNothing));
-    let check = Check { runner, kind, ecosystem, via: Via::File, scope: reading.scope, hollow };
-    Some(vec![if reading.rewrites { Act::Rewrite } else { Act::Check(check) }])
-}

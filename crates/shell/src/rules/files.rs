@@ -1,8 +1,8 @@
 //! Finding, inspecting, changing and archiving files.
 
 use super::rule::{When::*, *};
-use crate::arg::{Shape, listed};
-use crate::options::Args;
+use crate::arg::{Arg, Shape, listed};
+use crate::options::{Args, Opt};
 use crate::path;
 use crate::why::*;
 
@@ -41,12 +41,16 @@ pub const RULES: &[Rule] = &[
         .ignores_separator()
         .values(FIND_VALUES)
         .when(&[
-            (Test(deletes_everything_found), REMOVES_TREE),
+            (Test(|args| args.has("-delete") && !finds_only_disposable(args)), REMOVES_FOUND),
             (With("-delete"), REMOVES),
             (Output("-fprint -fprint0 -fprintf -fls"), WRITES),
             (With("-exec -execdir -ok -okdir"), RUNS_PROGRAM),
         ])
-        .prints(Prints::Depending(|args| if args.has("-printf -ls") { ANYTHING } else { NAMES }))
+        .prints(Prints::Depending(|args| match args.has("-printf -ls") {
+            true => ANYTHING,
+            false if finds_only_disposable(args) => Prints::Always(Shape::Disposable),
+            false => NAMES,
+        }))
         .examples(
             &["find . -name -delete -o -mtime -1", r"find . -type f -exec grep -l x {} \;"],
             &[
@@ -63,12 +67,19 @@ pub const RULES: &[Rule] = &[
         .prints(Prints::Depending(|args| if args.has("--format -l") { ANYTHING } else { NAMES }))
         .examples(&["fd -tx -e rs", "fd -e rs -x wc -l"], &["fd -Hx rm", "fd -e o -X rm"]),
     rule("rm", REMOVES)
-        .when(&[(Test(removes_tree), REMOVES_TREE)])
+        .when(&[
+            (Test(|args| removes_tree(args, args.may_have("-r -R --recursive"))), REMOVES_TREE),
+            (Test(removes_found), REMOVES_FOUND),
+        ])
         .targets(Targets::All)
         .examples(&["rm --help"], &["rm a", "rm -rf src"]),
-    rule("rmdir|unlink|trash|trash-put|rimraf", REMOVES).targets(Targets::All).examples(&[], &["rmdir a"]),
+    rule("rimraf", REMOVES)
+        .when(&[(Test(|args| removes_tree(args, true)), REMOVES_TREE)])
+        .targets(Targets::All)
+        .examples(&[], &["rimraf src"]),
+    rule("rmdir|unlink|trash|trash-put", REMOVES).targets(Targets::All).examples(&[], &["rmdir a"]),
     rule("shred|wipe|srm", DESTROYS).examples(&[], &["shred -u a"]),
-    rule("mktemp", CHANGES_FILES).prints(Prints::Always(Shape::Temporary)).examples(&[], &["mktemp -d"]),
+    rule("mktemp", CHANGES_FILES).prints(Prints::Always(Shape::Disposable)).examples(&[], &["mktemp -d"]),
     rule("mkdir|mkfifo", CHANGES_FILES)
         .values("-m --mode")
         .targets(Targets::All)
@@ -171,13 +182,11 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// Naming files, even with a pattern, is ordinary. So is clearing what a tool can make again.
-fn removes_tree(args: &Args) -> bool {
-    let recursive = args.may_have("-r -R --recursive");
+fn removes_tree(args: &Args, recursive: bool) -> bool {
     args.operands.iter().any(|target| {
         let name = target.text.rsplit('/').next().unwrap_or_default();
-        // `{}` is what `find` or `xargs` picked, one by one.
-        let tree = recursive && name != "{}" && !has_extension(name);
-        (tree || name == "*") && target.shape() != Shape::Temporary && !path::is_disposable(&target.text)
+        let tree = recursive && !has_extension(name);
+        (tree || name == "*") && target.shape() != Shape::Disposable && !path::is_disposable(&target.text)
     })
 }
 
@@ -188,10 +197,21 @@ fn has_extension(name: &str) -> bool {
     })
 }
 
-fn deletes_everything_found(args: &Args) -> bool {
-    args.has("-delete")
-        && args.within("-delete -type -depth -mindepth -maxdepth -print")
-        && (args.operands.is_empty() || !args.operands.iter().all(|root| path::is_disposable(&root.text)))
+fn removes_found(args: &Args) -> bool {
+    let handed_over = |target: &Arg| target.computed.as_ref().is_some_and(|computed| computed.handed_over);
+    args.operands.iter().any(|target| handed_over(target) && target.shape() != Shape::Disposable)
+}
+
+/// It searches only build output, or each alternative asks for a name such as `*.pyc` or for what is empty.
+fn finds_only_disposable(args: &Args) -> bool {
+    let disposable = |arg: &Arg| arg.shape() == Shape::Disposable || path::is_disposable(&arg.text);
+    let roots: Vec<&Arg> = args.operands.iter().copied().filter(|word| !word.is_one_of("( ) !")).collect();
+    let negates = args.has("-not") || args.operands.iter().any(|word| word.is("!"));
+    let picks = |test: &Opt| {
+        test.is("-empty") || (test.is("-name -iname") && test.value.as_ref().is_some_and(disposable))
+    };
+    (!roots.is_empty() && roots.into_iter().all(disposable))
+        || (!negates && args.options.split(|test| test.is("-o -or")).all(|tests| tests.iter().any(picks)))
 }
 
 /// The short options, with those of the dashless form `tar tzf a.tgz`.

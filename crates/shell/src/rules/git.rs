@@ -182,7 +182,7 @@ pub const RULES: &[Rule] = &[
         .values("-e --exclude")
         .when(&[(With("-n --dry-run"), DRY_RUN), (Test(cleans_only_output), REMOVES)])
         .examples(&["git clean -ndx"], &["git clean -fd", "git clean -fe -n", "git clean -fn --no-dry-run"]),
-    rule("git push", CHANGES_REMOTE)
+    rule("git push", PUBLISHES)
         .values("-o --push-option --repo")
         .when(&[
             (Test(|args| args.has("-n --dry-run") && !args.may_have("--no-dry-run")), RUNS_PROGRAM),
@@ -191,9 +191,10 @@ pub const RULES: &[Rule] = &[
                 Test(|args| args.operands.iter().any(|refspec| refspec.text.starts_with(['+', ':']))),
                 FORCE_PUSHES,
             ),
-            (With("--tags --follow-tags"), PUBLISHES),
         ])
         .examples(&["git push --help"], &["git push", "git push --dry-run", "git push origin +main"]),
+    rule("git subtree|lfs push, git send-email, hg push, svn commit|ci", PUBLISHES)
+        .examples(&[], &["hg push"]),
     rule("git reset", CHANGES_REPOSITORY)
         .when(&[(With("--hard"), DISCARDS)])
         .examples(&[], &["git reset", "git reset --hard"]),
@@ -207,7 +208,7 @@ pub const RULES: &[Rule] = &[
          git stash|init|clone|fetch|pull|merge|rebase|cherry-pick|revert|am|bisect|worktree|gc|\
          repack|maintenance|replace|sparse-checkout|update-ref|update-index|read-tree|write-tree|\
          commit-tree|checkout-index|merge-file|mktag|mktree|pack-refs|bundle|subtree|stage|\
-         fast-import, git lfs install|pull|fetch|track|untrack|prune|migrate|push|checkout",
+         fast-import, git lfs install|pull|fetch|track|untrack|prune|migrate|checkout",
         CHANGES_REPOSITORY,
     )
     .values("-m --message")
@@ -225,7 +226,7 @@ pub const RULES: &[Rule] = &[
         .when(&[(Besides(""), UNKNOWN_OPTION)])
         .examples(&["hg --version"], &["hg --config a=b status"]),
     rule(
-        "svn|hg add|commit|ci|update|up|revert|rm|remove|delete|mv|merge|checkout|co|clone|pull|push",
+        "svn|hg add|update|up|revert|rm|remove|delete|mv|merge|checkout|co|clone|pull, hg commit|ci",
         CHANGES_REPOSITORY,
     )
     .examples(&[], &["svn up", "hg commit -m x"]),

@@ -1,5 +1,6 @@
 //! Node, its package managers and its tools.
 
+use super::inline;
 use super::rule::{When::*, *};
 use crate::options::Args;
 use crate::why::*;
@@ -13,14 +14,15 @@ pub const RULES: &[Rule] = &[
         .values("-e -p -r --eval --print --require --import --loader")
         .when(&[
             (Test(|args| args.has("-c --check -v") && args.options.len() == 1), READS),
+            (Test(inline::javascript::only_prints), READS),
             (With("-e -p --eval --print"), RUNS_CODE),
             (With("--test"), RUNS_CODE),
             (NoOperands, RUNS_INPUT),
             (Operand("-"), RUNS_INPUT),
         ])
         .examples(
-            &["node -v", "node --check a.js"],
-            &["node a.js", "node -e 'x()'", "node a.js --check", "node -r ./x -c a.js"],
+            &["node -v", "node --check a.js", "node -p process.version"],
+            &["node a.js", "node -e 'run()'", "node a.js --check", "node -r ./x -c a.js"],
         ),
     rule("tsx|ts-node|vite-node|zx|nodemon", RUNS_SCRIPT)
         .runs(Runs::Operands)
@@ -107,16 +109,9 @@ pub const RULES: &[Rule] = &[
             ),
         ])
         .examples(&["tsc -v", "tsc --showConfig -p a"], &["tsc", "tsc --noEmit", "tsc --init"]),
-    rule("eslint|stylelint|oxlint|biome|standard|markdownlint", BUILDS)
-        .when(&[(With("--fix --write --apply --apply-unsafe --init"), EDITS)])
-        .examples(&["eslint --version"], &["eslint .", "biome check --write"]),
-    rule("prettier", BUILDS)
-        .when(&[(With("-w --write"), EDITS)])
-        .examples(&[], &["prettier --check .", "prettier -w ."]),
+    rule("eslint|stylelint|oxlint|biome|standard|markdownlint|prettier|jest|vitest|mocha|ava|playwright|cypress", BUILDS)
+        .examples(&["eslint --version"], &["eslint .", "biome check --write", "prettier -w .", "jest -u"]),
     rule("deno fmt", EDITS).when(&[(With("--check"), READS)]).examples(&["deno fmt --check"], &["deno fmt"]),
-    rule("jest|vitest|mocha|ava|playwright|cypress", BUILDS)
-        .when(&[(With("-u --update --updateSnapshot --update-snapshots"), EDITS)])
-        .examples(&["jest --version"], &["vitest run", "jest -u"]),
     rule("vite|webpack|rollup|esbuild|next|nuxt|ng|nx|turbo|lerna|corepack", RUNS_SCRIPT)
         .examples(&["vite --version"], &["vite build"]),
     reads("nvm|fnm|volta|asdf|mise|pyenv|rbenv ls|list|current|which|versions|version")

@@ -2,11 +2,10 @@
 
 use super::index::{self, Node};
 use super::rule::{ANYTHING, Prints, Rule, Runs, Targets, When};
-use super::scripts;
 use crate::arg::{Arg, Shape, listed};
 use crate::options::Args;
 use crate::why::{self, Why};
-use crate::{Effect, path};
+use crate::{Effect, checks, names, path};
 
 /// How many runners may stand in a row, as in `uv run python -m pytest`.
 const MAX_RUNNERS: usize = 4;
@@ -28,7 +27,15 @@ impl Judgement {
 }
 
 pub fn judge(argv: &[Arg]) -> Judgement {
-    command(argv, 0)
+    let judged = command(argv, 0);
+    // Which options make a linter or a test runner rewrite files is kept with the runners.
+    if judged.why.effect == Effect::Unknown && judged.why.risk.is_none() {
+        let words: Vec<String> = argv.iter().map(|arg| arg.text.clone()).collect();
+        if let Some(rule) = checks::rewriter(&words) {
+            return Judgement { rule, ..Judgement::plain(why::EDITS) };
+        }
+    }
+    judged
 }
 
 fn command(argv: &[Arg], runners: usize) -> Judgement {
@@ -39,7 +46,7 @@ fn command(argv: &[Arg], runners: usize) -> Judgement {
     let mut judged = match index::program(name) {
         Some(node) => subcommand(node, name, argv, runners),
         None => {
-            let why = scripts::named(name).unwrap_or(why::UNKNOWN_PROGRAM);
+            let why = names::risk(name).unwrap_or(why::UNKNOWN_PROGRAM);
             Judgement { prefix: prefix(why, argv, 1), ..Judgement::plain(why) }
         }
     };
@@ -126,7 +133,8 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
     }
     let operands = &argv[argv.len() - args.operands.len()..];
     if matches!(why, why::RUNS_SCRIPT | why::UNKNOWN_PROGRAM) {
-        why = args.operands.first().and_then(|script| scripts::named(&script.text)).unwrap_or(why);
+        let scripts = if rule.takes_goals { args.operands.len() } else { 1 };
+        why = args.operands.iter().take(scripts).find_map(|script| names::risk(&script.text)).unwrap_or(why);
     }
     let inner = match rule.runs {
         Runs::Command(skips) => operands

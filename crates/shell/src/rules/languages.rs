@@ -1,5 +1,6 @@
 //! Tool chains other than JavaScript's. Building and testing run the project's code, so they are unknown.
 
+use super::inline;
 use super::javascript::is_dry_run;
 use super::rule::{When::*, *};
 use crate::options::Args;
@@ -37,15 +38,16 @@ pub const RULES: &[Rule] = &[
                 Test(|args| args.operands.is_empty() && !args.options.is_empty() && args.within("-V -h")),
                 READS,
             ),
+            (Test(inline::python::only_prints), READS),
             (With("-c"), RUNS_CODE),
             (NoOperands, RUNS_INPUT),
             (Operand("- /dev/stdin"), RUNS_INPUT),
         ])
         .examples(
-            &["python3 -V", "python3.12 -m pip list"],
+            &["python3 -V", "python -c 'print(1)'", "python3.12 -m pip list"],
             &[
                 "python3 gen.py",
-                "python -c 'print(1)'",
+                "python -c 'import app'",
                 "python -m pip install a",
                 "python -m ls",
                 "python a.py -m pip list",
@@ -103,19 +105,16 @@ pub const RULES: &[Rule] = &[
     .examples(&[], &["cargo publish", "twine upload dist/*"]),
     rule(
         "pytest|py.test|unittest|compileall|py_compile|tox|nox|mypy|pyright|pylint|flake8|coverage|\
-         rspec|phpunit|ctest|staticcheck",
+         rspec|phpunit|ctest|staticcheck|ruff|golangci-lint|rubocop|clang-tidy, ruff check",
         BUILDS,
     )
-    .examples(&["pytest --version"], &["pytest -q", "pytest --collect-only", "mypy ."]),
+    .examples(&["pytest --version"], &["pytest -q", "pytest --collect-only", "mypy .", "ruff check --fix"]),
     rule("black|isort|rustfmt, ruff format", EDITS)
         .when(&[(With("--print-config --emit"), EDITS), (With("--check --check-only --diff"), READS)])
         .examples(
             &["black --check ."],
             &["black .", "ruff format", "rustfmt --print-config default a --check"],
         ),
-    rule("ruff|golangci-lint|rubocop|clang-tidy, ruff check", BUILDS)
-        .when(&[(With("--fix --fix-only --add-noqa -a -A --autocorrect --autocorrect-all"), EDITS)])
-        .examples(&["ruff --version"], &["ruff check .", "ruff check --fix"]),
     rule("pre-commit|autopep8|yapf", RUNS_PROGRAM)
         .when(&[(With("-i --in-place"), EDITS)])
         .examples(&[], &["yapf -i a.py"]),
@@ -138,7 +137,7 @@ pub const RULES: &[Rule] = &[
         &["cargo metadata --config build.rustc=./x"],
     ),
     rule("cargo build|b|check|c|test|t|bench|doc|nextest|clippy|package", BUILDS)
-        .when(&[(With("--fix"), EDITS), (Test(|args| args.is_only("-V --version")), READS)])
+        .when(&[(Test(|args| args.is_only("-V --version")), READS)])
         .examples(
             &["cargo test --help", "cargo clippy --version"],
             &["cargo check -v", "cargo clippy --fix"],
@@ -217,11 +216,13 @@ pub const RULES: &[Rule] = &[
             &["clang-format -i a.c", "shfmt -w ."],
         ),
     // C, the JVM and the rest
-    rule("task|rake|ninja|gradlew|mvnw|sbt|bazel|mix|swift|flutter|dart|zig|meson|rails", RUNS_SCRIPT)
+    rule("task|rake|gradlew|mvnw|sbt", RUNS_SCRIPT).takes_goals().examples(&[], &["./gradlew clean publish"]),
+    rule("ninja|bazel|mix|swift|flutter|dart|zig|meson|rails", RUNS_SCRIPT)
         .examples(&["ninja --version"], &["ninja -v", "swift test"]),
     // Even `make -n` runs what the makefile computes with `$(shell …)`.
     rule("make|gmake|mvn|gradle", RUNS_SCRIPT)
-        .values("-C -f")
+        .values("-C -f -P")
+        .takes_goals()
         .when(&[(Test(asks_version), READS)])
         .examples(&["mvn -v"], &["mvn test", "make", "make -n"]),
     rule("dotnet|just", RUNS_SCRIPT)
@@ -229,6 +230,7 @@ pub const RULES: &[Rule] = &[
         .examples(&["dotnet --info", "just --list"], &["just build"]),
     reads("dotnet list, dotnet tool|workload|sln list").examples(&["dotnet list package"], &[]),
     rule("make install|uninstall|clean|distclean", CHANGES_FILES)
+        .when(&[(Operand("deploy"), DEPLOYS), (Operand("publish release"), PUBLISHES)])
         .examples(&[], &["make install", "make -C a clean"]),
     rule(
         "dotnet add|remove|new|restore|format|clean, flutter|dart pub|create|format, \

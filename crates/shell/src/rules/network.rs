@@ -161,7 +161,8 @@ pub const RULES: &[Rule] = &[
                 "gh api graphql -F query=@q",
             ],
         ),
-    rule("gh pr merge, glab mr merge, gh|glab release create|upload|edit, gh gist create", PUBLISHES)
+    rule("gh pr merge|create, glab mr merge|create, gh repo create, \
+  gh|glab release create|upload|edit, gh gist create", PUBLISHES)
         .examples(&[], &["gh pr merge 1"]),
     rule("gh repo|release|issue|gist|secret|run delete, gh repo archive", DESTROYS)
         .examples(&[], &["gh repo delete a"]),
@@ -171,13 +172,13 @@ pub const RULES: &[Rule] = &[
     )
     .examples(&[], &["gh pr checkout 1"]),
     rule(
-        "gh pr|issue create|close|reopen|edit|comment|review|ready|lock|transfer|develop|\
-         update-branch, gh repo create|fork|edit|rename, gh run rerun|cancel, \
+        "gh|glab issue create, gh pr|issue close|reopen|edit|comment|review|ready|lock|transfer|develop|\
+         update-branch, gh repo fork|edit|rename, gh run rerun|cancel, \
          gh workflow run|enable|disable, gh label create|edit|delete, gh secret|variable set, \
-         glab mr|issue create|close|update|note|approve",
+         glab mr|issue close|update|note|approve",
         CHANGES_REMOTE,
     )
-    .examples(&[], &["gh pr create --fill", "gh issue comment 1 -b x"]),
+    .examples(&[], &["gh issue comment 1 -b x"]),
     rule(
         "gh auth login|logout|refresh|switch|setup-git, gh config|alias set, \
          gh extension install|remove|upgrade",

@@ -14,6 +14,8 @@ pub struct Rule {
     pub targets: Targets,
     pub prints: Prints,
     pub runs: Runs,
+    /// Every operand names a task, as in `mvn clean deploy`.
+    pub takes_goals: bool,
     /// Lines that must be reads, and lines that must not.
     #[cfg(test)]
     pub examples: [&'static [&'static str]; 2],
@@ -94,6 +96,7 @@ pub const fn rule(commands: &'static str, otherwise: Why) -> Rule {
         targets: Targets::Unknown,
         prints: ANYTHING,
         runs: Runs::Nothing,
+        takes_goals: false,
         #[cfg(test)]
         examples: [&[], &[]],
     }
@@ -138,6 +141,10 @@ impl Rule {
 
     pub const fn runs(self, runs: Runs) -> Self {
         Self { runs, ..self }
+    }
+
+    pub const fn takes_goals(self) -> Self {
+        Self { takes_goals: true, ..self }
     }
 
     /// Examples are checked by a test and left out of the build.

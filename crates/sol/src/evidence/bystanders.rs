@@ -13,7 +13,10 @@ pub fn deed(command: &SimpleCommand) -> Option<Deed> {
         return None;
     }
     let words: Vec<&str> = command.argv.iter().map(String::as_str).collect();
-    let (program, rest) = words.split_first()?;
+    // `export PATH=…` steers what follows, and that is judged by itself.
+    let Some((program, rest)) = words.split_first() else {
+        return (!command.lead.is_empty()).then_some(Deed::Nothing);
+    };
     let verb = rest.first().copied().unwrap_or_default();
     // Fetching is how a review gets something to read.
     let aside = if command.program_effect == Effect::Change && !rest.contains(&"fetch") {

@@ -50,7 +50,8 @@ impl Evidence {
             return CallMeaning::Neither;
         }
         let job = self.jobs.remove(at);
-        let (steps, times): (Vec<Step>, Vec<u32>) = job.steps.into_iter().unzip();
+        let (mut steps, times): (Vec<Step>, Vec<u32>) = job.steps.into_iter().unzip();
+        steps.iter_mut().for_each(|step| step.showed_tests = job.signs.tests_ran);
         let results = settle::results(&steps, ending, job.signs);
         // What came before the job's last check was over by then; what follows may have happened just now.
         let last_check = steps.iter().rposition(|step| own.counts_as_check(step)).unwrap_or(0);

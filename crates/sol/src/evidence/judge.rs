@@ -132,6 +132,15 @@ impl Judge<'_> {
                 && (check.result != CheckResult::NotStarted || check.kind.shows_it_works())
         };
         let proof = |check: &CheckReport| check.kind.shows_it_works() && check.result == CheckResult::Passed;
+        // A build does not answer for tests whose status and summary were both hidden.
+        let unseen = (self.checks.iter().zip(&checks))
+            .rfind(|(run, check)| {
+                check.fresh
+                    && check.kind.runs_tests()
+                    && check.result == CheckResult::Masked
+                    && !run.step.showed_tests
+            })
+            .filter(|_| last(&|check| check.fresh && check.kind.runs_tests() && proof(check)).is_none());
         let next = if let Some(job) = awaited {
             EvidenceNext::AwaitJob { job: job.id.clone() }
         } else if let Some(command) = last(&holds) {
@@ -144,6 +153,8 @@ impl Judge<'_> {
             }
         } else if self.evidence.forgotten_failure_at > 0 {
             EvidenceNext::RunCheck
+        } else if let Some((_, check)) = unseen {
+            EvidenceNext::Unmask { command: check.place() }
         } else if last(&|check| check.fresh && proof(check)).is_some() {
             let looked =
                 matches!(self.browser(changed_at), BrowserEvidence::NotNeeded | BrowserEvidence::Fresh);

@@ -111,6 +111,7 @@ impl Evidence {
         settle::drop_unreached(&mut steps, ending, signs);
         let results = settle::results(&steps, ending, signs);
         for (step, result) in steps.iter_mut().zip(&results) {
+            step.showed_tests = signs.tests_ran;
             if let Deed::Check(check) = &mut step.deed
                 && signs.tests_failed
                 && *result == CheckResult::Failed

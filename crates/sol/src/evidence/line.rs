@@ -1,11 +1,12 @@
 //! A command line as the steps that matter to the evidence.
 
-use tiller_shell::checks::{self, Act, Check, CheckKind, Hollow, Via};
+use tiller_shell::checks::{self, Act, Check};
 use tiller_shell::{Effect, ShellDialect, SimpleCommand, analyze};
 
 use super::step::{Deed, OwnChecks, Step};
 use super::{bystanders, paths, redact};
 
+const MAX_EXPORTS: usize = 16;
 const MAX_FILES_OF_STEP: usize = 8;
 /// More than a report lists.
 const MAX_FILES_OF_COMMAND: usize = 64;
@@ -20,26 +21,6 @@ pub struct Shell<'a> {
 }
 
 impl Shell<'_> {
-    /// `output` is read only for what a package script says it ran.
-    pub fn steps(&self, line: &str, output: &str) -> Vec<Step> {
-        let mut steps = self.steps_as_written(line);
-        let is_script =
-            |step: &Step| step.check().is_some_and(|check| check.runner == checks::PACKAGE_SCRIPT);
-        let scripts: Vec<usize> = (0..steps.len()).filter(|at| is_script(&steps[*at])).collect();
-        if let ([at], Some(echoed)) = (&scripts[..], checks::echoed_script(output)) {
-            self.look_inside(&mut steps, *at, echoed);
-        }
-        // A script that is there is printed before it runs.
-        if !output.contains("> ") && !output.contains("$ ") {
-            for step in steps.iter_mut().filter(|step| step.command.contains("--if-present")) {
-                if let Deed::Check(check) = &mut step.deed {
-                    check.hollow = Some(Hollow::RunsNothing);
-                }
-            }
-        }
-        steps
-    }
-
     /// Where a shell that lives on stands after the line.
     pub fn directory_after(&self, line: &str) -> String {
         let commands = analyze(&format!("{line}\npwd"), self.dialect, &[]).commands;
@@ -56,16 +37,24 @@ impl Shell<'_> {
         }
     }
 
-    fn steps_as_written(&self, line: &str) -> Vec<Step> {
-        // The analysis leaves assignments out, and some narrow a run wherever in the line they stand.
-        let narrowing: Vec<&str> =
-            line.split_whitespace().filter(|word| checks::narrows_runs(word)).take(4).collect();
+    pub fn steps_as_written(&self, line: &str) -> Vec<Step> {
         let mut steps: Vec<Step> = Vec::new();
-        for command in &analyze(line, self.dialect, &[]).commands {
+        let mut exported: Vec<&str> = Vec::new();
+        let commands = analyze(line, self.dialect, &[]).commands;
+        for command in &commands {
+            if command.argv.first().is_some_and(|program| program == "export") {
+                exported.extend(command.argv[1..].iter().map(String::as_str));
+                exported.truncate(MAX_EXPORTS);
+            }
+            let mut acts = checks::acts(&command.argv);
+            checks::apply_settings(
+                &mut acts,
+                exported.iter().copied().chain(command.lead.iter().map(String::as_str)),
+            );
             let directory = self.directory_of(command);
             let after_check = steps.last().is_some_and(|step| self.own.counts_as_check(step));
             let step = |deed| Step::new(&command.argv, &directory, deed, command.masked_by.is_none());
-            let mut deeds = self.deeds(command, after_check);
+            let mut deeds = self.deeds(command, acts, after_check);
             if !deeds.iter().any(|deed| matches!(deed, Deed::Check(_)))
                 && self.own.names(&step(Deed::Unknown))
             {
@@ -74,7 +63,6 @@ impl Shell<'_> {
             steps.extend(deeds.into_iter().map(|mut deed| {
                 if let Deed::Check(check) = &mut deed {
                     self.locate(check, &directory);
-                    check.scope.filters.extend(narrowing.iter().map(|word| word.to_string()));
                 }
                 step(deed)
             }));
@@ -91,19 +79,19 @@ impl Shell<'_> {
         }
     }
 
-    fn deeds(&self, command: &SimpleCommand, after_check: bool) -> Vec<Deed> {
-        let saves_output = after_check && command.argv.first().is_none_or(|program| program == "tee");
-        let acts = checks::acts(&command.argv);
+    fn deeds(&self, command: &SimpleCommand, acts: Vec<Act>, after_check: bool) -> Vec<Deed> {
+        let program = command.argv.first().map_or("", String::as_str);
+        let saves_output = after_check && matches!(program, "" | "tee");
         let checks = acts.iter().any(|act| matches!(act, Act::Check(_)));
         let redirects = command.effect > command.program_effect;
         let files: Vec<String> = (command.writes.iter())
+            .filter(|file| !paths::is_scratch(self.workspace, self.directory, file))
             .map(|file| paths::resolve(self.workspace, self.directory, file))
-            .filter(|file| !paths::is_scratch(file, self.workspace))
             .filter(|file| !((checks || saves_output) && paths::may_be_report(file)))
             .map(|file| redact::path(&file))
             .take(MAX_FILES_OF_COMMAND)
             .collect();
-        let edits = command.argv.first().is_none_or(|program| program != "rm");
+        let edits = program != "rm";
         let unnamed = || Deed::Change { files: Vec::new(), edits: false };
         let written =
             || files.chunks(MAX_FILES_OF_STEP).map(|files| Deed::Change { files: files.to_vec(), edits });
@@ -116,6 +104,8 @@ impl Shell<'_> {
             deeds.extend(acts.into_iter().map(|act| match act {
                 Act::Check(check) => Deed::Check(check),
                 Act::Rewrite => unnamed(),
+                // `make clean` removes files, as `rm -r build` does.
+                Act::Harmless if !checks && command.program_effect == Effect::Change => unnamed(),
                 Act::Harmless => Deed::Nothing,
                 Act::Unknown => Deed::Unknown,
             }));
@@ -123,7 +113,7 @@ impl Shell<'_> {
         }
         match bystanders::deed(command) {
             // A folder is listed among the files that `mkdir` writes.
-            Some(deed) if command.argv[0] == "mkdir" => {
+            Some(deed) if program == "mkdir" => {
                 return vec![if accounted_for && files.is_empty() { Deed::Nothing } else { deed }];
             }
             Some(deed) if hidden_redirect => deeds.extend([deed, Deed::Unknown]),
@@ -133,46 +123,5 @@ impl Shell<'_> {
             None => deeds.push(Deed::Unknown),
         }
         if deeds.is_empty() { vec![Deed::Nothing] } else { deeds }
-    }
-
-    /// Corrects what a script's name promised by the command it stands for.
-    fn look_inside(&self, steps: &mut Vec<Step>, at: usize, echoed: &str) {
-        let script = &mut steps[at];
-        let Deed::Check(check) = &mut script.deed else { return };
-        let directory = check.scope.directory.clone();
-        let inner =
-            Shell { dialect: ShellDialect::Bash, directory: &directory, ..*self }.steps_as_written(echoed);
-        let inner_checks: Vec<(&Step, &Check)> =
-            inner.iter().filter_map(|step| Some((step, step.check()?))).collect();
-        let understood = inner.iter().all(|step| step.check().is_some() || step.deed == Deed::Nothing);
-        let rank = |kind| {
-            [CheckKind::Build, CheckKind::Test, CheckKind::Browser].iter().position(|one| *one == kind)
-        };
-        match inner_checks.iter().max_by_key(|(step, check)| (rank(check.kind), step.trusted)) {
-            None if understood => check.hollow = Some(Hollow::RunsNothing),
-            Some((step, main)) if understood || main.kind == check.kind => {
-                if main.kind.shows_it_works() || check.kind.shows_it_works() {
-                    script.true_kind = Some(main.kind).filter(|kind| *kind != check.kind);
-                }
-                check.hollow = check.hollow.or(main.hollow).or((!step.trusted).then_some(Hollow::CannotFail));
-                // With a package filter, the script ran in a folder that the line does not name.
-                if understood && inner_checks.len() == 1 && main.via == Via::Runner {
-                    let mut main = Check::clone(main);
-                    main.scope
-                        .filters
-                        .extend(check.scope.filters.iter().filter(|f| f.starts_with("--filter")).cloned());
-                    script.stands_for = Some(main);
-                }
-            }
-            _ => {}
-        }
-        let commands = analyze(echoed, ShellDialect::Bash, &[]).commands;
-        if commands.iter().any(|command| checks::acts(&command.argv).contains(&Act::Rewrite)) {
-            let mut rewrite = script.clone();
-            rewrite.deed = Deed::Change { files: Vec::new(), edits: false };
-            let ends_with_check =
-                inner.iter().rfind(|step| step.deed != Deed::Nothing).is_some_and(|s| s.check().is_some());
-            steps.insert(at + usize::from(!ends_with_check), rewrite);
-        }
     }
 }

@@ -13,6 +13,7 @@ mod line;
 mod paths;
 mod redact;
 mod report;
+mod script;
 mod settle;
 mod step;
 mod text;

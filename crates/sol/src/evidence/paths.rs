@@ -31,13 +31,20 @@ fn normal(pieces: &[&str]) -> String {
     format!("{}{}", if rooted { "/" } else { "" }, parts.join("/"))
 }
 
-/// A resolved path that is no part of the work: a device, a temporary file, a log or a cache.
-pub fn is_scratch(path: &str, workspace: &str) -> bool {
+/// Whether a path, as written, is no part of the work: a device, a temporary file, a log or a cache.
+pub fn is_scratch(workspace: &str, directory: &str, written: &str) -> bool {
     const TEMPORARY: &[&str] =
         &["/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "$TMPDIR/", "${TMPDIR}/"];
     const CACHES: &[&str] = &["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".nyc_output"];
-    // Without a workspace, a temporary folder may be where the project is.
-    let temporary = !workspace.is_empty() && TEMPORARY.iter().any(|folder| path.starts_with(folder));
+    let path = resolve(workspace, directory, written);
+    // The project may itself be in a temporary folder, and what lies beside it is then work too.
+    let apart = |folder: &&str| {
+        let top = |path: &str| path.strip_prefix(folder)?.split('/').next().map(str::to_owned);
+        top(&path).is_some_and(|own| Some(own) != top(workspace))
+    };
+    let temporary = !workspace.is_empty()
+        && (is_absolute(written) || is_absolute(directory))
+        && TEMPORARY.iter().any(apart);
     temporary
         || path.starts_with("/dev/")
         || path.ends_with(".log")
@@ -46,7 +53,19 @@ pub fn is_scratch(path: &str, workspace: &str) -> bool {
 
 /// Whether a file that receives a check's output is named as such output is.
 pub fn may_be_report(path: &str) -> bool {
-    [".txt", ".out", ".err", ".tap", ".xml", ".json"].iter().any(|end| path.ends_with(end))
+    const WORDS: [&str; 11] =
+        ["out", "result", "report", "log", "err", "fail", "junit", "cover", "test", "lint", "build"];
+    let name = path.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    match name.rsplit_once('.') {
+        Some((_, "out" | "err" | "tap")) => true,
+        // `requirements.txt` and `tsconfig.build.json` are not.
+        Some((stem, "txt" | "xml" | "json")) => {
+            WORDS.iter().any(|word| stem.contains(word))
+                && !stem.contains("config")
+                && !stem.contains("requirements")
+        }
+        _ => false,
+    }
 }
 
 /// Text for people, which no test or build is expected to read.

@@ -66,9 +66,10 @@ impl Line {
             _ => return CheckResult::Masked,
         };
         if code == 0 {
-            // A project's script can swallow its runner's status.
+            // A project's script can swallow its runner's status, and a runner's configuration its own.
             let direct = via == Via::Runner || step.stands_for.is_some();
-            let swallowed = (!direct || hollow.is_some()) && tests && signs.tests_failed;
+            let doubted = !direct || hollow.is_some() || (self.alone && signs.ends_failing);
+            let swallowed = doubted && tests && signs.tests_failed;
             return match hollow {
                 _ if swallowed => CheckResult::Failed,
                 _ if empty => CheckResult::NoTests,

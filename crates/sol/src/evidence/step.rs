@@ -35,6 +35,9 @@ pub struct Step {
     pub deed: Deed,
     /// The line's exit status speaks for it.
     pub trusted: bool,
+    /// The line's output showed tests running.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub showed_tests: bool,
     /// What a package script turned out to be, where that is not what its name says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub true_kind: Option<CheckKind>,
@@ -58,6 +61,7 @@ impl Step {
             directory: redact::path(directory),
             deed,
             trusted,
+            showed_tests: false,
             true_kind: None,
             stands_for: None,
             starts: starts(argv),

@@ -74,7 +74,7 @@ fn edit(evidence: &mut Evidence, call: &FinishedCall) -> CallMeaning {
     match call.is_error.then(|| ending::of_error(call.result)) {
         Some(Failure::Refused) => evidence.refuse(name, Wish::Edit { prose: paths::is_prose(&path) }),
         Some(Failure::Other) => CallMeaning::Neither,
-        _ if paths::is_scratch(&path, call.workspace) => CallMeaning::Neither,
+        _ if paths::is_scratch(call.workspace, "", text(call, PATH_KEYS)) => CallMeaning::Neither,
         // An interrupted write may have landed.
         None | Some(Failure::Interrupted) => {
             let files = if path.is_empty() { &[][..] } else { std::slice::from_ref(&name) };

@@ -4,7 +4,8 @@ mod options;
 mod table;
 
 use super::arguments::{self, NO_OPTIONS, Options};
-use super::{Act, Check, CheckKind, Ecosystem, Hollow, Launched, Via, among};
+use super::{Act, Check, CheckKind, Ecosystem, Hollow, Launched, Via};
+use crate::arg::listed;
 
 #[derive(Clone, Copy)]
 struct Runner {
@@ -51,7 +52,9 @@ impl Runner {
     fn acts(&self, launch: &Launched) -> Option<Vec<Act>> {
         let rest =
             self.starts.split('|').filter_map(|start| after(start, launch)).min_by_key(|rest| rest.len())?;
-        let needed = |word: &String| among(self.needs, word.split('=').next().unwrap_or_default());
+        let needed = |word: &String| {
+            listed(self.needs, word) || listed(self.needs, word.split('=').next().unwrap_or_default())
+        };
         let satisfied = self.needs.is_empty() || rest.iter().any(needed);
         if !satisfied && !self.formats {
             return None;
@@ -108,11 +111,11 @@ fn go_packages(targets: &mut Vec<String>) {
 }
 
 pub(super) fn acts(launch: &Launched) -> Option<Vec<Act>> {
-    let listed = |starts: &str| starts.split('|').any(|start| after(start.trim(), launch).is_some());
-    if listed(table::HARMLESS) {
+    let among = |starts: &str| starts.split('|').any(|start| after(start.trim(), launch).is_some());
+    if among(table::HARMLESS) {
         return Some(vec![Act::Harmless]);
     }
-    if listed(table::UNKNOWN) {
+    if among(table::UNKNOWN) {
         return Some(vec![Act::Unknown]);
     }
     table::RUNNERS.iter().find_map(|runner| runner.acts(launch))

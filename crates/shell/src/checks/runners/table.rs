@@ -9,11 +9,11 @@ use crate::checks::Ecosystem::{Any, Beam, Dotnet, Go, Js, Jvm, Native, Other, Ph
 pub const HARMLESS: &str = "vitest list|vitest watch|vitest dev|vitest bench|vite dev|vite serve|vite preview|\
     next dev|next start|nuxt dev|astro dev|ng serve|webpack serve|playwright install|playwright show-report|\
     cypress open|cypress install|cargo clean|cargo bench|cargo nextest list|go clean|dotnet clean|ninja clean|\
-    tox list|tox config|swift test list|ruff rule|ruff version|ruff clean|coverage report|coverage html|coverage xml|http.server|uvicorn|flask run|\
+    tox list|tox config|swift test list|go tool cover|ruff rule|ruff version|ruff clean|coverage report|coverage html|coverage xml|http.server|uvicorn|flask run|\
     manage.py runserver|rails server|rails s|artisan serve|mkdocs serve|hugo server|serve|http-server";
 
 /// Commands that begin like a check and are none.
-pub const UNKNOWN: &str = "vitest init|jasmine init|webpack init|ninja install|hugo new|tox exec|tox devenv|\
+pub const UNKNOWN: &str = "vitest init|jasmine init|biome init|biome migrate|swiftlint autocorrect|webpack init|ninja install|hugo new|tox exec|tox devenv|\
     cargo llvm-cov clean|cargo llvm-cov report|zig build run";
 
 #[rustfmt::skip]
@@ -59,7 +59,7 @@ pub const RUNNERS: &[Runner] = &[
     runner("tsup|tsdown", Build, Js, &["npx tsup"]).with(BUNDLER),
     runner("eslint|next lint|ng lint", Lint, Js, &["npx eslint . --ext .ts"]).with(ESLINT),
     runner("biome|biome check|biome ci|biome lint|biome format", Lint, Js, &["npx @biomejs/biome check ."]),
-    runner("oxlint", Lint, Js, &["npx oxlint"]),
+    runner("oxlint|standard", Lint, Js, &["npx oxlint"]),
     runner("stylelint", Lint, Js, &["npx stylelint src"]),
     runner("prettier", Lint, Js, &["npx prettier --check ."]).with(SHORT_WRITE),
     runner("node", Lint, Js, &["node --check a.js"]).needing("--check -c"),
@@ -156,7 +156,7 @@ pub const RUNNERS: &[Runner] = &[
     runner("flutter test|dart test", Test, Other, &["fvm flutter test"]),
     runner("flutter build|dart compile", Build, Other, &["flutter build web"]),
     runner("flutter analyze|dart analyze", Types, Other, &["dart analyze"]),
-    runner("dart format", Lint, Other, &["dart format --output=none ."]).formats_without("--output -o"),
+    runner("dart format", Lint, Other, &["dart format --output=none ."]).formats_without("--output=none --output=show none show"),
     runner("cabal test|stack test", Test, Other, &["cabal test"]),
     runner("cabal build|stack build", Build, Other, &["stack build"]),
     runner("dune test|dune runtest", Test, Other, &["opam exec -- dune runtest"]),

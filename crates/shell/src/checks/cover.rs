@@ -1,0 +1,59 @@
+//! When a pass of one check answers for the failure of another.
+
+use super::{Check, CheckKind, Ecosystem, Scope, Via};
+use crate::arg::listed;
+
+impl Check {
+    /// Takes from a failed run the targets that `pass` covers, unless that is all of them.
+    pub fn leave_out(&mut self, pass: &Check) {
+        let covered = |target: &&String| {
+            pass.covers(&Check {
+                scope: Scope { targets: vec![(*target).clone()], ..self.scope.clone() },
+                ..self.clone()
+            })
+        };
+        let left: Vec<String> =
+            self.scope.targets.iter().filter(|target| !covered(target)).cloned().collect();
+        if !left.is_empty() {
+            self.scope.targets = left;
+        }
+    }
+
+    /// For a run in which tests failed, so that a coverage threshold is not what has to be met again.
+    pub fn disregard_coverage(&mut self) {
+        self.scope
+            .extras
+            .retain(|extra| !listed("--coverage --cov", extra.split('=').next().unwrap_or_default()));
+    }
+
+    /// Whether a pass of this check shows that whatever failed in `earlier` now works.
+    pub fn covers(&self, earlier: &Check) -> bool {
+        let related = self.ecosystem == earlier.ecosystem || self.ecosystem == Ecosystem::Any;
+        let compiles = |check: &Check| matches!(check.kind, CheckKind::Build | CheckKind::Types);
+        // `tsc` finds the same errors whether or not it emits.
+        if self.runner == earlier.runner && (self.kind == earlier.kind || self.runner == "tsc") {
+            return self.scope.covers(&earlier.scope, self.via == Via::Runner);
+        }
+        // These toolchains compile what they test, and check the types of what they compile.
+        let one_toolchain = self.ecosystem == earlier.ecosystem
+            && matches!(self.ecosystem, Ecosystem::Rust | Ecosystem::Go | Ecosystem::Jvm | Ecosystem::Dotnet);
+        if one_toolchain && compiles(earlier) && matches!(self.kind, CheckKind::Test | CheckKind::Build) {
+            return self.scope.covers(&earlier.scope, true);
+        }
+        if self.via == Via::Runner && earlier.via == Via::File {
+            let file = Scope { targets: vec![earlier.runner.clone()], ..earlier.scope.clone() };
+            return related && self.kind == earlier.kind && self.scope.covers(&file, true);
+        }
+        // A `lint` script need not check formatting.
+        let formatter =
+            ["fmt", "format", "prettier", "black", "isort"].iter().any(|name| earlier.runner.contains(name));
+        // The project's own `test` is taken to include what its runner was asked for directly.
+        related
+            && !formatter
+            && self.via == Via::Script
+            && earlier.via != Via::Script
+            && self.kind == earlier.kind
+            && self.scope.is_whole()
+            && self.scope.covers(&earlier.scope, false)
+    }
+}
