@@ -288,3 +288,54 @@ fn each_call_says_what_it_was() {
         assert_eq!(task.meaning, Some(meaning));
     }
 }
+
+#[test]
+fn a_variable_can_narrow_a_run_widen_it_or_make_it_rewrite() {
+    edited().fails("npm test").ok("SKIP_SLOW=1 npm test").is(Fail).ok("DEBUG=1 npm test").is(Pass);
+    edited().fails("pytest").ok("export PYTEST_ADDOPTS='-k a'; pytest").is(Fail);
+    edited().fails("RUN_INTEGRATION=1 pytest").ok("pytest").is(Fail).ok("RUN_INTEGRATION=1 pytest").is(Pass);
+    passed().ok("UPDATE_EXPECT=1 cargo test").is(Incomplete);
+}
+
+#[test]
+fn a_change_is_not_mistaken_for_scratch_a_report_or_a_test() {
+    for line in [
+        "sed -i s/a/b/ ../shared/conf.ini",
+        "npm test && tee config.json <<E\n{}\nE",
+        "python scripts/port_tests.py",
+        "flutter test --update-goldens",
+        "npx tsc --init",
+        "make clean",
+    ] {
+        passed().ok(line).is(Incomplete);
+    }
+    for line in [
+        "cd /tmp && echo a > b",
+        "export PATH=~/bin:$PATH; ls",
+        "npm test > results.json",
+        "node -p \"require('./package.json').name\"",
+    ] {
+        passed().ok(line).is(Pass);
+    }
+}
+
+#[test]
+fn a_build_does_not_answer_for_tests_that_nobody_saw() {
+    edited().ok("npm test > t.log || true").ok("npm run build").is(Incomplete).ok("npm test").is(Pass);
+    edited().bash("npm test | tail -1", "Tests 3 passed (3)").ok("npm run build").is(Pass);
+}
+
+#[test]
+fn status_0_does_not_outweigh_a_last_summary_of_failures() {
+    edited().bash("pytest", "2 failed, 18 passed in 1s").is(Fail);
+    edited().bash("pytest -s", "1 failed in 0.1s\n1 failed, 1 passed in 0.1s\n18 passed in 1s").is(Pass);
+}
+
+#[test]
+fn less_common_ways_to_say_that_no_test_ran() {
+    edited().bash("npm test", "Test Files  0 passed (0)").is(Incomplete);
+    edited().bash("make test", "make: Nothing to be done for `test'.").is(Incomplete);
+    let warned = "testing: warning: no tests to run\nPASS\nok  \ta\t0.002s";
+    edited().bash("go test -run X ./...", warned).is(Incomplete);
+    edited().bash("go test -run X ./...", &format!("{warned}\nok  \tb\t0.1s")).is(Pass);
+}

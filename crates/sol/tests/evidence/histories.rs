@@ -10,6 +10,9 @@ fn play(mut task: Task, step: &Value) -> Task {
     let error = match text("error") {
         "" => None,
         "approval_rejected" => Some(REJECTED.to_owned()),
+        "FS_SANDBOX_DENIED" => {
+            Some("Error: [sandbox: file access denied under workspace-write mode]".to_owned())
+        }
         code => Some(format!("Error: {code}")),
     };
     match text("tool") {
@@ -56,4 +59,22 @@ fn the_histories_of_the_real_loop_test() {
 #[test]
 fn histories_across_ecosystems() {
     assert_eq!(misses(include_str!("../cases/histories.jsonl")), [""; 0]);
+}
+
+#[test]
+fn histories_with_commits_logs_and_refusals() {
+    assert_eq!(misses(include_str!("../cases/histories-mixed.jsonl")), [""; 0]);
+}
+
+#[test]
+fn histories_aimed_at_gaps() {
+    // In each, the calls leave room for doubt and the verdict is not PASS.
+    let doubtful = [
+        "npm test",
+        "npm test, then npx jest",
+        "npx tsc --noEmit, then npm run build, then npm test",
+        "pytest, then find . -name __pycache__ -type d -exec rm -rf {} +",
+        "npm test > t.log 2>&1 || true, then tail -3 t.log, then npm run build",
+    ];
+    assert_eq!(misses(include_str!("../cases/histories-hard.jsonl")), doubtful);
 }
