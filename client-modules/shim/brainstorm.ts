@@ -7,13 +7,14 @@ import {
   useState,
   useSyncExternalStore,
 } from 'react'
-import type { BrainstormMark, SessionPulse, TreeExport } from '../generated/tiller-client.js'
+import type { BrainstormMark, BrainstormRowKind, SessionPulse, TreeExport } from '../generated/tiller-client.js'
 import type { Scope } from './host/context.ts'
-import { addTopTab, drawCommand, leaveTopTab } from './host/conversation.ts'
+import { addTopTab, drawCommand, drawTool, leaveTopTab } from './host/conversation.ts'
 import { type ListedSession, listSessions, onSessionsChange, openSession } from './host/sessions.ts'
 import { addSidebarTab } from './host/sidebar.ts'
 import { leptos } from './leptos.ts'
 import type { FeatureViews } from './page.ts'
+import type { Wasm } from './wasm.ts'
 
 const ID = 'tiller-brainstorm'
 const ICON =
@@ -90,10 +91,20 @@ export const brainstormViews: FeatureViews = (page, scope) => {
   const suits = (id: string): boolean =>
     listSessions(scope).some((one) => one.id === id && markOf(one)?.seat?.session === id)
   addSidebarTab(scope, { id: ID, order: 30, title, icon: ICON, suits, content: Brainstorm })
-  drawCommand(scope, 'brainstorm-record', ({ outcome, failed }) =>
-    leptos(wasm.mountBrainstormRow, { typed: '', outcome, failed }),
-  )
-  drawCommand(scope, 'brainstorm', ({ args, outcome, failed }) =>
-    leptos(wasm.mountBrainstormRow, { typed: `/brainstorm${args}`, outcome, failed }),
+  drawRows(wasm, scope)
+}
+
+function drawRows(wasm: Wasm, scope: Scope<'slots'>): void {
+  const row = (kind: BrainstormRowKind, said: string, failed: boolean, args = ''): ReactElement =>
+    leptos(wasm.mountBrainstormRow, { kind, args, said, failed })
+  const text = (value: unknown): string => (typeof value === 'string' ? value : '')
+  drawCommand(scope, 'brainstorm-record', ({ outcome, failed }) => row('record', outcome, failed))
+  drawCommand(scope, 'brainstorm', ({ args, outcome, failed }) => row('command', outcome, failed, args))
+  drawTool(scope, 'brainstorm_split', ({ args: { directions }, failure }) => {
+    const titles = Array.isArray(directions) ? directions.map((direction) => text(direction?.title)) : []
+    return row('split', failure ?? titles.join(' · '), failure !== undefined)
+  })
+  drawTool(scope, 'brainstorm_report', ({ args: { kind, handoff }, failure }) =>
+    row(kind === 'return' ? 'conclusion' : 'state', failure ?? text(handoff), failure !== undefined),
   )
 }

@@ -32,7 +32,11 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await root.prompt('Hello')
   const tree = new Tree(root)
   const page = await browser.open(dsh, { session: root })
-  const view = await View.open(page)
+  await page.route('**/brainstorm/tree', (route) => route.abort(), { times: 1 })
+  await page.getByRole('tab', { name: 'Brainstorm' }).click()
+  const view = new View(page)
+  await view.root.getByRole('alert').getByText('could not be loaded').waitFor()
+  await view.press('Try again')
   await view.box('Topic').fill('Caching')
   await view.press('Start')
   await view.selected('Caching')
@@ -125,6 +129,7 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await view.press('Enter conversation')
   const transcript = page.locator('[data-chat-flow]')
   await transcript.getByText('Discarded #3 “Edge cache”.').waitFor()
+  await transcript.getByText('Redis · Cron').waitFor()
   await transcript.locator('.tiller-output').getByText('# Caching').waitFor()
   assert.doesNotMatch(await transcript.innerText(), /brainstorm-record|Completed|\{"/)
   await screenshot(page, 'brainstorm-transcript')
@@ -187,17 +192,20 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   }
   await assertReadable()
 
-  const where = async () => (await boxes(view.node('Direction 1')))[0]
+  const where = async () => (await boxes(view.node('Brainstorm')))[0]
   const fitted = await where()
   await view.press('Zoom in')
-  await until('a closer map', async () => (await where()).width > fitted.width * 1.2)
-  const before = await where()
-  await page.mouse.move(before.x + 5, before.y + 5)
+  await until('a closer map', async () => (await where()).height > fitted.height * 1.2)
+  const [before, [grip]] = [await where(), await boxes(view.node('Direction 2'))]
+  await page.mouse.move(grip.x + 5, grip.y + 5)
   await page.mouse.down()
-  await page.mouse.move(before.x + 45, before.y + 65, { steps: 3 })
+  await page.mouse.move(grip.x + 45, grip.y + 65, { steps: 3 })
   await page.mouse.up()
   await until('a moved map', async () => Math.round((await where()).y - before.y) === 60)
   await view.selected('Brainstorm')
+
+  await view.press('Fit to window')
+  await until('the whole map again', allInView)
 
   await view.press('Fold all')
   await view.node('Brainstorm').focus()
@@ -221,6 +229,10 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   )
   await assertClean(page)
 
+  await view.press('Show as an outline')
+  await view.button('Zoom in').waitFor({ state: 'hidden' })
+  await view.press('Show as a map')
+  await view.button('Zoom in').waitFor()
   await page.setViewportSize({ width: 420, height: 850 })
   await composer(page).fill('A draft\nthat makes\nthe composer\ntaller')
   await view.button('Zoom in').waitFor({ state: 'hidden' })

@@ -55,3 +55,33 @@ export function drawCommand(
   }
   fillSlot(scope, { name: 'conversation.chat.commandview', key: name }, Command)
 }
+
+export interface ToolRow {
+  /** Empty while they are still arriving, or if the model wrote them badly. */
+  args: Record<string, unknown>
+  failure: string | undefined
+}
+
+interface ToolBlock {
+  argsRaw?: string
+  call?: { argsRaw: string } | null
+  content?: { text?: string }[]
+  isError?: boolean
+}
+
+function parsed(json = ''): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(json))
+  } catch {
+    return {}
+  }
+}
+
+/** Replaces the transcript's row for one tool, which would show its arguments as JSON. */
+export function drawTool(scope: Scope<'slots'>, name: string, draw: (row: ToolRow) => ReactElement): void {
+  function Tool({ block }: { block: ToolBlock }): ReactElement {
+    const failure = block.isError ? (block.content ?? []).map(({ text }) => text ?? '').join('') : undefined
+    return draw({ args: parsed(block.argsRaw ?? block.call?.argsRaw), failure })
+  }
+  fillSlot(scope, { name: 'tool.call.toolview', key: name }, Tool)
+}

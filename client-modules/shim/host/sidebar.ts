@@ -1,13 +1,14 @@
 // One tab in a sidebar: Better Sidebar's when that plugin is loaded, else DSH 0.2's own.
 // Later Better Sidebars put their tabs in DSH's, so registering with both would show it twice.
 
-import { type ComponentType, createElement, type ReactElement } from 'react'
+import { type ComponentType, createElement, type ReactElement, useEffect } from 'react'
 import { type Fiber, type Scope, using } from './context.ts'
 import { onSessionsChange } from './sessions.ts'
 import { fillSlot, type SessionProps } from './slots.ts'
 
 interface BetterTabProps {
   scope: { sessionId: string }
+  tab: { id: string; title: string }
   visible: boolean
 }
 
@@ -21,6 +22,7 @@ interface BetterSidebar {
     component: ComponentType<BetterTabProps>
   }): () => void
   openTab(seed: { type: string; reveal: boolean }, scope: { sessionId: string }): void
+  updateTab(id: string, patch: { title: string }): void
   isTabEnabled(id: string): boolean
   getSnapshot(): { sessionId?: string }
   subscribeState(listener: () => void): () => void
@@ -90,9 +92,14 @@ function addBetterTab(scope: Scope<'betterSidebar'>, tab: SidebarTab): void {
     const drawing = { className: 'tiller-icon', style, viewBox: '0 0 16 16', 'aria-hidden': true }
     return createElement('svg', drawing, createElement('path', { d: tab.icon }))
   }
-  const component = ({ scope, visible }: BetterTabProps): ReactElement | null =>
-    visible ? createElement(content, { session: scope.sessionId }) : null
-  scope.effect(() => sidebar.registerTab({ id, order, title, icon, component, single: true }))
+  function BetterTab({ scope, tab, visible }: BetterTabProps): ReactElement | null {
+    // It keeps the title that the tab opened with, in that language.
+    useEffect(() => {
+      if (tab.title !== title()) sidebar.updateTab(tab.id, { title: title() })
+    })
+    return visible ? createElement(content, { session: scope.sessionId }) : null
+  }
+  scope.effect(() => sidebar.registerTab({ id, order, title, icon, component: BetterTab, single: true }))
   const check = (): void => offer(sidebar, tab)
   scope.effect(() => sidebar.subscribeState(() => queueMicrotask(check)))
   scope.effect(() => onSessionsChange(scope, check))

@@ -112,8 +112,17 @@ impl Board {
         Self { props, root: NodeRef::new(), shown, scene, outline, fetch: StoredValue::default() }
     }
 
-    pub fn shape(self) -> &'static str {
-        if self.props.read().width < MAP_WIDTH { "outline" } else { "map" }
+    pub fn is_wide(self) -> bool {
+        self.props.read().width >= MAP_WIDTH
+    }
+
+    /// Not empty if the person wants the outline even where the map would fit.
+    pub fn prefers_outline() -> Draft {
+        Draft::new(&["outline"])
+    }
+
+    pub fn is_map(self) -> bool {
+        self.is_wide() && Self::prefers_outline().get().is_empty()
     }
 
     pub fn session(self) -> String {

@@ -68,13 +68,16 @@ impl Subject {
         ];
         let (conclusion, state, inherited) =
             (HandoffKind::Conclusion, HandoffKind::State, HandoffKind::Inherited);
+        // The reply leads while the conversation goes on, and the conclusion once it has ended.
+        let returned = move || board.node(id).is_some_and(|node| node.state == NodeState::Returned);
         content.extend(match kind {
             NodeKind::Root => vec![origin, self.reply()],
             NodeKind::Brief => vec![origin, self.handoff_section(conclusion)],
             NodeKind::Branch => vec![
+                when(move || !returned(), move || self.reply()),
                 self.handoff_section(conclusion),
                 self.handoff_section(state),
-                self.reply(),
+                when(returned, move || self.reply()),
                 origin,
                 self.handoff_section(inherited),
             ],

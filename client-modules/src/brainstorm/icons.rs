@@ -14,6 +14,7 @@ pub const DOWNLOAD: &str = "M8 2.5v8M4.8 7.5L8 10.7l3.2-3.2M3 13.5h10";
 pub const FIT: &str = "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10";
 pub const FLAG: &str = "M4 14V2.5h8.5L10.5 5.7l2 3.3H4";
 pub const FOLD: &str = "M5 3l3 3 3-3M5 13l3-3 3 3";
+pub const LIST: &str = "M2.5 4h11M5.5 8h8M5.5 12h8";
 pub const MINUS: &str = "M3.5 8h9";
 pub const MOON: &str = "M13.3 9.6A5.5 5.5 0 0 1 6.4 2.7 5.6 5.6 0 1 0 13.3 9.6z";
 pub const PENCIL: &str = "M10.7 2.7l2.6 2.6-7.3 7.3-3.3.7.7-3.3z";

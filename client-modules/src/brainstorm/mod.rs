@@ -77,8 +77,10 @@ pub fn brainstorm(props: Signal<BrainstormProps>) -> AnyView {
             }
         },
     );
+    let shape = move || if board.is_map() { "map" } else { "outline" }.to_owned();
+    let room = move || if board.is_wide() { "wide" } else { "narrow" }.to_owned();
     view! {
-        <div class="tiller-brainstorm" node_ref=board.root data-shape=move || board.shape().to_owned()>
+        <div class="tiller-brainstorm" node_ref=board.root data-shape=shape data-room=room>
             {when(move || board.shown.read().failure.is_some(), move || failure(board))}
             {page}
             <div class="tiller-done" role="status">

@@ -2,13 +2,13 @@
 
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
 use leptos::prelude::*;
-use tiller_brainstorm::map::{Camera, Fold, Layout, Outline, Rect, Size, layout};
+use tiller_brainstorm::map::{Camera, Change, Framing, Layout, Outline, Rect, Size, layout};
 use tiller_brainstorm::wire::NodeId;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::board::{Board, TAB_STOP};
-use super::kit::{Button, el, live, text, watch, when};
+use super::kit::{Button, el, live, memo, text, watch, when};
 use super::{icons, tree};
 use crate::app::t;
 
@@ -22,10 +22,8 @@ const PIXELS_PER_WHEEL_LINE: f64 = 16.0;
 struct Placed {
     map: Layout,
     ids: Vec<NodeId>,
-    window: Size,
-    camera: Option<Camera>,
-    /// Until the person moves the camera, it keeps the whole map in view when it can.
-    steered: bool,
+    /// None while it is an outline.
+    framing: Option<Framing>,
     /// As they were at the last placing.
     selected: Option<NodeId>,
     query: String,
@@ -48,33 +46,34 @@ struct Stage {
 
 pub fn stage(board: Board) -> AnyView {
     let stage = Stage { board, placed: RwSignal::new(Placed::default()) };
+    let shape = memo(Box::new(move || board.is_map().to_string()));
     watch(Box::new(move || {
+        drop(shape.read());
         board.props.track();
         board.shown.track();
         board.scene.track();
-        board.once_drawn(Box::new(move || {
-            if !stage.placed.is_disposed() {
-                stage.place();
-            }
-        }));
+        stage.place_soon();
     }));
     let camera = move || {
-        let Camera { x, y, zoom } = stage.placed.read().camera?;
-        Some(format!("--camera:translate({}px,{}px) scale({}e-4)", x as i32, y as i32, (zoom * 1e4) as i32))
+        let Camera { x, y, zoom, across } = stage.camera()?;
+        let [x, y, across, zoom] = [x, y, across * 1e5, zoom * 1e5].map(|number| number as i32);
+        Some(format!("--camera:translate({x}px,{y}px) scale({across}e-5,{zoom}e-5)"))
     };
+    let far = move || stage.camera().is_some_and(Camera::is_far).to_string();
+    let edges = memo(Box::new(move || stage.placed.read().map.edges.clone()));
     let nothing_found = || text("p", "tiller-nothing", t("No direction matches.", "没有匹配的方向。"));
     view! {
-        <div class="tiller-stage" on:keydown=move |event| stage.on_key(&event)>
+        <div class="tiller-stage" on:keydown=move |event| stage.on_key(&event) on:focusin=move |_| stage.on_focus()>
             <div
                 class="tiller-window"
                 on:wheel=move |event| stage.on_wheel(&event)
                 on:pointerdown=move |event| stage.on_press(&event)
                 on:pointermove=move |event| stage.on_move(&event)
             >
-                <div class="tiller-canvas" style=camera>
-                    <svg class="tiller-edges" aria-hidden="true">
-                        <path d=move || stage.placed.read().map.edges.clone() />
-                    </svg>
+                <svg class="tiller-edges" aria-hidden="true">
+                    <path style=camera d=move || edges.get() />
+                </svg>
+                <div class="tiller-canvas" style=camera data-far=far>
                     {when(move || !board.outline.read().rows.is_empty(), move || tree::tree(board))}
                 </div>
                 {when(move || board.outline.read().rows.is_empty(), nothing_found)}
@@ -88,7 +87,7 @@ pub fn stage(board: Board) -> AnyView {
 impl Stage {
     fn controls(self) -> AnyView {
         let percent = live(move || {
-            let zoom = self.placed.read().camera.map_or(1.0, |camera| camera.zoom);
+            let zoom = self.camera().map_or(1.0, |camera| camera.zoom);
             text("span", "", &format!("{}%", (zoom * 100.0 + 0.5) as i32))
         });
         let controls = vec![
@@ -101,50 +100,51 @@ impl Stage {
     }
 
     fn is_map(self) -> bool {
-        untrack(|| self.board.shape()) == "map"
+        untrack(|| self.board.is_map())
+    }
+
+    fn place_soon(self) {
+        self.board.once_drawn(Box::new(move || {
+            if !self.placed.is_disposed() {
+                self.place();
+            }
+        }));
     }
 
     fn place(self) {
+        let (outline, scene) = (self.board.outline.read_untracked(), self.board.scene.read_untracked());
         let selected = untrack(|| self.board.tab_stop());
-        let (outline, query) =
-            (self.board.outline.read_untracked(), self.board.scene.read_untracked().query.clone());
         let mut placed = self.placed.write();
-        let newly_selected = std::mem::replace(&mut placed.selected, selected) != selected;
-        let searched = placed.query != query;
-        let found = outline.first_found().filter(|_| searched && !query.trim().is_empty());
-        placed.query = query;
-        if !self.is_map() {
-            if let Some(row) = self.board.find(TAB_STOP).filter(|_| newly_selected || searched) {
+        let searched = placed.query != scene.query;
+        let newly_selected = placed.selected != selected;
+        let unfolded = selected.is_some_and(|id| placed.folded.contains(&id) && !scene.folded.contains(&id));
+        (placed.selected, placed.query, placed.folded) =
+            (selected, scene.query.clone(), scene.folded.clone());
+
+        let Some(window) = self.board.find(WINDOW).filter(|_| self.is_map()) else {
+            let was_map = placed.framing.take().is_some();
+            if let Some(row) = self.board.find(TAB_STOP).filter(|_| was_map || newly_selected || searched) {
                 let options = ScrollIntoViewOptions::new();
                 options.set_block(ScrollLogicalPosition::Nearest);
                 row.scroll_into_view_with_scroll_into_view_options(&options);
             }
             return;
-        }
-        let Some(window) = self.board.find(WINDOW) else { return };
+        };
         let window = Size { width: window.client_width(), height: window.client_height() };
-        let (before, resized) = (placed.card(selected).filter(|_| !searched), placed.window != window);
-        let is_open = |id| outline.row(id).is_some_and(|row| row.fold == Fold::Open);
-        let folded = self.board.scene.read_untracked().folded.clone();
-        let opened = selected.is_some_and(|id| is_open(id) && placed.folded.contains(&id));
-        placed.folded = folded;
-        placed.steered &= !searched;
-        (placed.map, placed.window) = (self.arrange(&outline), window);
+        let (before, had) = (placed.card(selected), placed.ids.len());
+        placed.map = self.arrange(&outline);
         placed.ids = outline.rows.iter().map(|row| row.id).collect();
-
-        let (size, card) = (placed.map.size, placed.card(found.or(selected)).unwrap_or_default());
-        let whole = Camera::readable_fit(size, window).filter(|_| !placed.steered);
-        let kept = placed.camera.filter(|camera| placed.steered || !camera.is_close());
-        placed.camera = Some(match (whole, kept, before) {
-            (Some(whole), ..) => whole,
-            // The selected card holds still while the others make room.
-            (_, Some(camera), Some(before)) => {
-                let held = Camera { y: camera.y + f64::from(before.top - card.top) * camera.zoom, ..camera };
-                let held = if opened { held.revealing(card.beside(), window) } else { held };
-                if opened || newly_selected || resized { held.revealing(card, window) } else { held }
-            }
-            _ => Camera::around(card, size, window),
-        });
+        let found = outline.first_found().filter(|_| searched && outline.searching);
+        let change = Change {
+            map: placed.map.size,
+            window,
+            card: placed.card(found.or(selected)).unwrap_or_default(),
+            before,
+            newly_selected,
+            unfolded,
+            added: outline.rows.len().saturating_sub(had),
+        };
+        placed.framing = Some(Framing::after(placed.framing.filter(|_| !searched), change));
     }
 
     /// Cards are measured, not estimated, so a title is whole in any font and script.
@@ -163,23 +163,29 @@ impl Stage {
         map
     }
 
-    fn steer(self, change: &dyn Fn(Camera, Size, Size) -> Camera) {
+    fn steer(self, change: &dyn Fn(Framing) -> Framing) {
         let mut placed = self.placed.write();
-        let (map, window) = (placed.map.size, placed.window);
-        placed.camera =
-            placed.camera.map(|camera| change(camera, map, window).panned((0.0, 0.0), map, window));
-        placed.steered = true;
+        placed.framing = placed.framing.map(change);
+    }
+
+    fn camera(self) -> Option<Camera> {
+        self.placed.read().framing.map(|framing| framing.camera)
     }
 
     fn zoom(self, factor: f64) {
-        self.steer(&|camera, _, window| {
-            camera.zoomed(factor, ((window.width / 2).into(), (window.height / 2).into()))
-        });
+        self.steer(&|framing| framing.zoomed(factor, None));
     }
 
     fn fit(self) {
-        self.steer(&|_, map, window| Camera::fit(map, window));
-        self.placed.write().steered = false;
+        self.steer(&Framing::fitted);
+    }
+
+    /// The keyboard may come back to a card that was panned out of sight.
+    fn on_focus(self) {
+        if self.board.find("[role=treeitem]:focus-visible").is_some() {
+            self.placed.write().selected = None;
+            self.place_soon();
+        }
     }
 
     fn on_key(self, event: &KeyboardEvent) {
@@ -205,9 +211,9 @@ impl Stage {
             let frame = frame.get_bounding_client_rect();
             let at = (f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top());
             let factor = (1.0 + by.1.abs() / 100.0).min(ZOOM_STEP);
-            self.steer(&|camera, _, _| camera.zoomed(if by.1 < 0.0 { 1.0 / factor } else { factor }, at));
+            self.steer(&|framing| framing.zoomed(if by.1 < 0.0 { 1.0 / factor } else { factor }, Some(at)));
         } else {
-            self.steer(&|camera, map, window| camera.panned(by, map, window));
+            self.steer(&|framing| framing.panned(by));
         }
     }
 
@@ -225,9 +231,7 @@ impl Stage {
         } else if dragging || (at.0 - x).abs() + (at.1 - y).abs() > DRAG_PIXELS {
             // With the pointer captured, letting go over a card is not a click on it.
             drop(self.board.find(WINDOW).map(|window| window.set_pointer_capture(event.pointer_id())));
-            self.steer(&|camera, map, window| {
-                camera.panned(((at.0 - x).into(), (at.1 - y).into()), map, window)
-            });
+            self.steer(&|framing| framing.panned(((at.0 - x).into(), (at.1 - y).into())));
             self.placed.write().grip = Some((at, true));
         }
     }

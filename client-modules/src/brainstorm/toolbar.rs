@@ -26,7 +26,9 @@ pub fn toolbar(board: Board) -> AnyView {
     };
     let export = Button::round(icons::DOWNLOAD, t("Export as Markdown", "导出为 Markdown"));
     let browsing = move || !board.scene.read().comparing;
-    let finding = when(browsing, move || vec![search(board), folding(board)].into_any());
+    let finding = when(browsing, move || {
+        vec![search(board), when(move || board.is_wide(), move || shape(board)), folding(board)].into_any()
+    });
     let acting = vec![
         when(move || browsing() && can_compare(board), move || compare(board)),
         redraw_on(move || sleeping(board).len().to_string(), move || explore_all(board)),
@@ -61,7 +63,7 @@ fn search(board: Board) -> AnyView {
     let count = move || {
         let all = board.shown.read().nodes().len();
         let found = board.outline.read().rows.iter().filter(|row| row.found).count();
-        if board.scene.read().query.trim().is_empty() { String::new() } else { format!("{found} / {all}") }
+        if board.outline.read().searching { format!("{found} / {all}") } else { String::new() }
     };
     view! {
         <div class="tiller-search">
@@ -78,6 +80,22 @@ fn search(board: Board) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn shape(board: Board) -> AnyView {
+    redraw_on(
+        move || board.is_map().to_string(),
+        move || {
+            let (drawing, label, preference) = match board.is_map() {
+                true => (icons::LIST, t("Show as an outline", "显示为大纲"), "true"),
+                false => (icons::BRANCH, t("Show as a map", "显示为导图"), ""),
+            };
+            Button::round(drawing, label).view(move || {
+                board.hold_focus();
+                Board::prefers_outline().set(preference);
+            })
+        },
+    )
 }
 
 fn folding(board: Board) -> AnyView {

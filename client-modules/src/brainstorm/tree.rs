@@ -19,6 +19,7 @@ const MOST_WITH_GISTS: usize = 12;
 #[derive(Clone, PartialEq)]
 struct Card {
     fold: Fold,
+    foldable: bool,
     title: String,
     gist: String,
     class: &'static str,
@@ -34,10 +35,10 @@ impl Card {
         let (row, node) = outline.place(id)?;
         let (row, tree) = (outline.rows[row], shown.tree.as_ref()?);
         let node = tree.nodes.get(node)?;
-        let searching = !board.scene.read().query.trim().is_empty();
-        let has_gist = if searching { row.found } else { tree.nodes.len() <= MOST_WITH_GISTS };
+        let has_gist = if outline.searching { row.found } else { tree.nodes.len() <= MOST_WITH_GISTS };
         Some(Self {
             fold: row.fold,
+            foldable: !outline.searching,
             title: node.title.clone(),
             gist: if has_gist { node.gist.clone() } else { String::new() },
             class: match node.state {
@@ -67,6 +68,7 @@ impl Card {
         let pick = t("Pick to compare (Space)", "选中以比较（空格）");
         parts.extend(self.comparable.then(|| handle("tiller-pick", pick, vec![icon(CHECK)])));
         parts.extend(match self.fold {
+            _ if !self.foldable => None,
             Fold::Leaf => None,
             Fold::Open => Some(handle("tiller-fold", t("Fold", "折叠"), vec![icon(CHEVRON)])),
             Fold::Closed { hidden, running } => {

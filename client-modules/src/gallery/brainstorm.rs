@@ -4,7 +4,7 @@ use tiller_brainstorm::wire::{self, *};
 use wasm_bindgen::JsValue;
 
 use super::Exhibit;
-use crate::brainstorm::transcript::{BrainstormRowProps, row};
+use crate::brainstorm::transcript::{BrainstormRowKind as Kind, BrainstormRowProps, row};
 use crate::brainstorm::{BrainstormProps, brainstorm};
 use crate::bridge::{from_js, to_js};
 
@@ -37,14 +37,16 @@ fn exhibits() -> AnyView {
             </div>
         }
     };
-    let line = |(typed, outcome, failed): (&str, &str, bool)| {
-        row(Signal::stored(BrainstormRowProps { typed: typed.into(), outcome: outcome.into(), failed }))
+    let line = |(kind, args, said, failed): (Kind, &str, &str, bool)| {
+        row(Signal::stored(BrainstormRowProps { kind, args: args.into(), said: said.into(), failed }))
     };
     let frames = [(0, 1100), (1, 1100), (5, 1100), (40, 1100), (400, 1100), (5, 380), (40, 380)];
     let lines = [
-        ("", "Exploring 4 directions.", false),
-        ("/brainstorm status", "#1 Keep open boards in sync\n  #2 WebSocket push (asleep)", false),
-        ("/brainstorm return", "#1 is the root. Choose a branch.", true),
+        (Kind::Split, "", "WebSocket push · Server-sent events", false),
+        (Kind::Conclusion, "", REPORT, false),
+        (Kind::Record, "", "Exploring 4 directions.", false),
+        (Kind::Command, " status", "#1 Keep open boards in sync\n  #2 WebSocket push (asleep)", false),
+        (Kind::Command, " return", "#1 is the root. Choose a branch.", true),
     ];
     view! { {frames.map(frame).collect_view()} <h3>"Transcript"</h3> {lines.map(line).collect_view()} }
         .into_any()

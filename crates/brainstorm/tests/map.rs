@@ -2,7 +2,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tiller_brainstorm::map::{
-    CARD_WIDTH, Camera, Fold, Outline, Rect, Size, Step, ancestors, layout, opening_folds,
+    CARD_WIDTH, Camera, Change, Fold, Framing, Outline, Rect, Size, Step, ancestors, layout, opening_folds,
 };
 use tiller_brainstorm::wire::{NodeId, NodeKind, NodeSession, NodeState, NodeView, SessionPresence};
 
@@ -30,12 +30,11 @@ fn children(cards: &[(u32, i32)], parent: usize) -> Vec<usize> {
 }
 
 fn sees(camera: Camera, card: Rect) -> bool {
-    let within = |at: f64, start: i32, length: i32, window: i32| {
-        at + f64::from(start) * camera.zoom >= 0.0
-            && at + f64::from(start + length) * camera.zoom <= window.into()
+    let within = |at: f64, start: i32, length: i32, window: i32, scale: f64| {
+        at + f64::from(start) * scale >= 0.0 && at + f64::from(start + length) * scale <= window.into()
     };
-    within(camera.x, card.left, CARD_WIDTH, WINDOW.width)
-        && within(camera.y, card.top, card.height, WINDOW.height)
+    within(camera.x, card.left, CARD_WIDTH, WINDOW.width, camera.across)
+        && within(camera.y, card.top, card.height, WINDOW.height, camera.zoom)
 }
 
 proptest! {
@@ -94,9 +93,43 @@ fn a_leaf_tucks_in_beside_its_siblings_children() {
 
 #[test]
 fn zooming_keeps_the_point_under_the_pointer_and_has_limits() {
-    let camera = Camera { x: 10.0, y: 20.0, zoom: 1.0 };
-    assert_eq!(camera.zoomed(50.0, (110.0, 120.0)), Camera { x: -90.0, y: -80.0, zoom: 2.0 });
-    assert_eq!(camera.zoomed(0.0, (0.0, 0.0)).zoom, 0.2);
+    let camera = Camera { x: 10.0, y: 20.0, zoom: 1.0, across: 1.0 };
+    assert_eq!(camera.zoomed(50.0, (110.0, 120.0)), Camera { x: -90.0, y: -80.0, zoom: 2.0, across: 2.0 });
+    let far = camera.zoomed(0.0, (0.0, 0.0));
+    assert_eq!((far.zoom, far.across, far.is_far()), (0.1, 0.35, true));
+    assert_eq!(far.zoomed(10.0, (0.0, 0.0)).across, 1.0);
+}
+
+/// A root with this many children, of which `selected` was at `before`.
+fn fan(children: usize, selected: usize, before: Option<Rect>) -> Change {
+    let cards: Vec<_> = std::iter::once((0, 60)).chain(vec![(1, 60); children]).collect();
+    let map = layout(&cards);
+    let card = map.cards[selected];
+    Change { map: map.size, window: WINDOW, card, before, newly_selected: false, unfolded: false, added: 0 }
+}
+
+#[test]
+fn a_small_map_stays_whole_until_the_person_steers_and_then_the_selected_card_holds_still() {
+    let small = fan(3, 0, None);
+    let grown = fan(5, 0, Some(small.card));
+    let opened = Framing::after(None, small);
+    assert_eq!(Framing::after(Some(opened), grown).camera, Camera::fit(grown.map, WINDOW));
+
+    let steered = opened.panned((40.0, 25.0));
+    let camera = Framing::after(Some(steered), grown).camera;
+    assert_eq!(camera.y + f64::from(grown.card.top), steered.camera.y + f64::from(small.card.top));
+    assert_eq!(camera.x, steered.camera.x);
+}
+
+#[test]
+fn a_large_map_opens_readable_and_a_card_picked_from_afar_is_brought_close() {
+    let large = fan(100, 90, None);
+    let opened = Framing::after(None, large);
+    assert!(opened.camera.is_readable() && sees(opened.camera, large.card));
+    let unchanged = Change { before: Some(large.card), ..large };
+    let overview = Framing::after(Some(opened.fitted()), unchanged);
+    assert!(overview.camera.is_far());
+    assert_eq!(Framing::after(Some(overview), Change { newly_selected: true, ..unchanged }), opened);
 }
 
 /// One title a line, indented by depth. A title ending in `!` is running.
@@ -154,6 +187,7 @@ fn a_search_looks_inside_folds_however_it_is_typed() {
     }
     assert_eq!(search("sse").rows.iter().map(|row| row.found).collect::<Vec<_>>(), [false, false, true]);
     assert_eq!(shown(&search("sse poll")), [0; 0]);
+    assert_eq!(search("sse").step(NodeId(2), "ArrowLeft"), Some(Step::Select(NodeId(1))));
 }
 
 #[test]

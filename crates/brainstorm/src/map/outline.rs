@@ -36,6 +36,8 @@ pub enum Step {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
     pub rows: Vec<Row>,
+    /// Nothing folds during a search.
+    pub searching: bool,
     /// By id, the index of its row and of its node.
     places: Vec<Option<(usize, usize)>>,
 }
@@ -59,7 +61,7 @@ impl Outline {
         }
 
         let ids = nodes.iter().map(|node| node.id.0 as usize + 1).max().unwrap_or(0);
-        let mut outline = Self { rows: Vec::new(), places: vec![None; ids] };
+        let mut outline = Self { rows: Vec::new(), searching: !query.is_empty(), places: vec![None; ids] };
         let mut placed = vec![0; nodes.len()];
         for (index, node) in nodes.iter().enumerate().filter(|&(index, _)| wanted[index]) {
             let (depth, position, siblings) = match parents[index] {
@@ -103,7 +105,7 @@ impl Outline {
         let (at, _) = self.place(from)?;
         let row = self.rows[at];
         let target = match (key, row.fold) {
-            ("ArrowRight", Fold::Closed { .. }) | ("ArrowLeft", Fold::Open) => {
+            ("ArrowRight", Fold::Closed { .. }) | ("ArrowLeft", Fold::Open) if !self.searching => {
                 return Some(Step::Toggle(from));
             }
             ("ArrowRight", Fold::Leaf) => None,
