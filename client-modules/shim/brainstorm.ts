@@ -7,7 +7,12 @@ import {
   useState,
   useSyncExternalStore,
 } from 'react'
-import type { BrainstormMark, BrainstormRowKind, SessionPulse, TreeExport } from '../generated/tiller-client.js'
+import type {
+  BrainstormMark,
+  BrainstormRowKind,
+  SessionPulse,
+  TreeExport,
+} from '../generated/tiller-client.js'
 import type { Scope } from './host/context.ts'
 import { addTopTab, drawCommand, drawTool, leaveTopTab } from './host/conversation.ts'
 import { type ListedSession, listSessions, onSessionsChange, openSession } from './host/sessions.ts'

@@ -196,7 +196,7 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   const fitted = await where()
   await view.press('Zoom in')
   await until('a closer map', async () => (await where()).height > fitted.height * 1.2)
-  const [before, [grip]] = [await where(), await boxes(view.node('Direction 2'))]
+  const [before, [grip]] = [await where(), await boxes(view.node('Direction 3'))]
   await page.mouse.move(grip.x + 5, grip.y + 5)
   await page.mouse.down()
   await page.mouse.move(grip.x + 45, grip.y + 65, { steps: 3 })
