@@ -56,7 +56,7 @@ pub fn stage(board: Board) -> AnyView {
     }));
     let camera = move || {
         let Camera { x, y, zoom, across } = stage.camera()?;
-        let [x, y, across, zoom] = [x, y, across * 1e5, zoom * 1e5].map(|number| number as i32);
+        let [x, y, across, zoom] = [x, y, across * 1e5, zoom * 1e5].map(|number| number.floor() as i32);
         Some(format!("--camera:translate({x}px,{y}px) scale({across}e-5,{zoom}e-5)"))
     };
     let far = move || stage.camera().is_some_and(Camera::is_far).to_string();
