@@ -40,12 +40,24 @@ const READERS: &[&str] = &[
     "cordis_inspect_list",
     "cordis_inspect_query",
     "cordis_inspect_self",
+    // From DSH 0.2 on.
+    "cordis_inspect",
+    "schedule_view",
+    "list_session",
+    "list_workspace",
+    "list_subagent_models",
+    "list_mcp_resources",
+    "list_mcp_resource_templates",
+    "read_mcp_resource",
+    "user_terminal_list",
+    "user_terminal_read",
 ];
 
 const CONVERSATION: &[&str] = &[
     "ask_user_question",
     "exit_plan_mode",
     "todo_write",
+    "present",
     "get_goal",
     "create_goal",
     "update_goal",
@@ -87,11 +99,13 @@ pub(crate) fn kind_of(tool: &str) -> Option<ToolKind> {
         "cordis_define" | "cordis_run" | "cordis_stop" | "cordis_undefine" => {
             Changes(Phrase("changes the plugins that DSH runs", "会改动 DSH 运行的插件"))
         }
-        "schedule_create" | "schedule_delete" => Changes(Phrase("changes scheduled work", "会改动定时任务")),
+        "schedule_create" | "schedule_edit" | "schedule_delete" => {
+            Changes(Phrase("changes scheduled work", "会改动定时任务"))
+        }
         "job_kill" | "terminal_signal" | "terminal_close" => {
             Unclear(Phrase("stops a process that may be doing other work", "会停止一个可能仍在工作的进程"))
         }
-        "subagent_codex" | "subagent_claude_code" => Unclear(Phrase(
+        "subagent_codex" | "subagent_claude_code" | "subagent_oar" => Unclear(Phrase(
             "starts an agent outside DSH, which cannot be held to reading",
             "会启动 DSH 之外的智能体，无法限制其只读",
         )),

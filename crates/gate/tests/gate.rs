@@ -61,6 +61,8 @@ fn table() -> Vec<(GateCall, [&'static str; 3])> {
     vec![
         (tool("read"), READ),
         (tool("todo_write"), READ),
+        (tool("present"), READ),
+        (tool("read_mcp_resource"), READ),
         (tool("exit_plan_mode"), READ),
         (tool("subagent_fork"), READ),
         (tool("brainstorm_split"), READ),
@@ -91,6 +93,7 @@ fn table() -> Vec<(GateCall, [&'static str; 3])> {
         (tool("write"), CHANGE),
         (tool("edit"), CHANGE),
         (tool("schedule_create"), CHANGE),
+        (tool("schedule_edit"), CHANGE),
         (with("str_replace_editor", "insert"), CHANGE),
         (bash("printf x >> n.txt"), CHANGE),
         (bash("cargo test > log.txt"), CHANGE),

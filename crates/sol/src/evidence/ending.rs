@@ -64,6 +64,7 @@ pub fn of_command(result: &str) -> Ending {
 
 const CUT_SHORT: &[&str] = &[
     "timed out after ",
+    "stopped: ",
     "killed by signal",
     "shell killed by signal",
     "shell exited",
@@ -82,8 +83,16 @@ pub fn of_job(result: &str) -> Ending {
     }
 }
 
+/// The job that a command went on as: because it was asked to, or, on DSH 0.2, because it outlasted its
+/// timeout. That result has no exit marker, so it would otherwise read as a success.
 pub fn started_job(result: &str) -> Option<&str> {
-    result.strip_prefix("started background job ")?.split_whitespace().next()
+    if let Some(rest) = result.strip_prefix("started background job ") {
+        return rest.split_whitespace().next();
+    }
+    result.trim_end().lines().rev().take(8).find_map(|line| {
+        let marker = line.strip_prefix("[still running after ")?.strip_suffix(']')?;
+        marker.split_once("moved to background job ").map(|(_, job)| job)
+    })
 }
 
 /// What the text of a failed call says about it.

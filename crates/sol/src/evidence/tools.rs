@@ -21,7 +21,7 @@ pub fn record(evidence: &mut Evidence, call: &FinishedCall, own: &OwnChecks) -> 
             CallMeaning::Neither
         }
         // What these do is not in the log as calls: another product's agent, or code that goes round the tools.
-        name if (mentions(name, "subagent") && mentions(name, "codex claude acp"))
+        name if (mentions(name, "subagent") && mentions(name, "codex claude acp oar"))
             || (name == "run_code" && BYPASSES.iter().any(|sign| text(call, &["code"]).contains(sign))) =>
         {
             if call.is_error && ending::of_error(call.result) == Failure::Refused {
@@ -32,6 +32,7 @@ pub fn record(evidence: &mut Evidence, call: &FinishedCall, own: &OwnChecks) -> 
         }
         "str_replace_editor" if text(call, &["command"]) == "view" => CallMeaning::Neither,
         "write" | "edit" | "str_replace_editor" => edit(evidence, call),
+        "apply_patch" if patched_paths(call).next().is_some() => patch(evidence, call),
         name if is_browser_tool(name) => {
             if !call.is_error && !mentions(name, "close install resize list status") {
                 evidence.browsed_at = evidence.tick();
@@ -84,6 +85,30 @@ fn edit(evidence: &mut Evidence, call: &FinishedCall) -> CallMeaning {
     }
 }
 
+fn patched_paths<'a>(call: &FinishedCall<'a>) -> impl Iterator<Item = &'a str> {
+    const HEADINGS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
+    let lines = text(call, &["input"]).lines();
+    lines.filter_map(|line| {
+        HEADINGS.iter().find_map(|heading| line.trim().strip_prefix(heading)).map(str::trim)
+    })
+}
+
+/// DSH 0.2's patch of several files. It stops at a failure and takes nothing back, so one that failed counts.
+fn patch(evidence: &mut Evidence, call: &FinishedCall) -> CallMeaning {
+    let paths: Vec<String> = patched_paths(call)
+        .map(|path| paths::resolve(call.workspace, "", path))
+        .filter(|path| !paths::is_scratch(path, call.workspace))
+        .collect();
+    let files: Vec<String> = paths.iter().map(|path| redact::path(path)).collect();
+    let Some(first) = files.first() else { return CallMeaning::Neither };
+    if call.is_error && ending::of_error(call.result) == Failure::Refused {
+        let prose = paths.iter().all(|path| paths::is_prose(path));
+        return evidence.refuse(first.clone(), Wish::Edit { prose });
+    }
+    evidence.change(&files, first);
+    CallMeaning::Change
+}
+
 fn shell(evidence: &mut Evidence, call: &FinishedCall, line: &str, own: &OwnChecks) -> CallMeaning {
     let terminal = call.tool == "terminal_send";
     // The persistent shells take nothing but a command, and stay where the last one left them.
@@ -100,7 +125,12 @@ fn shell(evidence: &mut Evidence, call: &FinishedCall, line: &str, own: &OwnChec
         Some(Failure::Interrupted) => Ending { shell_reset: true, ..Ending::of(Status::CutShort) },
         None if terminal => Ending::of(Status::Unknown),
         None => match ending::started_job(call.result) {
-            Some(job) => return evidence.start_job(job, steps, own),
+            Some(job) => {
+                let meaning = evidence.start_job(job, steps, own);
+                // What it printed before it became a job is not shown again.
+                evidence.read_job(job, call.result, own);
+                return meaning;
+            }
             None if in_background => Ending::of(Status::Unknown),
             None => ending::of_command(call.result),
         },

@@ -1,5 +1,6 @@
 mod calls;
 mod histories;
+mod newer_host;
 mod properties;
 mod reports;
 mod task;
