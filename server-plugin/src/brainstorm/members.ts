@@ -4,7 +4,7 @@ import type { BrainstormStep, Lang } from '../../generated/core.js'
 import { createLike, joinWorkspaceOf, setTitle } from '../host/branches.ts'
 import { writeRecord } from '../host/commands.ts'
 import { hasGateway, resumeAgent } from '../host/gateway.ts'
-import { currentModel, selectModel } from '../host/models.ts'
+import { currentModel, remembersModel, selectModel } from '../host/models.ts'
 import { hasPlanMode, planModeOf, setPlanMode } from '../host/plan-mode.ts'
 import type { Agent } from '../host/session.ts'
 import { runEmptyTurn } from '../host/turns.ts'
@@ -44,8 +44,8 @@ export async function openMember(
 export function restoreModels({ scope, logs }: Brainstorm): void {
   const restoring = new WeakMap<Agent, Promise<unknown>>()
   const restore = async (agent: Agent): Promise<void> => {
-    const model = !agent.session.requestHeader() && logs.ownMembership(agent.session)?.model
-    if (model) await selectModel(scope, agent, model)
+    const model = logs.ownMembership(agent.session)?.model
+    if (model && !remembersModel(agent.session)) await selectModel(scope, agent, model)
   }
   scope.on('agent/created', ({ agent }) => {
     // If the model is no longer offered, the selector shows the default that the session then has.

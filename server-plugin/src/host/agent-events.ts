@@ -1,11 +1,12 @@
 // The agent loop's hooks, in the order that one step meets them. A listener with `next` is a waterfall:
 // `{ prepend: true }` puts it outermost, where it sees what every other listener decided.
 
-import type { Agent, Message } from './session.ts'
+import { type Agent, eventsOf, type Message } from './session.ts'
 
 export interface PromptPart {
   name: string
   text: string
+  order?: number
 }
 
 export interface PromptAssembly {
@@ -15,6 +16,13 @@ export interface PromptAssembly {
   contexts: PromptPart[]
   /** After `next()`, `provider` and `model` are the route really selected. */
   variables: Record<string, string | undefined>
+}
+
+export interface AssemblyContext {
+  agent?: Agent
+  signal?: AbortSignal
+  /** Late 0.2 settles the step's model before it assembles the prompt. */
+  modelSelection?: { provider: string; model: string }
 }
 
 export interface StepPosition {
@@ -46,7 +54,7 @@ declare module './context.ts' {
     'agent/inbox/claimed'(payload: { agent: Agent; message: Message; turn: number }): void
     'system-prompt/assemble'(
       assembly: PromptAssembly,
-      context: { agent?: Agent; signal?: AbortSignal },
+      context: AssemblyContext,
       next: () => Promise<PromptAssembly>,
     ): Promise<PromptAssembly>
     'agent/pre-step'(
@@ -60,5 +68,28 @@ declare module './context.ts' {
     ): Promise<RetryDecision>
     'agent/turn-stopping'(payload: Omit<StepPosition, 'step'>): Promise<void> | void
     'agent/disposed'(payload: { agent: Agent }): void
+  }
+}
+
+/** The route of the step whose prompt this is. `assembly` is what `next()` gave. */
+export function routeOfStep(
+  assembly: PromptAssembly,
+  context: AssemblyContext,
+): { provider?: string | undefined; model?: string | undefined } {
+  return context.modelSelection ?? assembly.variables
+}
+
+/**
+ * For a listener that is about to fail `agent/request`. By then 0.1 has logged the messages that the
+ * step claimed, but 0.2 has not, and would drop them.
+ */
+export function keepClaimed({ session }: Agent, claimed: readonly Message[]): void {
+  const logged = eventsOf(session).flatMap(({ type, data }) =>
+    type === 'user/message' ? (data as Message).id : [],
+  )
+  for (const message of claimed) {
+    // The host works that one out afresh for the next step.
+    if (logged.includes(message.id) || message.source.kind === 'runtime-context') continue
+    session.append('user/message', message, { surfaceOp: 'append' })
   }
 }

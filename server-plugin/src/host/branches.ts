@@ -19,7 +19,6 @@ declare module './context.ts' {
 
 declare module './session.ts' {
   interface Session {
-    append(type: string, data: unknown): unknown
     /** What the model can see now. */
     deriveMessages(): Message[]
   }

@@ -25,11 +25,11 @@ export interface Command {
 
 export interface Commands {
   register(command: Command): () => unknown
+  /** Before rc.8 it takes no attachments, and the signal in their place. */
   execute(
     agent: Agent,
     line: string,
-    attachments: [],
-    signal: AbortSignal,
+    ...rest: [attachments: [], signal: AbortSignal] | [signal: AbortSignal]
   ): Promise<{ commandId: string; result: CommandResult } | undefined>
 }
 
@@ -70,7 +70,10 @@ export async function writeRecord(
 ): Promise<void> {
   const result: CommandResult = line ? { kind: 'success', text: line } : { kind: 'success' }
   const unregister = scope.commands.register({ name, description: 'Tiller record', handler: () => result })
-  const written = scope.commands.execute(agent, `/${name} ${args}`, [], new AbortController().signal)
+  const { signal } = new AbortController()
+  const rest: [[], AbortSignal] | [AbortSignal] =
+    scope.commands.execute.length === 3 ? [signal] : [[], signal]
+  const written = scope.commands.execute(agent, `/${name} ${args}`, ...rest)
   unregister()
   if ((await written)?.result.kind !== 'success') throw new Error(`DSH did not accept the ${name} record`)
   await scope.sessions.flush(agent.session)

@@ -12,6 +12,8 @@ export interface Llm {
   listModels(provider: string): Promise<{ id: string }[]>
   /** Rejects for a route that no adapter serves. */
   resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<ModelInfo>
+  /** Rejects for a route that no adapter serves, and for an effort that its model lacks. */
+  resolveCallConfig(route: { provider: string; model: string }): Promise<unknown>
 }
 
 declare module './context.ts' {

@@ -1,10 +1,12 @@
 // Selecting a session's model as the host's own selector does, but without saving it as the default.
 
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { isDeepStrictEqual } from 'node:util'
 import type { ModeRoute } from '../../generated/core.js'
 import type { Context, Scope } from './context.ts'
 import { callGateway, hasGateway } from './gateway.ts'
-import type { Agent, SessionEvent } from './session.ts'
+import { projected } from './projections.ts'
+import { type Agent, eventsOf, type Session, type SessionEvent } from './session.ts'
 
 /** `{provider, model, reasoningEffort?}` */
 export type Route = ModeRoute
@@ -22,7 +24,7 @@ declare module './context.ts' {
 
 declare module './session.ts' {
   interface Agent {
-    /** From 0.2.3 on. */
+    /** Late 0.2, which reads it once for each step, before any listener can wait for anything. */
     model?: { current(): Route | undefined; select(route: Route): void }
   }
   interface Session {
@@ -48,15 +50,26 @@ export function loggedModel({ type, data }: SessionEvent): Route | undefined {
   return type === 'request/header' ? bare((data as { header: { config: Route } }).header.config) : undefined
 }
 
+/** Whether the host itself restores the session's model. 0.1 logs it only with a request, 0.2 when it is picked. */
+export function remembersModel(session: Session): boolean {
+  return (
+    session.requestHeader() !== undefined || eventsOf(session).some(({ type }) => type === 'model/selection')
+  )
+}
+
+/** Whether a selection that waits for anything may miss the step that is about to begin. */
+export function readsModelEarly(agent: Agent): boolean {
+  return agent.model !== undefined
+}
+
 /** The model of the agent's next request. */
 export async function currentModel(ctx: Context, agent: Agent): Promise<Route | undefined> {
   if (ctx.get('apiProxy')) {
     return bare((await callGateway<{ current: Route }>(ctx, 'models', { sessionId: agent.id })).current)
   }
-  const projected = ctx.get('sessionProjections')?.snapshot(agent.session).values.modelSelection
   const route =
     agent.model?.current() ??
-    (projected as { next: Route | null } | undefined)?.next ??
+    projected<{ next: Route | null }>(ctx, agent.session, 'modelSelection')?.next ??
     unrouted.get(agent) ??
     agent.session.requestHeader()?.config ??
     defaultModel(ctx)
@@ -91,11 +104,30 @@ export function selectModel(
   return selected
 }
 
+/** As `selectModel`, for an agent that `readsModelEarly`. It selects at once, and takes that back if it rejects. */
+export async function selectModelAtOnce(
+  ctx: Context,
+  { model }: Agent,
+  choose: (current: Route | undefined) => Route | undefined,
+): Promise<void> {
+  const before = model?.current()
+  const chosen = choose(before)
+  if (!model || !chosen) return
+  const route = bare(chosen)
+  model.select(route)
+  try {
+    await ctx.get('llm')?.resolveCallConfig(route)
+  } catch (error) {
+    if (before && isDeepStrictEqual(model.current(), route)) model.select(before)
+    throw error
+  }
+}
+
 async function select(ctx: Context, agent: Agent, route: Route): Promise<void> {
   if (!agent.model && hasGateway(ctx)) {
     return keepingDefault(ctx, () => callGateway(ctx, 'selectModel', { sessionId: agent.id, ...route }))
   }
-  await ctx.get('llm')?.resolveModelInfo(route.provider, route.model)
+  await ctx.get('llm')?.resolveCallConfig(route)
   if (agent.model) agent.model.select(route)
   else unrouted.set(agent, route)
 }

@@ -8,7 +8,7 @@ export function presetOf(ctx: Context, agent: Agent): string | undefined {
   return ctx.get('agentPresets')?.composedPreset(agent.ctx)
 }
 
-/** From 0.2.3 on, the effort is part of the session's selection, and changing it on a request throws. */
+/** On late 0.2 the effort is part of the session's selection, and changing it on a request throws. */
 export function fixesEffort(agent: Agent): boolean {
   return agent.model !== undefined
 }

@@ -29,6 +29,8 @@ export interface Session {
   header: SessionHeader
   events?: readonly SessionEvent[]
   snapshotEvents?(): readonly SessionEvent[]
+  /** Only for event types of the host's own. A message needs its `surfaceOp`. */
+  append(type: string, data: unknown, intent?: { surfaceOp: 'append' }): unknown
 }
 
 export interface ContentBlock {

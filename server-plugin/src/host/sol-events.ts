@@ -3,6 +3,7 @@
 import type { SolCall, SolEvent, SolFailure, SolUsage } from '../../generated/core.js'
 import type { CommandDone, CommandRun } from './commands.ts'
 import { isOurs, textOf } from './messages.ts'
+import { loggedPrompt } from './prompt.ts'
 import type { ContentBlock, Message, SessionEvent } from './session.ts'
 
 /** The command whose runs are Sol's records. */
@@ -36,7 +37,6 @@ interface NestedCall extends Omit<ToolOutcome, 'toolCallId'> {
 
 export interface RequestHeader {
   config: { provider: string; model: string }
-  system?: string
   tools?: readonly { name: string }[]
 }
 
@@ -44,8 +44,12 @@ export interface RequestHeader {
 export class SolLog {
   readonly calls = new Map<string, { name: string; arguments: string }>()
   readonly commands = new Map<string, CommandRun>()
+  /** In Code Mode the prompt declares the tools, as members of a TypeScript interface. */
+  declared: readonly string[] = []
 
   read(event: SessionEvent): SolEvent | undefined {
+    const members = loggedPrompt(event)?.split('interface ToolOutputMap {')[1]
+    if (members) this.declared = members.match(/(?<=^ {2}"?)[\w-]+(?="?: )/gm) ?? []
     // Pruning and compaction log what is already there a second time.
     if (event.surfaceOp !== undefined && event.surfaceOp !== 'append') return undefined
     return READERS.get(event.type)?.(event.data as never, this)
@@ -81,10 +85,9 @@ function usageOf(usage: Usage = {}): SolUsage {
   }
 }
 
-/** In Code Mode the prompt declares the tools, as members of a TypeScript interface. */
-function toolNames({ tools = [], system = '' }: RequestHeader): string[] {
-  const declared = system.split('interface ToolOutputMap {')[1]?.match(/(?<=^ {2}"?)[\w-]+(?="?: )/gm) ?? []
-  return [...tools.map(({ name }) => name), ...declared]
+function toolNames({ tools = [] }: RequestHeader, { declared }: SolLog): string[] {
+  const names = tools.map(({ name }) => name)
+  return names.includes('run_code') ? [...names, ...declared] : names
 }
 
 function called(call: SolCall): SolEvent {
@@ -143,11 +146,12 @@ const READERS = new Map<string, Reader>(
       if (isFromPerson(message)) return { kind: 'message', text: textOf(message.content) }
       return isOurs(message) ? { kind: 'notice', text: textOf(message.content).slice(0, 80) } : undefined
     },
-    'request/header': ({ header }: { header: RequestHeader }) => ({
+    'system/message': () => undefined,
+    'request/header': ({ header }: { header: RequestHeader }, log) => ({
       kind: 'route',
       provider: header.config.provider,
       model: header.config.model,
-      tools: toolNames(header),
+      tools: toolNames(header, log),
     }),
     'request/context': ({ contextWindow }: { contextWindow?: number }) => ({
       kind: 'window',

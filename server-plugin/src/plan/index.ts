@@ -4,7 +4,7 @@ import type { PlanConfig, PlanStanding } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { loadAgent } from '../host/gateway.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
-import { routeWithoutGateway } from '../host/models.ts'
+import { readsModelEarly, routeWithoutGateway } from '../host/models.ts'
 import { EXIT_PLAN_TOOL, hasPlanMode, mayChangePlanMode, shownPlanMode } from '../host/plan-mode.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
@@ -46,13 +46,19 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
     void follow(agent)
   }
 
-  scope.on('agent/created', ({ agent }) => {
+  scope.on('agent/created', async ({ agent }) => {
     try {
       alignMode(scope, agent)
     } catch (error) {
       warn(error)
     }
     open(agent)
+    // Such a host holds the first step for this listener, and for none after it.
+    if (readsModelEarly(agent)) await follow(agent)
+  })
+  // `/plan <message>` starts a step in the same tick as it switches.
+  scope.on('agent/inbox/claimed', ({ agent }) => {
+    if (readsModelEarly(agent)) void follow(agent)
   })
   scope.on('session/event', (session, event) => {
     const agent = mayChangePlanMode(event) && scope.agents.get(session.id)

@@ -9,7 +9,9 @@ import {
   loggedModel,
   offeredModels,
   type Route,
+  readsModelEarly,
   selectModel,
+  selectModelAtOnce,
 } from '../host/models.ts'
 import { eventsByMode, planModeOf } from '../host/plan-mode.ts'
 import type { Agent, Session } from '../host/session.ts'
@@ -42,6 +44,8 @@ function replay(session: Session): Stay {
 
 export class ModeModels {
   private readonly stays = new WeakMap<Session, Stay>()
+  /** As last listed, for a host on which a switch of mode cannot wait for the list. */
+  private offered: Route[] | undefined
 
   constructor(
     private readonly ctx: Context,
@@ -56,6 +60,7 @@ export class ModeModels {
       this.stays.delete(session)
       return undefined
     }
+    if (readsModelEarly(agent)) this.offered ??= await offeredModels(this.ctx)
     const mode = planModeOf(this.ctx, agent) ?? 'build'
     const stay = this.stays.get(session) ?? replay(session)
     this.stays.set(session, stay)
@@ -64,23 +69,41 @@ export class ModeModels {
     const isOutdated = stay.configured !== configured && !session.requestHeader()
     if (stay.mode !== mode || isOutdated || reselect) {
       const left = stay.mode
-      const entering = selectModel(this.ctx, agent, () => this.choose(agent, stay, mode, left))
+      const entering = this.enter(agent, (current, offered) =>
+        this.choose(stay, mode, left, current, offered),
+      )
       Object.assign(stay, { mode, configured, settled: entering.then(() => undefined, messageOf) })
     }
     return stay.settled
   }
 
-  private async choose(
+  private async enter(
     agent: Agent,
+    choose: (current: Route | undefined, offered: Route[]) => Route | undefined,
+  ): Promise<void> {
+    const { ctx, offered = [] } = this
+    if (!readsModelEarly(agent)) {
+      return selectModel(ctx, agent, async () =>
+        choose(...(await Promise.all([currentModel(ctx, agent), offeredModels(ctx)]))),
+      )
+    }
+    try {
+      await selectModelAtOnce(ctx, agent, (current) => choose(current, offered))
+    } finally {
+      this.offered = await offeredModels(ctx)
+    }
+  }
+
+  private choose(
     stay: Stay,
     mode: PlanMode,
     left: PlanMode | undefined,
-  ): Promise<Route | undefined> {
-    const { ctx } = this
-    const [current, offered] = await Promise.all([currentModel(ctx, agent), offeredModels(ctx)])
+    current: Route | undefined,
+    offered: Route[],
+  ): Route | undefined {
     if (!current) throw new Error('the session has no model')
     if (left && left !== mode) stay.used[left] = current
-    const earlier = stay.used[mode] ?? defaultModel(ctx) ?? current
+    const earlier = stay.used[mode] ?? defaultModel(this.ctx) ?? current
     return core((c) => c.planModelOnEntry({ mode, config: this.row.config, current, earlier, offered }))
   }
 }

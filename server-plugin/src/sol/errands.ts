@@ -1,30 +1,20 @@
 // The two things that `/sol` changes outside a session.
 
-import { copyFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
 import type { Lang, SolErrand, SolErrandOutcome, SolErrandText } from '../../generated/core.js'
 import type { Context } from '../host/context.ts'
-import { refreshPresetPickers } from '../host/presets.ts'
+import { addPreset } from '../host/presets.ts'
 import { clearSettings } from '../host/settings.ts'
 import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
 
 const PRESET_METADATA = new URL('../../presets/sol/preset.yml', import.meta.url)
 
-/**
- * The preset is a copy of this host's own standard one, so it holds stock rows only, and its sessions
- * still open when Tiller is gone. Sol knows it by its id.
- */
-async function addPreset(ctx: Context): Promise<SolErrandOutcome> {
-  const presets = ctx.get('agentPresets')
-  if (!presets?.copy) return { kind: 'presetUnsupported' }
+/** Sol knows the preset by its id. */
+async function addSolPreset(ctx: Context): Promise<SolErrandOutcome> {
   const id = core((c) => c.solPresetId())
-  if ((await presets.list()).some((preset) => preset.id === id)) return { kind: 'presetPresent' }
-  await presets.copy('standard', id, 'Sol')
-  const folder = dirname((await presets.resolve(id)).path)
-  await copyFile(PRESET_METADATA, join(folder, 'preset.yml'))
-  refreshPresetPickers(ctx)
-  return { kind: 'presetAdded', folder }
+  const added = await addPreset(ctx, id, PRESET_METADATA)
+  if (added === 'unsupported') return { kind: 'presetUnsupported' }
+  return added === 'present' ? { kind: 'presetPresent' } : { kind: 'presetAdded', folder: added.place }
 }
 
 async function clearSaved(ctx: Context): Promise<SolErrandOutcome> {
@@ -37,7 +27,7 @@ async function clearSaved(ctx: Context): Promise<SolErrandOutcome> {
 }
 
 export async function runErrand(ctx: Context, errand: SolErrand, lang: Lang): Promise<SolErrandText> {
-  const outcome = await (errand === 'addPreset' ? addPreset(ctx) : clearSaved(ctx)).catch(
+  const outcome = await (errand === 'addPreset' ? addSolPreset(ctx) : clearSaved(ctx)).catch(
     (error): SolErrandOutcome => ({ kind: 'failed', cause: messageOf(error) }),
   )
   return core((c) => c.solErrandText(outcome, lang))

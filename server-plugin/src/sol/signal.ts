@@ -3,6 +3,7 @@
 import type { SolRoute, SolSignal } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { registerProjection } from '../host/projections.ts'
+import { loggedPrompt } from '../host/prompt.ts'
 import type { Message, SessionEvent } from '../host/session.ts'
 import { isFromPerson, isToolOutcome, type RequestHeader } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
@@ -10,6 +11,8 @@ import { core } from '../runtime/core.ts'
 interface Signal extends SolSignal {
   /** The last request was Sol's. Steps on any other route leave the value as it is. */
   watched: boolean
+  /** Sol's section was logged apart from a request. */
+  prompted?: boolean
 }
 
 function changesView(event: SessionEvent, watched: boolean): boolean {
@@ -27,12 +30,15 @@ export function signalViews(scope: Scope<'sessionProjections'>, governs: (route:
     init: () => ({ revision: 0, watched: false }),
     apply(state, event) {
       const revision = state.revision + 1
-      if (event.type !== 'request/header')
-        return changesView(event, state.watched) ? { ...state, revision } : state
-      const { config, system } = (event.data as { header: RequestHeader }).header
       // A fold is not told the session's preset, but the Sol preset shows in the prompt.
-      const watched = system?.includes(section) || governs({ ...config, preset: undefined })
-      return watched || state.watched ? { revision, watched } : state
+      const prompted = loggedPrompt(event)?.includes(section)
+      if (event.type !== 'request/header') {
+        if (prompted) return { ...state, revision, prompted, watched: true }
+        return changesView(event, state.watched) ? { ...state, revision } : state
+      }
+      const { config } = (event.data as { header: RequestHeader }).header
+      const watched = (prompted ?? state.prompted) || governs({ ...config, preset: undefined })
+      return watched || state.watched ? { ...state, revision, watched } : state
     },
     view: ({ revision }) => ({ revision }),
   })

@@ -1,9 +1,10 @@
 // Carries Sol's decisions into the agent loop.
 
 import type { SolNotice, SolStep } from '../../generated/core.js'
-import type { PromptAssembly, RequestConfig } from '../host/agent-events.ts'
+import { keepClaimed, type PromptAssembly, type RequestConfig, routeOfStep } from '../host/agent-events.ts'
 import { parentOf } from '../host/lineage.ts'
 import { notice, textOf } from '../host/messages.ts'
+import { withoutSection, withSection } from '../host/prompt.ts'
 import { capabilitiesOf, fixesEffort } from '../host/routes.ts'
 import type { Agent, Message } from '../host/session.ts'
 import { failureOf, isFromPerson } from '../host/sol-events.ts'
@@ -21,10 +22,8 @@ function messageFor(agent: Agent, { text, summary }: SolNotice): Message {
 }
 
 function withPrompt(assembly: PromptAssembly, section: string, context: string): PromptAssembly {
-  const afterPersona = assembly.sections.findIndex(({ name }) => name === 'deployment:persona') + 1
   return {
-    ...assembly,
-    sections: assembly.sections.toSpliced(afterPersona, 0, { name: PROMPT_PART, text: section }),
+    ...withSection(assembly, PROMPT_PART, section),
     contexts: [...assembly.contexts, { name: PROMPT_PART, text: context }],
   }
 }
@@ -33,6 +32,7 @@ export function guideSteps(sessions: SolSessions): void {
   const { row, scope } = sessions
   const section = core((c) => c.solSection())
   const arriving = new WeakMap<Agent, Message[]>()
+  const entering = new WeakMap<Agent, Message[]>()
   const steps = new WeakMap<Agent, SolStep>()
 
   /** A fault of Sol's costs the step its guidance, never the turn. */
@@ -70,20 +70,22 @@ export function guideSteps(sessions: SolSessions): void {
 
   scope.on(
     'system-prompt/assemble',
-    async (_assembly, { agent }, next) => {
+    async (_assembly, context, next) => {
+      const { agent } = context
       const assembly = await next()
       if (!agent) return assembly
       const messages = arriving.get(agent) ?? []
       arriving.delete(agent)
       steps.delete(agent)
       const guided = contained(() => {
-        sessions.follow(agent, assembly.variables.provider, assembly.variables.model)
+        const { provider, model } = routeOfStep(assembly, context)
+        sessions.follow(agent, provider, model)
         const step = plan(agent, messages)
         if (step) steps.set(agent, step)
         // A child on another model is held to the task's policy, but its prompt is left alone.
-        return step && sessions.matches(agent) ? withPrompt(assembly, section, step.context) : assembly
+        return step && sessions.matches(agent) ? withPrompt(assembly, section, step.context) : undefined
       })
-      return guided ?? assembly
+      return guided ?? withoutSection(assembly, PROMPT_PART)
     },
     OUTERMOST,
   )
@@ -99,6 +101,16 @@ export function guideSteps(sessions: SolSessions): void {
   })
 
   scope.on(
+    'agent/pre-step',
+    async ({ agent }, next) => {
+      const decision = await next()
+      if (decision.kind === 'enter' && steps.get(agent)?.stop) entering.set(agent, decision.messages)
+      return decision
+    },
+    OUTERMOST,
+  )
+
+  scope.on(
     'agent/request',
     async ({ agent }, next) => {
       const step = steps.get(agent)
@@ -107,8 +119,9 @@ export function guideSteps(sessions: SolSessions): void {
       if (step?.stop) {
         const parent = parentOf(scope, agent)
         if (parent && step.forParent) parent.inject(messageFor(parent, step.forParent))
-        // Rejecting the step would drop the person's message and show no reason. By now the message is in
-        // the log, and the host shows this error in the transcript, or on stderr when headless.
+        // Rejecting the step would drop the person's message and show no reason. This way the message is in
+        // the log, and the host shows the error in the transcript, or on stderr when headless.
+        keepClaimed(agent, entering.get(agent) ?? [])
         throw new Error(step.stop)
       }
       const request = await next()
