@@ -13,7 +13,9 @@ export function drawBlankReply(
   draw: (row: CommandRow) => ReactElement,
 ): void {
   function BlankReply({ sessionId, useSession }: SessionProps): ReactElement | null {
-    const isBlank = useSession(({ composerPhase }) => composerPhase === 'blank')
+    const isBlank = useSession(({ composerPhase, blank, promptAttempted, running }) =>
+      composerPhase ? composerPhase === 'blank' : blank && !promptAttempted && !running,
+    )
     const [reply, setReply] = useState<{ session: string; row: ReactElement }>()
     useEffect(() => {
       const stop = scope.on('command/executed', (session, executed, { kind, text = '' }) => {

@@ -29,7 +29,7 @@ interface RemoteCommands {
   execute(
     session: string,
     line: string,
-    attachments: [],
+    attachments?: [],
   ): Promise<Outcome<{ result: { kind: string; text?: string } } | undefined>>
 }
 
@@ -76,7 +76,11 @@ export function isUnserved(error: unknown): boolean {
 
 /** Resolves with the command's text; with null if this session has no such command. A refusal rejects. */
 export async function runCommand(ctx: Context, session: string, line: string): Promise<string | null> {
-  const outcome = await ctx.get('remote.commands')?.execute(session, line, [])
+  const commands = ctx.get('remote.commands')
+  // Before rc.8 the third argument is a signal, and anything else fails before the command is sent.
+  const outcome = await commands
+    ?.execute(session, line, [])
+    .catch((error) => (error instanceof TypeError ? commands.execute(session, line) : Promise.reject(error)))
   const result = outcome && unwrap(outcome)?.result
   if (result?.kind === 'error') throw new Error(result.text)
   return result ? (result.text ?? '') : null

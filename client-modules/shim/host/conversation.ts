@@ -26,10 +26,12 @@ const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame)
 export async function leaveTopTab(): Promise<void> {
   await nextFrame()
   await nextFrame()
-  const column = document
-    .querySelector('.tiller-top-tab')
-    ?.closest('[data-conversation-scroll]')?.parentElement
-  column?.querySelector<HTMLElement>('[role=tab]')?.click()
+  const shown = document.querySelector('.tiller-top-tab')
+  // 0.2 marks its strip of tabs. 0.1 has it beside the part that scrolls.
+  const tabs =
+    document.querySelector('[data-conversation-tabs]') ??
+    shown?.closest('[data-conversation-scroll]')?.parentElement
+  if (shown) tabs?.querySelector<HTMLElement>('[role=tab]')?.click()
 }
 
 export interface CommandRow {

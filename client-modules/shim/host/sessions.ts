@@ -11,6 +11,7 @@ interface Summary {
   id: string
   running: boolean
   updatedAt: number
+  /** 0.1. On 0.2 it is in the session's status. */
   pendingInteraction?: string
   projectionValues?: Record<string, unknown>
 }
@@ -21,10 +22,16 @@ interface Sessions {
   open?(id: string): void
 }
 
+type Statuses = Observable<ReadonlyMap<string, { pendingInteraction?: unknown }>>
+
 declare module './context.ts' {
   interface Services {
     sessions: Sessions
     workspaces: { list: Observable<{ archivedSessionIds?: readonly string[] }> }
+    /** 0.2 */
+    uiSession: { sessionStatus?: Statuses }
+    /** Late 0.2 made it a service of its own. */
+    'uiSession.sessionStatus': Statuses
     uiWorkspace: { openSession(id: string): unknown }
   }
 }
@@ -39,12 +46,22 @@ export interface ListedSession {
   projections: Record<string, unknown>
 }
 
+function statusesOf(ctx: Context): Statuses | undefined {
+  try {
+    return ctx.get('uiSession.sessionStatus') ?? ctx.get('uiSession')?.sessionStatus
+  } catch {
+    // Where it is a service but is not loaded, reading it as a member throws.
+    return undefined
+  }
+}
+
 export function listSessions(ctx: Context): ListedSession[] {
+  const statuses = statusesOf(ctx)?.getSnapshot()
   const archived = new Set(ctx.get('workspaces')?.list.getSnapshot().archivedSessionIds)
   return Object.values(ctx.get('sessions')?.list.getSnapshot().byId ?? {}).map((summary) => ({
     id: summary.id,
     running: summary.running,
-    waiting: summary.pendingInteraction !== undefined,
+    waiting: (summary.pendingInteraction ?? statuses?.get(summary.id)?.pendingInteraction) !== undefined,
     archived: archived.has(summary.id),
     updatedAt: summary.updatedAt,
     projections: summary.projectionValues ?? {},
@@ -53,9 +70,8 @@ export function listSessions(ctx: Context): ListedSession[] {
 
 /** Calls `listener` whenever the list may have changed, until the returned function is called. */
 export function onSessionsChange(ctx: Context, listener: () => void): () => void {
-  const stops = [ctx.get('sessions'), ctx.get('workspaces')].map((service) =>
-    service?.list.subscribe(listener),
-  )
+  const sources = [ctx.get('sessions')?.list, ctx.get('workspaces')?.list, statusesOf(ctx)]
+  const stops = sources.map((source) => source?.subscribe(listener))
   return () => {
     for (const stop of stops) stop?.()
   }

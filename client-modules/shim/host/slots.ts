@@ -15,11 +15,20 @@ export interface Seat {
   priority?: number
 }
 
+interface SessionState {
+  running: boolean
+  blank: boolean
+  /** 0.1 */
+  composerPhase?: string
+  /** 0.2 */
+  promptAttempted?: boolean
+}
+
 /** What every session-scoped slot passes. */
 export interface SessionProps {
   sessionId: string
   useProjection<T>(key: string): T | undefined
-  useSession<T>(select: (session: { running: boolean; composerPhase?: string }) => T): T
+  useSession<T>(select: (session: SessionState) => T): T
 }
 
 interface Slots {

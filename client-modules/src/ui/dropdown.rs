@@ -66,6 +66,7 @@ pub fn Dropdown(
 
     Effect::new(move || {
         if let (true, Some(button), Some(menu)) = (open.get(), button.get(), menu.get()) {
+            raise(&menu);
             place(&menu, &button, look);
             let checked = menu.query_selector("[aria-checked=true]").ok().flatten();
             focus(checked.or_else(|| menu.first_element_child()));
@@ -139,10 +140,12 @@ pub fn Dropdown(
                 <span class="tiller-chevron">{icon(CHEVRON)}</span>
             </button>
             <Show when=move || open.get()>
-                // It catches outside clicks with no listener on the window, so none can be left behind.
-                <div class="tiller-backdrop" on:click=move |_| close() on:wheel=move |_| close()></div>
-                <div role="menu" class="tiller-menu" node_ref=menu aria-label=label on:keydown=on_menu_key>
-                    {move || choices.get().into_iter().map(item).collect_view()}
+                <div class="tiller-layer" popover="manual">
+                    // It catches outside clicks with no listener on the window, so none can be left behind.
+                    <div class="tiller-backdrop" on:click=move |_| close() on:wheel=move |_| close()></div>
+                    <div role="menu" class="tiller-menu" node_ref=menu aria-label=label on:keydown=on_menu_key>
+                        {move || choices.get().into_iter().map(item).collect_view()}
+                    </div>
                 </div>
             </Show>
         </span>
@@ -155,8 +158,15 @@ fn focus(item: Option<Element>) {
     }
 }
 
-/// The menu is fixed, so no scrolling ancestor clips it, but stays in place in the document, so Tab
-/// order holds. An ancestor may be its containing block, so it moves by the difference from where it is.
+/// In the browser's top layer no ancestor clips the menu, as DSH 0.2's composer would. Unlike a portal,
+/// that leaves it in place in the document, so Tab order holds.
+fn raise(menu: &HtmlElement) {
+    if let Some(layer) = menu.parent_element() {
+        drop(layer.unchecked_ref::<HtmlElement>().show_popover());
+    }
+}
+
+/// Without a top layer an ancestor may be its containing block, so it moves by the difference from where it is.
 fn place(menu: &HtmlElement, button: &HtmlElement, look: Look) {
     let size = |length: Result<wasm_bindgen::JsValue, _>| length.ok().and_then(|n| n.as_f64()).unwrap_or(0.0);
     let (width, height) = (size(window().inner_width()), size(window().inner_height()));
