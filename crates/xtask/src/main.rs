@@ -9,7 +9,7 @@ mod process;
 mod release;
 mod tools;
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
 
@@ -48,12 +48,12 @@ fn run(mut args: Args) -> Result<()> {
         Build { dev: args.flag("--dev"), only: args.value("--only")?.map(|v| Part::read(&v)).transpose()? };
     let dsh = args.value("--dsh")?;
     // Packs the bundle and installs DSH, for a Node script to drive.
-    let stage = |tools: &Tools| -> Result<std::process::Command> {
-        let mut node = host::install(tools, dsh.as_deref())?;
+    let pack = |tools: &Tools, mut node: Command| -> Result<Command> {
         bundle::pack(tools, build)?;
         node.env("TILLER_BUNDLE", process::root().join(bundle::TARBALL));
         Ok(node)
     };
+    let stage = |tools: &Tools| pack(tools, host::install(tools, dsh.as_deref())?);
     match task.as_str() {
         "help" | "--help" | "-h" => println!("{USAGE}"),
         "docs" => generate::write_reference()?,
@@ -74,8 +74,10 @@ fn run(mut args: Args) -> Result<()> {
         }
         "test" => {
             let tools = Tools::with_browser()?;
+            // First, so that a version which cannot be installed costs no wait.
+            let node = host::install(&tools, dsh.as_deref())?;
             checks::native(&tools)?;
-            let node = stage(&tools)?;
+            let node = pack(&tools, node)?;
             checks::types(&tools)?;
             checks::browser_tests(node, None, &[])?;
         }
