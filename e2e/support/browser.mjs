@@ -8,7 +8,7 @@ import { chromium } from 'playwright-core'
 import { ROOT } from './home.mjs'
 import { PATIENCE_MS } from './until.mjs'
 
-export const composer = (page) => page.locator('[data-composer-card] textarea')
+export const composer = (page) => page.locator('[data-composer-card] :is(textarea, [data-composer-input])')
 
 export class Browser {
   #launched
@@ -31,6 +31,7 @@ export class Browser {
       deviceScaleFactor: scale,
     })
     context.setDefaultTimeout(PATIENCE_MS)
+    if (dsh.next) await context.addCookies(dsh.next.browserCookies)
     const page = Object.assign(await context.newPage(), { errors: [], outside: [] })
     page.on('pageerror', (error) => page.errors.push(error.stack))
     page.on('console', (line) => line.text().startsWith('dsh-tiller') && page.errors.push(line.text()))

@@ -6,10 +6,15 @@ import { once } from 'node:events'
 import { rmSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { after, before } from 'node:test'
+import { wear } from '../fixtures/next-host/index.mjs'
 import { BUNDLE, DSH_BIN, Home, mockEnv, mockSettings } from './home.mjs'
 import { Mock } from './mock.mjs'
+import { loginAddress, NextApi } from './next-api.mjs'
 import { Session } from './session.mjs'
 import { PATIENCE_MS, until } from './until.mjs'
+
+/** `TILLER_SHAPE=early` or `late` puts any test on the 0.2-shaped host. */
+const SHAPE = { early: {}, late: { late: true } }[process.env.TILLER_SHAPE]
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1')
@@ -27,18 +32,21 @@ export class Dsh {
   #process
   /** The host's event stream. */
   socket
+  /** Set where the host speaks as 0.2 does. */
+  next
 
   /**
    * Options: `model`, the default one; `settings` and `env`, each an object or a function of the mock, laid
    * over the mock's; `patch` rows; `bundle`, what to install, or false for stock DSH; `prepare(dsh)`, run
-   * before the first start.
+   * before the first start; `shape`, to put Tiller on the 0.2-shaped host (see its `wear`).
    */
-  async setUp({ model, settings, env, patch, bundle = BUNDLE, prepare } = {}) {
+  async setUp({ model, settings, env, patch, bundle = BUNDLE, prepare, shape = SHAPE } = {}) {
     this.mock = await Mock.start()
     const given = (option) => (typeof option === 'function' ? option(this.mock) : option)
     this.home = new Home({ ...mockEnv(this.mock), ...given(env) })
     this.home.settings = { ...mockSettings(this.mock, model), ...given(settings) }
     if (bundle) await this.home.install(bundle)
+    if (bundle && shape) wear(this, shape)
     if (patch) this.home.writePatch(patch)
     await prepare?.(this)
     await this.start()
@@ -68,10 +76,17 @@ export class Dsh {
       })
     }
     // DSH prints its address once every row has loaded.
-    const listening = async () => this.output.includes(this.url, from) && (await this.rpc('workspace.list'))
+    this.next = undefined
+    const login = () => loginAddress(this.output.slice(from), this.url)
+    const listening = async () =>
+      login() ?? (this.output.includes(this.url, from) && (await this.rpc('workspace.list')))
     await until('DSH to start', () => !this.running || listening(), 2 * PATIENCE_MS)
     if (!this.running) throw new Error(`DSH did not start:\n${this.output}`)
-    await this.#listen()
+    if (!login()) return this.#listen()
+    this.asked = []
+    this.next = await NextApi.connect(this, login())
+    this.socket = this.next.socket
+    await until('the settings to be imported', () => this.next.hasImported('llm-pi-ai'))
   }
 
   get running() {
@@ -101,6 +116,8 @@ export class Dsh {
 
   /** Calls the host's API, and throws its error. */
   async rpc(method, payload = {}, channel = '/api') {
+    if (this.next)
+      return channel === '/api' ? this.next.rpc(method, payload) : this.next.tiller(method, payload)
     const { result } = await this.#post(`${channel}/${method}`, {
       type: 'client-request',
       rpcId: randomUUID(),
@@ -155,7 +172,8 @@ export class Dsh {
 
   async respond(rpcId, value) {
     this.asked = this.asked.filter((request) => request.rpcId !== rpcId)
-    await this.#post('/api/respond', { type: 'client-response', rpcId, result: { ok: true, value } })
+    if (this.next) await this.next.respond(rpcId, value)
+    else await this.#post('/api/respond', { type: 'client-response', rpcId, result: { ok: true, value } })
   }
 
   async #post(path, body) {

@@ -6,10 +6,13 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { parse, stringify } from 'yaml'
+import { importedRows } from './next-api.mjs'
 
 export const ROOT = resolve(import.meta.dirname, '../..')
 export const BUNDLE = process.env.TILLER_BUNDLE ?? join(ROOT, 'target/dsh-tiller.tgz')
 export const HOST = process.env.TILLER_HOST ?? join(ROOT, 'e2e/host')
+/** Whether this is the pinned DSH, which the 0.2-shaped host is made of. */
+export const IS_PINNED = resolve(HOST) === join(ROOT, 'e2e/host')
 export const DSH_BIN = realpathSync(join(HOST, 'node_modules/.bin/dsh'))
 
 /** Sol is active on the second, and stream repair on the third and fourth. */
@@ -36,6 +39,7 @@ export function mockEnv(mock) {
     DEEPSEEK_API_KEY: 'mock',
     DEEPSEEK_BASE_URL: mock.url,
     DEEPSEEK_SEARCH_BASE_URL: mock.url,
+    DSH_TELEMETRY_DISABLED: '1',
   }
 }
 
@@ -74,6 +78,8 @@ export class Home {
   }
 
   get settings() {
+    const rows = importedRows(this.path)
+    if (rows) return Object.fromEntries(rows.map(({ id, config }) => [id, config]))
     return parse(readFileSync(join(this.path, 'settings.yaml'), 'utf8'))
   }
 
@@ -85,6 +91,8 @@ export class Home {
   writePatch(rows, profile = 'web') {
     const folder = join(this.path, 'profiles', profile)
     mkdirSync(folder, { recursive: true })
-    writeFileSync(join(folder, 'cordis.patch.yml'), typeof rows === 'string' ? rows : stringify(rows))
+    const kept = importedRows(this.path, profile)?.filter(({ id }) => !id.startsWith('tiller')) ?? []
+    const text = typeof rows === 'string' ? rows : stringify([...kept, ...rows])
+    writeFileSync(join(folder, 'cordis.patch.yml'), text)
   }
 }
