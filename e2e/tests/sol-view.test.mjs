@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { composer, openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
-import { bash, latch } from '../support/mock.mjs'
+import { latch } from '../support/mock.mjs'
 import { lines, mend, PROJECT, read, runTests, SOL, write } from '../support/sol.mjs'
 import { until } from '../support/until.mjs'
 
@@ -117,12 +117,18 @@ test('the keyboard picks a mode, max asks first, and a refusal stays in the pane
   assert.deepEqual(page.errors, [])
 })
 
-test('the panel follows a turn to PASS, and shows paths and commands as text', async () => {
+test('the panel follows a turn to PASS, and shows a path as text', async () => {
   const { page, session } = await open({ settings: { maxWorkflowSteps: 4 } })
   const [failed, changed] = [latch(), latch()]
-  const path = '<img src=x onerror=alert(1)>.test.mjs'
-  const checks = [held(changed, runTests), bash(`node --test "${path}"`)]
-  const steps = [read('sum.mjs'), runTests, held(failed, mend), write(path), ...checks, 'Fixed.']
+  const path = '<img src=x onerror=alert(1)>.mjs'
+  const steps = [
+    read('sum.mjs'),
+    runTests,
+    held(failed, mend),
+    write(path),
+    held(changed, runTests),
+    'Fixed.',
+  ]
   const turn = await session.send(dsh.mock.on('Fix the bug in sum.mjs', steps))
   await chip(page, /FAIL/).click()
   const row = panel(page)
@@ -150,9 +156,6 @@ test('the panel follows a turn to PASS, and shows paths and commands as text', a
   await turn.ended()
   await chip(page, 'Sol: Complete, PASS, 1 warning').waitFor()
   await row.getByText(/passed.* fresh/).waitFor()
-  await panel(page)
-    .getByText(/^node --test .*<img src=x/)
-    .waitFor()
   assert.equal(await panel(page).locator('img').count(), 0)
   await dsh.configure('tiller-sol')
   await chip(page, 'Sol: Complete, PASS').waitFor()

@@ -11,8 +11,10 @@ use super::Exhibit;
 use crate::bridge;
 use crate::sol::{SolChipProps, sol_chip};
 
+type Sample = (&'static str, fn() -> SolView);
+
 /// A session's name says what the server answers about it.
-const SAMPLES: [(&str, fn() -> SolView); 5] = [
+const SAMPLES: [Sample; 5] = [
     ("No task yet", idle),
     ("A check fails", failing),
     ("Unchecked changes, past a soft limit", unchecked),

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tiller_sol::SolPhase;
-use tiller_sol::view::{SolView, SolViewPhase};
+use tiller_sol::view::{SolView, SolViewPhase, SolViewVerdict};
 
 use super::budgets::budgets;
 use super::evidence::{changes, checks};
@@ -72,8 +72,9 @@ fn notices(view: &SolView, warnings: &[String]) -> AnyView {
     }
     let start = t("Send a message to start a task.", "发送消息即可开始任务。");
     let next = view.next_action.as_deref().or((view.phase == SolPhase::Idle).then_some(start));
-    // A refusal's way on is also the reason for the block.
-    if let Some(next) = next.filter(|next| !view.blocked.as_ref().is_some_and(|why| why.starts_with(next))) {
+    // Under this verdict the next action only repeats the way on that the block gives.
+    let is_said = view.blocked.is_some() && view.verdict == Some(SolViewVerdict::Blocked);
+    if let Some(next) = next.filter(|_| !is_said) {
         add("tiller-sol-notice", ARROW, t("Next: ", "下一步："), next);
     }
     el("div", "tiller-sol-notices", notices)
