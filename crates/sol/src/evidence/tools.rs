@@ -96,8 +96,8 @@ fn patched_paths<'a>(call: &FinishedCall<'a>) -> impl Iterator<Item = &'a str> {
 /// DSH 0.2's patch of several files. It stops at a failure and takes nothing back, so one that failed counts.
 fn patch(evidence: &mut Evidence, call: &FinishedCall) -> CallMeaning {
     let paths: Vec<String> = patched_paths(call)
+        .filter(|path| !paths::is_scratch(call.workspace, "", path))
         .map(|path| paths::resolve(call.workspace, "", path))
-        .filter(|path| !paths::is_scratch(path, call.workspace))
         .collect();
     let files: Vec<String> = paths.iter().map(|path| redact::path(path)).collect();
     let Some(first) = files.first() else { return CallMeaning::Neither };
