@@ -14,11 +14,12 @@ import type {
   TreeExport,
 } from '../generated/tiller-client.js'
 import type { Scope } from './host/context.ts'
-import { addTopTab, drawCommand, drawTool, leaveTopTab } from './host/conversation.ts'
+import { addTopTab, drawTool, leaveTopTab } from './host/conversation.ts'
 import { type ListedSession, listSessions, onSessionsChange, openSession } from './host/sessions.ts'
 import { addSidebarTab } from './host/sidebar.ts'
 import { leptos } from './leptos.ts'
 import type { FeatureViews } from './page.ts'
+import { showCommand, showRecord } from './transcript.ts'
 import type { Wasm } from './wasm.ts'
 
 const ID = 'tiller-brainstorm'
@@ -96,15 +97,15 @@ export const brainstormViews: FeatureViews = (page, scope) => {
   const suits = (id: string): boolean =>
     listSessions(scope).some((one) => one.id === id && markOf(one)?.seat?.session === id)
   addSidebarTab(scope, { id: ID, order: 30, title, icon: ICON, suits, content: Brainstorm })
+  showCommand(page, scope, 'brainstorm')
+  showRecord(page, scope, 'brainstorm-record')
   drawRows(wasm, scope)
 }
 
 function drawRows(wasm: Wasm, scope: Scope<'slots'>): void {
-  const row = (kind: BrainstormRowKind, said: string, failed: boolean, args = ''): ReactElement =>
-    leptos(wasm.mountBrainstormRow, { kind, args, said, failed })
+  const row = (kind: BrainstormRowKind, said: string, failed: boolean): ReactElement =>
+    leptos(wasm.mountBrainstormRow, { kind, said, failed })
   const text = (value: unknown): string => (typeof value === 'string' ? value : '')
-  drawCommand(scope, 'brainstorm-record', ({ outcome, failed }) => row('record', outcome, failed))
-  drawCommand(scope, 'brainstorm', ({ args, outcome, failed }) => row('command', outcome, failed, args))
   drawTool(scope, 'brainstorm_split', ({ args: { directions }, failure }) => {
     const titles = Array.isArray(directions) ? directions.map((direction) => text(direction?.title)) : []
     return row('split', failure ?? titles.join(' · '), failure !== undefined)

@@ -39,20 +39,24 @@ pub fn command_row(props: Signal<CommandRowProps>) -> AnyView {
             return el("span", "tiller-silent-row", vec![]);
         }
         let drawing = match recorder.unwrap_or(name) {
-            _ if *failed => ALERT,
             "brainstorm" => BRANCH,
             "sol" => SUN,
             _ => PROMPT,
         };
         let typed = if recorder.is_some() { String::new() } else { ["/", name, args].concat() };
-        let (line, output) = match outcome.trim_end() {
-            lines if lines.contains('\n') => {
-                ("", view! { <div class="tiller-output" tabindex="0">{vec![words(lines)]}</div> }.into_any())
-            }
-            line => (line, ().into_any()),
-        };
-        let said = vec![text("span", "tiller-typed", &typed), text("span", "", line)];
-        let class = if *failed { "tiller-command tiller-command-failed" } else { "tiller-command" };
-        el("div", class, vec![icon(drawing), el("p", "", said), output])
+        row(drawing, &typed, outcome, *failed)
     })
+}
+
+/// One line of `said` stands beside the title, and several stand in a box under it.
+pub fn row(drawing: &'static str, title: &str, said: &str, failed: bool) -> AnyView {
+    let (line, output) = match said.trim_end() {
+        lines if lines.contains('\n') => {
+            ("", view! { <div class="tiller-output" tabindex="0">{vec![words(lines)]}</div> }.into_any())
+        }
+        line => (line, ().into_any()),
+    };
+    let heading = el("p", "", vec![text("span", "tiller-typed", title), text("span", "", line)]);
+    let class = if failed { "tiller-command tiller-command-failed" } else { "tiller-command" };
+    el("div", class, vec![icon(if failed { ALERT } else { drawing }), heading, output])
 }

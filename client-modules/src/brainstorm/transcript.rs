@@ -1,4 +1,4 @@
-//! Brainstorm's rows in a conversation: a record as one short line, a command with its output, a tool call in words.
+//! Brainstorm's tool calls in a conversation, in words.
 
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -7,19 +7,16 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use super::detail::scroller;
 use super::handoff::heading;
 use super::icons;
-use super::kit::{el, live, text, words};
+use super::kit::live;
 use crate::app::t;
 use crate::mount::{MountedView, mount};
-use crate::ui::icon;
+use crate::transcript;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum BrainstormRowKind {
-    Record,
-    Command,
     Split,
     State,
     Conclusion,
@@ -29,9 +26,7 @@ pub enum BrainstormRowKind {
 #[serde(rename_all = "camelCase")]
 pub struct BrainstormRowProps {
     pub kind: BrainstormRowKind,
-    /// What the person typed after a command's name.
-    pub args: String,
-    /// The outcome, the titles of a split or the text of a report; or why it failed.
+    /// The titles of a split or the text of a report; or why it failed.
     pub said: String,
     pub failed: bool,
 }
@@ -43,25 +38,12 @@ pub fn mount_row(element: HtmlElement, props: Ts<BrainstormRowProps>) -> Result<
 
 pub fn row(props: Signal<BrainstormRowProps>) -> AnyView {
     live(move || {
-        let BrainstormRowProps { kind, args, said, failed } = &*props.read();
+        let BrainstormRowProps { kind, said, failed } = &*props.read();
         let title = match kind {
-            BrainstormRowKind::Record if said.is_empty() => return el("span", "tiller-silent-row", vec![]),
-            BrainstormRowKind::Record => "",
-            BrainstormRowKind::Command => &["/brainstorm", args].concat(),
             BrainstormRowKind::Split => t("Split", "拆分"),
             BrainstormRowKind::State => heading(HandoffKind::State),
             BrainstormRowKind::Conclusion => heading(HandoffKind::Conclusion),
         };
-        let (line, output) = match said.trim_end() {
-            lines if lines.contains('\n') => ("", scroller("tiller-output", vec![words(lines)])),
-            line => (line, ().into_any()),
-        };
-        let said = vec![text("span", "tiller-typed", title), text("span", "", line)];
-        let class = if *failed { "tiller-command tiller-command-failed" } else { "tiller-command" };
-        el(
-            "div",
-            class,
-            vec![icon(if *failed { icons::ALERT } else { icons::BRANCH }), el("p", "", said), output],
-        )
+        transcript::row(icons::BRANCH, title, said, *failed)
     })
 }

@@ -37,17 +37,12 @@ fn exhibits() -> AnyView {
             </div>
         }
     };
-    let line = |(kind, args, said, failed): (Kind, &str, &str, bool)| {
-        row(Signal::stored(BrainstormRowProps { kind, args: args.into(), said: said.into(), failed }))
+    let line = |(kind, said, failed): (Kind, &str, bool)| {
+        row(Signal::stored(BrainstormRowProps { kind, said: said.into(), failed }))
     };
     let frames = [(0, 1100), (1, 1100), (5, 1100), (40, 1100), (400, 1100), (5, 380), (40, 380)];
-    let lines = [
-        (Kind::Split, "", "WebSocket push · Server-sent events", false),
-        (Kind::Conclusion, "", REPORT, false),
-        (Kind::Record, "", "Exploring 4 directions.", false),
-        (Kind::Command, " status", "#1 Keep open boards in sync\n  #2 WebSocket push (asleep)", false),
-        (Kind::Command, " return", "#1 is the root. Choose a branch.", true),
-    ];
+    let lines =
+        [(Kind::Split, "WebSocket push · Server-sent events", false), (Kind::Conclusion, REPORT, false)];
     view! { {frames.map(frame).collect_view()} <h3>"Transcript"</h3> {lines.map(line).collect_view()} }
         .into_any()
 }
