@@ -48,7 +48,7 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   assert.match(dsh.mock.sent(ASKS.suggest)[0].text, /cheap ones/)
   await tree.settled()
 
-  dsh.mock.on(ASKS.handoff, [split(['CDN']), 'Handed over.'])
+  dsh.mock.on(ASKS.handoff, ['I would rather not.'])
   await view.press('Split')
   await view.box('Your words').fill('compare only, change nothing')
   await view.submit('Title', ' redis ')
@@ -59,6 +59,9 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await view.submit('Title', 'CDN')
   await view.selected('CDN')
   await view.section('Your words at the split').getByText('compare only, change nothing').waitFor()
+  await view.shows('CDN', 'Unfinished')
+  dsh.mock.on(ASKS.handoff, [split(['CDN']), 'Handed over.'])
+  await view.press('Ask for handoff')
   await view.section('Inherited handoff').getByText('Handoff for CDN.').waitFor()
 
   await view.press('Rename')
@@ -138,7 +141,9 @@ test('every action works from the view, and a refusal keeps what was typed', asy
 
 test('Explore all says how many will run and can be stopped, and a second tab follows', async () => {
   const tree = await Tree.grow(dsh, ['Redis', 'Cron', 'Queue'])
-  const pages = await Promise.all([1, 2].map(() => browser.open(dsh, { session: tree.session })))
+  // Without a GPU, turning spinners take most of the test's time.
+  const prepare = (page) => page.emulateMedia({ reducedMotion: 'reduce' })
+  const pages = await Promise.all([1, 2].map(() => browser.open(dsh, { session: tree.session, prepare })))
   const [view, other] = await Promise.all(pages.map(View.open))
   const held = latch()
   dsh.mock.on(ASKS.explore, () => held)
@@ -203,6 +208,8 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   await page.mouse.up()
   await until('a moved map', async () => Math.round((await where()).y - before.y) === 60)
   await view.selected('Brainstorm')
+  await page.mouse.wheel(0, 60)
+  await until('a scrolled map', async () => Math.round((await where()).y - before.y) === 0)
 
   await view.press('Fit to window')
   await until('the whole map again', allInView)

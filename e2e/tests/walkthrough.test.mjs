@@ -37,8 +37,9 @@ test('brainstorm, explore two, compare, merge, plan, approve, build, PASS', asyn
     await view.select(title)
     await view.press('Explore')
     await view.shows(title, 'Returned')
-    await view.node(title).locator('.tiller-pick').click()
   }
+  await view.node('Use a library').press('Space')
+  await view.node('Mend the operator').locator('.tiller-pick').click()
   await view.shows('Rewrite it', 'Asleep')
 
   await view.press('Compare (2)')
