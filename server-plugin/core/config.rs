@@ -42,3 +42,12 @@ pub fn status_text(status: Ts<TillerStatus>, lang: Ts<Lang>) -> Result<String, J
 pub fn read_tiller_command(input: &str, lang: Ts<Lang>) -> Reply<TillerCommand> {
     reply(&TillerCommand::read(input, read(&lang)?))
 }
+
+#[wasm_bindgen(js_name = trapText)]
+pub fn trap_text(count: u32, last: &str, lang: Ts<Lang>) -> Result<String, JsError> {
+    let times = if count == 1 { "once".into() } else { format!("{count} times") };
+    Ok(read(&lang)?.pick(
+        format!("Tiller's core failed and was restarted {times}. Please report the last cause: {last}"),
+        format!("Tiller 的核心已出错并重启 {count} 次。请报告最近一次的原因：{last}"),
+    ))
+}

@@ -30,7 +30,12 @@ function needsSurvey(event: BrainstormEvent): boolean {
 
 export function fault(error: unknown, lang: Lang): { refused: string } {
   if (error instanceof Refusal) return { refused: error.message }
-  return { refused: core((c) => c.brainstormFault({ failed: messageOf(error) }, lang)) }
+  try {
+    return { refused: core((c) => c.brainstormFault({ failed: messageOf(error) }, lang)) }
+  } catch {
+    // Nobody waits for some changes, and their rejection would end DSH.
+    return { refused: messageOf(error) }
+  }
 }
 
 /** Resolves once everything that the answer reports is on disk. A failure is a refusal. */

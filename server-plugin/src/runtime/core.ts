@@ -8,6 +8,9 @@ export type Core = ReturnType<typeof createGlue>
 /** The core trapped. Objects made by that instance are gone with it. */
 export class CoreTrap extends Error {}
 
+/** For `/tiller`: callers contain a trap, and the stock profiles print no log. */
+export const traps = { count: 0, last: '' }
+
 let compiled: WebAssembly.Module | undefined
 let current: Core | undefined
 let panic: string | undefined
@@ -37,15 +40,16 @@ function instantiate(): Core {
 
 /** Runs `use` on the current instance. Throws `CoreTrap` if it trapped, and any other error as it is. */
 export function core<T>(use: (core: Core) => T): T {
-  current ??= instantiate()
   try {
+    current ??= instantiate()
     return use(current)
   } catch (error) {
     // A RangeError is the engine's stack running out, which also abandons Rust mid-call.
     if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error
-    const trap = new CoreTrap(`Tiller's core failed and was restarted (${panic ?? error.message})`)
+    traps.count++
+    traps.last = panic ?? error.message
     current = undefined
     panic = undefined
-    throw trap
+    throw new CoreTrap(`Tiller's core failed and was restarted (${traps.last})`)
   }
 }

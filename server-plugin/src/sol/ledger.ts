@@ -1,13 +1,25 @@
 // One session's fold. Its state lives in the core, and is folded anew from the log if the core is replaced.
 
 import type { GateRestriction, SolConfig, SolEvent, SolState } from '../../generated/core.js'
-import { type Agent, eventsOf, type Session, type SessionEvent } from '../host/session.ts'
+import { isFromPerson } from '../host/messages.ts'
+import { type Agent, eventsOf, type Message, type Session, type SessionEvent } from '../host/session.ts'
 import { concernsSol, isToolOutcome, SolLog } from '../host/sol-events.ts'
 import { type Core, CoreTrap, core } from '../runtime/core.ts'
 
+interface Fold {
+  owner: Core
+  state: SolState
+  log: SolLog
+  seq: number
+  /** The person's latest words could not be read, and they may have forbidden changes. */
+  deaf: boolean
+}
+
 export class Ledger {
-  private fold: { owner: Core; state: SolState; log: SolLog; seq: number } | undefined
-  /** Events that trapped the core. Folding them again would only trap the next one. */
+  private fold: Fold | undefined
+  /** Events that trapped the core once, which may have been the instance's fault and not theirs. */
+  private readonly suspect = new Set<number>()
+  /** Events that trapped the core twice. Folding them again would only trap the next one. */
   private readonly unreadable = new Set<number>()
   /** The gate asks several times about each call. Any event or change of config drops this. */
   private held: GateRestriction[] | undefined
@@ -26,6 +38,7 @@ export class Ledger {
   }
 
   restrictions(): GateRestriction[] {
+    if (!this.held && this.current().deaf) throw new Error("Sol could not read the person's last message")
     this.held ??= this.ask((state) => state.restrictions())
     return this.held
   }
@@ -59,16 +72,20 @@ export class Ledger {
   close(): void {
     const { fold } = this
     this.fold = undefined
-    core((owner) => owner === fold?.owner && fold.state.free())
+    try {
+      core((owner) => owner === fold?.owner && fold.state.free())
+    } catch {
+      // The state went with the instance that trapped.
+    }
   }
 
-  private current(): NonNullable<Ledger['fold']> {
+  private current(): Fold {
     const { session } = this.agent
-    // Each pass that traps marks one more event as unreadable, so this ends.
+    // Each pass that traps marks one more event as suspect or unreadable, so this ends.
     while (this.fold === undefined || this.fold.owner !== core((owner) => owner)) {
       this.fold = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? '', this.preset)
-        return { owner, state, log: new SolLog(), seq: -1 }
+        return { owner, state, log: new SolLog(), seq: -1, deaf: false }
       })
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event)
     }
@@ -79,6 +96,9 @@ export class Ledger {
     const { fold } = this
     if (!fold || event.seq <= fold.seq) return
     fold.seq = event.seq
+    if (event.type === 'user/message' && isFromPerson(event.data as Message)) {
+      fold.deaf = this.unreadable.has(event.seq)
+    }
     const apply = (narrowed: SolEvent | undefined): void =>
       narrowed && core(() => fold.state.apply(event.time, narrowed))
     const standIn: SolEvent | undefined = isToolOutcome(event) ? { kind: 'unreadable' } : undefined
@@ -87,8 +107,10 @@ export class Ledger {
     } catch (error) {
       // The stand-in itself trapped, so no further pass can get past it.
       if (this.unreadable.has(event.seq)) throw error
-      this.unreadable.add(event.seq)
-      if (error instanceof CoreTrap) this.fold = undefined
+      const trapped = error instanceof CoreTrap
+      if (!trapped || this.suspect.has(event.seq)) this.unreadable.add(event.seq)
+      this.suspect.add(event.seq)
+      if (trapped) this.fold = undefined
       else apply(standIn)
     }
   }

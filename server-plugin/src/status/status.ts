@@ -1,11 +1,15 @@
 import type { Lang, TillerStatus } from '../../generated/core.js'
 import { hostVersion } from '../host/version.ts'
-import { core } from '../runtime/core.ts'
+import { core, traps } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
 
 declare const TILLER_VERSION: string
 
 let host: Promise<string | undefined> | undefined
+
+export function trapLines(lang: Lang): string[] {
+  return traps.count > 0 ? [core((c) => c.trapText(traps.count, traps.last, lang))] : []
+}
 
 export async function currentStatus(lang: Lang): Promise<TillerStatus> {
   host ??= hostVersion()
