@@ -4,6 +4,7 @@ import type { FeatureId, Lang, RowFacts } from '../../generated/core.js'
 import type { Command } from '../host/commands.ts'
 import { type LiveConfig, onConfigEdit } from '../host/config.ts'
 import type { Fiber, Scope, ServiceName } from '../host/context.ts'
+import { everyRowStarted } from '../host/loader.ts'
 import type { Reach } from '../host/rpc.ts'
 import { MissingSeam } from '../host/seams.ts'
 import { type Agent, canReadLog, LOG_READER } from '../host/session.ts'
@@ -99,12 +100,23 @@ export class Row<Config> implements LoadedRow {
         return { kind: 'error', text: messageOf(error) }
       }
     }
-    try {
-      scope.commands.register({ ...command, handler })
-      this.takenCommands.delete(command.name)
-    } catch {
-      this.takenCommands.add(command.name)
+    const register = (): void => {
+      try {
+        scope.commands.register({ ...command, handler })
+        this.takenCommands.delete(command.name)
+      } catch {
+        this.takenCommands.add(command.name)
+        hub.onStatusChange?.()
+      }
     }
+    scope.effect(() => {
+      let wanted = true
+      // A plugin that finds its command taken fails, and DSH's start with it. So the others choose first.
+      void everyRowStarted(scope).then(() => wanted && register())
+      return () => {
+        wanted = false
+      }
+    })
   }
 
   /** Answers the browser's calls to `endpoint` for as long as `scope` lives. */

@@ -12,7 +12,6 @@ import type {
 import type { CommandResult, Invocation } from '../host/commands.ts'
 import { loadAgent } from '../host/gateway.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
-import { everyRowStarted } from '../host/loader.ts'
 import { currentModel } from '../host/models.ts'
 import { capabilitiesOf, presetOf } from '../host/routes.ts'
 import type { Agent } from '../host/session.ts'
@@ -70,24 +69,17 @@ async function view(sessions: SolSessions, { session, lang }: SolViewRequest): P
 
 export function servePerson(sessions: SolSessions): void {
   const { row, scope } = sessions
-  let attached = true
   scope.effect(() => {
     hub.solVerdict = async (session) => (await view(sessions, { session, lang: 'en' })).verdict ?? undefined
     return () => {
-      attached = false
       hub.solVerdict = undefined
     }
   })
-  // A plugin that finds its command taken fails, and DSH's start with it. So the others choose first.
-  void everyRowStarted(scope).then(() => {
-    if (!attached) return
-    row.command(scope, {
-      name: 'sol',
-      description: "Show Sol's status or verdict, or choose its mode",
-      input: { hint: '[status | verify | mode <name> | review | budget | confirm | help]' },
-      handler: (invocation) => command(sessions, invocation),
-    })
-    hub.onStatusChange?.()
+  row.command(scope, {
+    name: 'sol',
+    description: "Show Sol's status or verdict, or choose its mode",
+    input: { hint: '[status | verify | mode <name> | review | budget | confirm | help]' },
+    handler: (invocation) => command(sessions, invocation),
   })
   row.rpc(scope, 'sol/view', (request: SolViewRequest) => view(sessions, request))
   const addPreset = async ({ lang }: SolPresetRequest): Promise<SolPresetReply> => {
