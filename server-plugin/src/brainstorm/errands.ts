@@ -57,7 +57,9 @@ export class Errands {
 
   /** Turns that have begun go on; nothing more is started. */
   dispose(): void {
+    const errands = [...this.byRoot.keys()].flatMap((root) => this.all(root))
     this.byRoot.clear()
+    for (const { turn } of errands) turn?.unqueue()
   }
 
   private all(root: string): Errand[] {

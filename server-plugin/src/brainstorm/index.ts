@@ -1,6 +1,7 @@
 import type { ActRequest, BrainstormConfig, DetailRequest, TreeRequest } from '../../generated/core.js'
 import { hasGateway } from '../host/gateway.ts'
 import { registerProjection } from '../host/projections.ts'
+import { dropQueuedRequests } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
 import { change, fault } from './changes.ts'
@@ -23,6 +24,14 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
     const errands = new Errands((root, event) => change(app, root, event))
     const app: Brainstorm = { row, scope, errands, logs: new Logs(scope) }
     scope.effect(() => () => errands.dispose())
+    scope.on('agent/created', ({ agent }) => {
+      try {
+        dropQueuedRequests(agent)
+      } catch (error) {
+        // A throw would keep the session from opening.
+        scope.logger.warn(error)
+      }
+    })
     offerTools(app)
     deliverHandoffs(app)
     restoreModels(app)
@@ -52,9 +61,10 @@ function answerView(app: Brainstorm): void {
     endpoint: string,
     answer: (request: Request) => Promise<unknown>,
   ): void =>
-    row.rpc(scope, `brainstorm/${endpoint}`, (request: Request) =>
-      answer(request).catch((error) => fault(error, request.lang)),
-    )
+    row.rpc(scope, `brainstorm/${endpoint}`, (request: Request) => {
+      if (!request.session) throw new Error('session is missing.')
+      return answer(request).catch((error) => fault(error, request.lang))
+    })
   const surveyed = async ({ session, lang }: TreeRequest): Promise<Place> =>
     (await Place.of(app, session, lang)).survey()
 

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ErrandEnding } from '../../generated/core.js'
 import type { Scope } from './context.ts'
-import { notice, textOf } from './messages.ts'
+import { isOurs, notice, textOf } from './messages.ts'
 import type { Agent, Message } from './session.ts'
 
 declare module './session.ts' {
@@ -27,7 +27,9 @@ export interface Turn {
   /** Resolves once a crash can no longer lose the message. */
   stored: Promise<void>
   ended: Promise<ErrandEnding>
-  /** Takes the message back if it is still queued, and otherwise stops its turn. */
+  /** Takes the message back if it is still queued. */
+  unqueue(): void
+  /** As `unqueue`, and otherwise stops its turn. */
   withdraw(): void
 }
 
@@ -48,6 +50,14 @@ function endingOf({ kind, error }: TurnEnd['reason'], reply: string): ErrandEndi
   if (kind === 'max-tokens') return 'cutOff'
   if (kind === 'blocked') return 'blocked'
   return error ? { failed: error.message } : 'stopped'
+}
+
+/**
+ * The host keeps a queue across a restart, and runs it at the session's next message. Nobody follows a
+ * request of Tiller's by then, so a session that has just loaded must drop them. The person's words stay.
+ */
+export function dropQueuedRequests({ inbox }: Agent): void {
+  for (const { id } of inbox.nextTurn.filter(isOurs)) inbox.remove(id)
 }
 
 /** Gives the message a turn of its own, after any that are running or queued. */
@@ -93,6 +103,7 @@ export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Messa
   return {
     stored,
     ended: ended.promise,
+    unqueue: () => void agent.inbox.remove(message.id),
     withdraw() {
       if (!agent.inbox.remove(message.id) && phase !== 'over') stopTurn(agent)
       ending = 'stopped'
