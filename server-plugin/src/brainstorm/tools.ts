@@ -8,6 +8,13 @@ import { core } from '../runtime/core.ts'
 import { change } from './changes.ts'
 import type { Brainstorm } from './place.ts'
 
+/** Half a surrogate pair would be written as an escape that Rust's JSON reader refuses. */
+function jsonOf(args: unknown): string {
+  return JSON.stringify(args ?? null, (_key, value) =>
+    typeof value === 'string' ? value.toWellFormed() : value,
+  )
+}
+
 function define(
   app: Brainstorm,
   { name, description, parameters }: BrainstormTool,
@@ -20,7 +27,7 @@ function define(
     output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
     async execute(args, exec) {
       if (!exec.agent) throw new Error(`${name} needs a session`)
-      const answer = await change(app, exec.agent.id, eventOf(JSON.stringify(args ?? null), exec.agent))
+      const answer = await change(app, exec.agent.id, eventOf(jsonOf(args), exec.agent))
       if ('refused' in answer) throw new Error(answer.refused)
       if (answer.done.endsTurn) exec.concludeTurn()
       return answer.done.outcome.message
@@ -58,7 +65,7 @@ export function offerTools(app: Brainstorm): void {
   scope.on('agent/created', ({ agent }) => review(agent))
   scope.on('agent/disposed', ({ agent }) => void offered.delete(agent))
   scope.on('session/event', (session, { type }) => {
-    if (type === 'command/done') review(scope.agents.get(session.id))
+    if (type === 'turn/start') review(scope.agents.get(session.id))
   })
   scope.effect(() => () => [...offered.keys()].forEach(takeBack))
 }

@@ -85,7 +85,15 @@ export function followSettings(
     const fault = faults.find(({ key }) => !isDeepStrictEqual(section[key], stored.user?.[key]))
     if (fault) throw new Error(`${fault.key}: ${fault.message}`)
   }
-  const registration = settings.register(namespace, ANY, { validate })
+  let registration: ReturnType<typeof settings.register>
+  try {
+    registration = settings.register(namespace, ANY, { validate })
+  } catch (cause) {
+    // How the host refuses a section that is not a map, an empty one included.
+    if (!(cause instanceof TypeError)) throw cause
+    const advice = 'Give it key: value lines or delete it, then restart DSH.'
+    throw new Error(`Ignored ${namespace} in settings.yaml. ${advice}`, { cause })
+  }
   saved.changed(registration.get())
   scope.effect(() => registration.watch(saved.changed))
 }

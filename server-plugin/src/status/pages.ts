@@ -11,6 +11,7 @@ import { currentStatus } from './status.ts'
 /** Reloading a row changes the status several times over; pages hear of it once. */
 const SETTLE_MS = 50
 const MAX_SLOTS = 16
+const TEXT_FIELDS = ['session', 'parent']
 
 interface SettingEdit {
   feature: FeatureId
@@ -32,10 +33,21 @@ function slotNames(reported: Record<string, unknown>): Map<FeatureId, string[]> 
   return new Map([...hub.rows.keys()].map((id) => [id, of(id)]))
 }
 
+/** The fields that are used before Rust reads them. Wasm's glue takes whatever it is given for a text. */
+function malformed(payload: unknown): string | undefined {
+  if (typeof payload !== 'object' || !payload || Array.isArray(payload))
+    return 'The payload must be an object.'
+  const fields = payload as Record<string, unknown>
+  const notText = TEXT_FIELDS.find((name) => fields[name] != null && typeof fields[name] !== 'string')
+  return notText && `${notText} must be a text.`
+}
+
 async function dispatch({ endpoint: name, payload, signal, reaches }: RpcCall): Promise<RpcOutcome> {
   const endpoint = hub.endpoints.get(name)
   if (!endpoint || !reaches.includes(endpoint.reach))
     return { failure: `Tiller has no ${name} here. See /tiller, or reload the page.` }
+  const failure = malformed(payload)
+  if (failure) return { failure }
   try {
     return { value: (await endpoint.handle(payload as never, signal)) ?? null }
   } catch (error) {
