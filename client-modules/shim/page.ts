@@ -7,6 +7,7 @@ import { type Fiber, type Scope, using } from './host/context.ts'
 import { HostSettings } from './host/settings.ts'
 import { watchSlots } from './host/slots.ts'
 import { addStyle } from './host/style.ts'
+import { showNotice, skewFrom, type Trouble } from './notice.ts'
 import type { Wasm } from './wasm.ts'
 
 declare const TILLER_CSS: string
@@ -28,6 +29,7 @@ export class Page {
   /** What the server was last told of them, as JSON. */
   private toldSlots = '{}'
   private refreshes: Promise<void> = Promise.resolve()
+  private skew: { trouble: Trouble; notice: Fiber } | undefined
   private ended = false
 
   constructor(
@@ -104,8 +106,16 @@ export class Page {
     }, SLOTS_SETTLE_MS)
   }
 
+  private showSkew(trouble: Trouble | undefined): void {
+    if (trouble === this.skew?.trouble) return
+    this.skew?.notice.dispose()
+    this.skew = trouble && { trouble, notice: showNotice(this.scope, trouble) }
+  }
+
   private show(status: TillerStatus | undefined): void {
     if (this.ended) return
+    // First, because another version's status may be one that the views cannot read.
+    this.showSkew(status && skewFrom(status.version))
     if (status) this.wasm.setStatus(status)
     this.status = status
     for (const [id, views] of Object.entries(this.views) as [FeatureId, FeatureViews][]) {

@@ -15,6 +15,8 @@ import type { Wasm } from './wasm.ts'
 
 /** Just after the host's Permission row. */
 const DEFAULT_MODE_ORDER = -19
+/** The lowest is drawn, and a tie throws. The host's chip has 0, and other plugins take -1. */
+const SEAT_PRIORITY = -1.5
 
 export const planViews: FeatureViews = (page, scope) => {
   const { wasm, settings } = page
@@ -45,7 +47,7 @@ export const planViews: FeatureViews = (page, scope) => {
     return leptos(wasm.mountDefaultMode, { writable })
   }
 
-  fillSlot(scope, { name: 'conversation.input.plan', priority: -1 }, PlanControl)
+  fillSlot(scope, { name: 'conversation.input.plan', priority: SEAT_PRIORITY }, PlanControl)
   fillSlot(
     scope,
     { name: 'settings.general.item', id: 'tiller-default-mode', order: DEFAULT_MODE_ORDER },
