@@ -4,8 +4,8 @@ import assert from 'node:assert/strict'
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
-import { pathToFileURL } from 'node:url'
 import { useDsh } from '../support/dsh.mjs'
+import { trappable } from '../support/faults.mjs'
 import { BUNDLE, HOST, ROOT } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
 import { until } from '../support/until.mjs'
@@ -30,7 +30,7 @@ function addPersistentPreset(home) {
 }
 
 const dsh = useDsh({
-  env: { NODE_OPTIONS: `--import=${pathToFileURL(fixture('trap-gate.mjs'))}` },
+  env: trappable('gateJudge'),
   prepare({ home }) {
     const server = {
       transport: 'stdio',

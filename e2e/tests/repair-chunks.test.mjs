@@ -4,33 +4,14 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
+import { traps } from '../fixtures/trap.mjs'
 import { MISSING_DONE, startRuntime } from '../support/runtime.mjs'
 import { until } from '../support/until.mjs'
 
 const ROUNDS = Number(process.env.TILLER_FUZZ_ROUNDS ?? 200)
 const MODELS = ['muse-spark', 'mock-a']
 
-// No input is known to trap the core, so the export named here is made to.
-let trapIn
-const instances = []
-WebAssembly.Instance = class extends WebAssembly.Instance {
-  constructor(...args) {
-    super(...args)
-    instances.push(this)
-  }
-
-  get exports() {
-    const trap = () => {
-      trapIn = undefined
-      throw new WebAssembly.RuntimeError('unreachable')
-    }
-    return new Proxy(
-      { ...super.exports },
-      { get: (exports, name) => (name === trapIn ? trap : exports[name]) },
-    )
-  }
-}
-
+const { instances } = traps
 const { stream } = await startRuntime()
 const through = (chunks, request) => Array.fromAsync(stream(chunks, request))
 
@@ -136,7 +117,7 @@ test('a trap passes the stream through, and the next stream is repaired', async 
   const chunks = [...callChunks(0, JSON.stringify({ content: 'x'.repeat(9000) })), usage(0), MISSING_DONE]
   for (const name of ['repairCovers', 'readArguments', 'judgeEnding']) {
     const before = instances.length
-    trapIn = name
+    traps.rule = { name, times: 1 }
     assert.deepEqual(await through(chunks), chunks, name)
     assert.equal((await through(chunks)).at(-1).reason.kind, 'tool-calls', name)
     assert.equal(instances.length, before + 1)

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict'
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { afterEach, describe, test } from 'node:test'
-import { pathToFileURL } from 'node:url'
 import { useDsh } from '../support/dsh.mjs'
+import { trappable } from '../support/faults.mjs'
 import { mockSettings, ROOT } from '../support/home.mjs'
 import { bash, call, latch, textOf } from '../support/mock.mjs'
 import { delegate, lines, mend, PROJECT, read, runTests, SOL, verdict, view, write } from '../support/sol.mjs'
@@ -30,7 +30,7 @@ const dsh = useDsh({
     ...withSolKit(),
     { insert: [{ id: 'browser', name: join(ROOT, 'e2e/fixtures/browser-tool.mjs') }] },
   ],
-  env: { NODE_OPTIONS: `--import=${pathToFileURL(join(ROOT, 'e2e/fixtures/trap-sol.mjs'))}` },
+  env: trappable('solstate_apply'),
   async prepare(dsh) {
     await dsh.home.install(undefined, 'headless')
     installRunners(dsh)
