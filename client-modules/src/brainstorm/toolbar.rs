@@ -202,8 +202,8 @@ fn confirm_explore(board: Board) -> AnyView {
 
 fn ended(board: Board) -> AnyView {
     let note = t(
-        "This brainstorm has ended. Reopen its root to go on, or start another.",
-        "这次头脑风暴已结束。重新打开根节点即可继续，也可以另起一次。",
+        "This brainstorm has ended. Reopen its root to go on. Starting another replaces it here, so export it first.",
+        "这次头脑风暴已结束。重新打开根节点即可继续。另起一次会在此处取代它，请先导出。",
     );
     el("div", "tiller-strip", vec![text("p", "", note), super::start_form(board)])
 }
