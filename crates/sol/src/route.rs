@@ -1,7 +1,7 @@
 //! Which sessions Sol governs.
 
 use serde::Deserialize;
-use tiller_config::typed::fold;
+use tiller_config::typed::{fits, fold};
 
 use crate::SolConfig;
 
@@ -41,14 +41,7 @@ impl SolConfig {
 /// With a `*` the pattern must cover the whole id; without one it may be any part of it.
 fn matches(pattern: &str, id: &str) -> bool {
     let (pattern, id) = (fold(pattern), fold(id));
-    let Some((first, others)) = pattern.split_once('*') else {
-        return id.contains(&pattern);
-    };
-    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-    let between = id.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    between
-        .and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
-        .is_some()
+    if pattern.contains('*') { fits(&pattern, &id) } else { id.contains(&pattern) }
 }
 
 #[cfg(test)]
