@@ -116,10 +116,11 @@ pub(crate) fn kind_of(tool: &str) -> Option<ToolKind> {
 
 pub(crate) const CHANGES_FILES: Phrase = Phrase("changes files", "会修改文件");
 
-/// Whether an unknown tool's name says that it deletes or publishes: `mcp__db__dropTable` and
-/// `mcp__ci__site_deploy` do, `mcp__ci__get_deploy` does not.
+/// Whether an unknown tool's name says that it deletes or publishes: `mcp__db__dropTable`,
+/// `mcp__ops__purge_logs` and `mcp__ci__site_deploy` do; `mcp__ci__get_deploy` and `deploy_status` do not.
 pub(crate) fn sounds_risky(tool: &str) -> bool {
-    const RISKY: &[&str] = &["delete", "destroy", "drop", "purge", "publish", "deploy"];
+    const DESTROYING: &[&str] = &["delete", "destroy", "drop", "purge"];
+    const RELEASING: &[&str] = &["publish", "deploy"];
     const READING: &[&str] = &["get", "list", "read", "find", "search", "show", "status", "logs"];
     let mut spaced = String::new();
     for c in tool.rsplit("__").next().unwrap_or(tool).chars() {
@@ -129,6 +130,9 @@ pub(crate) fn sounds_risky(tool: &str) -> bool {
         spaced.push(c);
     }
     let spaced = spaced.to_ascii_lowercase();
-    let has = |words: &[&str]| spaced.split(['_', '-']).any(|word| words.contains(&word));
-    has(RISKY) && !has(READING)
+    let first = |words: &[&str]| spaced.split(['_', '-']).position(|word| words.contains(&word));
+    match first(READING) {
+        Some(reading) => first(DESTROYING).is_some_and(|destroying| destroying < reading),
+        None => first(DESTROYING).or(first(RELEASING)).is_some(),
+    }
 }
