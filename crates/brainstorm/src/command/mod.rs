@@ -5,6 +5,7 @@ mod verbs;
 
 use tiller_config::typed;
 
+use self::naming::unquoted;
 use self::verbs::Verb;
 use crate::act;
 use crate::draft::{self, Decided, Draft};
@@ -60,7 +61,7 @@ impl Member<'_> {
             Verb::Split => {
                 let (node, rest) = self.under(rest)?;
                 let (title, words) = title_and_words(rest);
-                A::Split { node, title: title.to_owned(), words: words.to_owned() }
+                A::Split { node, title: unquoted(title).to_owned(), words: words.to_owned() }
             }
             Verb::Send => {
                 let (node, text) =
@@ -70,7 +71,7 @@ impl Member<'_> {
             Verb::Rename => {
                 let (node, title) =
                     self.before_colon(rest, |name| self.branch_named(name))?.ok_or_else(misuse)?;
-                A::Rename { node, title: title.to_owned() }
+                A::Rename { node, title: unquoted(title).to_owned() }
             }
             Verb::Correct => {
                 let target = |head: &str| {

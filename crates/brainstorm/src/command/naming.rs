@@ -16,6 +16,17 @@ fn id_in(key: &str) -> Option<NodeId> {
     key.strip_prefix('#').unwrap_or(key).trim().parse().ok().map(NodeId)
 }
 
+/// A title without the one pair of quotes that it was typed in.
+pub(super) fn unquoted(title: &str) -> &str {
+    let inside = |(open, close): (char, char)| {
+        title.trim().strip_prefix(open)?.strip_suffix(close).filter(|text| !text.contains([open, close]))
+    };
+    [('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」'), ('＂', '＂')]
+        .into_iter()
+        .find_map(inside)
+        .unwrap_or(title)
+}
+
 impl<'a> Member<'a> {
     fn matching(&self, name: &str) -> Vec<&'a Node> {
         // Spacing aside, nothing this long is a title.

@@ -117,3 +117,14 @@ fn people_are_answered_in_their_language_and_models_in_english() {
     assert_refused(host.run("return 甲"), "仍在休眠");
     assert_refused(host.split(ROOT, &["甲"], ""), "already has that title");
 }
+
+#[test]
+fn quotes_around_a_typed_title_are_not_part_of_it() {
+    let mut host = Host::with(&["A", "B"]);
+    for line in ["split \"Write Queue\" -- keep it small", "rename A: “Cron”", "split \"Fast\" or \"cheap\""]
+    {
+        host.ok(line);
+    }
+    let titles: Vec<_> = host.tree_from(ROOT).nodes.into_iter().skip(1).map(|node| node.title).collect();
+    assert_eq!(titles, ["Cron", "B", "Write Queue", "\"Fast\" or \"cheap\""]);
+}
