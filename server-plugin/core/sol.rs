@@ -123,10 +123,6 @@ impl SolState {
         self.0.resumption(read(&lang)?).as_ref().map(reply).transpose()
     }
 
-    pub fn verdict(&self) -> Option<String> {
-        self.0.verdict().map(|verdict| verdict.name().into())
-    }
-
     pub fn command(&self, command: Ts<SolCommand>) -> Reply<SolAnswer> {
         reply(&self.0.command(&read(&command)?))
     }

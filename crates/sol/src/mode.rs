@@ -64,6 +64,11 @@ impl SolMode {
         }
     }
 
+    /// Whether choosing this mode gives leave to change things.
+    pub(crate) fn allows_changes(self) -> bool {
+        !matches!(self, Self::Auto | Self::Review | Self::DeepAnalysis)
+    }
+
     /// The reasoning effort this mode asks for when overrides are on.
     pub fn effort(self) -> Option<&'static str> {
         match self {

@@ -24,7 +24,7 @@ impl Policy {
         match mode {
             _ if phase == SolPhase::Blocked => Self::Stopped,
             SolMode::Review | SolMode::DeepAnalysis => Self::ReadOnlyMode(mode),
-            SolMode::Auto if forbidden => Self::Forbidden,
+            _ if forbidden => Self::Forbidden,
             SolMode::Auto if profile.is_some_and(SolProfile::is_read_only) => Self::Guessed,
             _ => Self::Open,
         }

@@ -38,8 +38,8 @@ pub(crate) enum FailureKind {
 impl FailureKind {
     pub fn of(code: &str) -> Self {
         match code {
-            "QUOTA" | "HTTP_402" => Self::Quota,
-            "AUTH" | "MISSING_CREDENTIAL" | "INVALID_CREDENTIAL" => Self::Auth,
+            _ if code == "HTTP_402" || code.contains("QUOTA") => Self::Quota,
+            _ if code == "AUTH" || code.contains("CREDENTIAL") => Self::Auth,
             "INVALID_REQUEST" | "NO_ADAPTER" | "UNKNOWN_MODEL" => Self::Protocol,
             "RATE_LIMIT" | "SERVER" => Self::Busy,
             "CONTEXT_WINDOW_EXCEEDED" => Self::Overflow,

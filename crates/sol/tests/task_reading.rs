@@ -14,7 +14,7 @@ fn check(previous: Option<SolProfile>, texts: &[&str], expected: impl Fn(Reading
 }
 
 fn continuing(profile: SolProfile) -> impl Fn(Reading) -> bool {
-    move |reading| reading == Reading { profile, forbids_changes: false, continues: true }
+    move |reading| reading.profile == profile && reading.continues && !reading.forbids_changes
 }
 
 #[test]

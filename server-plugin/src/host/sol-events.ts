@@ -2,7 +2,7 @@
 
 import type { SolCall, SolEvent, SolFailure, SolUsage } from '../../generated/core.js'
 import type { CommandDone, CommandRun } from './commands.ts'
-import { isOurs, textOf } from './messages.ts'
+import { isFromPerson, isOurs, textOf } from './messages.ts'
 import { loggedPrompt } from './prompt.ts'
 import type { ContentBlock, Message, SessionEvent } from './session.ts'
 
@@ -62,10 +62,6 @@ export function concernsSol(event: SessionEvent): boolean {
 
 export function isToolOutcome({ type }: SessionEvent): boolean {
   return type === 'tool/result' || type === 'tool/code-dispatch' || type === 'tool/ptc-dispatch'
-}
-
-export function isFromPerson(message: Message): boolean {
-  return message.source.kind === 'user'
 }
 
 export function failureOf({ code, message }: Partial<SolFailure>): SolFailure {

@@ -19,7 +19,6 @@ import { core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
 import { runErrand } from './errands.ts'
 import type { SolSessions } from './sessions.ts'
-import { awaitingBudget } from './steps.ts'
 
 /** Picking a model logs nothing, so between turns only the host's selector knows the route. */
 async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRoute> {
@@ -51,8 +50,6 @@ async function command(sessions: SolSessions, invocation: Invocation): Promise<C
     state.command({ input: invocation.rawInput, route, model, lang }),
   )
   if (record) await sessions.record(agent, record)
-  // The task that was waiting for its budget has just been forgotten.
-  if (errand === 'clearSettings') awaitingBudget.delete(agent.id)
   const done = errand && (await runErrand(sessions.scope, errand, lang))
   return {
     kind: refused || done?.succeeded === false ? 'error' : 'success',

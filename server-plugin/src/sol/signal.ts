@@ -2,10 +2,11 @@
 
 import type { SolRoute, SolSignal } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
+import { isFromPerson } from '../host/messages.ts'
 import { registerProjection } from '../host/projections.ts'
 import { loggedPrompt } from '../host/prompt.ts'
 import type { Message, SessionEvent } from '../host/session.ts'
-import { isFromPerson, isToolOutcome, type RequestHeader } from '../host/sol-events.ts'
+import { isToolOutcome, type RequestHeader } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
 
 interface Signal extends SolSignal {

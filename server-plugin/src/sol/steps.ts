@@ -3,11 +3,11 @@
 import type { SolNotice, SolStep } from '../../generated/core.js'
 import { keepClaimed, type PromptAssembly, type RequestConfig, routeOfStep } from '../host/agent-events.ts'
 import { parentOf } from '../host/lineage.ts'
-import { notice, textOf } from '../host/messages.ts'
+import { isFromPerson, notice, textOf } from '../host/messages.ts'
 import { withoutSection, withSection } from '../host/prompt.ts'
 import { capabilitiesOf, fixesEffort } from '../host/routes.ts'
 import type { Agent, Message } from '../host/session.ts'
-import { failureOf, isFromPerson } from '../host/sol-events.ts'
+import { failureOf } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
 import type { SolSessions } from './sessions.ts'
 
@@ -15,7 +15,7 @@ const PROMPT_PART = 'tiller:sol'
 const OUTERMOST = { prepend: true }
 
 /** The sessions that a hard limit has stopped. Editing the patch reloads the row, so this outlives it. */
-export const awaitingBudget = new Set<string>()
+const awaitingBudget = new Set<string>()
 
 function messageFor(agent: Agent, { text, summary }: SolNotice): Message {
   return notice(agent.session, text, summary)

@@ -22,6 +22,8 @@ mod tools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::recovery::FailureKind;
+
 pub use report::{
     BrowserEvidence, CheckReport, CheckResult, EvidenceBlock, EvidenceContext, EvidenceNext, EvidenceReport,
     EvidenceVerdict,
@@ -95,11 +97,10 @@ impl Evidence {
 
     /// A model request failed with the host's failure `code`. Only quota and auth errors block.
     pub fn provider_failed(&mut self, code: &str) {
-        let code = code.to_ascii_uppercase();
-        if code.contains("QUOTA") {
-            self.provider = Some(EvidenceBlock::Quota);
-        } else if code == "AUTH" || code.contains("CREDENTIAL") {
-            self.provider = Some(EvidenceBlock::Auth);
+        match FailureKind::of(code) {
+            FailureKind::Quota => self.provider = Some(EvidenceBlock::Quota),
+            FailureKind::Auth => self.provider = Some(EvidenceBlock::Auth),
+            _ => {}
         }
     }
 

@@ -34,7 +34,8 @@ impl SolSession {
             SolEvent::TurnStarted => self.start_turn(),
             SolEvent::TurnEnded { completed, failure } => self.end_turn(*completed, failure.as_ref()),
             SolEvent::Route { provider, model, tools } => {
-                self.counts = self.has_sol_preset || self.config.matches(provider, model);
+                self.route = Some((provider.clone(), model.clone()));
+                self.match_route();
                 self.has_browser_tool = tools.iter().any(|tool| is_browser_tool(tool));
             }
             SolEvent::Window { tokens } => self.context.window = *tokens,
@@ -77,14 +78,15 @@ impl SolSession {
 
     pub(super) fn hear(&mut self, text: &str) {
         self.own_events += 1;
-        let previous = self.task.read_as.and(self.profile());
+        let held = self.task.read_as.filter(|_| self.task.wary);
+        let previous = held.or(self.task.read_as.and(self.profile()));
         let reading = classify(text, previous);
         // Words put in while the model works steer that work.
         let steers = self.turn.is_some_and(|turn| turn.has_replied);
         if !(reading.continues || steers) {
             self.forget_task();
         }
-        self.task.hear(reading);
+        self.task.hear(reading, held);
         self.task.risk_confirmed |= std::mem::take(&mut self.confirms_next);
         self.failures = FailureStreak::default();
         self.advance();
@@ -229,7 +231,9 @@ impl SolSession {
         let changed = !report.changed_files.is_empty() || !report.changing_commands.is_empty();
         // A script of unknown effect is not enough to overturn a read-only profile.
         let perhaps = !report.unknown_commands.is_empty() && !self.is_judged_read_only();
-        if (changed || perhaps) && !self.policy_in(self.task.phase).denies_changes() {
+        // What was changed before a ban says nothing about leave to change now.
+        let predates_ban = self.task.wrote && self.task.wary;
+        if (changed || perhaps) && !predates_ban && !self.policy_in(self.task.phase).denies_changes() {
             self.task.wrote = true;
             self.task.allow_changes();
         }
@@ -241,7 +245,12 @@ impl SolSession {
     fn recall(&mut self, at: f64, json: &str) {
         let Some(record) = SolRecord::read(json) else { return };
         match record {
-            SolRecord::Mode { mode } => self.chosen_mode = Some(mode),
+            SolRecord::Mode { mode } => {
+                self.chosen_mode = Some(mode);
+                if self.task.wary && mode.allows_changes() {
+                    self.task.allow_changes();
+                }
+            }
             SolRecord::Ruling { ruling } => {
                 self.tick(at, false);
                 self.rule(ruling);
@@ -262,7 +271,7 @@ impl SolSession {
     fn rule(&mut self, ruling: GateRuling) {
         match ruling {
             GateRuling::ChangesAllowed => self.task.allow_changes(),
-            GateRuling::ChangesRefused => self.task.forbidden = true,
+            GateRuling::ChangesRefused => self.task.forbid_changes(),
             GateRuling::RiskConfirmed => {
                 self.task.risk_confirmed = true;
                 self.confirms_next = self.turn.is_none();

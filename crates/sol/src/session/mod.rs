@@ -34,6 +34,8 @@ pub struct SolSession {
     confirms_next: bool,
     own_tuning: SolTuning,
 
+    /// The provider and model of the last request.
+    route: Option<(String, String)>,
     /// The logged route is one that Sol governs. Nothing is counted on any other.
     counts: bool,
     has_browser_tool: bool,
@@ -79,6 +81,7 @@ impl SolSession {
             chosen_mode: None,
             confirms_next: false,
             own_tuning: SolTuning::default(),
+            route: None,
             counts: false,
             has_browser_tool: false,
             planning: false,
@@ -97,7 +100,14 @@ impl SolSession {
 
     pub fn configure(&mut self, config: SolConfig) {
         self.config = config;
+        self.match_route();
         self.advance();
+    }
+
+    fn match_route(&mut self) {
+        let route = self.route.as_ref();
+        self.counts = route
+            .is_some_and(|(provider, model)| self.has_sol_preset || self.config.matches(provider, model));
     }
 
     pub(crate) fn mode(&self) -> SolMode {
@@ -162,9 +172,13 @@ impl SolSession {
 
     /// A task that has written with leave is judged on its checks, whatever its profile is by now.
     fn is_judged_read_only(&self) -> bool {
-        self.task.read_as.is_some()
-            && self.profile().is_some_and(SolProfile::is_read_only)
-            && !self.task.wrote
+        let profile = match self.mode() {
+            _ if self.task.forbidden => self.task.read_as,
+            // Its profile is `answer` until it edits, whatever was asked.
+            SolMode::Balanced => self.task.read_as,
+            _ => self.task.read_as.and(self.profile()),
+        };
+        profile.is_some_and(SolProfile::is_read_only) && !self.task.wrote
     }
 
     pub(crate) fn report(&self) -> EvidenceReport {

@@ -114,9 +114,9 @@ impl SolSession {
         Some(SolNotice::check(&report, round, rounds, lang))
     }
 
-    /// What wakes a session that a limit stopped, once nothing stops it any more.
+    /// What wakes a session that a limit stopped, once nothing stops it any more and its task is not forgotten.
     pub fn resumption(&self, lang: Lang) -> Option<SolNotice> {
-        self.stop().is_none().then(|| SolNotice::resumed(lang))
+        (self.task.read_as.is_some() && self.stop().is_none()).then(|| SolNotice::resumed(lang))
     }
 
     /// Whether the host may retry a failed request, the session's own or a child's.

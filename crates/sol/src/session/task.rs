@@ -24,6 +24,8 @@ pub(super) struct Task {
     pub read_as: Option<SolProfile>,
     /// The person said, or answered, that nothing may change.
     pub forbidden: bool,
+    /// The person has asked for no change since they forbade one, in this task or an earlier.
+    pub wary: bool,
     pub risk_confirmed: bool,
     /// Something changed while the policy let it.
     pub wrote: bool,
@@ -50,14 +52,17 @@ pub(super) struct Task {
 }
 
 impl Task {
-    /// Takes in a message of this task, the first one included.
-    pub fn hear(&mut self, reading: Reading) {
+    /// Takes in a message of this task, the first one included. `held` is the read-only profile of a ban
+    /// that no request has followed: a message that only might ask for a change keeps it, as a guess.
+    pub fn hear(&mut self, reading: Reading, held: Option<SolProfile>) {
         let asks_to_write = !reading.profile.is_read_only();
         // A question in the middle of a change does not take the right to write away.
         let was_writing = self.read_as.is_some_and(|profile| !profile.is_read_only());
+        let held = held.filter(|_| !reading.asks_for_change);
         if asks_to_write || reading.forbids_changes || !was_writing {
-            self.read_as = Some(reading.profile);
+            self.read_as = held.filter(|_| asks_to_write).or(Some(reading.profile));
         }
+        self.wary = reading.forbids_changes || held.is_some();
         self.forbidden = reading.forbids_changes || (self.forbidden && !asks_to_write);
 
         self.evidence.person_replied();
@@ -69,8 +74,12 @@ impl Task {
         self.tool_errors = 0;
     }
 
+    pub fn forbid_changes(&mut self) {
+        (self.forbidden, self.wary) = (true, true);
+    }
+
     pub fn allow_changes(&mut self) {
-        self.forbidden = false;
+        (self.forbidden, self.wary) = (false, false);
         self.read_as = self.read_as.filter(|profile| !profile.is_read_only()).or(Some(SolProfile::Modify));
     }
 

@@ -24,7 +24,8 @@ pub fn decide(message: &Message, previous: Option<SolProfile>) -> Reading {
         Some(previous) if previous.is_read_only() && only_carries_on(message, previous) => previous,
         Some(previous) => writing_profile(message, Some(previous)),
     };
-    Reading { profile, forbids_changes, continues: continued.is_some() }
+    let asks_for_change = !wants_words && message.asks_for_change();
+    Reading { profile, forbids_changes, asks_for_change, continues: continued.is_some() }
 }
 
 /// A read-only guess needs a request for words, and nothing beside it that could be an order or a wish.

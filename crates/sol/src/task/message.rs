@@ -34,6 +34,8 @@ pub struct Message {
     /// Some clause may well be an order, though it is not sure enough to outweigh a question.
     may_order: bool,
     orders_after_ban: bool,
+    /// The verb of some order or wish can only mean a change.
+    names_change: bool,
     /// A leaning names work to be done, and no question since has made it background.
     wants_work: bool,
     /// Words are asked for in place of the work: "just tell me how".
@@ -143,6 +145,9 @@ impl Message {
             self.ends_leaning |= self.wants_work;
             return;
         }
+        let verb = stated.iter().find(|term| term.is(Change | Light));
+        self.names_change |=
+            found != Intent::Statement && verb.is_some_and(|verb| verb.is(Change) && !verb.is(Loose | Work));
         if found == Intent::Leaning {
             self.may_order |= roles.is(Change) && !roles.is(Wish);
             self.wants_work |= roles.is(Change) || wants_thing(stated);
@@ -181,6 +186,14 @@ impl Message {
     /// "Go ahead", which unlike "ok" can mean nothing else.
     pub fn approves(&self) -> bool {
         self.agrees && self.terms.iter().any(|term| term.is(GoAhead) && term.is(Back))
+    }
+
+    /// Whether a change is asked for or agreed to in so many words.
+    pub fn asks_for_change(&self) -> bool {
+        let names_change =
+            self.names_change || self.terms.iter().any(|term| term.is(Repair) && !term.is(Work));
+        let says_yes = self.agrees && !self.states && self.roles().is(Yes);
+        (self.orders || self.leans) && names_change || says_yes || self.approves()
     }
 
     /// A few English words in another language say too little to take write access away.

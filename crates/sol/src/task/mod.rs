@@ -29,6 +29,8 @@ pub struct Reading {
     /// This message says outright that nothing may change; the profile is then read-only.
     /// An earlier ban is the caller's to keep, while the task continues and stays read-only.
     pub forbids_changes: bool,
+    /// The profile may write because the message says so, not because doubt falls that way.
+    pub asks_for_change: bool,
     /// The message belongs to the previous task. Never true without one.
     pub continues: bool,
 }

@@ -18,6 +18,8 @@ tags! {
     Repair,
     /// A change verb that is as often a noun: "build".
     Nounish,
+    /// A change verb that as often only directs the looking: "show", "skip".
+    Loose,
     /// A verb for changing in general, which a ban can be made of: "touch".
     Touch,
     /// A `Touch` verb for one kind of change, whose ban leaves room for others: "implement".
@@ -106,6 +108,8 @@ tags! {
     /// Makes the file after it a destination.
     Onto,
     GoAhead,
+    /// A go-ahead that answers a question, where "ok" may only acknowledge.
+    Yes,
     /// Carries the task on as it is: "continue", "thanks".
     Resume,
     /// Points back at earlier turns.

@@ -153,3 +153,21 @@ fn effort_needs_overrides_and_a_chosen_mode_and_is_taken_back() {
     host.command("mode coding");
     assert_eq!(effort(&mut host, Some("medium")).as_deref(), Some("medium"));
 }
+
+#[test]
+fn a_task_that_was_forgotten_is_not_resumed() {
+    let mut host = Host::with(json!({ "maxWorkflowSteps": 1, "hardBudgetEnforcement": true }));
+    assert!(host.asks(CHANGE).does(read("a.js")).begin_step().resumable);
+    host.command("workflow reset");
+    assert_eq!(host.sol.resumption(Lang::En), None);
+}
+
+#[test]
+fn counting_follows_the_patterns_as_they_are_edited() {
+    let mut host = Host::new();
+    host.route.model = "other".into();
+    host.asks(CHANGE).does(read("a.js")).configure(json!({ "modelPatterns": ["*"] }));
+    // The host logs a route only when it changes.
+    host.log(SolEvent::Reply { usage: SMALL, calls_tools: false });
+    assert_eq!(host.line("budget", "Input tokens"), "100");
+}

@@ -1,5 +1,6 @@
 //! Whole sessions, played through the fold in the order that the host logs them.
 
+mod bans;
 mod budgets;
 mod children;
 mod commands;
@@ -8,10 +9,11 @@ mod workflow;
 
 use serde_json::{Value, json};
 use tiller_config::{ConfigLayers, FeatureId, Lang};
+use tiller_gate::GateRuling;
 use tiller_sol::view::SolView;
 use tiller_sol::{
-    SolAnswer, SolCall, SolCapabilities, SolCommand, SolConfig, SolEvent, SolFailure, SolNotice, SolRoute,
-    SolSession, SolStep, SolUsage,
+    SolAnswer, SolCall, SolCapabilities, SolCommand, SolConfig, SolEvent, SolFailure, SolNotice, SolRecord,
+    SolRoute, SolSession, SolStep, SolUsage,
 };
 
 const SOL: &str = "gpt-5.6-sol";
@@ -61,6 +63,10 @@ fn failing() -> SolCall {
 
 fn failure(code: &str, message: &str) -> SolFailure {
     SolFailure { code: code.into(), message: message.into() }
+}
+
+fn ruling(ruling: GateRuling) -> SolEvent {
+    SolEvent::Record { json: SolRecord::Ruling { ruling }.json() }
 }
 
 /// The host's loop around one session.

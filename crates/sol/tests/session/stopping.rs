@@ -115,3 +115,10 @@ fn a_refusal_blocks_only_if_the_turn_ends_on_it() {
     assert_eq!((host.phase(), &*host.verdict()), ("blocked", "BLOCKED"));
     assert_eq!(host.line("phase", "Last error"), "permission-denied");
 }
+
+#[test]
+fn an_unpaid_account_blocks_the_verdict_too() {
+    let mut host = Host::new();
+    host.asks(QUESTION).begin_step();
+    assert_eq!(host.fails(failure("HTTP_402", "Payment Required")).verdict(), "BLOCKED");
+}

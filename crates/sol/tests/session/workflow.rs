@@ -1,13 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tiller_gate::GateRuling;
-use tiller_sol::SolRecord;
 
 use super::*;
-
-fn ruling(ruling: GateRuling) -> SolEvent {
-    SolEvent::Record { json: SolRecord::Ruling { ruling }.json() }
-}
 
 #[test]
 fn phases_follow_what_happens() {
@@ -118,12 +112,21 @@ fn a_manual_mode_wins_over_the_words() {
         ("review", CHANGE, "readOnly"),
         ("deep-analysis", CHANGE, "readOnly"),
         ("coding", QUESTION, "confirmRisky"),
-        ("frontend", "Explain this, and change nothing", "confirmRisky"),
+        ("frontend", "Review this file", "confirmRisky"),
         ("balanced", QUESTION, "confirmRisky"),
     ] {
         let mut host = Host::new();
         host.command(&format!("mode {mode}"));
         assert_eq!(host.asks(text).does(read("a.js")).held()[0], held, "{mode}");
+    }
+}
+
+#[test]
+fn balanced_mode_does_not_pass_a_change_that_was_never_made() {
+    for (text, verdict) in [(CHANGE, "FAIL"), (QUESTION, "PASS")] {
+        let mut host = Host::new();
+        host.command("mode balanced");
+        assert_eq!(host.asks(text).does(failing()).finishes().verdict(), verdict, "{text}");
     }
 }
 

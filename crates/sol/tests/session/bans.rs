@@ -1,0 +1,102 @@
+//! What lifts "change nothing", and what must not.
+
+use super::*;
+
+const BAN: &str = "Find out why login fails. Do not change anything.";
+
+/// The strictest restriction once the ban, and then each message, has had its turn.
+fn held_after(host: &mut Host, messages: &[&str]) -> String {
+    for text in [BAN].iter().chain(messages) {
+        host.asks(text).finishes();
+    }
+    let held = host.held();
+    assert_eq!(host.restart().held(), held);
+    held[0].clone()
+}
+
+fn those_not_held(to: &str, conversations: &[&[&str]]) -> Vec<String> {
+    let held = conversations.iter().map(|messages| (messages, held_after(&mut Host::new(), messages)));
+    held.filter(|(_, held)| held != to).map(|miss| format!("{miss:?}")).collect()
+}
+
+#[test]
+fn asking_for_the_change_lifts_a_ban() {
+    let requests: &[&[&str]] = &[
+        &["yes"],
+        &["Yes, please."],
+        &["go ahead"],
+        &["ok do it"],
+        &["option 2"],
+        &["ok, fix it"],
+        &["now apply the fix"],
+        &["Now update the config to use the new port"],
+        &["please make the change"],
+        &["New task: add a --json flag to the export command"],
+        &["Thanks. Now create notes.txt with the word hello"],
+        &["Write a regression test for it"],
+        &["run the tests and then update the config"],
+        &["Let's change the timeout to 30 seconds"],
+        &["Can you delete the old handler?"],
+        &["You can edit files now."],
+        &["现在把超时改成 30 秒"],
+        &["改吧"],
+        &["好的，修复它"],
+        &["可以"],
+        &["帮我实现这个方案"],
+        &[QUESTION, "ok", CHANGE],
+        &[CHANGE, "The page is still blank after a reload in Safari"],
+    ];
+    assert_eq!(those_not_held("confirmRisky", requests), [""; 0]);
+}
+
+#[test]
+fn after_a_ban_a_doubtful_message_still_asks_before_the_first_change() {
+    let doubtful: &[&[&str]] = &[
+        &["ok"],
+        &["makes sense"],
+        &["好的"],
+        &["ok", "great"],
+        &["run the linter on the auth package"],
+        &["skip the vendor folder"],
+        &["yes, it happens on the staging server too"],
+        &["The staging server runs Postgres 14 behind pgbouncer"],
+        &["Warum schlägt die Anmeldung nur auf dem Server fehl?"],
+        &[QUESTION],
+        &[QUESTION, "ok"],
+    ];
+    assert_eq!(those_not_held("guessedReadOnly", doubtful), [""; 0]);
+    let carrying_on: &[&[&str]] =
+        &[&["continue"], &["thanks"], &["继续"], &["run the tests"], &["跑一下测试"]];
+    assert_eq!(those_not_held("readOnly", carrying_on), [""; 0]);
+}
+
+#[test]
+fn a_change_from_before_the_ban_does_not_end_the_doubt() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(edit("a.js"));
+    host.arriving.push("Stop. Do not change anything, just explain what you found.".into());
+    assert_eq!(host.finishes().asks("ok").does(passing()).held()[0], "guessedReadOnly");
+}
+
+#[test]
+fn one_click_ends_the_doubt() {
+    let mut host = Host::new();
+    held_after(&mut host, &["ok"]);
+    host.log(ruling(GateRuling::ChangesAllowed));
+    assert_eq!(host.asks("The page is blank after a reload in Safari").finishes().held(), ["confirmRisky"]);
+}
+
+#[test]
+fn of_a_writing_mode_and_a_ban_the_later_wins() {
+    for mode in ["coding", "frontend", "balanced"] {
+        let mut host = Host::new();
+        host.command(&format!("mode {mode}"));
+        assert_eq!(held_after(&mut host, &["continue"]), "readOnly", "{mode}");
+        assert_eq!(host.verdict(), "PASS");
+        host.command(&format!("mode {mode}"));
+        assert_eq!(host.held(), ["confirmRisky"], "{mode}");
+    }
+    let by_default = || Host::with(json!({ "defaultMode": "coding" }));
+    assert_eq!(held_after(&mut by_default(), &[]), "readOnly");
+    assert_eq!(held_after(&mut by_default(), &["go ahead"]), "confirmRisky");
+}
