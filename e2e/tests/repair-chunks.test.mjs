@@ -118,8 +118,10 @@ test('a trap passes the stream through, and the next stream is repaired', async 
   for (const name of ['repairCovers', 'readArguments', 'judgeEnding']) {
     const before = instances.length
     traps.rule = { name, times: 1 }
-    assert.deepEqual(await through(chunks), chunks, name)
-    assert.equal((await through(chunks)).at(-1).reason.kind, 'tool-calls', name)
+    // A route is matched only once, so each round takes a new one.
+    const request = { model: `muse-spark-${name}` }
+    assert.deepEqual(await through(chunks, request), chunks, name)
+    assert.equal((await through(chunks, request)).at(-1).reason.kind, 'tool-calls', name)
     assert.equal(instances.length, before + 1)
   }
 })

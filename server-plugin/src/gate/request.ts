@@ -1,5 +1,6 @@
 // Gathers what the core needs to judge a call, and has it judged.
 
+import { isDeepStrictEqual } from 'node:util'
 import type {
   GateCall,
   GateConfig,
@@ -48,6 +49,9 @@ export interface Judged {
   verdict: GateVerdict
 }
 
+/** Each hook asks about the same call. The answer stands while nothing that it rests on has changed. */
+const judgements = new WeakMap<ToolExecution, Judged>()
+
 /** `undefined` for an unrestricted session, which never reaches Wasm. */
 export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   const { agent } = exec
@@ -64,10 +68,14 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
     grants: grantsOf(rootOf(scope, agent).session),
     delegated: isSubagent(agent.session),
   }
-  return blindOnTrap(request.call, (call) => {
-    const judged = { ...request, call }
-    return { agent, request: judged, verdict: core((c) => c.gateJudge(judged)) }
+  const earlier = judgements.get(exec)
+  if (earlier && isDeepStrictEqual(earlier.request, request)) return earlier
+  const judged = blindOnTrap(request.call, (call) => {
+    const read = { ...request, call }
+    return { agent, request: read, verdict: core((c) => c.gateJudge(read)) }
   })
+  judgements.set(exec, judged)
+  return judged
 }
 
 /** The output of `/tiller check`. */

@@ -1,6 +1,6 @@
 // Stream repair: finishes a reply that lacks only its terminator, and lets no cut tool call run.
 
-import type { RepairConfig } from '../../generated/core.js'
+import type { RepairConfig, RepairRoute } from '../../generated/core.js'
 import { wrapStreams } from '../host/streams.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
@@ -13,11 +13,18 @@ export const name = 'tiller-repair'
 
 export const apply = featureRow<RepairConfig>('repair', (row) => {
   const reporter = new Reporter(row)
+  // Matching compiles the pattern, so each route is matched once for each config.
+  const matched = new Map<string, boolean>()
+  row.onConfig(row.ctx, () => matched.clear())
+  const covers = ({ provider, model }: RepairRoute): boolean => {
+    const route = `${provider}\n${model}`
+    const covered = matched.get(route) ?? core((c) => c.repairCovers(row.config, { provider, model }))
+    matched.set(route, covered)
+    return covered
+  }
   wrapStreams(row.ctx, (request, source) => {
     try {
-      const { provider, model } = request
-      const covered = core((c) => c.repairCovers(row.config, { provider, model }))
-      return watch(request, source, covered, reporter)
+      return watch(request, source, covers(request), reporter)
     } catch (error) {
       reporter.failed(error)
       return source

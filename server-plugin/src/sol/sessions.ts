@@ -77,8 +77,8 @@ export class SolSessions {
 
   open(agent: Agent): Ledger {
     const { config } = this.row
-    const preset = presetOf(this.scope, agent)
-    // A blank session can still change its preset.
+    // A blank session can still change its preset. In a turn, `follow` has already asked the host.
+    const preset = agent.status === 'running' ? this.routeInForce(agent).preset : presetOf(this.scope, agent)
     if (this.ledgers.get(agent.session)?.preset !== preset) this.close(agent)
     const ledger = this.ledgers.get(agent.session) ?? new Ledger(agent, config, preset)
     this.ledgers.set(agent.session, ledger)
