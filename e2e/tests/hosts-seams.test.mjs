@@ -113,4 +113,14 @@ describe('a host without', { skip: !IS_PINNED && 'the shaped host is made of the
     await run(session, write('a.mjs'))
     assert.equal(session.file('a.mjs'), undefined)
   })
+
+  test('a way to its plan mode, or to flush a log, holds no session to anything', async () => {
+    await restartWithout('agentPresets.serviceFor', 'sessions.flush')
+    const flush = 'sessions.flush'
+    assert.deepEqual(await reasons(), { plan: 'agentPresets.serviceFor', sol: flush, brainstorm: flush })
+    const session = await dsh.newSession({ model: SOL })
+    await run(session, write('a.mjs'))
+    assert.ok(session.file('a.mjs'))
+    assert.doesNotMatch((await session.command('/tiller')).text, /enforced/)
+  })
 })

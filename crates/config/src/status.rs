@@ -92,13 +92,16 @@ pub fn describe(facts: &StatusFacts, lang: Lang) -> TillerStatus {
         let row = facts.rows.iter().find(|row| row.id == feature.id);
         let settings =
             |row: &RowFacts| feature.keys.iter().map(|key| setting(key, &row.config, lang)).collect();
+        let off = why_off(feature, row, lang);
+        // A feature's notes say what it is doing, such as enforcing Plan, and one that is off does nothing.
+        let notes = row.filter(|_| off.is_none()).map(|row| row.notes.clone()).unwrap_or_default();
         FeatureStatus {
             id: feature.id,
             row: feature.row.into(),
             title: feature.title.get(lang).into(),
-            off: why_off(feature, row, lang),
+            off,
             problems: row.map(|row| problems(row, lang)).unwrap_or_default(),
-            notes: row.map(|row| row.notes.clone()).unwrap_or_default(),
+            notes,
             settings: row.map(settings).unwrap_or_default(),
         }
     };

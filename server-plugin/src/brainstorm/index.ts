@@ -1,4 +1,5 @@
 import type { ActRequest, BrainstormConfig, DetailRequest, TreeRequest } from '../../generated/core.js'
+import { requireRecords } from '../host/commands.ts'
 import { hasGateway } from '../host/gateway.ts'
 import { registerProjection } from '../host/projections.ts'
 import { dropQueuedRequests } from '../host/turns.ts'
@@ -21,6 +22,7 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
   row.uses(['sessionProjections'], (scope) => registerProjection(scope, markProjection))
   row.report((lang) => (hasGateway(row.ctx) ? [] : [core((c) => c.brainstormFault('noGateway', lang))]))
   row.needs(['agents', 'commands', 'sessions', 'tools'], (scope) => {
+    requireRecords(scope)
     const errands = new Errands((root, event) => change(app, root, event))
     const app: Brainstorm = { row, scope, errands, logs: new Logs(scope) }
     scope.effect(() => () => errands.dispose())

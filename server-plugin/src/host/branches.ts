@@ -43,7 +43,7 @@ const PERMISSION_EVENTS = ['permission/preset', 'sandbox/mode', 'approval/policy
 
 /** With the same folder, preset and permission, and as yet in no workspace. */
 export async function createLike(ctx: Context, parent: Agent, sessionId: string): Promise<Agent> {
-  const agentPreset = ctx.get('agentPresets')?.composedPreset(parent.ctx)
+  const agentPreset = ctx.get('agentPresets')?.composedPreset?.(parent.ctx)
   // An agent that the gateway creates outlives this plugin; one from `agents.create` would not.
   await callGateway(ctx, 'create', { sessionId, cwd: parent.session.header.cwd, agentPreset })
   const agent = await resumeAgent(ctx, sessionId)

@@ -1,6 +1,7 @@
 // Slash commands, and the command records in which Tiller stores decisions.
 
 import type { Services } from './context.ts'
+import { requireMethods } from './seams.ts'
 import { type Agent, eventsOf, type Session } from './session.ts'
 
 export interface CommandResult {
@@ -57,6 +58,12 @@ export interface StoredRecord {
   args: string
   /** One short line for the transcript. */
   line?: string | undefined
+}
+
+/** Throws `MissingSeam` if `writeRecord` could not work. */
+export function requireRecords({ commands, sessions }: Pick<Services, 'commands' | 'sessions'>): void {
+  requireMethods('commands', commands, ['register', 'execute'])
+  requireMethods('sessions', sessions, ['flush'])
 }
 
 /**

@@ -25,8 +25,15 @@ const modeOf = (active: boolean): PlanMode => (active ? 'plan' : 'build')
 
 // The web profile keeps the service inside each preset; headless has it at the root.
 function serviceOf(ctx: Context, agent: Agent): PlanModeService | undefined {
-  const inPreset = ctx.get('agentPresets')?.serviceFor(agent, 'planMode') as PlanModeService | undefined
+  const inPreset = ctx.get('agentPresets')?.serviceFor?.(agent, 'planMode') as PlanModeService | undefined
   return inPreset ?? ctx.get('planMode')
+}
+
+/** The seam that the host lacks, if no session's plan mode can be reached. */
+export function lackedForPlanMode(ctx: Context): string | undefined {
+  const presets = ctx.get('agentPresets')
+  if (presets?.serviceFor || ctx.get('planMode')) return undefined
+  return presets ? 'agentPresets.serviceFor' : 'planMode'
 }
 
 export function hasPlanMode(ctx: Context, agent: Agent): boolean {

@@ -10,8 +10,8 @@ import { refreshPages } from './settings.ts'
 
 export interface AgentPresets {
   /** The preset that an agent runs under now. Its session's header may name an earlier one. */
-  composedPreset(agentContext: Scope): string | undefined
-  serviceFor(agent: Agent, name: string): unknown
+  composedPreset?(agentContext: Scope): string | undefined
+  serviceFor?(agent: Agent, name: string): unknown
   list(): Promise<{ id: string }[]>
   /** On 0.1, `path` is the preset's composition file. */
   resolve(id: string): Promise<{ path: string }>

@@ -5,7 +5,7 @@ import type { Context } from './context.ts'
 import type { Agent } from './session.ts'
 
 export function presetOf(ctx: Context, agent: Agent): string | undefined {
-  return ctx.get('agentPresets')?.composedPreset(agent.ctx)
+  return ctx.get('agentPresets')?.composedPreset?.(agent.ctx)
 }
 
 /** On late 0.2 the effort is part of the session's selection, and changing it on a request throws. */

@@ -77,10 +77,12 @@ declare module './context.ts' {
   }
 }
 
-export const LOG_READER = 'session.snapshotEvents'
+const LOG_READER = 'session.snapshotEvents'
 
-export function canReadLog(session: Session): boolean {
-  return 'snapshotEvents' in session || 'events' in session
+/** The seam that the host lacks, if its sessions' logs cannot be read. */
+export function lackedForLogs(session: Session): string | undefined {
+  if (!('snapshotEvents' in session || 'events' in session)) return LOG_READER
+  return 'requestHeader' in session ? undefined : 'session.requestHeader'
 }
 
 /** The whole log. Prefer a projection for anything read more than once. */

@@ -5,7 +5,13 @@ import type { Scope } from '../host/context.ts'
 import { loadAgent } from '../host/gateway.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
 import { readsModelEarly, routeWithoutGateway } from '../host/models.ts'
-import { EXIT_PLAN_TOOL, hasPlanMode, mayChangePlanMode, shownPlanMode } from '../host/plan-mode.ts'
+import {
+  EXIT_PLAN_TOOL,
+  hasPlanMode,
+  lackedForPlanMode,
+  mayChangePlanMode,
+  shownPlanMode,
+} from '../host/plan-mode.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow, type Row } from '../runtime/row.ts'
@@ -30,6 +36,7 @@ export const apply = featureRow<PlanConfig>('plan', (row) => {
   const gate = row.uses(['tools'], (scope) => enforcePlan(row, scope))
   row.report((lang) => [core((c) => c.planEnforcement(row.config.enforce, gate.attached, lang))])
   row.needs(['agents'], (scope) => followSessions(row, scope, () => gate.attached && row.config.enforce))
+  row.needsSeam(() => lackedForPlanMode(row.ctx))
   row.needsLogs()
 })
 

@@ -7,7 +7,7 @@ import type { Fiber, Scope, ServiceName } from '../host/context.ts'
 import { everyRowStarted } from '../host/loader.ts'
 import type { Reach } from '../host/rpc.ts'
 import { MissingSeam } from '../host/seams.ts'
-import { type Agent, canReadLog, LOG_READER } from '../host/session.ts'
+import { type Agent, lackedForLogs } from '../host/session.ts'
 import { followSettings, savesToPatch } from '../host/settings.ts'
 import { RowConfig } from './config.ts'
 import { core } from './core.ts'
@@ -29,7 +29,7 @@ export class Row<Config> implements LoadedRow {
   private readonly required = new Map<Attachment, ServiceName[]>()
   private readonly optional: Attachment[] = []
   private readonly parts: Fiber[] = []
-  private readonly lacked = new Set<string>()
+  private readonly seams: (() => string | undefined)[] = []
   private readonly takenCommands = new Set<string>()
   private readonly reporters: ((lang: Lang) => string[])[] = []
   private readonly configListeners = new Set<(config: Config) => void>()
@@ -79,12 +79,19 @@ export class Row<Config> implements LoadedRow {
     return attachment
   }
 
+  /** The feature is off for as long as `lacked` names a seam. Its parts stay, and must then do nothing. */
+  needsSeam(lacked: () => string | undefined): void {
+    this.seams.push(lacked)
+  }
+
   /** Turns the feature off if sessions' logs cannot be read, which only a session can show. */
   needsLogs(): void {
+    let lacked: string | undefined
+    this.needsSeam(() => lacked)
     const check = ({ session }: Agent): void => {
-      if (canReadLog(session) || this.lacked.has(LOG_READER)) return
-      this.lacked.add(LOG_READER)
-      for (const part of this.parts) part.dispose()
+      lacked ??= lackedForLogs(session)
+      if (!lacked) return
+      for (const part of this.parts.splice(0)) part.dispose()
       hub.onStatusChange?.()
     }
     this.ctx.on('agent/created', ({ agent }) => check(agent), { prepend: true })
@@ -149,7 +156,7 @@ export class Row<Config> implements LoadedRow {
     return {
       id: this.id,
       config: savesToPatch(this.ctx) ? this.settings.resettingPatch : this.settings.resolved,
-      missing: [...new Set([...missing, ...this.lacked])],
+      missing: [...new Set([...missing, ...this.seams.flatMap((lacked) => lacked() ?? [])])],
       missingSlots: hub.missingSlots.get(this.id) ?? [],
       failure: this.failure ?? waiting.find(([{ failure, lacked }]) => failure && !lacked)?.[0].failure,
       faults,

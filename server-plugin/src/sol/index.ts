@@ -1,6 +1,7 @@
 // The `tiller-sol` row.
 
 import type { SolConfig } from '../../generated/core.js'
+import { requireRecords } from '../host/commands.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
 import { servePerson } from './person.ts'
@@ -15,6 +16,7 @@ export const name = 'tiller-sol'
 
 export const apply = featureRow<SolConfig>('sol', (row) => {
   row.needs(['agents', 'sessions', 'commands', 'tools'], (scope) => {
+    requireRecords(scope)
     const sessions = new SolSessions(row, scope)
     guideSteps(sessions)
     servePerson(sessions)
