@@ -67,15 +67,23 @@ function answerView(app: Brainstorm): void {
       if (!request.session) throw new Error('session is missing.')
       return answer(request).catch((error) => fault(error, request.lang))
     })
-  const surveyed = async ({ session, lang }: TreeRequest): Promise<Place> =>
-    (await Place.of(app, session, lang)).survey()
+  const show = <Request extends TreeRequest>(
+    endpoint: string,
+    read: (place: Place, request: Request) => Promise<unknown>,
+  ): void =>
+    serve(endpoint, async (request: Request) => {
+      const place = await Place.of(app, request.session, request.lang)
+      const shown = await read(place, request)
+      // A record is folded before it is on disk, and a crash must not take back what a view has shown.
+      const root = scope.sessions.get(place.root)
+      // If the disk is full, the tree is all the more worth reading and exporting.
+      if (root) await scope.sessions.flush(root).catch((error) => scope.logger.warn(error))
+      return shown
+    })
 
-  serve('tree', async (request) => ({
-    done: (await surveyed(request)).ask((c, scene) => c.brainstormView(scene)),
-  }))
-  serve('export', async (request) => (await surveyed(request)).ask((c, scene) => c.brainstormExport(scene)))
-  serve('detail', async ({ session, lang, nodes }: DetailRequest) => {
-    const place = await Place.of(app, session, lang)
+  show('tree', async (place) => ({ done: (await place.survey()).ask((c, scene) => c.brainstormView(scene)) }))
+  show('export', async (place) => (await place.survey()).ask((c, scene) => c.brainstormExport(scene)))
+  show('detail', async (place, { nodes }: DetailRequest) => {
     const only = nodes.length === 1 ? nodes[0] : undefined
     const speaker = place.members().find(({ node, role }) => node === only && role !== 'plan')
     // A session that cannot be read shows as missing in the tree, and still has its handoffs.

@@ -100,7 +100,7 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
       // "New session" shows any session that is still blank, which may be older than the setting.
       open(agent)
       // The control asks after each switch, and the host acknowledges /plan before it is on disk.
-      await scope.get('sessions')?.flush(agent.session)
+      await scope.get('sessions')?.flush(agent.session).catch(warn)
       const modelProblem = await models.follow(agent, reselect)
       return { ...standing, available: hasPlanMode(scope, agent), ...(modelProblem && { modelProblem }) }
     },
