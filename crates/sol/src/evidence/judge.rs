@@ -12,12 +12,9 @@ use super::{
 impl Evidence {
     pub fn report(&self, context: &EvidenceContext) -> EvidenceReport {
         let own = OwnChecks::new(context.check_commands);
-        let (checks, mut scripts): (Vec<&Run>, Vec<&Run>) =
+        let (checks, scripts): (Vec<&Run>, Vec<&Run>) =
             self.runs.iter().partition(|run| own.counts_as_check(&run.step));
-        let mut script_at = scripts.iter().map(|run| run.ended).fold(self.forgotten_script_at, u32::max);
-        if context.read_only && context.enforced {
-            (scripts, script_at) = (Vec::new(), 0);
-        }
+        let script_at = scripts.iter().map(|run| run.ended).fold(self.forgotten_script_at, u32::max);
         let code_changed_at = self.code_changed_at.max(script_at);
         let last_script = scripts.last().copied().filter(|run| run.ended > self.changed_at);
         let judge = Judge { evidence: self, context, own: &own, checks: &checks, last_script };

@@ -7,8 +7,6 @@ use tiller_shell::checks::CheckKind;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EvidenceContext<'a> {
     pub read_only: bool,
-    /// The read-only policy was enforced, so a command of unknown effect could not have written.
-    pub enforced: bool,
     pub frontend: bool,
     /// See [`super::is_browser_tool`].
     pub has_browser_tool: bool,

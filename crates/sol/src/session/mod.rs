@@ -184,7 +184,6 @@ impl SolSession {
     pub(crate) fn report(&self) -> EvidenceReport {
         self.task.evidence.report(&EvidenceContext {
             read_only: self.is_judged_read_only(),
-            enforced: self.policy_in(self.task.phase).denies_changes(),
             frontend: self.profile() == Some(SolProfile::Frontend),
             has_browser_tool: self.has_browser_tool,
             check_commands: &self.config.check_commands,

@@ -85,21 +85,19 @@ fn a_missing_browser_check_holds_back_only_where_there_is_a_browser() {
 
 #[test]
 fn a_read_only_task_is_judged_on_having_changed_nothing() {
-    let judged = |task: Task, enforced| {
-        task.report_in(EvidenceContext { read_only: true, enforced, ..Default::default() }).verdict
-    };
+    let judged =
+        |task: Task| task.report_in(EvidenceContext { read_only: true, ..Default::default() }).verdict;
     let denied = "[sandbox: file access denied under read-only mode]\n[exit code: 1]";
-    assert_eq!(judged(Task::default().fails("npm test").bash("rm a", REJECTED), false), Pass);
-    assert_eq!(judged(Task::default().bash("rm a", denied), false), Pass);
-    assert_eq!(judged(Task::default().ok("git fetch && git diff origin/main"), false), Pass);
+    assert_eq!(judged(Task::default().fails("npm test").bash("rm a", REJECTED)), Pass);
+    assert_eq!(judged(Task::default().bash("rm a", denied)), Pass);
+    assert_eq!(judged(Task::default().ok("git fetch && git diff origin/main")), Pass);
     assert_eq!(
-        judged(Task::default().bash("touch /etc/a", &denied.replace("read-only", "workspace-write")), false),
+        judged(Task::default().bash("touch /etc/a", &denied.replace("read-only", "workspace-write"))),
         Pass
     );
-    assert_eq!(judged(edited().ok("npm test"), true), Fail);
-    assert_eq!(judged(Task::default().ok("git commit -am x"), false), Fail);
-    assert_eq!(judged(Task::default().ok("python probe.py"), false), Incomplete);
-    assert_eq!(judged(Task::default().ok("python probe.py"), true), Pass);
+    assert_eq!(judged(edited().ok("npm test")), Fail);
+    assert_eq!(judged(Task::default().ok("git commit -am x")), Fail);
+    assert_eq!(judged(Task::default().ok("python probe.py")), Incomplete);
 }
 
 #[test]

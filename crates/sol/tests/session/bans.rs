@@ -100,3 +100,11 @@ fn of_a_writing_mode_and_a_ban_the_later_wins() {
     assert_eq!(held_after(&mut by_default(), &[]), "readOnly");
     assert_eq!(held_after(&mut by_default(), &["go ahead"]), "confirmRisky");
 }
+
+#[test]
+fn a_script_that_was_let_through_may_have_changed_something() {
+    let denial = "Error: This task is read-only, so this bash call was denied: `gen.py` is a script.";
+    let denied = SolCall { is_error: true, ..bash("python3 gen.py", denial) };
+    assert_eq!(Host::new().asks(BAN).does(denied).finishes().verdict(), "PASS");
+    assert_eq!(Host::new().asks(BAN).does(bash("python3 gen.py", "")).finishes().verdict(), "INCOMPLETE");
+}
