@@ -132,6 +132,8 @@ impl SolSession {
     fn end_turn(&mut self, completed: bool, failure: Option<&SolFailure>) {
         self.turn = None;
         self.task.settled = completed;
+        // The person stopped the work, and a turn started for another purpose must not send it back.
+        self.task.worked_lately &= completed || failure.is_some();
         if let Some(failure) = failure.filter(|failure| failure.code != NOT_A_REQUEST && self.counts) {
             self.own_events += 1;
             self.fail(failure);

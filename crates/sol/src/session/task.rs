@@ -29,7 +29,7 @@ pub(super) struct Task {
     pub risk_confirmed: bool,
     /// Something changed while the policy let it.
     pub wrote: bool,
-    /// Something was changed or checked since the person last spoke.
+    /// Something was changed or checked since the person last spoke, or stopped a turn.
     pub worked_lately: bool,
 
     pub evidence: Evidence,

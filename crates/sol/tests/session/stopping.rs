@@ -122,3 +122,11 @@ fn an_unpaid_account_blocks_the_verdict_too() {
     host.asks(QUESTION).begin_step();
     assert_eq!(host.fails(failure("HTTP_402", "Payment Required")).verdict(), "BLOCKED");
 }
+
+/// Sent back, the model would end a turn that was to write a Brainstorm brief with words about tests.
+#[test]
+fn work_that_the_person_stopped_is_not_taken_up_in_a_turn_they_did_not_write() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(edit("a.js")).log(SolEvent::TurnEnded { completed: false, failure: None });
+    assert!(!host.log(SolEvent::TurnStarted).tries_to_finish());
+}
