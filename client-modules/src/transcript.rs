@@ -7,13 +7,14 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::brainstorm::icons::{ALERT, BRANCH};
+use crate::brainstorm::icons::{ALERT, BRANCH, DONE};
 use crate::mount::{MountedView, mount};
 use crate::sol::SUN;
 use crate::ui::icon;
 use crate::ui::kit::{el, live, text, words};
 
 const PROMPT: &str = "M3 4l4 4-4 4M8.5 12H13";
+const WRENCH: &str = "M10.6 2.1a3.5 3.5 0 0 0-3.3 4.7l-4.8 4.8a1.3 1.3 0 0 0 1.9 1.9l4.8-4.8a3.5 3.5 0 0 0 4.6-4.1l-2.2 2.2-2.3-2.3z";
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
 pub struct CommandRowProps {
@@ -32,7 +33,7 @@ pub fn mount_command_row(element: HtmlElement, props: Ts<CommandRowProps>) -> Re
 pub fn command_row(props: Signal<CommandRowProps>) -> AnyView {
     live(move || {
         let CommandRowProps { name, args, outcome, failed } = &*props.read();
-        let recorder = name.strip_suffix("-record");
+        let recorder = name.strip_suffix("-record").or(name.strip_prefix("tiller-"));
         // Sol's other records repeat the command above them, or are its bookkeeping.
         let is_quiet = outcome.is_empty() || (recorder == Some("sol") && !SolRecord::is_ruling(args));
         if recorder.is_some() && is_quiet {
@@ -41,6 +42,8 @@ pub fn command_row(props: Signal<CommandRowProps>) -> AnyView {
         let drawing = match recorder.unwrap_or(name) {
             "brainstorm" => BRANCH,
             "sol" => SUN,
+            "allow" => DONE,
+            "repair" => WRENCH,
             _ => PROMPT,
         };
         let typed = if recorder.is_some() { String::new() } else { ["/", name, args].concat() };

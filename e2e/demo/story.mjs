@@ -2,15 +2,10 @@
 
 import { bash, call, textOf } from '../support/mock.mjs'
 import { ASKS, branchOf, report, split } from '../support/tree.mjs'
-import { BRIEF, CACHED, DIRECTIONS, PLAN } from './project.mjs'
+import { CACHED } from './project.mjs'
+import { EN, ZH } from './words.mjs'
 
-export const SAY = {
-  brainstorm: 'Brainstorm ways to speed up price lookups',
-  tidy: 'Tidy up the project',
-  build: 'Add a cache to prices.js',
-  repair: 'What is 5 + 7?',
-  cut: 'Write the release notes',
-}
+export const SAY = EN.say
 
 export const THINGS_TO_TRY = `1. **Brainstorm.** Say "${SAY.brainstorm}", and open the Brainstorm tab. Explore all, compare two conclusions, merge them, choose Plan this, and approve the plan.
 2. **Plan.** Pick Plan beside the permission control, and say "${SAY.tidy}". Reads run, changes are refused, and you are asked about the rest.
@@ -19,15 +14,27 @@ export const THINGS_TO_TRY = `1. **Brainstorm.** Say "${SAY.brainstorm}", and op
 
 const read = call('read', { file_path: 'prices.js' })
 const addCache = call('write', { file_path: 'prices.js', content: CACHED })
-const runTests = bash('node --test', { description: 'Run the tests' })
-const directions = split(Object.keys(DIRECTIONS), (title) => DIRECTIONS[title].handoff)
-const findings = (request) => DIRECTIONS[branchOf(request)] ?? DIRECTIONS['In-process cache']
-const state = (request) => report('state', findings(request).state)
-const conclude = (request) => report('return', findings(request).conclusion)
 
-function handOff(request) {
+const sections = ({ headings }, parts) =>
+  Object.entries(parts)
+    .map(([name, text]) => `## ${headings[name]}\n${text}`)
+    .join('\n\n')
+
+/** What a branch reports. One that the person split off borrows the first direction's findings. */
+function findings(words, request) {
+  const [, summary, rejected, figures, open] =
+    words.directions[branchOf(request)] ?? Object.values(words.directions)[0]
+  return { summary, rejected: `- ${rejected}`, figures: `- ${figures}`, open: `- ${open}` }
+}
+
+function state(words, request) {
+  const { summary, open } = findings(words, request)
+  return report('state', sections(words, { summary, open }))
+}
+
+function handOff(words, request) {
   const title = JSON.parse([...request.text.matchAll(/exactly one direction, titled (".*?")\./g)].at(-1)[1])
-  return split([title], () => `## Objective\nFind out whether "${title}" would speed up price lookups.`)
+  return split([title], () => sections(words, { aim: title, figures: words.known }))
 }
 
 function releaseNotes() {
@@ -36,69 +43,67 @@ function releaseNotes() {
   return () => call('write', attempts++ % 2 === 0 ? args.slice(0, -12) : args)
 }
 
-function scenes() {
+function scenes(words) {
+  const { say, steps, replies, directions } = words
+  const runTests = bash('node --test', { description: steps.test })
+  const suggest = split(Object.keys(directions), (title) =>
+    sections(words, { aim: directions[title][0], figures: words.known }),
+  )
+  const conclude = (request) => report('return', sections(words, findings(words, request)))
+  const look = bash('ls && grep -n database prices.js | head', { description: steps.look })
+  const rename = bash("sed -i 's/sku/id/g' prices.js", { description: steps.rename })
+  const build = [read, call('exit_plan_mode', { plan: words.plan }), addCache, runTests, replies.built]
   return [
-    [ASKS.suggest, [directions, 'Those are the directions that I would explore.']],
-    [ASKS.handoff, [handOff, 'The new branch has its handoff.']],
-    [ASKS.refresh, [state, 'That is where this branch stands.']],
+    [ASKS.suggest, [suggest, replies.suggested]],
+    [ASKS.handoff, [(request) => handOff(words, request), replies.handedOff]],
+    [ASKS.refresh, [(request) => state(words, request), replies.reported]],
     [ASKS.conclude, [conclude]],
     [ASKS.explore, [read, conclude]],
-    [ASKS.merge, [BRIEF]],
-    [
-      ASKS.plan,
-      [
-        read,
-        call('exit_plan_mode', { plan: PLAN }),
-        addCache,
-        runTests,
-        'The cache is in, and the tests pass.',
-      ],
-    ],
-    [
-      SAY.brainstorm,
-      [directions, 'I made four directions, all asleep. Open the Brainstorm tab to explore them.'],
-    ],
-    [
-      SAY.tidy,
-      [
-        bash('ls && grep -n database prices.js | head', { description: 'Look around' }),
-        bash("sed -i 's/sku/id/g' prices.js", { description: 'Rename a variable' }),
-        runTests,
-        'In Plan, I could read, my edit was refused, and running the tests was your decision.',
-      ],
-    ],
-    [SAY.build, [read, addCache, 'Done. The cache works.', runTests, 'Now it is checked: the tests pass.']],
-    [SAY.repair, ['The sum is 12.']],
-    [SAY.cut, [releaseNotes(), 'NOTES.md is written. The attempt that was cut short never ran.']],
+    [ASKS.merge, [words.brief]],
+    [ASKS.plan, build],
+    ['请实现头脑风暴的结论', build],
+    [say.brainstorm, [suggest, replies.split]],
+    [say.tidy, [look, rename, runTests, replies.refused]],
+    [say.build, [read, addCache, replies.unchecked, runTests, replies.checked]],
+    [say.repair, [replies.sum]],
+    [say.cut, [releaseNotes(), replies.notes]],
   ]
 }
 
-const simplified = (text) => text.toLowerCase().replace(/[\s?.]/g, '')
+const simplified = (text) =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s?.:。]/g, '')
+const mentions = (text, cue) => simplified(text).includes(simplified(cue))
 
 function nextStep(script, request) {
   const { messages } = request.body
   for (let at = messages.length - 1; at >= 0; at--) {
     const text = messages[at].role === 'user' ? textOf(messages[at]) : ''
     // A branch's handoff quotes the words that started the brainstorm.
-    const scene =
-      !text.startsWith('[Brainstorm ') && script.find(([cue]) => simplified(text).includes(simplified(cue)))
+    const scene = !text.startsWith('[Brainstorm ') && script.find(([cue]) => mentions(text, cue))
     if (scene) return scene[1][messages.slice(at).filter(({ role }) => role === 'assistant').length]
   }
   return undefined
 }
 
-function offScript(request) {
+function offScript(words, request) {
   if (!branchOf(request)) return `I am a scripted model, so I know only these:\n\n${THINGS_TO_TRY}`
-  return request.body.messages.at(-1).role === 'tool'
-    ? 'I have reported where this branch stands.'
-    : state(request)
+  return request.body.messages.at(-1).role === 'tool' ? words.replies.reported : state(words, request)
 }
 
 export function playStory(mock) {
-  const script = scenes()
-  mock.title = ({ text }) => (/price/i.test(text) ? 'Faster price lookups' : 'Demo')
+  const scripts = new Map([EN, ZH].map((words) => [words, scenes(words)]))
+  const chinese = [...Object.values(ZH.say), ZH.known, ZH.brief.split('\n')[1], ...Object.keys(ZH.directions)]
+  const wordsOf = ({ text }) => (chinese.some((cue) => mentions(text, cue)) ? ZH : EN)
+  mock.title = (request) => {
+    const { say, titles } = wordsOf(request)
+    return titles[Object.keys(say).find((name) => mentions(request.text, say[name]))] ?? 'Demo'
+  }
   mock.fallback = (request) => {
-    const planned = nextStep(script, request) ?? offScript
+    const words = wordsOf(request)
+    const planned = nextStep(scripts.get(words), request) ?? offScript(words, request)
     const step = typeof planned === 'function' ? planned(request) : planned
     const reply = typeof step === 'string' ? { text: step } : step
     if (request.body.model === 'muse-spark') return { ...reply, finish: null }

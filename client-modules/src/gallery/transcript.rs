@@ -3,10 +3,12 @@ use leptos::prelude::*;
 use super::Exhibit;
 use crate::transcript::{CommandRowProps, command_row};
 
-const SAMPLES: [(&str, &str, &str, bool); 6] = [
+const SAMPLES: [(&str, &str, &str, bool); 8] = [
     ("tiller", " check git status", "allow: it only reads", false),
     ("sol", " verify", "PASS\nChanged:\n- src/cart.ts\nChecks:\n- pnpm test: passed, fresh", false),
     ("sol-record", r#" {"kind":"ruling"}"#, "This task may change files", false),
+    ("tiller-allow", " {}", "Allowed for this session: pnpm test", false),
+    ("tiller-repair", " {}", "Repaired: the reply below had no end marker.", false),
     ("brainstorm-record", " {}", "Exploring 4 directions.", false),
     ("brainstorm", " status", "#1 Keep open boards in sync\n  #2 WebSocket push (asleep)", false),
     ("brainstorm", " return", "#1 is the root. Choose a branch.", true),

@@ -27,7 +27,7 @@ pub fn preset_row(writable: Signal<bool>) -> AnyView {
     let about = || {
         let help = t(
             "Adds Sol to DSH's agent presets. A session started with it uses Sol on any model.",
-            "将 Sol 添加到 DSH 的智能体预设。用它新建的会话对任何模型都启用 Sol。",
+            "将 Sol 添加到 DSH 的 Agent 预设。用它新建的会话对任何模型都启用 Sol。",
         );
         let title = text("span", "", t("Sol preset", "Sol 预设"));
         el("div", "tiller-row-text", vec![title, text("p", "tiller-hint", help)])

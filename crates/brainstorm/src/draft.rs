@@ -139,7 +139,7 @@ pub(crate) fn in_new_tree(
         return Err(say!(
             scene.lang,
             "A subagent cannot hold a brainstorm. Take the directions to the session that started it.",
-            "子智能体无法进行头脑风暴。请把这些方向带回启动它的会话。"
+            "子代理无法进行头脑风暴。请把这些方向带回启动它的会话。"
         ));
     }
     let topic = text::bounded(topic, scene.config.max_handoff_chars, scene.lang)?;

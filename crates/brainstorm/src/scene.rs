@@ -134,7 +134,7 @@ impl HostFault {
             Self::NoPlanMode => say!(
                 lang,
                 "This brainstorm's agent preset has no Plan mode. Export the conclusion into a session that has.",
-                "这次头脑风暴所用的智能体预设没有计划模式。请导出结论，在有计划模式的会话中使用。"
+                "这次头脑风暴所用的 Agent 预设没有 Plan 模式。请导出结论，在有 Plan 模式的会话中使用。"
             ),
             Self::Failed(why) => say!(
                 lang,

@@ -47,7 +47,7 @@ pub static FEATURES: [Feature; 5] = [
         id: FeatureId::Plan,
         row: "tiller-plan",
         subpath: Some("plan"),
-        title: Phrase("Build/Plan", "构建/计划"),
+        title: Phrase("Build/Plan", "Build/Plan"),
         keys: PLAN,
     },
     Feature {
@@ -80,7 +80,7 @@ const CORE: &[Key] = &[
         Phrase("Read-only tools", "只读工具"),
         Phrase(
             "Extra tools that run unasked in Plan and in Sol's read-only tasks, such as mcp__notes__find.",
-            "在计划模式和 Sol 只读任务中无需询问即可运行的工具，例如 mcp__notes__find。",
+            "在 Plan 模式和 Sol 只读任务中无需询问即可运行的工具，例如 mcp__notes__find。",
         ),
     ),
     main(
@@ -105,10 +105,10 @@ const PLAN: &[Key] = &[
     main(
         "enforce",
         Kind::Flag(true),
-        Phrase("Enforce Plan", "强制执行计划模式"),
+        Phrase("Enforce Plan", "强制执行 Plan"),
         Phrase(
             "Refuse changes in Plan. When off, Plan is only a request in the prompt.",
-            "在计划模式下拒绝修改。关闭后，计划模式只是提示词中的请求。",
+            "在 Plan 模式下拒绝修改。关闭后，Plan 只是提示词中的请求。",
         ),
     ),
     main(
@@ -123,14 +123,14 @@ const PLAN: &[Key] = &[
     main(
         "planModel",
         Kind::Model,
-        Phrase("Plan model", "计划模型"),
-        Phrase("The model a session switches to in Plan.", "会话进入计划模式时切换到的模型。"),
+        Phrase("Plan model", "Plan 模型"),
+        Phrase("The model a session switches to in Plan.", "会话进入 Plan 模式时切换到的模型。"),
     ),
     main(
         "buildModel",
         Kind::Model,
-        Phrase("Build model", "构建模型"),
-        Phrase("The model a session switches to in Build.", "会话进入构建模式时切换到的模型。"),
+        Phrase("Build model", "Build 模型"),
+        Phrase("The model a session switches to in Build.", "会话进入 Build 模式时切换到的模型。"),
     ),
 ];
 

@@ -127,7 +127,7 @@ fn why_off(feature: &Feature, row: Option<&RowFacts>, lang: Lang) -> Option<Stri
     (!missing.is_empty()).then(|| {
         lang.pick(
             format!("It needs a service that this DSH or profile lacks: {missing}."),
-            format!("当前 DSH 或配置缺少所需的服务：{missing}。"),
+            format!("当前 DSH 或配置档缺少所需的服务：{missing}。"),
         )
     })
 }

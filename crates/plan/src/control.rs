@@ -46,7 +46,7 @@ pub struct Control {
 const NO_PLAN_MODE: Phrase =
     Phrase("This session's agent preset has no Plan mode", "此会话的 Agent 预设没有 Plan 模式");
 const INHERITED: Phrase =
-    Phrase("A subagent follows the mode of the session that started it", "子智能体沿用发起它的会话的模式");
+    Phrase("A subagent follows the mode of the session that started it", "子代理沿用发起它的会话的模式");
 const PENDING: Phrase = Phrase("Switching: the model is told at its next step", "切换中：模型将在下一步得知");
 
 impl Control {

@@ -42,7 +42,7 @@ impl SolErrandOutcome {
             Self::PresetUnsupported => lang
                 .pick(
                     "This DSH or profile cannot add an agent preset. To use Sol with any model, set modelPatterns to *.",
-                    "当前 DSH 或配置无法添加智能体预设。如需对任何模型使用 Sol，请将 modelPatterns 设为 *。",
+                    "当前 DSH 或配置档无法添加 Agent 预设。如需对任何模型使用 Sol，请将 modelPatterns 设为 *。",
                 )
                 .into(),
             Self::SettingsCleared { settings } if settings.is_empty() => {

@@ -46,7 +46,10 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
 function answerCommand(app: Brainstorm): void {
   app.row.command(app.scope, {
     name: 'brainstorm',
-    description: 'Explore directions in separate sessions, then merge and plan',
+    description: {
+      en: 'Explore directions in separate sessions, then merge and plan',
+      zh: '在独立的会话中探索多个方向，再合并并制定计划',
+    },
     input: { hint: 'start [topic] | split <title> | send <branch>: <text> | export | help' },
     async handler({ agent, rawInput }) {
       const answer = await change(app, agent.id, { command: rawInput })

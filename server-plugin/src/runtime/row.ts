@@ -11,6 +11,7 @@ import { type Agent, lackedForLogs } from '../host/session.ts'
 import { followSettings, savesToPatch } from '../host/settings.ts'
 import { RowConfig } from './config.ts'
 import { core } from './core.ts'
+import { type DescribedCommand, registerDescribed } from './described.ts'
 import { type Endpoint, hub, type LoadedRow, messageOf } from './hub.ts'
 import { readerLang } from './lang.ts'
 
@@ -99,7 +100,7 @@ export class Row<Config> implements LoadedRow {
   }
 
   /** Registers a slash command, unless another plugin has the name. A throw becomes its error text. */
-  command(scope: Scope<'commands'>, command: Command): void {
+  command(scope: Scope<'commands'>, command: DescribedCommand): void {
     const handler: Command['handler'] = async (invocation) => {
       try {
         return await command.handler(invocation)
@@ -109,7 +110,7 @@ export class Row<Config> implements LoadedRow {
     }
     const register = (): void => {
       try {
-        scope.commands.register({ ...command, handler })
+        registerDescribed(scope, { ...command, handler }, this.lang)
         this.takenCommands.delete(command.name)
       } catch {
         this.takenCommands.add(command.name)

@@ -74,7 +74,10 @@ export function servePerson(sessions: SolSessions): void {
   })
   row.command(scope, {
     name: 'sol',
-    description: "Show Sol's status or verdict, or choose its mode",
+    description: {
+      en: "Show Sol's status or verdict, or choose its mode",
+      zh: '查看 Sol 的状态或判定，或选择它的模式',
+    },
     input: { hint: '[status | verify | mode <name> | review | budget | confirm | help]' },
     handler: (invocation) => command(sessions, invocation),
   })

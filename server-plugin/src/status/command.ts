@@ -1,15 +1,19 @@
 // The `/tiller` command.
 
 import { checkCommand } from '../gate/request.ts'
-import type { Command, CommandResult } from '../host/commands.ts'
+import type { CommandResult } from '../host/commands.ts'
 import { core } from '../runtime/core.ts'
+import type { DescribedCommand } from '../runtime/described.ts'
 import type { Row } from '../runtime/row.ts'
 import { currentStatus } from './status.ts'
 
-export function tillerCommand(row: Row<unknown>): Command {
+export function tillerCommand(row: Row<unknown>): DescribedCommand {
   return {
     name: 'tiller',
-    description: "Show Tiller's features, or check a shell command against read-only mode",
+    description: {
+      en: "Show Tiller's features, or check a shell command against read-only mode",
+      zh: '查看 Tiller 各功能的状态，或检查只读模式会如何处理一条 shell 命令',
+    },
     input: { hint: '[check <shell command>]' },
     async handler({ rawInput }): Promise<CommandResult> {
       const { lang } = row

@@ -4,6 +4,7 @@ import type { FeatureId, Lang } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { type RpcCall, type RpcOutcome, serveRpc } from '../host/rpc.ts'
 import { refreshPages } from '../host/settings.ts'
+import { describeCommandsIn } from '../runtime/described.ts'
 import { hub, messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
 import { currentStatus } from './status.ts'
@@ -70,6 +71,7 @@ export function servePages(row: Row<unknown>, scope: Scope<'connection'>): void 
     if (missingSlots) hub.missingSlots = slotNames(missingSlots)
     const status = await currentStatus(lang)
     hub.pageLang = lang
+    describeCommandsIn(lang)
     return status
   })
   row.rpc(scope, 'settings/check', checkSetting, 'loopback')

@@ -81,7 +81,7 @@ impl Verb {
             say!(
                 lang,
                 "Unknown verb “{word}”. Did you mean “{nearest}”?\n{usage}",
-                "没有“{word}”这个动词。是想用“{nearest}”吗？\n{usage}"
+                "未知的子命令“{word}”。是否想输入“{nearest}”？\n{usage}"
             )
         })
     }

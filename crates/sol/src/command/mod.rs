@@ -43,7 +43,7 @@ pub enum SolErrand {
 
 const VERBS: &[(&str, &str, Phrase)] = &[
     ("status", "", Phrase("route, mode, profile, phase and usage", "路由、模式、任务类型、阶段和用量")),
-    ("verify", "", Phrase("the verdict and its evidence; runs nothing", "结论及其证据；不运行任何命令")),
+    ("verify", "", Phrase("the verdict and its evidence; runs nothing", "判定及其证据；不运行任何命令")),
     ("mode", " [name] [--confirm]", Phrase("list the modes, or choose one", "列出或选择模式")),
     ("review", "", Phrase("the same as /sol mode review", "等同于 /sol mode review")),
     ("phase", "", Phrase("where the task stands", "任务的进展")),
@@ -51,7 +51,7 @@ const VERBS: &[(&str, &str, Phrase)] = &[
     ("budget", "", Phrase("usage against each limit", "各项用量和上限")),
     ("capabilities", "", Phrase("what the model declares", "模型声明的能力")),
     ("confirm", "", Phrase("let this task publish, deploy and delete", "允许此任务发布、部署和删除")),
-    ("preset", "", Phrase("add the Sol agent preset", "添加 Sol 智能体预设")),
+    ("preset", "", Phrase("add the Sol agent preset", "添加 Sol 的 Agent 预设")),
     (
         "reset",
         "",

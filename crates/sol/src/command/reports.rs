@@ -42,7 +42,7 @@ impl Reports<'_> {
                  in Settings (modelPatterns), or use /sol preset."
             ),
             Lang::Zh => format!(
-                "未启用。{route} 不匹配其模式，因此不会限制或统计任何内容。请在设置中添加该模型（modelPatterns），或使用 /sol preset。"
+                "未启用。{route} 不在匹配范围内，因此不会限制或统计任何内容。请在设置中添加该模型（modelPatterns），或使用 /sol preset。"
             ),
         };
         Some(format!("Sol: {why}"))

@@ -77,13 +77,13 @@ impl EvidenceNext {
             ),
             Self::Unblock { block: EvidenceBlock::Quota } => (
                 "The provider's quota is spent. Top it up or switch model, then continue.",
-                "服务商额度已用完。请充值或更换模型后继续。",
+                "提供方额度已用完。请充值或更换模型后继续。",
                 "",
                 "",
             ),
             Self::Unblock { block: EvidenceBlock::Auth } => (
                 "The provider rejected the credentials. Correct them, then continue.",
-                "服务商拒绝了凭据。请更正后继续。",
+                "提供方拒绝了凭据。请更正后继续。",
                 "",
                 "",
             ),

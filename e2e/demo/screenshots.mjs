@@ -1,0 +1,95 @@
+// `cargo xtask screenshots`: plays the demo's story in each language, and photographs it for the READMEs.
+
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Browser } from '../support/browser.mjs'
+import { Dsh } from '../support/dsh.mjs'
+import { ROOT } from '../support/home.mjs'
+import { Tree } from '../support/tree.mjs'
+import { until } from '../support/until.mjs'
+import { View } from '../support/view.mjs'
+import { addProject } from './project.mjs'
+import { playStory } from './story.mjs'
+import { EN, ZH } from './words.mjs'
+
+const IMAGES = join(ROOT, 'docs/images')
+const dsh = new Dsh()
+const browser = new Browser()
+
+async function newSession() {
+  const { sessionId } = await dsh.rpc('session.create', { workspaceId: dsh.workspaceId })
+  addProject(dsh.home.workspace)
+  return dsh.session(sessionId, dsh.home.workspace)
+}
+
+async function brainstorm({ say, directions }, open) {
+  const root = await newSession()
+  await root.prompt(say.brainstorm)
+  const tree = new Tree(root)
+  await tree.run('explore #1, #2, #3')
+  await tree.settled()
+  await tree.run('merge #1, #2')
+  await tree.settled()
+  const page = await open(root, 1020, 800)
+  const view = await View.open(page)
+  await view.select(Object.keys(directions)[0])
+  await view.pane.getByRole('listitem').first().waitFor()
+  return page
+}
+
+async function plan({ say }, open) {
+  const session = await newSession()
+  await session.selectModel('mock-a')
+  await session.command('/plan')
+  const turn = await session.send(say.tidy)
+  await session.answer(/^(Allow once|允许一次)$/)
+  await turn.ended()
+  const page = await open(session, 680, 620)
+  await page.locator('[data-turn-tail]').waitFor()
+  await page.getByRole('button', { name: 'Plan', exact: true }).click()
+  await page.getByRole('menu').waitFor()
+  return page
+}
+
+async function sol({ say }, open) {
+  const session = await newSession()
+  await session.selectModel('gpt-5.6-sol')
+  await session.prompt(say.build)
+  const page = await open(session, 680, 620)
+  await page.getByRole('button', { name: /^Sol.*PASS/ }).click()
+  await page.getByRole('dialog').getByText('node --test').waitFor()
+  return page
+}
+
+async function photograph(page, file) {
+  await page.mouse.move(0, 0)
+  if ((await page.locator('body').innerText()).includes(dsh.home.folder))
+    throw new Error(`${file} would show a temporary path`)
+  let last
+  const steady = await until(`${file} to hold still`, async () => {
+    const before = last
+    last = await page.screenshot({ animations: 'disabled' })
+    return before?.equals(last) && last
+  })
+  writeFileSync(join(IMAGES, file), steady)
+  console.log(`docs/images/${file}: ${Math.round(steady.length / 1000)} kB`)
+  await page.context().close()
+}
+
+try {
+  await dsh.setUp({ model: 'gpt-5.6-sol' })
+  playStory(dsh.mock)
+  mkdirSync(IMAGES, { recursive: true })
+  for (const [words, locale, suffix] of [
+    [EN, 'en-US', '.png'],
+    [ZH, 'zh-CN', '.zh.png'],
+  ]) {
+    await dsh.configure('locale', { preference: locale.slice(0, 2) })
+    const open = (session, width, height) => browser.open(dsh, { session, locale, width, height, scale: 1.5 })
+    for (const scene of [brainstorm, plan, sol])
+      await photograph(await scene(words, open), scene.name + suffix)
+  }
+} finally {
+  await browser.close()
+  await dsh.tearDown()
+}
