@@ -2,6 +2,7 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import UPNG from 'upng-js'
 import { Browser } from '../support/browser.mjs'
 import { Dsh } from '../support/dsh.mjs'
 import { ROOT } from '../support/home.mjs'
@@ -13,24 +14,28 @@ import { playStory } from './story.mjs'
 import { EN, ZH } from './words.mjs'
 
 const IMAGES = join(ROOT, 'docs/images')
+const COLOURS = 256
 const dsh = new Dsh()
 const browser = new Browser()
 
-async function newSession() {
+async function newSession(model) {
   const { sessionId } = await dsh.rpc('session.create', { workspaceId: dsh.workspaceId })
   addProject(dsh.home.workspace)
-  return dsh.session(sessionId, dsh.home.workspace)
+  const session = dsh.session(sessionId, dsh.home.workspace)
+  await session.selectModel(model)
+  return session
 }
 
-async function brainstorm({ say, directions }, open) {
-  const root = await newSession()
+async function brainstorm({ say, titles, directions }, open) {
+  const root = await newSession('mock-a')
   await root.prompt(say.brainstorm)
   const tree = new Tree(root)
+  await tree.run(`rename #0: ${titles.brainstorm}`)
   await tree.run('explore #1, #2, #3')
   await tree.settled()
   await tree.run('merge #1, #2')
   await tree.settled()
-  const page = await open(root, 1020, 800)
+  const page = await open(root, 1020, 830)
   const view = await View.open(page)
   await view.select(Object.keys(directions)[0])
   await view.pane.getByRole('listitem').first().waitFor()
@@ -38,13 +43,12 @@ async function brainstorm({ say, directions }, open) {
 }
 
 async function plan({ say }, open) {
-  const session = await newSession()
-  await session.selectModel('mock-a')
+  const session = await newSession('mock-a')
   await session.command('/plan')
   const turn = await session.send(say.tidy)
   await session.answer(/^(Allow once|允许一次)$/)
   await turn.ended()
-  const page = await open(session, 680, 620)
+  const page = await open(session, 720, 640)
   await page.locator('[data-turn-tail]').waitFor()
   await page.getByRole('button', { name: 'Plan', exact: true }).click()
   await page.getByRole('menu').waitFor()
@@ -52,10 +56,9 @@ async function plan({ say }, open) {
 }
 
 async function sol({ say }, open) {
-  const session = await newSession()
-  await session.selectModel('gpt-5.6-sol')
+  const session = await newSession('gpt-5.6-sol')
   await session.prompt(say.build)
-  const page = await open(session, 680, 620)
+  const page = await open(session, 720, 640)
   await page.getByRole('button', { name: /^Sol.*PASS/ }).click()
   await page.getByRole('dialog').getByText('node --test').waitFor()
   return page
@@ -71,13 +74,15 @@ async function photograph(page, file) {
     last = await page.screenshot({ animations: 'disabled' })
     return before?.equals(last) && last
   })
-  writeFileSync(join(IMAGES, file), steady)
-  console.log(`docs/images/${file}: ${Math.round(steady.length / 1000)} kB`)
+  const image = UPNG.decode(steady)
+  const small = Buffer.from(UPNG.encode(UPNG.toRGBA8(image), image.width, image.height, COLOURS))
+  writeFileSync(join(IMAGES, file), small)
+  console.log(`docs/images/${file}: ${Math.round(small.length / 1000)} kB`)
   await page.context().close()
 }
 
 try {
-  await dsh.setUp({ model: 'gpt-5.6-sol' })
+  await dsh.setUp()
   playStory(dsh.mock)
   mkdirSync(IMAGES, { recursive: true })
   for (const [words, locale, suffix] of [

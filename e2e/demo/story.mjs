@@ -37,10 +37,14 @@ function handOff(words, request) {
   return split([title], () => sections(words, { aim: title, figures: words.known }))
 }
 
+let attempts = 0
+
+/** Every other attempt is cut. Each telling has a new file, because DSH overwrites none that was not read. */
 function releaseNotes() {
-  const args = JSON.stringify({ file_path: 'NOTES.md', content: '# Notes\n\nPrices are cached for 30 s.\n' })
-  let attempts = 0
-  return () => call('write', attempts++ % 2 === 0 ? args.slice(0, -12) : args)
+  const telling = Math.floor(attempts / 2) + 1
+  const name = telling === 1 ? 'NOTES.md' : `NOTES-${telling}.md`
+  const args = JSON.stringify({ file_path: name, content: '# Notes\n\nPrices are cached for 30 s.\n' })
+  return call('write', attempts++ % 2 === 0 ? args.slice(0, -12) : args)
 }
 
 function scenes(words) {
@@ -66,7 +70,7 @@ function scenes(words) {
     [say.tidy, [look, rename, runTests, replies.refused]],
     [say.build, [read, addCache, replies.unchecked, runTests, replies.checked]],
     [say.repair, [replies.sum]],
-    [say.cut, [releaseNotes(), replies.notes]],
+    [say.cut, [releaseNotes, replies.notes]],
   ]
 }
 

@@ -26,7 +26,7 @@ export const EN = {
     unchecked: 'Done. The cache works.',
     checked: 'Now it is checked: the tests pass.',
     sum: 'The sum is 12.',
-    notes: 'NOTES.md is written. The attempt that was cut short never ran.',
+    notes: 'The notes are written. The attempt that was cut short never ran.',
   },
   headings: {
     aim: 'Objective',
@@ -108,7 +108,7 @@ export const ZH = {
     unchecked: '完成了，缓存可以用。',
     checked: '现在检查过了：测试通过。',
     sum: '和是 12。',
-    notes: 'NOTES.md 已写好。被截断的那次尝试没有执行。',
+    notes: '发布说明已写好。被截断的那次尝试没有执行。',
   },
   headings: {
     aim: '目标',

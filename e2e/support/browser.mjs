@@ -80,13 +80,54 @@ export function screenshot(target, name) {
   return target.screenshot({ path: join(ROOT, 'target/screenshots', `${name}.png`), animations: 'disabled' })
 }
 
-/** What axe-core finds serious or critical in Tiller's views on the page. */
+/** What axe-core finds serious or critical in Tiller's views on the page, in its theme and in the other. */
 export async function seriousViolations(page) {
   await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'))
-  const { violations } = await page.evaluate(() =>
-    globalThis.axe.run('.tiller', { resultTypes: ['violations'] }),
-  )
+  const violations = await page.evaluate(async () => {
+    const check = async (options) =>
+      (await globalThis.axe.run('.tiller', { resultTypes: ['violations'], ...options })).violations
+    const switchTheme = () => {
+      document.body.toggleAttribute('data-ds-dark-theme')
+      for (const change of document.getAnimations()) if (change instanceof CSSTransition) change.finish()
+    }
+    const found = await check()
+    switchTheme()
+    return [...found, ...(await check({ runOnly: ['color-contrast'] }).finally(switchTheme))]
+  })
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`))
+}
+
+/** The controls in `view` that Tab does not reach, or reaches with nothing to show for it. */
+export async function missedByTab(view) {
+  const tour = await view.evaluateHandle((root) => {
+    const isOffered = (one) => one.checkVisibility({ visibilityProperty: true }) && !one.disabled
+    // Arrow keys move inside a tree.
+    const all = root.querySelectorAll(':is(button, input, textarea, summary, a[href]):not([role=tree] *)')
+    const waiting = new Set([...all].filter(isOffered))
+    const look = (one) => {
+      for (const change of one.getAnimations()) change.finish()
+      const { outlineStyle, boxShadow, borderColor } = getComputedStyle(one)
+      return [outlineStyle, boxShadow, borderColor].join()
+    }
+    document.activeElement.blur()
+    const unfocused = new Map([...waiting].map((one) => [one, look(one)]))
+    const note = ({ target }) => {
+      // A caret shows where the focus is.
+      if (target.selectionStart != null || look(target) !== unfocused.get(target)) waiting.delete(target)
+    }
+    root.addEventListener('keyup', note)
+    // Tab goes on from here.
+    const start = Object.assign(document.createElement('span'), { tabIndex: -1 })
+    root.prepend(start)
+    start.focus()
+    return { waiting, start, stops: waiting.size + root.querySelectorAll('[tabindex="0"]').length }
+  })
+  for (let left = await tour.evaluate(({ stops }) => stops); left > 0; left--)
+    await view.page().keyboard.press('Tab')
+  return tour.evaluate(({ waiting, start }) => {
+    start.remove()
+    return [...waiting].map((one) => one.outerHTML)
+  })
 }

@@ -280,6 +280,17 @@ test('markup, script links and remote images are inert', async () => {
   await assertClean(page)
 })
 
+test("it shares no slot id with dsh-solo-thinking's page", async () => {
+  const tree = await Tree.grow(dsh, ['Redis', 'Cron'])
+  const prepare = (page) => page.addInitScript("window.sidebarsAtBoot = ['better', 'solo']")
+  const page = await browser.open(dsh, { session: tree.session, prepare })
+  await (await View.open(page)).count(3)
+  await page.getByRole('tab', { name: 'Solo' }).click()
+  for (const text of ['The other tree', 'Solo action', 'Solo button']) await page.getByText(text).waitFor()
+  assert.equal(await page.evaluate(() => window.sidebars.registered().better), 2)
+  assert.deepEqual(page.errors, [])
+})
+
 test('there is one sidebar tab, whichever sidebar loads and whenever', async () => {
   const tree = await Tree.grow(dsh, ['Redis', 'Cron'])
   const prepare = (page) => page.addInitScript("window.sidebarsAtBoot = ['native', 'better']")

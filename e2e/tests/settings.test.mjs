@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import {
+  composer,
+  missedByTab,
+  openSettings,
+  screenshot,
+  seriousViolations,
+  useBrowser,
+} from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { until } from '../support/until.mjs'
 
@@ -60,12 +67,17 @@ test('Settings saves, refuses with the typed text kept, and resets', async () =>
   await dialog.getByRole('menuitemradio', { name: 'mock-b' }).click()
   await until('the model', async () => (await shown('plan', 'planModel')) === 'mock/mock-b')
 
+  for (const more of await dialog.locator('.tiller summary').all()) await more.press('Enter')
+  assert.deepEqual(await missedByTab(dialog.locator('.tiller')), [])
   assert.deepEqual(await seriousViolations(page), [])
   assert.deepEqual(page.errors, [])
 })
 
 test('an open page follows the patch, and a bad edit keeps the old value', async () => {
   const page = await browser.open(dsh, { locale: 'zh-CN' })
+  await composer(page).fill('/till')
+  await page.getByText('查看 Tiller 各功能的状态').waitFor()
+  await composer(page).fill('')
   const dialog = await openSettings(page, 'Tiller')
   const pattern = dialog.getByLabel('模型匹配式')
   dsh.home.writePatch([{ id: 'tiller-repair', config: { modelPattern: '^good' } }])

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { composer, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { composer, missedByTab, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { call } from '../support/mock.mjs'
 import { mend, PROJECT, read, runTests, SOL } from '../support/sol.mjs'
@@ -50,6 +50,7 @@ test('brainstorm, explore two, compare, merge, plan, approve, build, PASS', asyn
   assert.deepEqual(spent, ['1,250', '3,450'])
   assert.deepEqual(await seriousViolations(page), [])
   await screenshot(page, 'walkthrough-compare')
+  assert.deepEqual(await missedByTab(view.root), [])
 
   dsh.mock.on(ASKS.merge, [BRIEF])
   await view.box('Constraint').fill('no new dependency')
@@ -86,5 +87,6 @@ test('brainstorm, explore two, compare, merge, plan, approve, build, PASS', asyn
   await View.open(page)
   await view.shows(brief, 'PASS')
   await screenshot(page, 'walkthrough-pass')
+  assert.deepEqual(await missedByTab(view.root), [])
   assert.deepEqual([page.errors, page.outside, await seriousViolations(page)], [[], [], []])
 })

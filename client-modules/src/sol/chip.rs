@@ -127,7 +127,9 @@ fn face(view: &SolView, warnings: usize) -> AnyView {
         SolPhase::Blocked => "tiller-sol-state tiller-sol-bad",
         _ => "tiller-sol-state",
     };
-    let mut parts = vec![text("span", "tiller-sol-name", "Sol "), text("span", class, state(view))];
+    // PASS says that it is complete, which leaves room for the name.
+    let state = if view.phase == SolPhase::Complete && view.verdict.is_some() { "" } else { state(view) };
+    let mut parts = vec![text("span", "tiller-sol-name", "Sol "), text("span", class, state)];
     parts.extend([words(" "), badge(view.verdict), words(" ")]);
     if warnings > 0 {
         let count = vec![icon(WARNING), words(&warnings.to_string())];

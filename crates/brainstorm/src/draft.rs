@@ -143,7 +143,9 @@ pub(crate) fn in_new_tree(
         ));
     }
     let topic = text::bounded(topic, scene.config.max_handoff_chars, scene.lang)?;
-    let names = [topic.as_deref().unwrap_or(""), &scene.config.root_title];
+    // The default title is said in the reader's language, below.
+    let configured = if scene.config.root_title == "Brainstorm" { "" } else { &scene.config.root_title };
+    let names = [topic.as_deref().unwrap_or(""), configured];
     let name = names.into_iter().map(text::one_line).find(|name| !name.is_empty());
     let title =
         text::clip(&name.unwrap_or_else(|| say!(scene.lang, "Brainstorm", "头脑风暴")), MAX_TITLE_CHARS);

@@ -48,7 +48,7 @@ function answerCommand(app: Brainstorm): void {
     name: 'brainstorm',
     description: {
       en: 'Explore directions in separate sessions, then merge and plan',
-      zh: '在独立的会话中探索多个方向，再合并并制定计划',
+      zh: '在独立的会话中探索多个方向，合并后制定计划',
     },
     input: { hint: 'start [topic] | split <title> | send <branch>: <text> | export | help' },
     async handler({ agent, rawInput }) {

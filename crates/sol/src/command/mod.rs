@@ -129,7 +129,7 @@ impl SolSession {
                 format!("{name} 模式的费用可能高得多。如需使用，请运行 /sol mode {name} --confirm。"),
             ));
         }
-        let chosen = format!("Mode: {name} ({})", mode.description().get(lang));
+        let chosen = format!("{}: {name} ({})", lang.pick("Mode", "模式"), mode.description().get(lang));
         let lines = [Some(chosen), reports.why_inactive()];
         SolAnswer::store(SolRecord::Mode { mode }, lines.into_iter().flatten().collect::<Vec<_>>().join("\n"))
     }

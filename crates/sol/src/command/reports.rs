@@ -56,7 +56,7 @@ impl Reports<'_> {
         } else {
             lang.pick("default", "默认")
         };
-        let mode = format!("Mode: {} ({source})", session.mode().name());
+        let mode = format!("{}: {} ({source})", self.lang.pick("Mode", "模式"), session.mode().name());
         if let Some(why) = self.why_inactive() {
             return [why, route, mode, "Profile: none".into(), "Phase: idle".into()].join("\n");
         }
@@ -83,7 +83,11 @@ impl Reports<'_> {
         [
             format!("Profile: {}", session.profile().map_or("none", SolProfile::name)),
             format!("Phase: {}", session.phase().name()),
-            format!("Verdict: {}", session.verdict().map_or("none", EvidenceVerdict::name)),
+            format!(
+                "{}: {}",
+                self.lang.pick("Verdict", "判定"),
+                session.verdict().map_or(self.lang.pick("none", "无"), EvidenceVerdict::name)
+            ),
         ]
     }
 
@@ -248,6 +252,11 @@ impl Reports<'_> {
             let flag = if self.session.config.needs_confirmation(mode) { " --confirm" } else { "" };
             format!("- {}{flag}: {}", mode.name(), mode.description().get(self.lang))
         };
-        format!("Mode: {}\n{}", self.session.mode().name(), SolMode::ALL.map(describe).join("\n"))
+        format!(
+            "{}: {}\n{}",
+            self.lang.pick("Mode", "模式"),
+            self.session.mode().name(),
+            SolMode::ALL.map(describe).join("\n")
+        )
     }
 }
