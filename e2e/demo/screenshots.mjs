@@ -35,7 +35,7 @@ async function brainstorm({ say, titles, directions }, open) {
   await tree.settled()
   await tree.run('merge #1, #2')
   await tree.settled()
-  const page = await open(root, 1020, 830)
+  const page = await open(root, 1020, 815)
   const view = await View.open(page)
   await view.select(Object.keys(directions)[0])
   await view.pane.getByRole('listitem').first().waitFor()

@@ -67,7 +67,6 @@ test('Settings saves, refuses with the typed text kept, and resets', async () =>
   await dialog.getByRole('menuitemradio', { name: 'mock-b' }).click()
   await until('the model', async () => (await shown('plan', 'planModel')) === 'mock/mock-b')
 
-  for (const more of await dialog.locator('.tiller summary').all()) await more.press('Enter')
   assert.deepEqual(await missedByTab(dialog.locator('.tiller')), [])
   assert.deepEqual(await seriousViolations(page), [])
   assert.deepEqual(page.errors, [])

@@ -154,11 +154,11 @@ test('the panel follows a turn to PASS, and shows a path as text', async () => {
 
   changed.release()
   await turn.ended()
-  await chip(page, 'Sol: Complete, PASS, 1 warning').waitFor()
+  await chip(page, 'Sol: PASS, 1 warning').waitFor()
   await row.getByText(/passed.* fresh/).waitFor()
   assert.equal(await panel(page).locator('img').count(), 0)
   await dsh.configure('tiller-sol')
-  await chip(page, 'Sol: Complete, PASS').waitFor()
+  await chip(page, 'Sol: PASS').waitFor()
   await screenshot(page, 'sol-pass')
   assert.deepEqual(await seriousViolations(page), [])
 
@@ -196,7 +196,7 @@ test('a slow answer is followed by one more fetch, and a failed one withdraws th
   await page.getByText('All split.').waitFor()
   assert.equal(fetches, 1)
   slow.release()
-  await chip(page, 'Sol: Complete, PASS').waitFor()
+  await chip(page, 'Sol: PASS').waitFor()
   // The pace may still hold back the turn's last change.
   assert.ok(fetches <= 3, `${fetches} fetches`)
 

@@ -73,7 +73,7 @@ fn button(node: NodeId, verb: Verb) -> Option<(Button, Press)> {
     Some(match verb {
         Verb::Plan => (
             Button::primary(t("Plan this", "据此制定计划"))
-                .hint(t("Open a Plan-mode session from this conclusion", "根据这份结论打开计划模式会话")),
+                .hint(t("Open a Plan-mode session from this conclusion", "根据这份结论打开 Plan 模式的会话")),
             Act(Action::Plan { node }),
         ),
         Verb::Explore => (

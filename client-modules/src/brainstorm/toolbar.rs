@@ -114,7 +114,7 @@ fn folding(board: Board) -> AnyView {
 
 fn back(board: Board) -> AnyView {
     let back = move || board.change(&|scene| scene.comparing = false);
-    Button::ghost(t("Back to the tree", "返回树")).icon(icons::BACK).view(back)
+    Button::ghost(t("Back to the tree", "回到树")).icon(icons::BACK).view(back)
 }
 
 fn candidates(board: Board) -> Vec<NodeId> {

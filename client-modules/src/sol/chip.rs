@@ -118,6 +118,7 @@ fn state(view: &SolView) -> &'static str {
         SolPhase::Idle if view.mode == SolMode::Auto => "",
         SolPhase::Idle => view.mode.name(),
         SolPhase::Blocked if view.verdict == Some(SolViewVerdict::Blocked) => "",
+        SolPhase::Complete if view.verdict == Some(SolViewVerdict::Pass) => "",
         phase => phase.label().get(lang()),
     }
 }
@@ -127,9 +128,7 @@ fn face(view: &SolView, warnings: usize) -> AnyView {
         SolPhase::Blocked => "tiller-sol-state tiller-sol-bad",
         _ => "tiller-sol-state",
     };
-    // PASS says that it is complete, which leaves room for the name.
-    let state = if view.phase == SolPhase::Complete && view.verdict.is_some() { "" } else { state(view) };
-    let mut parts = vec![text("span", "tiller-sol-name", "Sol "), text("span", class, state)];
+    let mut parts = vec![text("span", "tiller-sol-name", "Sol "), text("span", class, state(view))];
     parts.extend([words(" "), badge(view.verdict), words(" ")]);
     if warnings > 0 {
         let count = vec![icon(WARNING), words(&warnings.to_string())];

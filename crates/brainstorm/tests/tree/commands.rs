@@ -114,6 +114,7 @@ fn people_are_answered_in_their_language_and_models_in_english() {
     host.lang = Lang::Zh;
     host.split(ROOT, &["甲", "乙"], "").unwrap();
     assert_eq!(host.at(ROOT).lines, ["新增了 2 个方向。"]);
+    assert!(host.ok("status").contains("头脑风暴"));
     assert_refused(host.run("return 甲"), "仍在休眠");
     assert_refused(host.split(ROOT, &["甲"], ""), "already has that title");
 }

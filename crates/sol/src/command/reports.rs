@@ -56,7 +56,7 @@ impl Reports<'_> {
         } else {
             lang.pick("default", "默认")
         };
-        let mode = format!("{}: {} ({source})", self.lang.pick("Mode", "模式"), session.mode().name());
+        let mode = self.line("Mode", "模式", format!("{} ({source})", session.mode().name()));
         if let Some(why) = self.why_inactive() {
             return [why, route, mode, "Profile: none".into(), "Phase: idle".into()].join("\n");
         }
@@ -83,10 +83,10 @@ impl Reports<'_> {
         [
             format!("Profile: {}", session.profile().map_or("none", SolProfile::name)),
             format!("Phase: {}", session.phase().name()),
-            format!(
-                "{}: {}",
-                self.lang.pick("Verdict", "判定"),
-                session.verdict().map_or(self.lang.pick("none", "无"), EvidenceVerdict::name)
+            self.line(
+                "Verdict",
+                "判定",
+                session.verdict().map_or(NONE.get(self.lang), EvidenceVerdict::name),
             ),
         ]
     }
