@@ -51,13 +51,18 @@ pub fn command_row(props: Signal<CommandRowProps>) -> AnyView {
     })
 }
 
-/// One line of `said` stands beside the title, and several stand in a box under it.
+/// One line of `said` stands beside the title, and several stand in a box under it. With no title, the first
+/// line takes its place.
 pub fn row(drawing: &'static str, title: &str, said: &str, failed: bool) -> AnyView {
-    let (line, output) = match said.trim_end() {
-        lines if lines.contains('\n') => {
-            ("", view! { <div class="tiller-output" tabindex="0">{vec![words(lines)]}</div> }.into_any())
-        }
-        line => (line, ().into_any()),
+    let said = said.trim_end();
+    let (line, lines) = match said.split_once('\n') {
+        None => (said, ""),
+        Some(first_and_rest) if title.is_empty() => first_and_rest,
+        Some(_) => ("", said),
+    };
+    let output = match lines {
+        "" => ().into_any(),
+        lines => view! { <div class="tiller-output" tabindex="0">{vec![words(lines)]}</div> }.into_any(),
     };
     let heading = el("p", "", vec![text("span", "tiller-typed", title), text("span", "", line)]);
     let class = if failed { "tiller-command tiller-command-failed" } else { "tiller-command" };

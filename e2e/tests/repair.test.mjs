@@ -253,8 +253,8 @@ test('another route fails as on stock, is advised once, and is repaired as soon 
 
   const chat = page.locator('[data-chat-flow]')
   await chat.getByText('Repaired: the reply below').nth(1).waitFor()
-  await screenshot(page, 'repair')
   await chat.locator('.tiller-output', { hasText: advised }).waitFor()
+  await screenshot(page, 'repair')
   assert.doesNotMatch(await chat.innerText(), /tiller-repair/)
   const branch = chat
     .locator('[data-turn-tail]')

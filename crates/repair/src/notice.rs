@@ -56,7 +56,7 @@ fn advice(route: &RepairRoute, pattern: Option<&str>, add: Option<&str>, lang: L
     let steps = steps.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", "，并"));
     let keys = [add.map(|_| "providers"), pattern.map(|_| "modelPattern")];
     let keys = keys.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", " 和 "));
-    // The host's own row, which draws this once Tiller is removed, shows only the first line until it is opened.
+    // The transcript shows the first line as a heading, and the rest under it.
     match lang {
         Lang::En => format!(
             "{model} keeps failing for a missing end marker. Change {keys} to repair it.\n\
