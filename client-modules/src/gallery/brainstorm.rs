@@ -31,7 +31,7 @@ fn exhibits() -> AnyView {
     let frame = |(nodes, width): (u32, i32)| {
         let props = BrainstormProps { session: nodes.to_string(), width, height: 560, pulses: vec![] };
         view! {
-            <h3>{format!("{nodes} nodes, {width} px")}</h3>
+            <h3>{format!("A tree of {nodes}, {width} px wide")}</h3>
             <div class="tiller-frame" style=format!("width:{width}px;height:560px;outline:1px solid #8884")>
                 {brainstorm(Signal::stored(props))}
             </div>
