@@ -4,6 +4,7 @@ mod bans;
 mod budgets;
 mod children;
 mod commands;
+mod properties;
 mod stopping;
 mod workflow;
 
