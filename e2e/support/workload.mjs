@@ -1,6 +1,8 @@
 // Uses every feature at once, kills DSH at a seeded point, and checks that nothing acknowledged was lost.
 
 import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CHECKED, records, runCheck } from './faults.mjs'
 import { bash } from './mock.mjs'
@@ -283,6 +285,8 @@ export class Workload {
       lane({ ...shared, pick: seeded(random(1e6)) }).catch(killed.reject)
     }
     await killed.promise
+    // DSH leaves this behind if it is killed while saving, and leaves its removal to the operator.
+    rmSync(join(dsh.home.path, 'settings.yaml.lock'), { force: true })
     await dsh.start()
     return { ...plan, ...(await this.check()) }
   }

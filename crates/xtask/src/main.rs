@@ -26,7 +26,7 @@ cargo xtask e2e [--dev] [--only server|client|none] [--dsh <version>] [--name <p
 cargo xtask build [--dev] [--only ...]           Pack target/dsh-tiller.tgz
 cargo xtask gallery                              Serve every view on sample data
 cargo xtask bench [<name filter>...]             Measure the bundle beside stock DSH
-cargo xtask soak [--rounds <n>]                  kill -9 at random points, 50 times by default
+cargo xtask soak [--rounds <n>] [--seed <n>]     kill -9 at random points, 50 times by default
 cargo xtask screenshots                          Retake the pictures in docs/images
 cargo xtask docs                                 Rewrite docs/configuration.md
 cargo xtask release [major|minor|patch]          Bump the version and rewrite dist/";
