@@ -27,6 +27,8 @@ pub enum SolEvent {
         provider: String,
         model: String,
         tools: Vec<String>,
+        /// The prompt has Sol's section, so Sol was on at the time, whatever the patterns say now.
+        guided: bool,
     },
     Window {
         tokens: Option<u64>,

@@ -46,9 +46,17 @@ export class SolLog {
   readonly commands = new Map<string, CommandRun>()
   /** In Code Mode the prompt declares the tools, as members of a TypeScript interface. */
   declared: readonly string[] = []
+  /** The prompt in force has `section`. */
+  guided = false
+
+  constructor(private readonly section: string) {}
 
   read(event: SessionEvent): SolEvent | undefined {
-    const members = loggedPrompt(event)?.split('interface ToolOutputMap {')[1]
+    const prompt = loggedPrompt(event)
+    // Only a header is sure to hold the whole prompt.
+    if (prompt?.includes(this.section)) this.guided = true
+    else if (prompt !== undefined && event.type === 'request/header') this.guided = false
+    const members = prompt?.split('interface ToolOutputMap {')[1]
     if (members) this.declared = members.match(/(?<=^ {2}"?)[\w-]+(?="?: )/gm) ?? []
     // Pruning and compaction log what is already there a second time.
     if (event.surfaceOp !== undefined && event.surfaceOp !== 'append') return undefined
@@ -148,6 +156,7 @@ const READERS = new Map<string, Reader>(
       provider: header.config.provider,
       model: header.config.model,
       tools: toolNames(header, log),
+      guided: log.guided,
     }),
     'request/context': ({ contextWindow }: { contextWindow?: number }) => ({
       kind: 'window',

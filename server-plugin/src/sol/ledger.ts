@@ -58,7 +58,7 @@ export class Ledger {
 
   seeChild(child: Session, event: SessionEvent): void {
     this.held = undefined
-    const log = this.childLogs.get(child) ?? new SolLog()
+    const log = this.childLogs.get(child) ?? new SolLog(core((c) => c.solSection()))
     this.childLogs.set(child, log)
     try {
       const narrowed = log.read(event)
@@ -85,7 +85,7 @@ export class Ledger {
     while (this.fold === undefined || this.fold.owner !== core((owner) => owner)) {
       this.fold = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? '', this.preset)
-        return { owner, state, log: new SolLog(), seq: -1, deaf: false }
+        return { owner, state, log: new SolLog(owner.solSection()), seq: -1, deaf: false }
       })
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event)
     }

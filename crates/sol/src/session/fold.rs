@@ -33,7 +33,8 @@ impl SolSession {
             SolEvent::Notice { text } => self.note(text),
             SolEvent::TurnStarted => self.start_turn(),
             SolEvent::TurnEnded { completed, failure } => self.end_turn(*completed, failure.as_ref()),
-            SolEvent::Route { provider, model, tools } => {
+            SolEvent::Route { provider, model, tools, guided } => {
+                self.guided = *guided;
                 self.route = Some((provider.clone(), model.clone()));
                 self.match_route();
                 self.has_browser_tool = tools.iter().any(|tool| is_browser_tool(tool));
@@ -179,8 +180,8 @@ impl SolSession {
         self.ensure_task();
         let arguments = call.parsed_arguments();
         let meaning = self.weigh(call, arguments.as_ref());
-        // On another route nobody watched the child.
-        if call.delegates() && !call.is_error && !self.counts {
+        // While Sol was off, nobody watched the child.
+        if call.delegates() && !call.is_error && !(self.counts && self.guided) {
             self.suspect(&call.tool);
         }
         if call.tool == "exit_plan_mode" && !call.is_error {

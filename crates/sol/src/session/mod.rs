@@ -38,6 +38,8 @@ pub struct SolSession {
     route: Option<(String, String)>,
     /// The logged route is one that Sol governs. Nothing is counted on any other.
     counts: bool,
+    /// The last request was made with Sol on.
+    guided: bool,
     has_browser_tool: bool,
     planning: bool,
     turn: Option<Turn>,
@@ -83,6 +85,7 @@ impl SolSession {
             own_tuning: SolTuning::default(),
             route: None,
             counts: false,
+            guided: false,
             has_browser_tool: false,
             planning: false,
             turn: None,

@@ -145,7 +145,7 @@ impl Host {
             Some(reason) => self.fails(failure("UNKNOWN", reason)),
             None => {
                 let SolRoute { provider, model, .. } = self.route.clone();
-                self.log(SolEvent::Route { provider, model, tools: vec!["bash".into()] })
+                self.log(SolEvent::Route { provider, model, tools: vec!["bash".into()], guided: true })
             }
         };
         step

@@ -200,6 +200,7 @@ fn a_frontend_task_waits_for_the_browser_only_where_there_is_a_tool_for_it() {
         provider: "mock".into(),
         model: SOL.into(),
         tools: vec!["browser_navigate".into()],
+        guided: true,
     });
     assert_eq!(host.verdict(), "INCOMPLETE");
     host.log(SolEvent::Called(call("browser_navigate", json!({}), "Loaded.")));
