@@ -228,7 +228,9 @@ function contract(name, shape) {
     await page.close()
   })
 
-  test("the page shows Sol's chip, and a command's answer before the first message", async () => {
+  test("the page shows Sol's chip, and a command's answer before the first message", {
+    skip: shape?.late && 'its page is as on 0.2.0 here',
+  }, async () => {
     const session = await dsh.newSession({ files: PROJECT, model: SOL })
     const page = await browser.open(dsh, { session })
     await page.getByRole('button', { name: /^Sol: / }).waitFor()
