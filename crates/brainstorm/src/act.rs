@@ -19,7 +19,7 @@ pub(crate) fn act(ledger: &Ledger, scene: &BrainstormScene, action: BrainstormAc
 fn start(ledger: &Ledger, scene: &BrainstormScene, topic: &str) -> Decided {
     match draft::open_tree(ledger, scene) {
         Some(member) => member.start_again(topic),
-        None => draft::in_new_tree(ledger, scene, topic, |member| {
+        None => draft::in_new_tree(ledger, scene, topic, scene.lang, |member| {
             let title = &member.node.title;
             let mut draft = Draft::new(member);
             draft.node = Some(member.node.id);

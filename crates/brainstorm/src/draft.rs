@@ -1,5 +1,7 @@
 //! A decision being put together: sessions to open, then one record, then what follows from it.
 
+use tiller_config::Lang;
+
 use crate::ledger::Ledger;
 use crate::member::{self, Member};
 use crate::record::{self, Change, Lapse, MemberRole};
@@ -132,6 +134,7 @@ pub(crate) fn in_new_tree(
     ledger: &Ledger,
     scene: &BrainstormScene,
     topic: &str,
+    reader: Lang,
     decide: impl FnOnce(&Member) -> Decided,
 ) -> Decided {
     // The host does not load a subagent's session again, so its branches could never report.
@@ -147,8 +150,7 @@ pub(crate) fn in_new_tree(
     let configured = if scene.config.root_title == "Brainstorm" { "" } else { &scene.config.root_title };
     let names = [topic.as_deref().unwrap_or(""), configured];
     let name = names.into_iter().map(text::one_line).find(|name| !name.is_empty());
-    let title =
-        text::clip(&name.unwrap_or_else(|| say!(scene.lang, "Brainstorm", "头脑风暴")), MAX_TITLE_CHARS);
+    let title = text::clip(&name.unwrap_or_else(|| say!(reader, "Brainstorm", "头脑风暴")), MAX_TITLE_CHARS);
     // A member of another session's tree has none in its own log, where this one goes.
     let elsewhere =
         scene.membership.as_ref().is_some_and(|m| m.session == scene.session && m.root != m.session);

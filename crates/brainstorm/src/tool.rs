@@ -113,7 +113,7 @@ pub(crate) fn split(ledger: &Ledger, scene: &BrainstormScene, arguments: &str, s
     let decide = |member: &Member| member.add_directions(&directions, said, scene.lang);
     match draft::open_tree(ledger, &english) {
         Some(member) => decide(&member),
-        None => draft::in_new_tree(ledger, &english, "", decide),
+        None => draft::in_new_tree(ledger, &english, "", scene.lang, decide),
     }
     .map_err(|why| format!("{why} Nothing was created."))
 }

@@ -28,7 +28,7 @@ pub(crate) fn run(ledger: &Ledger, scene: &BrainstormScene, input: &str) -> Deci
         (Verb::Start, _) => act::act(ledger, scene, BrainstormAction::Start { topic: rest.to_owned() }),
         (_, Ok(member)) => member.command(verb, rest),
         (Verb::Split | Verb::Suggest, Err(_)) => {
-            draft::in_new_tree(ledger, scene, "", |member| member.command(verb, rest))
+            draft::in_new_tree(ledger, scene, "", scene.lang, |member| member.command(verb, rest))
         }
         (_, Err(outside)) => Err(outside.explain(scene.lang)),
     }
