@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
+import { gunzipSync } from 'node:zlib'
 import { useDsh } from '../support/dsh.mjs'
 import { BUNDLE, ROOT } from '../support/home.mjs'
 
@@ -65,19 +65,24 @@ test('the bundle runs no script and brings no other package', () => {
   assert.ok(!existsSync(profile('web', 'node_modules/@deepseek-ai')))
 })
 
+/** The text of each file in a `dist` folder, and of the Wasm that client.js carries. */
+function shippedTexts(dist) {
+  const files = readdirSync(dist, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+  const texts = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
+  const [packed] = /H4sI[\w+/=]{1000,}/.exec(readFileSync(join(dist, 'client.js'), 'latin1'))
+  return [...texts, gunzipSync(Buffer.from(packed, 'base64')).toString('latin1')]
+}
+
 test('nothing shipped holds gallery code', () => {
-  const client = readFileSync(join(ROOT, 'client-modules/generated/tiller-client_bg.wasm'), 'latin1')
-  assert.ok(client.includes('tiller-settings'))
-  assert.ok(!client.includes('Tiller gallery'))
+  const texts = shippedTexts(profile('web', 'node_modules/dsh-tiller/dist'))
+  assert.ok(texts.at(-1).includes('tiller-settings'))
+  assert.ok(!texts.some((text) => text.includes('Tiller gallery')))
 })
 
 test("the released files name no folder of the builder's", () => {
-  const dist = join(ROOT, 'dist')
-  const files = readdirSync(dist, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
-  assert.ok(files.some(({ name }) => name === 'core.wasm'))
-  for (const { parentPath, name } of files) {
-    const text = readFileSync(join(parentPath, name), 'latin1')
-    assert.ok(![ROOT, `${homedir()}/`, '/registry/src/'].some((path) => text.includes(path)), name)
+  for (const text of shippedTexts(join(ROOT, 'dist'))) {
+    assert.equal(/.{0,60}\/(?:registry\/src|rustlib\/src)\/.{0,60}/.exec(text)?.[0], undefined)
+    assert.ok(!text.includes(`${ROOT}/`))
   }
 })
 
