@@ -1,6 +1,6 @@
 //! Builds both Wasm modules and packs the bundle as users install it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -109,8 +109,9 @@ fn wasm_command(tools: &Tools, program: &str, build: Build) -> Command {
     if !build.dev {
         // Panic messages hold source paths, and the builder's own must not ship. Cargo adds these to
         // the flags in .cargo/config.toml.
-        let home = env::var_os("CARGO_HOME").unwrap_or_default();
-        let sources = fs::read_dir(Path::new(&home).join("registry/src")).into_iter().flatten().flatten();
+        let default_home = || env::home_dir().unwrap_or_default().join(".cargo");
+        let home = env::var_os("CARGO_HOME").map_or_else(default_home, PathBuf::from);
+        let sources = fs::read_dir(home.join("registry/src")).into_iter().flatten().flatten();
         let remaps = sources.map(|registry| format!("--remap-path-prefix={}/=", registry.path().display()));
         command.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", remaps.collect::<Vec<_>>().join(" "));
     }
