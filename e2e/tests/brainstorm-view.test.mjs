@@ -322,7 +322,8 @@ test('there is one sidebar tab, whichever sidebar loads and whenever', async () 
   await (await View.open(page)).node('Timer').waitFor()
   assert.equal(await close.count(), 0)
 
-  dsh.home.writePatch([{ id: 'tiller-brainstorm', disabled: true }])
+  const isOff = async () => (await dsh.feature('brainstorm')).off
+  await dsh.applyPatch([{ id: 'tiller-brainstorm', disabled: true }], isOff)
   await page.getByRole('tab', { name: 'Brainstorm' }).waitFor({ state: 'detached' })
   await registered(0, 0)
   assert.deepEqual(page.errors, [])

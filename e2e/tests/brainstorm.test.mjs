@@ -317,12 +317,8 @@ test('disabling the row takes both tools back, and enabling it finds the tree ag
     [true, []],
     [false, ['brainstorm_report', 'brainstorm_split']],
   ]) {
-    await until('the row to follow', async () => {
-      if (!(await branch.command('/brainstorm')) === disabled) return true
-      // DSH's watcher drops a write that closely follows another, so it is repeated.
-      dsh.home.writePatch([{ id: 'tiller-brainstorm', disabled }])
-      return false
-    })
+    const followed = async () => !(await branch.command('/brainstorm')) === disabled
+    await dsh.applyPatch([{ id: 'tiller-brainstorm', disabled }], followed)
     const [request] = await turn(branch)
     assert.deepEqual([toolsOf(request).sort(), timesIn(request, 'Handoff for A.')], [tools, 1])
   }

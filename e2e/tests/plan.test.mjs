@@ -236,7 +236,7 @@ test("the host's own chip returns without Wasm, and when the row is disabled", a
   await control(page, 'Plan').click()
   await page.getByText('修改会被拒绝').waitFor()
   await screenshot(page, 'plan-narrow-zh')
-  dsh.home.writePatch([{ id: 'tiller-plan', disabled: true }])
+  await dsh.applyPatch([{ id: 'tiller-plan', disabled: true }], async () => (await dsh.feature('plan')).off)
   await seat(page).locator('.tiller').waitFor({ state: 'detached' })
   await seat(page).getByText('Plan').waitFor()
   await session.prompt(dsh.mock.on('row disabled', [call('write', { file_path: 'w.txt', content: 'x' })]))
@@ -248,6 +248,6 @@ test("the host's own chip returns without Wasm, and when the row is disabled", a
   assert.match(dsh.mock.toolResults('Sol alone')[0], /This task is read-only/)
   assert.equal(session.file('sol.txt'), undefined)
 
-  dsh.home.writePatch([])
+  await dsh.applyPatch([], async () => !(await dsh.feature('plan')).off)
   await control(page, 'Plan').waitFor()
 })

@@ -79,12 +79,13 @@ test('an open page follows the patch, and a bad edit keeps the old value', async
   await composer(page).fill('')
   const dialog = await openSettings(page, 'Tiller')
   const pattern = dialog.getByLabel('模型匹配式')
-  dsh.home.writePatch([{ id: 'tiller-repair', config: { modelPattern: '^good' } }])
-  await until('the new pattern', async () => (await pattern.inputValue()) === '^good')
-  dsh.home.writePatch([
+  const good = [{ id: 'tiller-repair', config: { modelPattern: '^good' } }]
+  await dsh.applyPatch(good, async () => (await pattern.inputValue()) === '^good')
+  const bad = [
     { id: 'tiller-repair', config: { modelPattern: '*bad' } },
     { id: 'tiller-brainstorm', disabled: true },
-  ])
+  ]
+  await dsh.applyPatch(bad, async () => (await dsh.feature('brainstorm')).off)
   await dialog.getByText('配置补丁中已禁用 tiller-brainstorm 行').waitFor()
   await dialog.getByText('已忽略配置补丁中的 modelPattern').waitFor()
   assert.equal(await pattern.inputValue(), '^good')

@@ -478,16 +478,14 @@ describe('presets and other plugins', () => {
       ['opencode', async () => (await active()) === 'false,false,true'],
       ['strict-budgets', async () => (await lines(sol, 'budget')).Limits === 'stop the work'],
     ]) {
-      dsh.home.writePatch(readFileSync(join(ROOT, `presets/overlays/${name}.patch.yml`), 'utf8'))
-      await until(`the ${name} overlay`, holds)
+      await dsh.applyPatch(readFileSync(join(ROOT, `presets/overlays/${name}.patch.yml`), 'utf8'), holds)
       const { features } = await dsh.tiller('status', { lang: 'en' })
       assert.deepEqual(
         features.flatMap(({ problems }) => problems),
         [],
       )
     }
-    dsh.home.writePatch([])
-    await until('the overlay to go', async () => (await lines(sol, 'budget')).Limits === 'warn only')
+    await dsh.applyPatch([], async () => (await lines(sol, 'budget')).Limits === 'warn only')
   })
 
   test('in the headless profile a guess is only advice, and a stop is printed', async () => {
