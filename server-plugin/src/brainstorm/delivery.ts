@@ -1,6 +1,7 @@
 // Handoffs enter a conversation only as a step begins, so never inside a tool exchange, and they wake nobody.
 
 import { receiptOf } from '../host/digest.ts'
+import { followLogs } from '../host/log-events.ts'
 import { isFromPerson, notice } from '../host/messages.ts'
 import type { Agent, Message } from '../host/session.ts'
 import { change, fault } from './changes.ts'
@@ -43,7 +44,7 @@ export function deliverHandoffs(app: Brainstorm): void {
     { prepend: true },
   )
 
-  scope.on('session/event', (session, { type, data }) => {
+  followLogs(scope, (session, { type, data }) => {
     if (type === 'user/message' && isFromPerson(data as Message) && app.logs.ownMembership(session)) {
       void change(app, session.id, 'heard')
     }

@@ -2,6 +2,7 @@
 
 import type { BrainstormEvent, BrainstormTool } from '../../generated/core.js'
 import { registerFor } from '../host/branches.ts'
+import { followLogs } from '../host/log-events.ts'
 import type { Agent } from '../host/session.ts'
 import type { ToolDefinition } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
@@ -64,7 +65,7 @@ export function offerTools(app: Brainstorm): void {
   for (const agent of scope.agents.list()) review(agent)
   scope.on('agent/created', ({ agent }) => review(agent))
   scope.on('agent/disposed', ({ agent }) => void offered.delete(agent))
-  scope.on('session/event', (session, { type }) => {
+  followLogs(scope, (session, { type }) => {
     if (type === 'turn/start') review(scope.agents.get(session.id))
   })
   scope.effect(() => () => [...offered.keys()].forEach(takeBack))

@@ -4,6 +4,7 @@ import type { GateRestriction, PlanConfig } from '../../generated/core.js'
 import { restrict } from '../gate/index.ts'
 import type { Scope } from '../host/context.ts'
 import { isSubagent } from '../host/lineage.ts'
+import { followLogs } from '../host/log-events.ts'
 import { mayChangePlanMode, shownPlanMode } from '../host/plan-mode.ts'
 import type { Session } from '../host/session.ts'
 import type { Row } from '../runtime/row.ts'
@@ -13,7 +14,7 @@ const BUILD: readonly GateRestriction[] = []
 
 export function enforcePlan(row: Row<PlanConfig>, scope: Scope<'tools'>): void {
   const known = new WeakMap<Session, readonly GateRestriction[]>()
-  scope.on('session/event', (session, event) => {
+  followLogs(scope, (session, event) => {
     if (mayChangePlanMode(event)) known.delete(session)
   })
   restrict(scope, {

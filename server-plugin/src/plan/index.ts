@@ -4,6 +4,7 @@ import type { PlanConfig, PlanStanding } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { loadAgent } from '../host/gateway.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
+import { followLogs } from '../host/log-events.ts'
 import { readsModelEarly, routeWithoutGateway } from '../host/models.ts'
 import {
   EXIT_PLAN_TOOL,
@@ -67,7 +68,7 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
   scope.on('agent/inbox/claimed', ({ agent }) => {
     if (readsModelEarly(agent)) void follow(agent)
   })
-  scope.on('session/event', (session, event) => {
+  followLogs(scope, (session, event) => {
     const agent = mayChangePlanMode(event) && scope.agents.get(session.id)
     // The log takes no event while it is announcing one.
     if (agent)

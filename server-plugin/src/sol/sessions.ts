@@ -5,6 +5,7 @@ import type { SolConfig, SolRoute } from '../../generated/core.js'
 import { writeRecord } from '../host/commands.ts'
 import type { Scope } from '../host/context.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
+import { followLogs } from '../host/log-events.ts'
 import { presetOf } from '../host/routes.ts'
 import type { Agent, Session, SessionEvent } from '../host/session.ts'
 import { concernsSol, RECORD_COMMAND } from '../host/sol-events.ts'
@@ -32,7 +33,7 @@ export class SolSessions {
     readonly row: Row<SolConfig>,
     readonly scope: SolScope,
   ) {
-    scope.on('session/event', (session, event) => {
+    followLogs(scope, (session, event) => {
       if (concernsSol(event)) this.see(session, event)
     })
     scope.on('agent/disposed', ({ agent }) => this.close(agent))
