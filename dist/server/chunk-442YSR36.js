@@ -1,0 +1,275 @@
+import {
+  isSubagent
+} from "./chunk-XH44PJAY.js";
+import {
+  eventsOf
+} from "./chunk-PFQPLIWY.js";
+
+// server-plugin/src/host/gateway.ts
+import { randomUUID } from "node:crypto";
+function hasGateway(ctx) {
+  return Boolean(ctx.get("apiProxy") ?? ctx.get("sessionController"));
+}
+async function callGateway(ctx, method, payload) {
+  const controller = ctx.get("sessionController");
+  if (controller?.[method]) return await controller[method](payload, new AbortController().signal);
+  const answer = await ctx.get("apiProxy")?.sessions[method]?.({ rpcId: randomUUID(), payload });
+  if (!answer) throw new Error(`this DSH profile has no session.${method}`);
+  const { result } = answer;
+  if (result.ok) return result.value;
+  throw Object.assign(new Error(result.error.message), { code: result.error.code });
+}
+async function resumeAgent(ctx, sessionId) {
+  const agents = ctx.get("agents");
+  if (!agents?.get(sessionId)) {
+    const resolved = await ctx.get("sessionController")?.resolveAgent(sessionId);
+    if (!resolved) await callGateway(ctx, "models", { sessionId });
+    else if ("error" in resolved) throw resolved.error;
+  }
+  const agent = agents?.get(sessionId);
+  if (!agent) throw new Error(`session "${sessionId}" closed as it was loading`);
+  return agent;
+}
+function loadAgent(ctx, sessionId) {
+  return resumeAgent(ctx, sessionId).catch(() => void 0);
+}
+
+// server-plugin/src/host/log-events.ts
+var subscribers = /* @__PURE__ */ new Set();
+var owner;
+function listenThrough(subscriber) {
+  subscriber.scope.on("session/event", (session, event) => {
+    if (event.type === "assistant/chunk" || owner !== subscriber) return;
+    for (const { scope, listener } of subscribers) {
+      try {
+        listener(session, event);
+      } catch (error) {
+        scope.logger.warn(error);
+      }
+    }
+  });
+  owner = subscriber;
+}
+function handOver() {
+  owner = void 0;
+  for (const heir of subscribers) {
+    try {
+      listenThrough(heir);
+      return;
+    } catch {
+    }
+  }
+}
+function followLogs(scope, listener) {
+  const subscriber = { scope, listener };
+  scope.effect(() => {
+    subscribers.add(subscriber);
+    return () => {
+      subscribers.delete(subscriber);
+      if (owner === subscriber) handOver();
+    };
+  });
+  if (!owner) listenThrough(subscriber);
+}
+
+// server-plugin/src/host/projections.ts
+var trusting = { parse: (value) => value };
+function registerProjection(scope, { key, stateVersion, init, apply, view }) {
+  const contained = (state, event) => {
+    try {
+      return apply(state, event);
+    } catch (error) {
+      scope.logger.warn(`${key}: skipped a ${event.type} event`, error);
+      return state;
+    }
+  };
+  scope.sessionProjections.register({
+    key,
+    stateVersion,
+    init: () => init(),
+    apply: contained,
+    schema: trusting,
+    view,
+    stateSchema: trusting,
+    wire: { viewSchema: trusting, view }
+  });
+}
+function projected(ctx, session, key) {
+  return ctx.get("sessionProjections")?.snapshot(session, [key]).values[key];
+}
+
+// server-plugin/src/host/models.ts
+import { AsyncLocalStorage } from "node:async_hooks";
+import { isDeepStrictEqual } from "node:util";
+var ownSelection = new AsyncLocalStorage();
+var selections = Promise.resolve();
+var unrouted = /* @__PURE__ */ new WeakMap();
+function bare({ provider, model, reasoningEffort }) {
+  return { provider, model, ...reasoningEffort && { reasoningEffort } };
+}
+function defaultModel(ctx) {
+  return ctx.get("agentDefaultModel")?.currentSelection();
+}
+function loggedModel({ type, data }) {
+  return type === "request/header" ? bare(data.header.config) : void 0;
+}
+function remembersModel(session) {
+  return session.requestHeader() !== void 0 || eventsOf(session).some(({ type }) => type === "model/selection");
+}
+function readsModelEarly(agent) {
+  return agent.model !== void 0;
+}
+async function currentModel(ctx, agent) {
+  if (ctx.get("apiProxy")) {
+    return bare((await callGateway(ctx, "models", { sessionId: agent.id })).current);
+  }
+  const route = agent.model?.current() ?? projected(ctx, agent.session, "modelSelection")?.next ?? unrouted.get(agent) ?? agent.session.requestHeader()?.config ?? defaultModel(ctx);
+  return route && bare(route);
+}
+async function offeredModels(ctx) {
+  const llm = ctx.get("llm");
+  if (!llm) return [];
+  const lists = llm.listProviders().map(async ({ id: provider }) => {
+    const models = await llm.listModels(provider).catch(() => []);
+    return models.map(({ id: model }) => ({ provider, model }));
+  });
+  return (await Promise.all(lists)).flat();
+}
+function selectModel(ctx, agent, choice) {
+  const selected = selections.then(async () => {
+    const route = typeof choice === "function" ? await choice() : choice;
+    if (route) await select(ctx, agent, bare(route));
+  });
+  selections = selected.catch(() => {
+  });
+  return selected;
+}
+async function selectModelAtOnce(ctx, { model }, choose) {
+  const before = model?.current();
+  const chosen = choose(before);
+  if (!model || !chosen) return;
+  const route = bare(chosen);
+  model.select(route);
+  try {
+    await ctx.get("llm")?.resolveCallConfig(route);
+  } catch (error) {
+    if (before && isDeepStrictEqual(model.current(), route)) model.select(before);
+    throw error;
+  }
+}
+async function select(ctx, agent, route) {
+  if (!agent.model && hasGateway(ctx)) {
+    return keepingDefault(ctx, () => callGateway(ctx, "selectModel", { sessionId: agent.id, ...route }));
+  }
+  await ctx.get("llm")?.resolveCallConfig(route);
+  if (agent.model) agent.model.select(route);
+  else unrouted.set(agent, route);
+}
+async function keepingDefault(ctx, selecting) {
+  const defaults = ctx.get("agentDefaultModel");
+  if (typeof defaults?.saveSelection !== "function") {
+    throw new Error("this DSH cannot select a model without making it the default");
+  }
+  const own = Object.getOwnPropertyDescriptor(defaults, "saveSelection");
+  const save = defaults.saveSelection.bind(defaults);
+  const value = async (route) => ownSelection.getStore() ? void 0 : save(route);
+  Object.defineProperty(defaults, "saveSelection", { value, configurable: true, writable: true });
+  try {
+    await ownSelection.run(true, selecting);
+  } finally {
+    if (own) Object.defineProperty(defaults, "saveSelection", own);
+    else Reflect.deleteProperty(defaults, "saveSelection");
+  }
+}
+function routeWithoutGateway(scope) {
+  scope.on("system-prompt/assemble", async (_assembly, { agent }, next) => {
+    const assembly = await next();
+    const route = agent && unrouted.get(agent);
+    if (!route) return assembly;
+    return { ...assembly, variables: { ...assembly.variables, provider: route.provider, model: route.model } };
+  });
+  scope.on("agent/request", async ({ agent }, next) => {
+    const config = await next();
+    const route = unrouted.get(agent);
+    if (!route) return config;
+    const { reasoningEffort: _ofAnotherModel, ...rest } = config;
+    const { provider, model, reasoningEffort } = route;
+    return { ...rest, provider, model, ...reasoningEffort && { reasoningEffort } };
+  });
+}
+
+// server-plugin/src/host/plan-mode.ts
+var EXIT_PLAN_TOOL = "exit_plan_mode";
+var modeOf = (active) => active ? "plan" : "build";
+function serviceOf(ctx, agent) {
+  const inPreset = ctx.get("agentPresets")?.serviceFor?.(agent, "planMode");
+  return inPreset ?? ctx.get("planMode");
+}
+function lackedForPlanMode(ctx) {
+  const presets = ctx.get("agentPresets");
+  if (presets?.serviceFor || ctx.get("planMode")) return void 0;
+  return presets ? "agentPresets.serviceFor" : "planMode";
+}
+function hasPlanMode(ctx, agent) {
+  return serviceOf(ctx, agent) !== void 0;
+}
+function planModeOf(ctx, agent) {
+  const state = serviceOf(ctx, agent)?.get(agent);
+  return state && modeOf(state.pending ?? state.active);
+}
+function setPlanMode(ctx, agent, mode) {
+  serviceOf(ctx, agent)?.set(agent, mode === "plan");
+}
+function shownPlanMode(ctx, agent) {
+  const shown = projected(ctx, agent.session, "plan");
+  if (!shown) return planModeOf(ctx, agent);
+  return hasPlanMode(ctx, agent) ? modeOf(shown.active !== shown.pending) : void 0;
+}
+function mayChangePlanMode({ type }) {
+  return type === "plan/mode" || type === "command/run" || type === "command/done" || type === "agent-preset/selected";
+}
+function* eventsByMode(session) {
+  let mode = "build";
+  for (const event of eventsOf(session)) {
+    if (event.type === "plan/mode") mode = modeOf(event.data.active);
+    yield [event, mode];
+  }
+}
+function planHistory(session) {
+  const { parentSession, seedLength, isSeeded } = session.header;
+  const derived = isSubagent(session) || Boolean(parentSession || seedLength || isSeeded);
+  const history = { derived, started: false, commanded: false, switches: 0 };
+  for (const { type, data } of eventsOf(session)) {
+    if (type === "turn/start") history.started = true;
+    else if (type === "plan/mode") history.switches += 1;
+    else if (type === "command/run" && data.name === "plan") history.commanded = true;
+  }
+  return history;
+}
+
+export {
+  hasGateway,
+  callGateway,
+  resumeAgent,
+  loadAgent,
+  followLogs,
+  registerProjection,
+  defaultModel,
+  loggedModel,
+  remembersModel,
+  readsModelEarly,
+  currentModel,
+  offeredModels,
+  selectModel,
+  selectModelAtOnce,
+  routeWithoutGateway,
+  EXIT_PLAN_TOOL,
+  lackedForPlanMode,
+  hasPlanMode,
+  planModeOf,
+  setPlanMode,
+  shownPlanMode,
+  mayChangePlanMode,
+  eventsByMode,
+  planHistory
+};
