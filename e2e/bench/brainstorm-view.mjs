@@ -3,9 +3,9 @@
 import { Browser } from '../support/browser.mjs'
 import { Dsh } from '../support/dsh.mjs'
 import { growWide, View } from '../support/view.mjs'
+import { median } from './support/trio.mjs'
 
 const RUNS = 15
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1]
 
 /** Runs in the page: milliseconds from a click until `ready` matches and that frame is painted. */
 async function timeClick(target, ready) {

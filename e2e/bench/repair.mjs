@@ -3,6 +3,7 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { MISSING_DONE, startRuntime } from '../support/runtime.mjs'
+import { median } from './support/trio.mjs'
 
 const SIZES = [10_000, 100_000]
 const RUNS = 15
@@ -46,7 +47,6 @@ const STREAMS = [
 
 setFlagsFromString('--expose-gc')
 const collect = runInNewContext('gc')
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 /** CPU time, which other work on the machine disturbs less than it does the clock. */
 async function microseconds(runtime, chunks, model) {
