@@ -5,7 +5,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { after, afterEach } from 'node:test'
 import { chromium } from 'playwright-core'
-import { ROOT } from './home.mjs'
+import { ON_OLD_HOST, ROOT } from './home.mjs'
 import { PATIENCE_MS } from './until.mjs'
 
 export const composer = (page) => page.locator('[data-composer-card] :is(textarea, [data-composer-input])')
@@ -69,7 +69,9 @@ export function useBrowser({ keepPages = false } = {}) {
 
 /** Opens Settings, on the named section if given. Returns the dialog. */
 export async function openSettings(page, section) {
-  await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
+  const name = /^(Settings|设置)$/
+  if (!ON_OLD_HOST) await page.getByRole('button', { name: /^(Account menu|账[户号]菜单)$/ }).click()
+  await page.getByRole(ON_OLD_HOST ? 'button' : 'menuitem', { name }).click()
   const dialog = page.getByRole('dialog')
   if (section) await dialog.getByRole('button', { name: section, exact: true }).click()
   return dialog

@@ -7,7 +7,7 @@ import { rmSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { after, before } from 'node:test'
 import { wear } from '../fixtures/next-host/index.mjs'
-import { BUNDLE, DSH_BIN, Home, mockEnv, mockSettings } from './home.mjs'
+import { BUNDLE, DSH_BIN, Home, mockEnv, mockRows, mockSettings, ON_OLD_HOST } from './home.mjs'
 import { Mock } from './mock.mjs'
 import { loginAddress, NextApi } from './next-api.mjs'
 import { Session } from './session.mjs'
@@ -45,6 +45,7 @@ export class Dsh {
     const given = (option) => (typeof option === 'function' ? option(this.mock) : option)
     this.home = new Home({ ...mockEnv(this.mock), ...given(env) })
     this.home.settings = { ...mockSettings(this.mock, model), ...given(settings) }
+    if (!ON_OLD_HOST) this.home.writeHomePatch(mockRows(this.mock))
     if (bundle) await this.home.install(bundle)
     if (bundle && shape) wear(this, shape)
     if (patch) this.home.writePatch(patch)

@@ -1,8 +1,8 @@
 // A DSH home of its own, and the `dsh` command run in it. The user's home is never touched.
 
 import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { parse, stringify } from 'yaml'
@@ -10,10 +10,25 @@ import { importedRows } from './next-api.mjs'
 
 export const ROOT = resolve(import.meta.dirname, '../..')
 export const BUNDLE = process.env.TILLER_BUNDLE ?? join(ROOT, 'target/dsh-tiller.tgz')
-export const HOST = process.env.TILLER_HOST ?? join(ROOT, 'e2e/host')
+/** The pinned hosts, as xtask installs them. 0.2 is there on Linux x64 only. */
+export const HOSTS = { 0.1: join(ROOT, 'e2e/hosts/0.1'), 0.2: join(ROOT, '.tools/dsh-0.2') }
+export const HOST = process.env.TILLER_HOST ?? Object.values(HOSTS).findLast(existsSync)
 /** Whether this is the pinned DSH, which the 0.2-shaped host is made of. */
-export const IS_PINNED = resolve(HOST) === join(ROOT, 'e2e/host')
-export const DSH_BIN = realpathSync(join(HOST, 'node_modules/.bin/dsh'))
+export const IS_PINNED = resolve(HOST) === HOSTS[0.1]
+
+const launcherOf = (host) => join(host, 'node_modules/@deepseek-ai/dsh')
+export const binOf = (host) => realpathSync(join(launcherOf(host), 'lib/bin.js'))
+export const DSH_BIN = binOf(HOST)
+const { version } = JSON.parse(readFileSync(join(launcherOf(HOST), 'package.json'), 'utf8'))
+/** Whether the tests run on DSH 0.1. */
+export const ON_OLD_HOST = version.startsWith('0.1.')
+
+/** Not under /tmp, where the sandbox lets any command write, nor in this repository, which git would find. */
+export function newFolder() {
+  const parent = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'dsh-tiller')
+  mkdirSync(parent, { recursive: true })
+  return mkdtempSync(join(realpathSync(parent), 'home-'))
+}
 
 /** Sol is active on the second, and stream repair on the third and fourth. */
 export const MODELS = ['mock-a', 'gpt-5.6-sol', 'muse-spark', 'gpt-5.6-luna', 'mock-b']
@@ -26,7 +41,7 @@ export function mockSettings(mock, model = MODELS[0]) {
     models: MODELS.map((id) => ({ id })),
   }
   return {
-    'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' },
+    'ui-onboarding': { welcomeNoticeVersion: ON_OLD_HOST ? '2026-08-13.1' : '2026-09-28.1' },
     'agent-default-model': { provider: 'mock', model },
     'llm-pi-ai': { providers: { mock: provider } },
   }
@@ -43,14 +58,25 @@ export function mockEnv(mock) {
   }
 }
 
+/** 0.2's account and web tools default to public services too, and have no variable to move them. */
+export function mockRows({ url }) {
+  const account = { platformOrigin: url, inferenceOrigin: url, allowLoopbackHttp: true }
+  return [
+    { id: 'deepseek-account', config: account },
+    { id: 'web-deepseek-api', config: { apiKeyEnv: 'DEEPSEEK_API_KEY', baseURL: url } },
+  ]
+}
+
 export class Home {
-  constructor(env = {}, folder = mkdtempSync(join(realpathSync(tmpdir()), 'tiller-'))) {
+  constructor(env = {}, folder = newFolder()) {
     this.folder = folder
     this.path = join(folder, 'home')
     this.workspace = join(folder, 'workspace')
     for (const path of [this.path, this.workspace]) mkdirSync(path, { recursive: true })
     this.env = {
       ...process.env,
+      // 0.2 reloads a page when a plugin's file changes its ctime, as a hard link from another home does.
+      npm_config_package_import_method: 'copy',
       NODE_COMPILE_CACHE: join(ROOT, 'target/node-cache'),
       ...env,
       DSH_HOME: this.path,
@@ -85,6 +111,11 @@ export class Home {
 
   set settings(settings) {
     writeFileSync(join(this.path, 'settings.yaml'), stringify(settings))
+  }
+
+  /** The patch that applies to every profile. */
+  writeHomePatch(rows) {
+    writeFileSync(join(this.path, 'cordis.patch.yml'), stringify(rows))
   }
 
   /** Replaces the profile's patch, given as rows or as text. A running DSH applies it shortly after. */

@@ -92,8 +92,7 @@ export class Mock {
   async #serve(req, res) {
     const body = await json(req)
     const messages = body.messages ?? []
-    const isTitle =
-      !body.tools && (body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens) === 64
+    const isTitle = !body.tools && JSON.stringify(body).includes('Create a concise title')
     const request = {
       url: req.url,
       body,

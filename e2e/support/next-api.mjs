@@ -1,5 +1,5 @@
 // Everything that the harness does differently for DSH 0.2. Tests name calls as 0.1 does, and this
-// translates them. It follows 0.2's source, and has been run only against e2e/fixtures/next-host.
+// translates them.
 
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
@@ -24,7 +24,13 @@ const CALLS = {
   'session.prompt': (api, prompt) =>
     api.remote('session/prompt', { request: { requestId: randomUUID(), ...prompt } }),
   async 'session.history'(api, { sessionId, maxMessages }) {
-    const projections = await api.remote('session/projections', { request: { sessionId } })
+    const read = () => api.remote('session/projections', { request: { sessionId } })
+    let projections = await read()
+    // A session that is not loaded has no last event to page from. Listing its commands loads it.
+    if (projections.asOfSeq === undefined) {
+      await api.remote('commands/list', { agentId: sessionId })
+      projections = await read()
+    }
     const request = { address: { kind: 'session', sessionId }, throughSeq: projections.asOfSeq, maxMessages }
     return { events: (await api.remote('session/page', { request })).records, projections }
   },

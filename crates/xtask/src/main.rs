@@ -9,11 +9,13 @@ mod process;
 mod release;
 mod tools;
 
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
 
 use crate::bundle::{Build, Part};
+use crate::host::Hosts;
 use crate::process::Run;
 use crate::tools::Tools;
 
@@ -47,13 +49,12 @@ fn run(mut args: Args) -> Result<()> {
     let build =
         Build { dev: args.flag("--dev"), only: args.value("--only")?.map(|v| Part::read(&v)).transpose()? };
     let dsh = args.value("--dsh")?;
-    // Packs the bundle and installs DSH, for a Node script to drive.
-    let pack = |tools: &Tools, mut node: Command| -> Result<Command> {
+    // Installs DSH and packs the bundle, for a Node script to drive.
+    let stage = |tools: &Tools| -> Result<Command> {
+        let host = host::install(tools, dsh.as_deref())?;
         bundle::pack(tools, build)?;
-        node.env("TILLER_BUNDLE", process::root().join(bundle::TARBALL));
-        Ok(node)
+        Ok(node_on(tools, &host))
     };
-    let stage = |tools: &Tools| pack(tools, host::install(tools, dsh.as_deref())?);
     match task.as_str() {
         "help" | "--help" | "-h" => println!("{USAGE}"),
         "docs" => generate::write_reference()?,
@@ -70,20 +71,33 @@ fn run(mut args: Args) -> Result<()> {
         }
         "e2e" => {
             let name = args.value("--name")?;
-            checks::browser_tests(stage(&Tools::with_browser()?)?, name.as_deref(), &args.0)?;
+            let tools = Tools::with_browser()?;
+            Hosts::install(&tools)?;
+            checks::browser_tests(stage(&tools)?, name.as_deref(), &args.0)?;
         }
         "test" => {
             let tools = Tools::with_browser()?;
             // First, so that a version which cannot be installed costs no wait.
-            let node = host::install(&tools, dsh.as_deref())?;
+            let host = host::install(&tools, dsh.as_deref())?;
+            let pinned = Hosts::install(&tools)?;
             checks::native(&tools)?;
-            let node = pack(&tools, node)?;
+            bundle::pack(&tools, build)?;
             checks::types(&tools)?;
-            checks::browser_tests(node, None, &[])?;
+            checks::browser_tests(node_on(&tools, &host), None, &[])?;
+            if dsh.is_none() && pinned.new.is_some() {
+                checks::browser_tests(node_on(&tools, &pinned.old), None, &[])?;
+            }
         }
         _ => bail!("there is no task \"{task}\"\n\n{USAGE}"),
     }
     Ok(())
+}
+
+/// A `node` command that knows where the host is.
+fn node_on(tools: &Tools, host: &Path) -> Command {
+    let mut node = tools.command("node");
+    node.env("TILLER_HOST", host);
+    node
 }
 
 /// The arguments that nothing has taken yet.

@@ -59,6 +59,22 @@ impl Tools {
         self.command("pnpm").args(["install", "--frozen-lockfile"]).env("CI", "1").current_dir(folder).run()
     }
 
+    /// pip, of a Python that DSH's wheel accepts.
+    pub fn pip(&self) -> Result<Command> {
+        let pip = || {
+            let mut python = self.command("python3");
+            python.args(["-m", "pip"]);
+            python
+        };
+        if self.version("python3") < Some((3, 10)) || pip().arg("--version").says().is_none() {
+            self.install_from_conda(
+                &["python>=3.10".into(), "pip".into()],
+                "Python 3.10 or later, with pip",
+            )?;
+        }
+        Ok(pip())
+    }
+
     fn find(&self, program: &str) -> Option<PathBuf> {
         env::split_paths(&self.path).map(|folder| folder.join(program)).find(|path| path.is_file())
     }
@@ -91,11 +107,21 @@ impl Tools {
         if packages.is_empty() {
             return Ok(());
         }
+        self.install_from_conda(
+            &packages,
+            &format!(
+                "rustup target add {WASM_TARGET} && rustup component add rustfmt clippy\n  \
+                 Node 24, or 22.19 or later\n  cargo install --locked trunk"
+            ),
+        )
+    }
+
+    /// `by_hand` says how to get the same without conda.
+    fn install_from_conda(&self, packages: &[String], by_hand: &str) -> Result<()> {
         let wanted = packages.join(" ");
         let advice = format!(
             "could not install {wanted}.\nEither install micromamba, mamba or conda and run this again, or install \
-             the tools yourself:\n  rustup target add {WASM_TARGET} && rustup component add rustfmt clippy\n  \
-             Node 24, or 22.19 or later\n  cargo install --locked trunk"
+             the tools yourself:\n  {by_hand}"
         );
         let installer = ["micromamba", "mamba", "conda"].into_iter().find(|name| self.find(name).is_some());
         let Some(installer) = installer else { bail!(advice) };
