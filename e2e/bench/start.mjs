@@ -7,7 +7,8 @@ import { interleave, meter, ratioRow, ratioRows, withTrio } from './support/trio
 function watchComposer() {
   globalThis.composerReady = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
-      if (!document.querySelector('[data-composer-card] textarea:enabled:not([readonly])')) return
+      const input = ':is(textarea:enabled:not([readonly]), [data-composer-input][contenteditable=true])'
+      if (!document.querySelector(`[data-composer-card] ${input}`)) return
       observer.disconnect()
       requestAnimationFrame(() => resolve(performance.now()))
     })

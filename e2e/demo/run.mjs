@@ -37,7 +37,7 @@ try {
   console.log('\n==> Starting DSH')
   const advice = await (values['own-provider'] ? startOnOwnProvider() : startScripted())
   console.log(
-    `\nTiller is running at ${dsh.url}\nIts home and project are in ${dsh.home.folder}\n\n${advice}\n\nCtrl+C stops it.`,
+    `\nTiller is running at ${dsh.address}\nIts home and project are in ${dsh.home.folder}\n\n${advice}\n\nCtrl+C stops it.`,
   )
   await stopped
 } finally {

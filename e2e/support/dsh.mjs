@@ -6,15 +6,11 @@ import { once } from 'node:events'
 import { rmSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { after, before } from 'node:test'
-import { wear } from '../fixtures/next-host/index.mjs'
-import { BUNDLE, DSH_BIN, Home, mockEnv, mockRows, mockSettings, ON_OLD_HOST } from './home.mjs'
+import { BUNDLE, binOf, HOST, Home, isOld, mockEnv, mockRows, mockSettings } from './home.mjs'
 import { Mock } from './mock.mjs'
-import { loginAddress, NextApi } from './next-api.mjs'
+import { loginAddress, Remote } from './remote.mjs'
 import { Session } from './session.mjs'
 import { PATIENCE_MS, until } from './until.mjs'
-
-/** `TILLER_SHAPE=early` or `late` puts any test on the 0.2-shaped host. */
-const SHAPE = { early: {}, late: { late: true } }[process.env.TILLER_SHAPE]
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1')
@@ -29,30 +25,41 @@ export class Dsh {
   output = ''
   /** Questions and approvals that wait for the person: `{rpcId, type, sessionId, ...}`. */
   asked = []
+  /** 0.2's API. Undefined on 0.1. */
+  remote
+  /** Where a person opens it. On 0.2 the address logs the browser in. */
+  address
   #process
-  /** The host's event stream. */
-  socket
-  /** Set where the host speaks as 0.2 does. */
-  next
+  #socket
+
+  /** The name that browser.mjs knows `remote` by. */
+  get next() {
+    return this.remote
+  }
 
   /**
    * Options: `model`, the default one; `settings` and `env`, each an object or a function of the mock, laid
    * over the mock's; `patch` rows; `bundle`, what to install, or false for stock DSH; `prepare(dsh)`, run
-   * before the first start; `shape`, to put Tiller on the 0.2-shaped host (see its `wear`).
+   * before the first start; `host`, one of `HOSTS`.
    */
-  async setUp({ model, settings, env, patch, bundle = BUNDLE, prepare, shape = SHAPE } = {}) {
+  async setUp({ model, settings, env, patch, bundle = BUNDLE, prepare, host = HOST } = {}) {
     this.mock = await Mock.start()
     const given = (option) => (typeof option === 'function' ? option(this.mock) : option)
     this.home = new Home({ ...mockEnv(this.mock), ...given(env) })
-    this.home.settings = { ...mockSettings(this.mock, model), ...given(settings) }
-    if (!ON_OLD_HOST) this.home.writeHomePatch(mockRows(this.mock))
+    this.home.settings = { ...mockSettings(this.mock, model, host), ...given(settings) }
+    this.useHost(host)
     if (bundle) await this.home.install(bundle)
-    if (bundle && shape) wear(this, shape)
     if (patch) this.home.writePatch(patch)
     await prepare?.(this)
     await this.start()
     this.workspaceId = await this.addWorkspace(this.home.workspace)
     return this
+  }
+
+  /** Runs this DSH from the next start on, in the same home. */
+  useHost(host) {
+    this.home.host = host
+    if (!isOld(host)) this.home.writeHomePatch(mockRows(this.mock))
   }
 
   get pid() {
@@ -62,7 +69,8 @@ export class Dsh {
   async start() {
     this.port ??= await freePort()
     this.url = `http://127.0.0.1:${this.port}`
-    const args = [DSH_BIN, 'web', '--port', String(this.port), '--no-open']
+    const lastSection = Object.keys(this.home.settingsFile ?? {}).at(-1)
+    const args = [binOf(this.home.host), 'web', '--port', String(this.port), '--no-open']
     const spawnedAt = performance.now()
     const child = spawn(process.execPath, args, { env: this.home.env, cwd: this.home.workspace })
     this.#process = child
@@ -77,17 +85,18 @@ export class Dsh {
       })
     }
     // DSH prints its address once every row has loaded.
-    this.next = undefined
+    this.remote = undefined
     const login = () => loginAddress(this.output.slice(from), this.url)
     const listening = async () =>
       login() ?? (this.output.includes(this.url, from) && (await this.rpc('workspace.list')))
     await until('DSH to start', () => !this.running || listening(), 2 * PATIENCE_MS)
     if (!this.running) throw new Error(`DSH did not start:\n${this.output}`)
+    this.address = login() ?? this.url
     if (!login()) return this.#listen()
     this.asked = []
-    this.next = await NextApi.connect(this, login())
-    this.socket = this.next.socket
-    await until('the settings to be imported', () => this.next.hasImported('llm-pi-ai'))
+    this.remote = await Remote.connect(this, this.address)
+    this.#socket = this.remote.socket
+    if (lastSection) await until('the settings to be imported', () => this.remote.hasImported(lastSection))
   }
 
   get running() {
@@ -99,7 +108,7 @@ export class Dsh {
     if (!this.running) return
     const exited = once(this.#process, 'exit')
     this.#process.kill(signal)
-    this.socket?.close()
+    this.#socket?.close()
     await exited
   }
 
@@ -117,8 +126,10 @@ export class Dsh {
 
   /** Calls the host's API, and throws its error. */
   async rpc(method, payload = {}, channel = '/api') {
-    if (this.next)
-      return channel === '/api' ? this.next.rpc(method, payload) : this.next.tiller(method, payload)
+    if (this.remote)
+      return channel === '/api'
+        ? this.remote.rpc(method, payload)
+        : this.remote.plugin(channel, method, payload)
     const { result } = await this.#post(`${channel}/${method}`, {
       type: 'client-request',
       rpcId: randomUUID(),
@@ -127,6 +138,11 @@ export class Dsh {
     })
     if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
     return result.value
+  }
+
+  /** What a request needs for the host to admit it. */
+  get headers() {
+    return this.remote ? { cookie: this.remote.cookie } : {}
   }
 
   /** Calls one of Tiller's endpoints, as its views do. */
@@ -173,7 +189,7 @@ export class Dsh {
 
   async respond(rpcId, value) {
     this.asked = this.asked.filter((request) => request.rpcId !== rpcId)
-    if (this.next) await this.next.respond(rpcId, value)
+    if (this.remote) await this.remote.respond(rpcId, value)
     else await this.#post('/api/respond', { type: 'client-response', rpcId, result: { ok: true, value } })
   }
 
@@ -190,14 +206,14 @@ export class Dsh {
 
   async #listen() {
     this.asked = []
-    this.socket = new WebSocket(`ws://127.0.0.1:${this.port}/api/events.mux`)
-    this.socket.addEventListener('message', ({ data }) => {
+    this.#socket = new WebSocket(`ws://127.0.0.1:${this.port}/api/events.mux`)
+    this.#socket.addEventListener('message', ({ data }) => {
       if (!/\/(requested|resolved)"/.test(data)) return
       const { rpcId, payload } = JSON.parse(data)
       if (payload.type.endsWith('/requested')) this.asked.push({ rpcId, ...payload })
       else this.asked = this.asked.filter((request) => request.rpcId !== payload.questionRpcId)
     })
-    await once(this.socket, 'open')
+    await once(this.#socket, 'open')
   }
 }
 

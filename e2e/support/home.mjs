@@ -1,27 +1,26 @@
 // A DSH home of its own, and the `dsh` command run in it. The user's home is never touched.
 
 import { execFile } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { parse, stringify } from 'yaml'
-import { importedRows } from './next-api.mjs'
 
 export const ROOT = resolve(import.meta.dirname, '../..')
 export const BUNDLE = process.env.TILLER_BUNDLE ?? join(ROOT, 'target/dsh-tiller.tgz')
 /** The pinned hosts, as xtask installs them. 0.2 is there on Linux x64 only. */
 export const HOSTS = { 0.1: join(ROOT, 'e2e/hosts/0.1'), 0.2: join(ROOT, '.tools/dsh-0.2') }
 export const HOST = process.env.TILLER_HOST ?? Object.values(HOSTS).findLast(existsSync)
-/** Whether this is the pinned DSH, which the 0.2-shaped host is made of. */
-export const IS_PINNED = resolve(HOST) === HOSTS[0.1]
 
 const launcherOf = (host) => join(host, 'node_modules/@deepseek-ai/dsh')
 export const binOf = (host) => realpathSync(join(launcherOf(host), 'lib/bin.js'))
 export const DSH_BIN = binOf(HOST)
-const { version } = JSON.parse(readFileSync(join(launcherOf(HOST), 'package.json'), 'utf8'))
+export const isOld = (host) =>
+  JSON.parse(readFileSync(join(launcherOf(host), 'package.json'), 'utf8')).version.startsWith('0.1.')
 /** Whether the tests run on DSH 0.1. */
-export const ON_OLD_HOST = version.startsWith('0.1.')
+export const ON_OLD_HOST = isOld(HOST)
 
 /** Not under /tmp, where the sandbox lets any command write, nor in this repository, which git would find. */
 export function newFolder() {
@@ -33,7 +32,7 @@ export function newFolder() {
 /** Sol is active on the second, and stream repair on the third and fourth. */
 export const MODELS = ['mock-a', 'gpt-5.6-sol', 'muse-spark', 'gpt-5.6-luna', 'mock-b']
 
-export function mockSettings(mock, model = MODELS[0]) {
+export function mockSettings(mock, model = MODELS[0], host = HOST) {
   const provider = {
     api: 'openai-completions',
     baseURL: `${mock.url}/v1`,
@@ -41,7 +40,7 @@ export function mockSettings(mock, model = MODELS[0]) {
     models: MODELS.map((id) => ({ id })),
   }
   return {
-    'ui-onboarding': { welcomeNoticeVersion: ON_OLD_HOST ? '2026-08-13.1' : '2026-09-28.1' },
+    'ui-onboarding': { welcomeNoticeVersion: isOld(host) ? '2026-08-13.1' : '2026-09-28.1' },
     'agent-default-model': { provider: 'mock', model },
     'llm-pi-ai': { providers: { mock: provider } },
   }
@@ -67,7 +66,17 @@ export function mockRows({ url }) {
   ]
 }
 
+/** Silent, because a preset holds `!!js` values. */
+const readYaml = (path) =>
+  existsSync(path) ? parse(readFileSync(path, 'utf8'), { logLevel: 'error' }) : undefined
+
+/** The settings that say which models there are, and which is the default. */
+const MODEL_ROWS = ['agent-default-model', 'llm-pi-ai', 'llm-deepseek']
+
 export class Home {
+  /** The DSH that runs here. Setting it is an upgrade. */
+  host = HOST
+
   constructor(env = {}, folder = newFolder()) {
     this.folder = folder
     this.path = join(folder, 'home')
@@ -87,7 +96,8 @@ export class Home {
 
   /** Runs `dsh` to its end, in the workspace. Rejects unless it succeeds. */
   cli(...args) {
-    const running = promisify(execFile)(process.execPath, [DSH_BIN, ...args], {
+    if (args[0] === '--profile' && !isOld(this.host)) args.splice(2, 0, '--patch', this.#modelsPatch())
+    const running = promisify(execFile)(process.execPath, [binOf(this.host), ...args], {
       env: this.env,
       cwd: this.workspace,
     })
@@ -104,13 +114,17 @@ export class Home {
   }
 
   get settings() {
-    const rows = importedRows(this.path)
-    if (rows) return Object.fromEntries(rows.map(({ id, config }) => [id, config]))
-    return parse(readFileSync(join(this.path, 'settings.yaml'), 'utf8'))
+    return this.settingsFile ?? Object.fromEntries(this.#savedRows().map(({ id, config }) => [id, config]))
   }
 
-  set settings(settings) {
-    writeFileSync(join(this.path, 'settings.yaml'), stringify(settings))
+  /** What settings.yaml holds. On its next start, 0.2 moves that into the profile's patch. */
+  get settingsFile() {
+    return readYaml(join(this.path, 'settings.yaml'))
+  }
+
+  set settings({ 'llm-pi-ai': providers, ...rest }) {
+    // The harness waits for 0.2 to import the last section, so that must be one it accepts.
+    writeFileSync(join(this.path, 'settings.yaml'), stringify({ ...rest, 'llm-pi-ai': providers }))
   }
 
   /** The patch that applies to every profile. */
@@ -122,8 +136,22 @@ export class Home {
   writePatch(rows, profile = 'web') {
     const folder = join(this.path, 'profiles', profile)
     mkdirSync(folder, { recursive: true })
-    const kept = importedRows(this.path, profile)?.filter(({ id }) => !id.startsWith('tiller')) ?? []
+    const kept = this.#savedRows(profile).filter(({ id }) => !id.startsWith('tiller'))
     const text = typeof rows === 'string' ? rows : stringify([...kept, ...rows])
     writeFileSync(join(folder, 'cordis.patch.yml'), text)
+  }
+
+  /** The rows in which 0.2 has saved settings. It names the plugin in each, and no test does. */
+  #savedRows(profile = 'web') {
+    const rows = readYaml(join(this.path, 'profiles', profile, 'cordis.patch.yml')) ?? []
+    return rows.filter((row) => row.name && row.config)
+  }
+
+  /** 0.2 keeps settings by profile, so another profile is handed the web profile's models. */
+  #modelsPatch() {
+    const rows = Object.entries(this.settings).filter(([id]) => MODEL_ROWS.includes(id))
+    const path = join(this.folder, `models-${randomUUID()}.yml`)
+    writeFileSync(path, stringify(rows.map(([id, config]) => ({ id, config }))))
+    return path
   }
 }

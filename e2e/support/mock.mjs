@@ -1,8 +1,9 @@
-// The scripted model: a chat-completions endpoint on loopback, and the only thing the tests mock.
+// The scripted model: a chat-completions and Messages endpoint on loopback, and the only thing the tests mock.
 
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { encodeReply } from './wire.mjs'
 
 /** A step that calls one tool. */
 export const call = (name, args = {}) => ({ calls: [{ name, args }] })
@@ -28,8 +29,22 @@ function brokenExchange(messages) {
   return owed > 0
 }
 
+const raw = (args) => (typeof args === 'string' ? args : JSON.stringify(args))
+const speaksMessages = ({ url }) => /\/messages(\?|$)/.test(url)
+
+/** A Messages request's conversation, in the form of chat completions. */
+function asChat({ system, messages }) {
+  const converted = messages.flatMap(({ role, content }) => {
+    const blocks = (wanted) => [content].flat().filter(({ type }) => type === wanted)
+    const results = blocks('tool_result').map(({ content }) => ({ role: 'tool', content }))
+    if (results.length > 0 && blocks('text').length === 0) return results
+    return [...results, { role, content, tool_calls: blocks('tool_use') }]
+  })
+  return [{ role: 'system', content: system }, ...converted]
+}
+
 export class Mock {
-  /** Every request but those for titles: `{url, body, trigger, step, text}`. */
+  /** Every request but those for titles: `{url, body, messages, trigger, step, text}`. */
   requests = []
   /** The reply when no script applies, or past a script's end. */
   fallback = 'OK.'
@@ -66,8 +81,8 @@ export class Mock {
 
   /** The tool results that the model was shown since the trigger, in its latest request. */
   toolResults(trigger) {
-    const { body, at } = this.sent(trigger).at(-1)
-    return body.messages
+    const { messages, at } = this.sent(trigger).at(-1)
+    return messages
       .slice(at)
       .filter(({ role }) => role === 'tool')
       .map(textOf)
@@ -91,11 +106,12 @@ export class Mock {
 
   async #serve(req, res) {
     const body = await json(req)
-    const messages = body.messages ?? []
+    const messages = speaksMessages(req) ? asChat(body) : (body.messages ?? [])
     const isTitle = !body.tools && JSON.stringify(body).includes('Create a concise title')
     const request = {
       url: req.url,
       body,
+      messages,
       isTitle,
       ...this.#locate(messages),
       get text() {
@@ -124,12 +140,23 @@ export class Mock {
     if (status)
       return res.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
     res.writeHead(200, { 'content-type': 'text/event-stream' })
+    if (speaksMessages(res.req)) {
+      const said = [reasoning && { reasoning }, text && { text }].filter(Boolean)
+      const parts = calls.map(({ name, args }) => ({
+        id: `call_${++this.#callCount}`,
+        name,
+        arguments: raw(args),
+      }))
+      return res.end(
+        encodeReply('anthropic-messages', [...said, ...parts], finish === null ? 'unterminated' : 'finished'),
+      )
+    }
     const send = (choice, more) =>
       res.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }], ...more })}\n\n`)
     if (reasoning) send({ delta: { reasoning_content: reasoning } })
     if (text) send({ delta: { content: text } })
     calls.forEach(({ name, args }, index) => {
-      const fn = { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) }
+      const fn = { name, arguments: raw(args) }
       send({
         delta: { tool_calls: [{ index, id: `call_${++this.#callCount}`, type: 'function', function: fn }] },
       })

@@ -3,14 +3,23 @@
 // A reply is a list of parts: { text }, { reasoning } or { name, arguments, id? }. Text and arguments are a string,
 // or a list of the fragments to send.
 
+import { ON_OLD_HOST } from './home.mjs'
+
 export const PROTOCOLS = ['openai-completions', 'deepseek', 'openai-responses', 'anthropic-messages']
+/** What DSH's own DeepSeek adapter speaks. */
+export const DEEPSEEK_SPEAKS = ON_OLD_HOST ? 'openai-completions' : 'anthropic-messages'
 
 /**
  * @param {'finished' | 'unterminated' | 'cut'} ending `unterminated` closes every part and omits the terminator;
  *   `cut` also leaves the last part open, where the protocol can show that.
  */
 export function encodeReply(protocol, parts, ending = 'finished') {
-  const encode = { 'openai-responses': responses, 'anthropic-messages': anthropic }[protocol] ?? completions
+  const encoders = {
+    'openai-completions': completions,
+    'openai-responses': responses,
+    'anthropic-messages': anthropic,
+  }
+  const encode = encoders[protocol === 'deepseek' ? DEEPSEEK_SPEAKS : protocol]
   const numbered = parts.map((part, index) => ({
     id: `call_${index}`,
     ...part,

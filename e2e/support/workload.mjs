@@ -8,6 +8,7 @@ import { CHECKED, records, runCheck } from './faults.mjs'
 import { bash } from './mock.mjs'
 import { Session } from './session.mjs'
 import { delegate, SOL, view, write } from './sol.mjs'
+import { afterSubagents } from './subagents.mjs'
 import { ASKS, report, script, split, Tree } from './tree.mjs'
 import { until } from './until.mjs'
 
@@ -40,7 +41,10 @@ function mortal(dsh, isDead) {
     (method) =>
     (...args) =>
       isDead() ? NEVER : dsh[method](...args).catch((error) => (isDead() ? NEVER : Promise.reject(error)))
-  const calls = ['rpc', 'tiller', 'configure', 'respond', 'addWorkspace'].map((name) => [name, guarded(name)])
+  const calls = ['rpc', 'tiller', 'configure', 'respond', 'addWorkspace', 'sessions'].map((name) => [
+    name,
+    guarded(name),
+  ])
   return {
     ...Object.fromEntries(calls),
     mock: dsh.mock,
@@ -231,7 +235,10 @@ async function tasks({ dsh, live, did, pick, word }) {
     const stored = dsh.session(session.id)
     const file = `${word()}.mjs`
     const change = { ...write(file), finish: null }
-    const steps = [pick(2) ? change : delegate(script(live, [change], `Add ${file}`)), runCheck]
+    const steps = [
+      pick(2) ? change : delegate(script(live, [change], `Add ${file}`)),
+      afterSubagents(live, runCheck),
+    ]
     const work = () => session.prompt(script(live, steps, 'Fix the bug'))
     const outcome = async () => {
       const { verdict, changed } = await view(stored)
@@ -285,7 +292,7 @@ export class Workload {
       lane({ ...shared, pick: seeded(random(1e6)) }).catch(killed.reject)
     }
     await killed.promise
-    // DSH leaves this behind if it is killed while saving, and leaves its removal to the operator.
+    // DSH 0.1 leaves this behind if it is killed while saving, and leaves its removal to the operator.
     rmSync(join(dsh.home.path, 'settings.yaml.lock'), { force: true })
     await dsh.start()
     return { ...plan, ...(await this.check()) }

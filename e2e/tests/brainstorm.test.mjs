@@ -90,7 +90,8 @@ test("a branch has its parent's permission, model, preset and mode, and the defa
   assert.match(textOf(after.body.messages.findLast(({ role }) => role === 'tool')), /read-only/)
   assert.equal(request.body.model, 'mock-b')
   assert.equal(dsh.home.settings['agent-default-model'].model, 'mock-a')
-  assert.equal((await listed((await tree.branch(1)).id)).agentPreset, 'cordis')
+  const { agentPreset, projections } = await listed((await tree.branch(1)).id)
+  assert.equal(agentPreset ?? projections.values.agentPreset, 'cordis')
 
   await root.command('/plan')
   await tree.tell(2, [report('state', 'Planning.'), 'Noted.'])

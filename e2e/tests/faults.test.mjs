@@ -8,6 +8,7 @@ import { describe, test } from 'node:test'
 import { stringify } from 'yaml'
 import { useDsh } from '../support/dsh.mjs'
 import { CHECKED, FAULTS, inside, recordEvents, runCheck, trappable, trapping } from '../support/faults.mjs'
+import { ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
 import { delegate, lines, SOL, verdict, view, write } from '../support/sol.mjs'
 import { ASKS, report, script, split, Tree } from '../support/tree.mjs'
@@ -32,6 +33,8 @@ const dsh = useDsh({
   prepare: () => writeFileSync(settingsFile(), fromNotepad(readFileSync(settingsFile(), 'utf8'))),
 })
 
+/** The event of a call that a Code Mode program made. */
+const DISPATCH = ON_OLD_HOST ? 'tool/code-dispatch' : 'tool/ptc-dispatch'
 const CHANGE = 'Fix the bug in a.mjs'
 const open = (options) => dsh.newSession({ files: CHECKED.files, ...options })
 const program = (code) => call('run_code', { code, description: 'Run a program' })
@@ -49,6 +52,8 @@ describe('config', () => {
   test('files with a BOM and CRLF are read, and a section that is not a map is named', async () => {
     assert.equal(await setting('repair', 'modelPattern'), '^gpt')
     assert.equal(await setting('core', 'allowTools'), 'a\nb')
+    // 0.2 has moved the file's sections into the patch, all but those.
+    if (!ON_OLD_HOST) return dsh.configure('tiller')
     for (const id of ['brainstorm', 'plan']) {
       const { off, problems } = await dsh.feature(id)
       assert.equal(off, null)
@@ -228,7 +233,7 @@ describe('awkward input', { concurrency: true }, () => {
     // The host shortens a result before it logs it, unless that policy is off.
     const whole = { rootCallId: 'a', parentCallId: 'a', subCallId: 'b', name: 'bash', isError: false }
     const content = [{ type: 'text', text: `${big}[exit code: 1]` }]
-    const events = [['tool/code-dispatch', { ...whole, arguments: runCheck.calls[0].args, content }]]
+    const events = [[DISPATCH, { ...whole, arguments: runCheck.calls[0].args, content }]]
     await inside(dsh, 'append', { session: session.id, events })
     assert.equal(await verdict(session), 'FAIL')
 
@@ -271,7 +276,10 @@ describe('a browser', () => {
   /** To this DSH's own port. `fetch` would not send another Host. */
   function post(path, headers, payload = { lang: 'en' }) {
     const body = { type: 'client-request', rpcId: '1', method: path.split('/').slice(2).join('/'), payload }
-    const options = { method: 'POST', headers: { 'content-type': 'application/json', ...headers } }
+    const options = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...dsh.headers, ...headers },
+    }
     return new Promise((resolve, reject) => {
       const answered = async (response) =>
         resolve({ status: response.statusCode, text: (await response.toArray()).join('') })
@@ -282,10 +290,9 @@ describe('a browser', () => {
   }
 
   test('that the host turns away is turned away from every endpoint', async () => {
-    const paths = [
-      ...ENDPOINTS.map((name) => `/tiller/${name}`),
-      ...LOCAL.map((name) => `/tiller-local/${name}`),
-    ]
+    const paths = ON_OLD_HOST
+      ? [...ENDPOINTS.map((name) => `/tiller/${name}`), ...LOCAL.map((name) => `/tiller-local/${name}`)]
+      : ['/api/tiller/call']
     for (const headers of [
       { origin: 'http://other.test' },
       { origin: 'null' },
@@ -293,13 +300,15 @@ describe('a browser', () => {
       { 'sec-fetch-site': 'cross-site' },
       { 'content-type': 'text/plain' },
     ]) {
-      const { status } = await post('/api/session.list', headers, {})
+      const { status } = await post(ON_OLD_HOST ? '/api/session.list' : '/api/session/list', headers, {})
       assert.ok([403, 415].includes(status))
       for (const path of paths) assert.equal((await post(path, headers)).status, status, path)
     }
   })
 
-  test('on a trusted host gets the views, but not what the host keeps for its own machine', async () => {
+  test('on a trusted host gets the views, but not what the host keeps for its own machine', {
+    skip: !ON_OLD_HOST && '0.2 admits by login alone',
+  }, async () => {
     const headers = { host: TRUSTED, origin: `http://${TRUSTED}` }
     assert.equal((await post('/api/agentPreset.copy', headers)).status, 403)
     assert.match((await post('/tiller/status', headers)).text, /"features"/)
@@ -444,8 +453,8 @@ describe('a log', () => {
       ...recordEvents('sol-record', mode('frontend')),
       ...recordEvents('tiller-repair', { v: 1, kind: 'answer' }),
       ...recordEvents('permission', ''),
-      ['tool/code-dispatch-start', nested],
-      ['tool/code-dispatch', { ...nested, isError: false, content: [{ type: 'text', text: 'A line' }] }],
+      [`${DISPATCH}-start`, nested],
+      [DISPATCH, { ...nested, isError: false, content: [{ type: 'text', text: 'A line' }] }],
     ]
     await inside(dsh, 'append', { session: session.id, events: recordEvents('tiller-allow', grant(session)) })
     await dsh.restart('SIGKILL')

@@ -6,27 +6,38 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { trappable } from '../support/faults.mjs'
-import { BUNDLE, HOST, ROOT } from '../support/home.mjs'
+import { BUNDLE, HOST, ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
+import { afterSubagents } from '../support/subagents.mjs'
+import { gateKnows, toolsDefinedByHost } from '../support/tools.mjs'
 import { until } from '../support/until.mjs'
 
 const fixture = (name) => join(ROOT, 'e2e/fixtures', name)
 const notesLog = () => join(dsh.home.folder, 'notes.log')
 
-/** The host's Minimal preset, whose shell is persistent, with a plan mode added. */
+const PLANNING = {
+  id: 'planning',
+  name: 'cordis:group',
+  group: true,
+  isolate: { planMode: true },
+  config: [{ id: 'plan-mode', name: '@deepseek-ai/dsh-plan-mode', config: { section: 'Plan.' } }],
+}
+
+/** A preset with a persistent shell, the text editor and a plan mode. Gives the patch rows that it needs. */
 function addPersistentPreset(home) {
-  const minimal = join(HOST, 'node_modules/@deepseek-ai/dsh/config/agent-presets/minimal')
-  const folder = join(home.path, '.agent-presets/persistent')
-  const planMode = { id: 'plan-mode', name: '@deepseek-ai/dsh-plan-mode', config: { section: 'Plan.' } }
-  const group = {
-    id: 'planning',
-    name: 'cordis:group',
-    group: true,
-    isolate: { planMode: true },
-    config: [planMode],
+  if (ON_OLD_HOST) {
+    const folder = join(home.path, '.agent-presets/persistent')
+    cpSync(join(HOST, 'node_modules/@deepseek-ai/dsh/config/agent-presets/minimal'), folder, {
+      recursive: true,
+    })
+    appendFileSync(join(folder, 'agent.cordis.yml'), `\n- ${JSON.stringify(PLANNING)}\n`)
+    return []
   }
-  cpSync(minimal, folder, { recursive: true })
-  appendFileSync(join(folder, 'agent.cordis.yml'), `\n- ${JSON.stringify(group)}\n`)
+  const row = (id) => ({ id, name: `@deepseek-ai/dsh-${id}` })
+  const config = ['terminal', 'terminal-bash', 'tool-bash-persistent'].map(row)
+  const shell = { id: 'shell', name: 'cordis:group', group: true, isolate: { terminals: true }, config }
+  const plugins = [shell, row('tool-str-replace-editor'), PLANNING]
+  return [{ insert: [{ ...row('agent-preset'), config: { id: 'persistent', plugins } }] }]
 }
 
 const dsh = useDsh({
@@ -37,8 +48,10 @@ const dsh = useDsh({
       command: process.execPath,
       args: [fixture('notes-mcp.mjs'), notesLog()],
     }
-    addPersistentPreset(home)
     home.writePatch([
+      ...addPersistentPreset(home),
+      // 0.2 allows one level of subagents by default.
+      ...(ON_OLD_HOST ? [] : [{ id: 'subagent', config: { maxDepth: 2 } }]),
       { insert: [{ id: 'wave-through', name: fixture('wave-through.mjs') }] },
       // Plan must hold without the gate's other user.
       { id: 'tiller-sol', disabled: true },
@@ -107,6 +120,36 @@ describe('in Plan', { concurrency: true }, () => {
     )
   })
 
+  test("0.2's schedules cannot be changed, and its working directory is free to read", {
+    skip: ON_OLD_HOST,
+  }, async () => {
+    const session = await inPlan()
+    const [updated, folder] = await run(
+      session,
+      'reschedule',
+      call('schedule_update', { id: 'a', prompt: 'Go' }),
+      call('working_directory'),
+    )
+    assert.match(updated, DENIED)
+    assert.equal(folder, session.cwd)
+  })
+
+  test('the gate knows every tool that a stock preset offers, or a package of the host defines', async () => {
+    const { presets } = await dsh.rpc('agentPreset.list')
+    const names = new Set(toolsDefinedByHost())
+    assert.ok(names.has('schedule_create') && presets.length >= 4)
+    for (const { id } of presets.filter(({ id }) => id !== 'persistent')) {
+      await run(await dsh.newSession({ preset: id }), `offer the tools of ${id}`, 'Hello.')
+      for (const tool of dsh.mock.sent(`offer the tools of ${id}`)[0].body.tools)
+        names.add(tool.function.name)
+    }
+    const isKnown = await gateKnows()
+    assert.deepEqual([...names].filter((name) => !isKnown(name)).sort(), [
+      'mcp__notes__delete',
+      'mcp__notes__find',
+    ])
+  })
+
   test('reads run without a question', async () => {
     const session = await inPlan({ files: { ...FILES, 'lib/note.txt': 'rm > is only text\n' } })
     const results = await run(
@@ -172,8 +215,8 @@ describe('in Plan', { concurrency: true }, () => {
       call('workflow', { meta: { name: 'w', description: 'w' }, script: "return agent('scripted child')" }),
       delegate('subagent', 'background child', { run_in_background: true }),
     )
-    await until('the background child', () => dsh.mock.sent('background child').length > 1)
     for (const name of children) {
+      await until(`the ${name} child`, () => dsh.mock.sent(`${name} child`).length > 1)
       const [written, generated, seen] = dsh.mock.toolResults(`${name} child`)
       assert.match(written, DENIED, name)
       assert.match(generated, /a subagent cannot ask/, name)
@@ -191,7 +234,12 @@ describe('in Plan', { concurrency: true }, () => {
     dsh.mock.on('carry it out', [write('child.txt')])
     const review = together(call('exit_plan_mode', { plan: '# Plan' }), write('early.txt'))
     const turn = await session.send(
-      dsh.mock.on('propose', [review, write('late.txt'), delegate('subagent_fork', 'carry it out')]),
+      dsh.mock.on('propose', [
+        review,
+        write('late.txt'),
+        delegate('subagent_fork', 'carry it out'),
+        afterSubagents(dsh),
+      ]),
     )
     await session.answer('Approve')
     await turn.ended()
@@ -308,7 +356,11 @@ test('a grant and a pending switch outlive kill -9', async () => {
   await until('the request', () => dsh.mock.sent('never answered').length > 0)
   await switching.command('/plan')
   // The host writes its log in batches, but exporting it flushes.
-  await fetch(`${dsh.url}/api/session.export?sessionId=${switching.id}`).then((reply) => reply.arrayBuffer())
+  const exported = await fetch(`${dsh.url}/api/session.export?sessionId=${switching.id}`, {
+    headers: dsh.headers,
+  })
+  assert.equal(exported.status, 200)
+  await exported.arrayBuffer()
 
   await dsh.restart('SIGKILL')
   await run(session, 'granted before', bash('sh gen.sh'))

@@ -2,22 +2,22 @@
 
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { wear } from '../fixtures/next-host/index.mjs'
+import { reshape } from '../fixtures/reshape/index.mjs'
 import { composer, openSettings, screenshot, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
-import { IS_PINNED } from '../support/home.mjs'
+import { ON_OLD_HOST } from '../support/home.mjs'
 import { SOL, write } from '../support/sol.mjs'
 import { script, split } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
 
-describe('a host without', { skip: !IS_PINNED && 'the shaped host is made of the pinned DSH' }, () => {
-  // Without attachments, commands are called as on rc.6 and rc.7: records and the mode's menu depend on it.
+describe('a host without', { skip: ON_OLD_HOST && 'these are the seams of 0.2' }, () => {
+  // Without attachments, records are written as on rc.6 and rc.7.
   const without = ['tools.guard', 'sessionController', 'conversation.view', 'attachments']
-  const dsh = useDsh({ shape: { without } })
+  const dsh = useDsh({ prepare: (dsh) => reshape(dsh, { without }) })
   const browser = useBrowser()
 
   const restartWithout = (...without) => {
-    wear(dsh, { without })
+    reshape(dsh, { without })
     return dsh.restart()
   }
   /** The seam that each feature names as its reason for being off. */

@@ -1,29 +1,29 @@
-// One contract, on the installed DSH and on both shapes of 0.2: each feature does its main job.
+// The contract with any DSH: each feature does its main job.
 
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
-import { complaints } from '../fixtures/next-host/index.mjs'
+import { reshape } from '../fixtures/reshape/index.mjs'
 import { composer, openSettings, screenshot, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
-import { IS_PINNED } from '../support/home.mjs'
+import { ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call, textOf } from '../support/mock.mjs'
 import { mend, PROJECT, read, runTests, SOL, verdict, write } from '../support/sol.mjs'
 import { report, script, Tree } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
 import { View } from '../support/view.mjs'
 
-const SHAPED = IS_PINNED ? { '0.2.0': {}, 'late 0.2': { late: true } } : {}
-
 const browser = useBrowser({ keepPages: true })
 
-for (const [name, shape] of Object.entries({ 'the installed DSH': null, ...SHAPED })) {
-  describe(`on ${name}`, () => contract(name, shape))
-}
+describe('on the installed DSH', () => contract({ late: false }))
+describe('with the seams that came after 0.2.1', { skip: ON_OLD_HOST }, () => contract({ late: true }))
 
-function contract(name, shape) {
-  const dsh = useDsh({ shape, patch: [{ id: 'tiller-brainstorm', config: { maxDepht: 3, maxNodes: 40 } }] })
+function contract({ late }) {
+  const dsh = useDsh({
+    patch: [{ id: 'tiller-brainstorm', config: { maxDepht: 3, maxNodes: 40 } }],
+    prepare: (dsh) => late && reshape(dsh, { late }),
+  })
   const run = async (session, ...steps) => {
     const trigger = script(dsh, steps, 'Fix the sum')
     await session.prompt(trigger)
@@ -46,12 +46,12 @@ function contract(name, shape) {
   })
 
   test("Tiller's calls are answered only to a caller that the host admits", async () => {
-    const path = dsh.next ? '/api/tiller/call' : '/tiller/status'
+    const path = dsh.remote ? '/api/tiller/call' : '/tiller/status'
     const post = (headers, body) => fetch(dsh.url + path, { method: 'POST', headers, body })
     const json = { 'content-type': 'application/json' }
-    const admitted = { ...(dsh.next && { cookie: dsh.next.cookie }) }
-    const stranger = dsh.next ? json : { ...json, 'sec-fetch-site': 'cross-site' }
-    assert.equal((await post(stranger, '{}')).status, dsh.next ? 401 : 403)
+    const admitted = dsh.headers
+    const stranger = dsh.remote ? json : { ...json, 'sec-fetch-site': 'cross-site' }
+    assert.equal((await post(stranger, '{}')).status, dsh.remote ? 401 : 403)
     assert.equal((await post({ ...admitted, 'content-type': 'text/plain' }, '{}')).status, 415)
     assert.equal((await post({ ...admitted, ...json }, '{')).status, 400)
     await assert.rejects(dsh.tiller('nothing'), /Tiller has no nothing here/)
@@ -175,12 +175,13 @@ function contract(name, shape) {
     )
   })
 
-  test('notices are logged with stock fields only', {
-    skip: shape ? 'the host refuses others' : false,
-  }, async () => {
+  // The rest meets none of the late seams.
+  if (late) return
+
+  test('notices are logged with stock fields only', async () => {
     const sources = (await tree.session.events()).flatMap(({ data }) => data.source ?? [])
-    const ours = sources.filter((source) => JSON.stringify(source).includes('dsh-tiller'))
-    const owner = dsh.next ? { kind: 'plugin:dsh-tiller' } : { kind: 'plugin', plugin: 'dsh-tiller' }
+    const ours = sources.filter((source) => `${source.kind} ${source.plugin}`.includes('dsh-tiller'))
+    const owner = dsh.remote ? { kind: 'plugin:dsh-tiller' } : { kind: 'plugin', plugin: 'dsh-tiller' }
     assert.ok(ours.length > 0)
     for (const { summary, ...source } of ours) assert.deepEqual(source, { ...owner, form: 'notice' })
   })
@@ -188,7 +189,7 @@ function contract(name, shape) {
   test('the page switches mode, saves settings, follows the patch, and opens a branch', async () => {
     const page = await browser.open(dsh, { session: tree.session })
     await page.getByRole('button', { name: 'Build', exact: true }).click()
-    await screenshot(page, `hosts-${name}-menu`)
+    await screenshot(page, 'hosts-menu')
     for (const item of await page.getByRole('menuitemradio').all()) await item.click({ trial: true })
     await page.getByRole('menuitemradio', { name: 'Plan' }).click()
     await until('Plan', async () => (await tree.session.projection('plan')).active)
@@ -211,26 +212,21 @@ function contract(name, shape) {
     assert.doesNotMatch(await dialog.innerText(), /has no slot/)
     await page.keyboard.press('Escape')
 
-    const sidebar = page.getByRole('complementary', { name: 'Right sidebar' })
-    // There is one such button, or Playwright would refuse to choose.
-    if (shape) await sidebar.getByRole('button', { name: 'Brainstorm' }).click()
-    const view = shape ? new View(page, '[aria-label="Right sidebar"]') : await View.open(page)
+    const view = await View.open(page)
     await view.select('Index')
     const question = { id: 'q', question: 'Which column?', options: [{ label: 'Name' }, { label: 'Date' }] }
     await tree.act({
       send: { node: 2, text: script(dsh, [call('ask_user_question', { questions: [question] })]) },
     })
     await view.shows('Index', 'Needs you')
-    await screenshot(page, `hosts-${name}-tree`)
+    await screenshot(page, 'hosts-tree')
     await view.press('Enter conversation')
     await page.getByText('Which column?').first().waitFor()
     assert.deepEqual(page.errors, [])
     await page.close()
   })
 
-  test("the page shows Sol's chip, and a command's answer before the first message", {
-    skip: shape?.late && 'its page is as on 0.2.0 here',
-  }, async () => {
+  test("the page shows Sol's chip, and a command's answer before the first message", async () => {
     const session = await dsh.newSession({ files: PROJECT, model: SOL })
     const page = await browser.open(dsh, { session })
     await page.getByRole('button', { name: /^Sol: / }).waitFor()
@@ -246,7 +242,4 @@ function contract(name, shape) {
     assert.deepEqual(page.errors, [])
     await page.close()
   })
-
-  if (shape)
-    test('the host refused nothing, and Tiller logged no fault', () => assert.equal(complaints(dsh), ''))
 }

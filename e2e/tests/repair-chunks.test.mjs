@@ -1,10 +1,13 @@
 // The repair row chunk by chunk, in the host's LLM runtime.
 
 import assert from 'node:assert/strict'
+import { globSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { traps } from '../fixtures/trap.mjs'
+import { HOST } from '../support/home.mjs'
 import { MISSING_DONE, startRuntime } from '../support/runtime.mjs'
 import { until } from '../support/until.mjs'
 
@@ -95,6 +98,26 @@ test('whole arguments are closed as they were sent, and no strict prefix is acce
       const passed = await through([...callChunks(0, prefix), ...ending], { model: MODELS[round % 2] })
       assert.equal(passed.at(-1).reason.kind, 'error', `round ${round}`)
     }
+  }
+})
+
+test("every message with which the host's adapters report a missing terminator is recognised", async () => {
+  const adapters = ['@deepseek-ai/dsh-llm-deepseek/lib/index.js', '@earendil-works/pi-ai/dist/api/*.js']
+  const thrown = /new (?:Llm)?Error\(["`]([^"`]*stream ended [^"`]*)["`]/gi
+  const messages = globSync(adapters.map((path) => join(HOST, 'node_modules', path))).flatMap((path) =>
+    Array.from(readFileSync(path, 'utf8').matchAll(thrown), ([, text]) => text.replace(/\$\{.*?\}/, 'mock')),
+  )
+  assert.ok(messages.length >= 4)
+  const text = [
+    start(0, 'text'),
+    say('Whole.'),
+    { type: 'block-end', index: 0, block: { type: 'text', text: 'Whole.' } },
+  ]
+  for (const message of messages) {
+    const failed = { type: 'finish', reason: { kind: 'error', failure: { code: 'TRANSPORT', message } } }
+    assert.equal((await through([...text, failed])).at(-1).reason.kind, 'stop', message)
+    const cut = await through([...callChunks(0, '{"content":"on'), failed])
+    assert.match(cut.at(-1).reason.failure.message, /inside a tool call/, message)
   }
 })
 

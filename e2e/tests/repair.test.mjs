@@ -6,21 +6,33 @@ import { isDeepStrictEqual } from 'node:util'
 import { openSettings, screenshot, useBrowser } from '../support/browser.mjs'
 import { Dsh } from '../support/dsh.mjs'
 import { Endings, endingSettings } from '../support/endings.mjs'
-import { BUNDLE, ROOT } from '../support/home.mjs'
+import { BUNDLE, ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { until } from '../support/until.mjs'
-import { completionsDelta, encodeReply, PROTOCOLS } from '../support/wire.mjs'
+import { completionsDelta, DEEPSEEK_SPEAKS, encodeReply, PROTOCOLS } from '../support/wire.mjs'
 
 const [COMPLETIONS, DEEPSEEK] = PROTOCOLS
-const CASES = readFileSync(join(ROOT, 'crates/repair/tests/cases/streams.jsonl'), 'utf8')
+const RECORDED = readFileSync(join(ROOT, 'crates/repair/tests/cases/streams.jsonl'), 'utf8')
   .trim()
   .split('\n')
   .map(JSON.parse)
+/** Where the DeepSeek adapter speaks Messages, it is sent Anthropic's cases in place of its own. */
+const CASES = ON_OLD_HOST
+  ? RECORDED
+  : RECORDED.flatMap((each) => {
+      if (each.api === DEEPSEEK) return []
+      return each.api === DEEPSEEK_SPEAKS
+        ? [each, { ...each, api: DEEPSEEK, name: `deepseek as ${each.name}` }]
+        : each
+    })
+/** The protocols on which only the words can show that a text was cut. */
+const UNMARKED = ON_OLD_HOST ? [COMPLETIONS, DEEPSEEK] : [COMPLETIONS]
 /** The first request and the host's five retries. */
 const CAP = 6
 
 const fixture = (name) => ({ id: name, name: join(ROOT, `e2e/fixtures/${name}.mjs`) })
-const PROBE = { insert: [fixture('probe-ping')] }
-const GRAMMAR = { insert: [fixture('grammar')] }
+const PROBE = { insert: [fixture('probe-ping'), fixture('stream-tap')] }
+/** 0.2 no longer ships the checker. */
+const GRAMMAR = { insert: ON_OLD_HOST ? [fixture('grammar')] : [] }
 
 const dsh = new Dsh()
 const browser = useBrowser()
@@ -30,7 +42,8 @@ before(async () => {
   await dsh.setUp({ settings: endingSettings, patch: [PROBE] })
   endings = new Endings(dsh)
   // Loaded last, the checker is outermost and sees what Tiller emits.
-  await dsh.applyPatch([PROBE, GRAMMAR], () => dsh.output.includes('grammar checker mounted'))
+  if (ON_OLD_HOST)
+    await dsh.applyPatch([PROBE, GRAMMAR], () => dsh.output.includes('grammar checker mounted'))
 })
 
 const write = (file_path, content) => ({ name: 'write', arguments: JSON.stringify({ file_path, content }) })
@@ -44,9 +57,7 @@ async function runCase({ name, api, sse, ending, fault, correct_outcome: right }
   const second = right.tools.length > 0 ? encodeReply(api, right.tools) : whole(api, right.final_text)
   const turn = await endings.start(api, fault === 'once' ? [{ sse, ending }, second] : [{ sse, ending }])
   if (right.action === 'abort') {
-    await until('the partial text', async () =>
-      JSON.stringify(await turn.session.events()).includes(' Tea in'),
-    )
+    await until('the partial text', () => dsh.output.includes(`${turn.session.id} was sent Tea in`))
     await dsh.rpc('session.cancel', { sessionId: turn.session.id })
   }
   const { reason, requests, text, calls, replies } = await turn.outcome()
@@ -69,7 +80,7 @@ async function runCases(cases) {
   return wrong
 }
 
-test('87 endings come out right, with no cut call run and the grammar checker mounted', async () => {
+test('every recorded ending comes out right, with no cut call run', async () => {
   const idles = ({ name }) => name.endsWith('idle-timeout')
   const setRoutes = async (more) => {
     const settings = endingSettings(dsh.mock, more)
@@ -80,7 +91,7 @@ test('87 endings come out right, with no cut call run and the grammar checker mo
   await setRoutes({ streamIdleTimeoutMs: 2000 })
   wrong.push(...(await runCases(CASES.filter(idles))))
   await setRoutes()
-  assert.equal(CASES.length, 87)
+  assert.equal(CASES.length, ON_OLD_HOST ? 87 : 83)
   assert.deepEqual(wrong, [])
 })
 
@@ -106,7 +117,7 @@ describe('reported faults', { concurrency: true }, () => {
     const options = { files: { 'a.txt': 'plum' }, later: [read('call_2')] }
     const { calls, laterRequests, notices } = await endings.run(DEEPSEEK, [read('call_1')], options)
     assert.equal(calls.length, 2)
-    assert.match(laterRequests[0].messages.at(-1).content, /plum/)
+    assert.match(JSON.stringify(laterRequests[0].messages.at(-1)), /plum/)
     assert.deepEqual(notices, ['Repaired: the tool calls below came whole, but with no end marker.'])
   })
 
@@ -139,8 +150,10 @@ describe('reported faults', { concurrency: true }, () => {
   })
 
   test('words that dangle are accepted when the retry ends on them too', async () => {
-    const { requests, text } = await endings.run(DEEPSEEK, [unterminated(DEEPSEEK, { text: 'Step 1 of' })])
-    assert.deepEqual([requests.length, text], [2, 'Step 1 of'])
+    for (const protocol of UNMARKED) {
+      const { requests, text } = await endings.run(protocol, [unterminated(protocol, { text: 'Step 1 of' })])
+      assert.deepEqual([requests.length, text], [2, 'Step 1 of'])
+    }
   })
 
   test('interleaved calls are judged apart', async () => {
@@ -154,7 +167,7 @@ describe('reported faults', { concurrency: true }, () => {
       piece(0, '"}'),
       piece(1, 'e9"}'),
     ].join('')
-    for (const protocol of [COMPLETIONS, DEEPSEEK]) {
+    for (const protocol of UNMARKED) {
       const { session, requests, calls } = await endings.run(protocol, [start, start + piece(0, '"}')])
       assert.deepEqual([requests.length, calls.length], [2, 2])
       assert.deepEqual([session.file('a.txt'), session.file('b.txt')], ['a"}', '}é'])
@@ -169,8 +182,9 @@ describe('reported faults', { concurrency: true }, () => {
         encodeReply(protocol, [sloppy]),
       ]
       const { session, requests, calls } = await endings.run(protocol, attempts, { model: 'mock-a' })
-      assert.deepEqual([requests.length, calls.length], [2, 1], protocol)
-      // The DeepSeek adapter hands the tool raw arguments, which it rejects.
+      // 0.1's DeepSeek adapter hands the tool raw arguments, which it rejects. 0.2's fails the turn.
+      const ran = protocol === DEEPSEEK && !ON_OLD_HOST ? 0 : 1
+      assert.deepEqual([requests.length, calls.length], [2, ran], protocol)
       const files = ['a.txt', 'b.txt', 'c.txt'].map((path) => session.file(path))
       assert.deepEqual(
         files,
@@ -297,7 +311,8 @@ test('beside a plugin that accepts anything, no cut call runs, whichever loaded 
     async () => !(await dsh.feature('repair')).off,
   )
   await noCutCallRuns()
-  const kept = await endings.run(DEEPSEEK, [unterminated(DEEPSEEK, { text: 'Whole.' })])
+  const protocol = UNMARKED.at(-1)
+  const kept = await endings.run(protocol, [unterminated(protocol, { text: 'Whole.' })])
   assert.deepEqual([kept.requests.length, kept.text, kept.notices.length], [1, 'Whole.', 1])
 })
 

@@ -6,6 +6,7 @@ import { CACHED, FILES } from '../demo/project.mjs'
 import { playStory, SAY } from '../demo/story.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { call } from '../support/mock.mjs'
+import { afterSubagents } from '../support/subagents.mjs'
 import { Tree } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
 
@@ -64,7 +65,7 @@ test('Sol sends the model back to check, and its preset holds a subagent to revi
   await used.review.command('/sol review')
   const errand = dsh.mock.on('Write x.txt', [call('write', { file_path: 'x.txt', content: 'x' }), 'Refused.'])
   const delegate = call('subagent', { description: 'Write', prompt: errand, run_in_background: false })
-  await used.review.prompt(dsh.mock.on('Delegate it', [delegate, 'It was refused.']))
+  await used.review.prompt(dsh.mock.on('Delegate it', [delegate, afterSubagents(dsh, 'It was refused.')]))
   assert.equal(dsh.mock.toolResults(errand).length, 1)
   assert.equal(used.review.file('x.txt'), undefined)
 })

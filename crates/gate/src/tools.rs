@@ -40,15 +40,18 @@ const READERS: &[&str] = &[
     "cordis_inspect_list",
     "cordis_inspect_query",
     "cordis_inspect_self",
-    // From DSH 0.2 on.
-    "cordis_inspect",
-    "schedule_view",
-    "list_session",
-    "list_workspace",
+    // DSH 0.2.1.
     "list_subagent_models",
     "list_mcp_resources",
     "list_mcp_resource_templates",
     "read_mcp_resource",
+    "plugin_market",
+    "load_workspace_dependencies",
+    // After 0.2.1.
+    "cordis_inspect",
+    "schedule_view",
+    "list_session",
+    "list_workspace",
     "user_terminal_list",
     "user_terminal_read",
 ];
@@ -63,6 +66,8 @@ const CONVERSATION: &[&str] = &[
     "update_goal",
     "brainstorm_split",
     "brainstorm_report",
+    // As `cd` does. What is then run in the new folder is judged.
+    "working_directory",
     // An idle shell does nothing; what is typed into it is judged.
     "terminal_open",
 ];
@@ -99,7 +104,11 @@ pub(crate) fn kind_of(tool: &str) -> Option<ToolKind> {
         "cordis_define" | "cordis_run" | "cordis_stop" | "cordis_undefine" => {
             Changes(Phrase("changes the plugins that DSH runs", "会改动 DSH 运行的插件"))
         }
-        "schedule_create" | "schedule_edit" | "schedule_delete" => {
+        "plugin_manager" => Changes(Phrase("manages the plugins that DSH runs", "用于管理 DSH 运行的插件")),
+        "create_worktree" => {
+            Changes(Phrase("creates a git branch and a checkout", "会创建 git 分支和工作树"))
+        }
+        "schedule_create" | "schedule_update" | "schedule_edit" | "schedule_delete" => {
             Changes(Phrase("changes scheduled work", "会改动定时任务"))
         }
         "job_kill" | "terminal_signal" | "terminal_close" => {

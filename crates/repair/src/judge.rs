@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::arguments::Shape;
 use crate::fence::ends_inside_fence;
-use crate::protocol::{Protocol, is_torn_event};
+use crate::protocol::{Protocol, is_refused_call, is_torn_event};
 use crate::{Content, Ending, Finish, Parameters, Purpose, RawCall, Refusal, prose};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -75,13 +75,17 @@ fn judge_success(ending: &Ending, replayable: bool) -> Remedy {
     let rewritten = !replayable && (ending.has_open_block() || ending.output_tokens == Some(0.0));
     if rewritten && ending.covered {
         // Of the adapters that fail with a block open, only Anthropic's has usage by then.
-        let protocol = if ending.has_usage() { Protocol::Anthropic } else { Protocol::DeepSeek };
+        let protocol = if ending.has_usage() { Protocol::Blocks } else { Protocol::DeepSeekCompletions };
         return judge_unterminated(ending, protocol);
     }
     Remedy::Pass
 }
 
 fn judge_failure(ending: &Ending, message: &str) -> Remedy {
+    let has_cut_call = || ending.calls().any(|call| call.arguments.shape() == Shape::Open);
+    if ending.purpose == Purpose::Reply && is_refused_call(message) && has_cut_call() {
+        return refuse(Refusal::CutCall);
+    }
     match Protocol::missing_terminator(message) {
         _ if !ending.covered || ending.purpose == Purpose::Other => Remedy::Pass,
         // The host's own failure already says all there is to say.
@@ -114,8 +118,8 @@ fn judge_unterminated(ending: &Ending, protocol: Protocol) -> Remedy {
     } else {
         Repaired::Stop
     };
-    // Usage comes after the text, so it too shows that the text is all there.
-    if reason == Repaired::Stop && !closed_by_endpoint && !ending.has_usage() {
+    let text_is_vouched_for = closed_by_endpoint || (protocol.sends_usage_last() && ending.has_usage());
+    if reason == Repaired::Stop && !text_is_vouched_for {
         let words = ending.texts().last().map(prose::answer).and_then(prose::dangling_words);
         // Wording is only a sign. Two attempts that end on the same words were meant to.
         if words.is_some() && words != ending.doubted.as_deref() {

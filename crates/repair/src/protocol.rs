@@ -1,41 +1,76 @@
-//! How each of the host's four protocols reports a stream that just stopped.
+//! How each of the host's adapters reports a stream that just stopped.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Protocol {
+    /// The adapter closes every block itself, and usage comes last.
     Completions,
-    Responses,
-    Anthropic,
-    DeepSeek,
+    /// As `Completions`, but any chunk may bring usage.
+    Google,
+    /// The endpoint closes each block: Responses, Anthropic's Messages and Bedrock.
+    Blocks,
+    /// DSH 0.1's DeepSeek adapter.
+    DeepSeekCompletions,
+    /// DSH 0.2's.
+    DeepSeekMessages,
 }
 
 impl Protocol {
     /// Matches the whole message: a provider's own error can contain the same words.
     pub(crate) fn missing_terminator(message: &str) -> Option<Self> {
-        match message {
-            "Stream ended without finish_reason" => Some(Self::Completions),
-            "OpenAI Responses stream ended before a terminal response event" => Some(Self::Responses),
-            "Anthropic stream ended before message_stop" => Some(Self::Anthropic),
-            "SSE stream ended without [DONE]" => Some(Self::DeepSeek),
-            _ => None,
-        }
+        Some(match message {
+            "Stream ended without finish_reason" | "Mistral stream ended without a finish reason" => {
+                Self::Completions
+            }
+            "Google stream ended without a finish reason"
+            | "Google Vertex stream ended without a finish reason" => Self::Google,
+            "OpenAI Responses stream ended before a terminal response event"
+            | "OpenAI Responses stream ended without a stop reason"
+            | "Azure OpenAI Responses stream ended without a stop reason"
+            | "Codex stream ended without a stop reason"
+            | "Anthropic stream ended before message_stop"
+            | "Anthropic stream ended without a stop reason"
+            | "Bedrock stream ended without a stop reason" => Self::Blocks,
+            "SSE stream ended without [DONE]" => Self::DeepSeekCompletions,
+            "DeepSeek Messages stream ended before message_stop"
+            | "DeepSeek Messages stream: message_stop without settled blocks and stop reason" => {
+                Self::DeepSeekMessages
+            }
+            // pi's own protocol, whose message begins with the provider's id.
+            _ if !message.strip_suffix(" stream ended without a terminal event")?.contains(' ') => {
+                Self::Blocks
+            }
+            _ => return None,
+        })
     }
 
     /// A block closes only when the endpoint says so, which proves that block whole.
     pub(crate) fn endpoint_closes_blocks(self) -> bool {
-        matches!(self, Self::Responses | Self::Anthropic)
+        matches!(self, Self::Blocks | Self::DeepSeekMessages)
     }
 
     /// The adapter closes no block before the terminator, so an open one proves nothing.
     pub(crate) fn leaves_blocks_open(self) -> bool {
-        self == Self::DeepSeek
+        self == Self::DeepSeekCompletions
+    }
+
+    /// Usage comes after the text, and so shows that the text is all there.
+    pub(crate) fn sends_usage_last(self) -> bool {
+        self != Self::Google
     }
 
     pub(crate) fn host_retries(self) -> bool {
-        self != Self::DeepSeek
+        !matches!(self, Self::DeepSeekCompletions | Self::DeepSeekMessages)
     }
 }
 
-/// The Anthropic adapter's report of a stream that stopped in the middle of an event. The host does not retry it.
+/// An adapter's report of a stream that stopped in the middle of an event. The host does not retry it.
 pub(crate) fn is_torn_event(message: &str) -> bool {
     message.starts_with("Could not parse Anthropic SSE event ")
+        || message == "DeepSeek Messages SSE contains invalid JSON"
+}
+
+/// An adapter's refusal of a call in a reply that the endpoint finished. The host does not retry it.
+pub(crate) fn is_refused_call(message: &str) -> bool {
+    message == "DeepSeek Messages stream: tool input is invalid JSON"
+        || message.starts_with("OpenAI Responses stream completed with an unfinished tool call: ")
 }

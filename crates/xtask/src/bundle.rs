@@ -67,12 +67,20 @@ pub fn pack(tools: &Tools, build: Build) -> Result<()> {
         copy(Path::new(name), &stage.join(name))?;
     }
     tools.command("node").args(["crates/xtask/link.mjs", STAGE]).run()?;
+    pack_folder(tools, stage, &root().join(TARBALL))
+}
+
+/// Packs the committed `dist/`, as an install from git does, and says where.
+pub fn pack_release(tools: &Tools) -> Result<PathBuf> {
+    step("Packing the last release, since the source has not changed");
+    let tarball = root().join("target/dsh-tiller-released.tgz");
+    pack_folder(tools, root(), &tarball)?;
+    Ok(tarball)
+}
+
+fn pack_folder(tools: &Tools, folder: &Path, tarball: &Path) -> Result<()> {
     let mut pack = tools.command("pnpm");
-    pack.args(["pack", "--out"])
-        .arg(root().join(TARBALL))
-        .current_dir(stage)
-        .stdout(std::process::Stdio::null());
-    pack.run()
+    pack.args(["pack", "--out"]).arg(tarball).current_dir(folder).stdout(std::process::Stdio::null()).run()
 }
 
 fn build_server(tools: &Tools, build: Build) -> Result<()> {

@@ -11,6 +11,20 @@ use crate::tools::Tools;
 /// These two only bind the pure crates to JavaScript and the page; the browser tests cover them.
 const WASM_CRATES: [&str; 2] = ["tiller-server", "tiller-client"];
 
+/// The tests that run on DSH 0.1 as well: each feature's main job, and each seam that differs.
+pub const ALSO_ON_OLD_HOST: &[&str] = &[
+    "brainstorm-restart.test",
+    "chat.test",
+    "faults.test",
+    "gate.test",
+    "hosts.test",
+    "repair-chunks.test",
+    "repair.test",
+    "sol-disk.test",
+    "sol-status.test",
+    "stored.test",
+];
+
 pub fn native(tools: &Tools) -> Result<()> {
     step("Format");
     tools.command("cargo").args(["fmt", "--all", "--check"]).run()?;
@@ -30,8 +44,8 @@ pub fn types(tools: &Tools) -> Result<()> {
     tools.package_bin("tsc").arg("--noEmit").run()
 }
 
-pub fn browser_tests(mut node: Command, name: Option<&str>, filters: &[String]) -> Result<()> {
-    step("Tests in DSH and Chromium");
+/// Runs the files whose names hold one of `filters`, or all of them.
+pub fn browser_tests(mut node: Command, name: Option<&str>, filters: &[&str]) -> Result<()> {
     let all =
         fs::read_dir("e2e/tests")?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let wanted = |file: &String| filters.is_empty() || filters.iter().any(|filter| file.contains(filter));
@@ -39,7 +53,7 @@ pub fn browser_tests(mut node: Command, name: Option<&str>, filters: &[String]) 
     ensure!(!files.is_empty(), "no file in e2e/tests matches {filters:?}");
     files.sort();
     // Each file runs a DSH, and most a browser too; both wait much of the time.
-    let at_once = if filters.is_empty() { std::thread::available_parallelism()?.get().min(6) } else { 1 };
+    let at_once = std::thread::available_parallelism()?.get().min(6);
     node.args(["--test", "--test-reporter=spec", "--test-force-exit", "--test-timeout=900000"]);
     node.arg(format!("--test-concurrency={at_once}"));
     node.args(name.map(|name| format!("--test-name-pattern={name}")));

@@ -7,6 +7,7 @@ mod generate;
 mod host;
 mod process;
 mod release;
+mod source;
 mod tools;
 
 use std::path::Path;
@@ -16,22 +17,29 @@ use anyhow::{Result, bail};
 
 use crate::bundle::{Build, Part};
 use crate::host::Hosts;
-use crate::process::Run;
+use crate::process::{Run, step};
 use crate::tools::Tools;
 
 const USAGE: &str = "\
-cargo xtask demo [--own-provider] [--port <n>]   Try Tiller in a DSH of its own, on a scripted model
-cargo xtask test [--dsh <version>]               Format, lint, types, native tests and browser tests
-cargo xtask e2e [--dev] [--only server|client|none] [--dsh <version>] [--name <pattern>] [<file filter>...]
-                                                 Browser tests alone; --dev builds unoptimised, and
-                                                 --only rebuilds just that Wasm
-cargo xtask build [--dev] [--only ...]           Pack target/dsh-tiller.tgz
+cargo xtask demo [--own-provider] [--port <n>]   Try Tiller in a DSH of its own, on a scripted model. It runs
+                                                 dist/ if the source is unchanged since that release
+cargo xtask test                                 Format, lint, types and native tests; then every browser
+                                                 test on DSH 0.2, and the main ones on 0.1
+cargo xtask e2e [--name <pattern>] [<file filter>...]
+                                                 Browser tests alone, on one DSH
+cargo xtask build                                Pack target/dsh-tiller.tgz
 cargo xtask gallery                              Serve every view on sample data
 cargo xtask bench [<name filter>...]             Measure the bundle beside stock DSH
 cargo xtask soak [--rounds <n>] [--seed <n>]     kill -9 at random points, 50 times by default
 cargo xtask screenshots                          Retake the pictures in docs/images
 cargo xtask docs                                 Rewrite docs/configuration.md
-cargo xtask release [major|minor|patch]          Bump the version and rewrite dist/";
+cargo xtask release [major|minor|patch]          Bump the version and rewrite dist/
+
+Where a task runs DSH:
+  --dsh 0.1|0.2|<version on npm>   Use that DSH alone. The default is 0.2 on Linux x64, and 0.1 elsewhere
+Where a task builds, except for a release:
+  --dev                            Do not optimise
+  --only server|client|none        Rebuild just that Wasm";
 
 fn main() -> ExitCode {
     match run(Args(std::env::args().skip(1).collect())) {
@@ -63,6 +71,12 @@ fn run(mut args: Args) -> Result<()> {
         "gallery" => {
             Tools::ready()?.command("trunk").arg("serve").args(args.0).current_dir("client-modules").run()?
         }
+        "demo" if source::is_released()? => {
+            let tools = Tools::for_node()?;
+            let mut node = node_on(&tools, &host::install(&tools, dsh.as_deref())?);
+            node.env("TILLER_BUNDLE", bundle::pack_release(&tools)?);
+            node.arg("e2e/demo/run.mjs").args(args.0).run()?
+        }
         "demo" => stage(&Tools::ready()?)?.arg("e2e/demo/run.mjs").args(args.0).run()?,
         "bench" => stage(&Tools::with_browser()?)?.arg("e2e/bench/run.mjs").args(args.0).run()?,
         "soak" => stage(&Tools::ready()?)?.arg("e2e/soak.mjs").args(args.0).run()?,
@@ -73,7 +87,8 @@ fn run(mut args: Args) -> Result<()> {
             let name = args.value("--name")?;
             let tools = Tools::with_browser()?;
             Hosts::install(&tools)?;
-            checks::browser_tests(stage(&tools)?, name.as_deref(), &args.0)?;
+            let filters: Vec<_> = args.0.iter().map(String::as_str).collect();
+            checks::browser_tests(stage(&tools)?, name.as_deref(), &filters)?;
         }
         "test" => {
             let tools = Tools::with_browser()?;
@@ -83,9 +98,11 @@ fn run(mut args: Args) -> Result<()> {
             checks::native(&tools)?;
             bundle::pack(&tools, build)?;
             checks::types(&tools)?;
+            step("Tests in DSH and Chromium");
             checks::browser_tests(node_on(&tools, &host), None, &[])?;
             if dsh.is_none() && pinned.new.is_some() {
-                checks::browser_tests(node_on(&tools, &pinned.old), None, &[])?;
+                step("The main tests again, in DSH 0.1");
+                checks::browser_tests(node_on(&tools, &pinned.old), None, checks::ALSO_ON_OLD_HOST)?;
             }
         }
         _ => bail!("there is no task \"{task}\"\n\n{USAGE}"),

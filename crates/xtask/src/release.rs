@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 use crate::bundle::{self, Build};
-use crate::generate;
 use crate::tools::Tools;
+use crate::{generate, source};
 
 pub fn release(tools: &Tools, part: &str) -> Result<()> {
     let before = fs::read("package.json")?;
@@ -26,6 +26,7 @@ pub fn release(tools: &Tools, part: &str) -> Result<()> {
     }
     bundle::copy(&Path::new(bundle::STAGE).join(dist), dist)?;
     generate::write_reference()?;
+    source::mark_released()?;
     println!("\nTiller {version} is in dist/ and {}. Add it to CHANGELOG.md, then commit.", bundle::TARBALL);
     Ok(())
 }

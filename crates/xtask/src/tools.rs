@@ -18,14 +18,22 @@ pub struct Tools {
 }
 
 impl Tools {
+    /// Enough to build Tiller.
     pub fn ready() -> Result<Self> {
+        let tools = Self::for_node()?;
+        tools.ensure_wasm_tools()?;
+        tools.ensure_wasm_bindgen()?;
+        Ok(tools)
+    }
+
+    /// Enough to run a Tiller that is already built.
+    pub fn for_node() -> Result<Self> {
         let own = ["conda/bin", "npm/bin", "cargo/bin"].map(|bin| root().join(".tools").join(bin));
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited)))?;
         let tools = Self { path, chromium: None };
-        tools.ensure_conda_packages()?;
+        tools.ensure_node()?;
         tools.ensure_pnpm()?;
-        tools.ensure_wasm_bindgen()?;
         tools.install_packages(root())?;
         Ok(tools)
     }
@@ -93,13 +101,17 @@ impl Tools {
                 .all(|tool| self.command("cargo").args([tool, "--version"]).says().is_some())
     }
 
-    fn ensure_conda_packages(&self) -> Result<()> {
+    fn ensure_node(&self) -> Result<()> {
+        if self.version("node").is_some_and(|node| node.0 >= 24 || (node.0 == 22 && node.1 >= 19)) {
+            return Ok(());
+        }
+        self.install_from_conda(&["nodejs=24".into()], "Node 24, or 22.19 or later")
+    }
+
+    fn ensure_wasm_tools(&self) -> Result<()> {
         let mut packages = Vec::new();
         if !self.has_rust_for_wasm() {
             packages.extend([format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")]);
-        }
-        if !self.version("node").is_some_and(|node| node.0 >= 24 || (node.0 == 22 && node.1 >= 19)) {
-            packages.push("nodejs=24".into());
         }
         if self.version("trunk").is_none_or(|trunk| trunk < (0, 21)) {
             packages.push("trunk".into());
@@ -111,7 +123,7 @@ impl Tools {
             &packages,
             &format!(
                 "rustup target add {WASM_TARGET} && rustup component add rustfmt clippy\n  \
-                 Node 24, or 22.19 or later\n  cargo install --locked trunk"
+                 cargo install --locked trunk"
             ),
         )
     }

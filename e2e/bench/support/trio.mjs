@@ -43,15 +43,13 @@ export async function interleave(trio, { warmUp = 1, rounds }, sample) {
 /** Wall and server CPU milliseconds of one turn. It listens for the end, because polling would cost CPU. */
 export async function timeTurn(session, text) {
   const { dsh, id } = session
-  const { promise: ended, resolve } = Promise.withResolvers()
-  const listen = ({ data }) => data.includes('"turn/end"') && data.includes(id) && resolve(data)
-  dsh.socket.addEventListener('message', listen)
+  await meter(dsh, 'expectTurn', { id })
+  const ended = meter(dsh, 'turnEnd', { id })
   const [cpu, start] = [await meter(dsh, 'cpu'), performance.now()]
   await dsh.rpc('session.prompt', { sessionId: id, mode: 'queue', content: [{ type: 'text', text }] })
-  const end = await ended
+  const { reason } = await ended
   const wall = performance.now() - start
-  dsh.socket.removeEventListener('message', listen)
-  if (!end.includes('"completed"')) throw new Error(`The turn did not complete: ${end}`)
+  if (reason.kind !== 'completed') throw new Error(`The turn did not complete: ${JSON.stringify(reason)}`)
   return { wall, cpu: (await meter(dsh, 'cpu')) - cpu }
 }
 

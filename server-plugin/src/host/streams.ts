@@ -1,4 +1,4 @@
-// The host's model streams: the `llm/stream` waterfall, its chunks and its requests. rc.8 and 0.2.x agree on them.
+// The host's model streams: the `llm/stream` waterfall, its chunks and its requests. 0.1 and 0.2 agree on them.
 
 import type { Finish, Purpose, Repaired, Parameters as ToolParameters } from '../../generated/core.js'
 import type { Context } from './context.ts'

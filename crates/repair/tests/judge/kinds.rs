@@ -41,18 +41,38 @@ fn a_call_without_id_or_name_is_cut() {
 fn optional_arguments_may_be_absent_only_where_the_endpoint_closed_the_call() {
     let actions = PROTOCOLS.map(|protocol| remedy(&failed(protocol, &[call("", Parameters::Optional)])));
     let (cut, whole) = (refused(Refusal::CutCall), repaired(Repaired::ToolCalls));
-    assert_eq!(actions, [cut.clone(), whole.clone(), whole, cut]);
+    assert_eq!(actions, [&cut, &whole, &whole, &cut, &whole, &cut].map(Clone::clone));
 }
 
 #[test]
-fn only_the_deepseek_adapter_has_blocks_closed_for_it() {
-    for protocol in [COMPLETIONS, RESPONSES, ANTHROPIC] {
+fn only_the_old_deepseek_adapter_has_blocks_closed_for_it() {
+    for protocol in [COMPLETIONS, RESPONSES, ANTHROPIC, DEEPSEEK_MESSAGES, GOOGLE] {
         for content in [text("Whole."), write(WHOLE)] {
             let open = ending(Finish::Error { message: protocol.into() }, false, &[content]);
             assert_eq!(remedy(&open), refused(Refusal::CutBlock), "{protocol}");
         }
     }
     assert_eq!(remedy(&failed(DEEPSEEK, &[text("Look."), Content::Other])), refused(Refusal::CutBlock));
+}
+
+#[test]
+fn a_cut_call_that_the_adapter_refuses_is_retried_on_any_route() {
+    for message in [
+        "DeepSeek Messages stream: tool input is invalid JSON",
+        "OpenAI Responses stream completed with an unfinished tool call: write (call_1)",
+    ] {
+        let uncovered = |raw| remedy(&Ending { covered: false, ..failed(message, &[write(raw)]) });
+        assert_eq!(uncovered(r#"{"content":"on"#), refused(Refusal::CutCall));
+        assert_eq!(uncovered(WHOLE), Remedy::Pass);
+    }
+}
+
+#[test]
+fn usage_that_comes_with_every_chunk_vouches_for_nothing() {
+    let counted =
+        |protocol| remedy(&Ending { output_tokens: Some(3.0), ..failed(protocol, &[text("Step 1 of")]) });
+    assert_eq!(counted(COMPLETIONS), repaired(Repaired::Stop));
+    assert!(matches!(counted(GOOGLE), Remedy::Refuse { refusal: Refusal::MidSentence, .. }));
 }
 
 #[test]

@@ -10,7 +10,9 @@ const COMPLETIONS: &str = "Stream ended without finish_reason";
 const RESPONSES: &str = "OpenAI Responses stream ended before a terminal response event";
 const ANTHROPIC: &str = "Anthropic stream ended before message_stop";
 const DEEPSEEK: &str = "SSE stream ended without [DONE]";
-const PROTOCOLS: [&str; 4] = [COMPLETIONS, RESPONSES, ANTHROPIC, DEEPSEEK];
+const DEEPSEEK_MESSAGES: &str = "DeepSeek Messages stream ended before message_stop";
+const GOOGLE: &str = "Google stream ended without a finish reason";
+const PROTOCOLS: [&str; 6] = [COMPLETIONS, RESPONSES, ANTHROPIC, DEEPSEEK, DEEPSEEK_MESSAGES, GOOGLE];
 
 fn text(text: &str) -> Content {
     Content::Text(text.into())

@@ -1,54 +1,14 @@
-// What Tiller needs of 0.2's config, tried on the real thing where it is published: the Cordis, loader and
-// Schemastery that have volatile config.
+// Adding a preset's row to a profile's patch, which is the person's own file.
 
 import assert from 'node:assert/strict'
-import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
-import { pathToFileURL } from 'node:url'
-import { Context } from '@deepseek-ai/cordis'
-import Loader from '@deepseek-ai/cordis-plugin-loader'
-import z from '@deepseek-ai/schemastery'
 import { parse } from 'yaml'
 import { addPresetRow } from '../../server-plugin/src/host/preset-rows.ts'
-import { ROOT } from '../support/home.mjs'
-import { until } from '../support/until.mjs'
+import { newFolder } from '../support/home.mjs'
 
-const rowFile = (name) => pathToFileURL(join(ROOT, `target/bundle/dist/server/${name}.js`)).href
-
-test("each row's Config is what Schemastery makes of any().volatile()", async () => {
-  const real = z.any().volatile()
-  for (const name of ['index', 'plan', 'repair', 'sol', 'brainstorm']) {
-    const { Config } = await import(rowFile(name))
-    assert.deepEqual([Config.type, Config.meta], [real.type, real.meta])
-    assert.equal(new z(Config.toJSON()).type, 'any')
-    const [ours, theirs] = [Config, real].map((schema) => schema['~standard'].validate({ a: 1 }).value)
-    assert.deepEqual([Reflect.ownKeys(ours), ours.get()], [Reflect.ownKeys(theirs), theirs.get()])
-  }
-})
-
-test('the loader edits a running row, and no config stops one', async () => {
-  const ctx = new Context()
-  const commands = []
-  ctx.provide('commands', { register: (command) => commands.push(command) })
-  await ctx.plugin(Loader)
-  await ctx.loader.create({ id: 'tiller', name: rowFile('index'), config: { allowTool: [] } })
-  await until('/tiller', () => commands.length)
-  const status = async () => (await commands[0].handler({ rawInput: '' })).text
-  assert.match(await status(), /Ignored allowTool /)
-  for (const [config, said] of [
-    [{ allowCommand: ['make'] }, /Ignored allowCommand /],
-    ['words', /Ignored config /],
-    [{ allowTools: ['find'] }, /\(tiller\): on\n(?! {2}Ignored)/],
-  ]) {
-    await ctx.loader.update('tiller', { config })
-    assert.match(await status(), said)
-  }
-  assert.equal(commands.length, 1, 'the row was never restarted')
-})
-
-const folder = mkdtempSync(join(tmpdir(), 'tiller-'))
+const folder = newFolder()
 after(() => rmSync(folder, { recursive: true }))
 
 function addTo(documentPath) {

@@ -1,11 +1,8 @@
-// Everything that the harness does differently for DSH 0.2. Tests name calls as 0.1 does, and this
-// translates them.
+// DSH 0.2's login and its API, which it calls Remote. Tests name calls as 0.1 does, and this translates them.
 
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { parse } from 'yaml'
+import { until } from './until.mjs'
 
 /** The address that 0.2 prints, with the token that logs a browser in. 0.1 has no login. */
 export function loginAddress(output, url) {
@@ -14,6 +11,11 @@ export function loginAddress(output, url) {
 
 const PRESETS = { code: 'ptc' }
 
+async function childAddress(api, childSessionId) {
+  const { parentSessionId } = (await api.dsh.sessions()).find(({ sessionId }) => sessionId === childSessionId)
+  return { kind: 'subagent', parentSessionId, childSessionId, mode: 'unknown' }
+}
+
 /** The calls that differ by more than `a.b(payload)` becoming `a/b({request: payload})`. */
 const CALLS = {
   'session.create': (api, { agentPreset, ...request }) =>
@@ -21,20 +23,25 @@ const CALLS = {
       request: { ...request, agentPreset: PRESETS[agentPreset] ?? agentPreset },
     }),
   'session.list': (api) => api.remote('session/list', { _request: {} }),
+  'session.selectModel': (api, request) => api.selectModel(request),
   'session.prompt': (api, prompt) =>
     api.remote('session/prompt', { request: { requestId: randomUUID(), ...prompt } }),
   async 'session.history'(api, { sessionId, maxMessages }) {
     const read = () => api.remote('session/projections', { request: { sessionId } })
     let projections = await read()
-    // A session that is not loaded has no last event to page from. Listing its commands loads it.
+    // A log in an earlier format has no last event to page from until it is loaded.
     if (projections.asOfSeq === undefined) {
-      await api.remote('commands/list', { agentId: sessionId })
+      await api.load(sessionId)
       projections = await read()
     }
-    const request = { address: { kind: 'session', sessionId }, throughSeq: projections.asOfSeq, maxMessages }
+    const address = projections.values.subagent
+      ? await childAddress(api, sessionId)
+      : { kind: 'session', sessionId }
+    const request = { address, throughSeq: projections.asOfSeq, maxMessages }
     return { events: (await api.remote('session/page', { request })).records, projections }
   },
   async 'session.models'(api, request) {
+    await api.load(request.sessionId)
     const { values } = await api.remote('session/projections', { request })
     const catalogue = await api.remote('session/modelCatalog', {})
     return { ...catalogue, current: values.modelSelection?.next ?? catalogue.default }
@@ -55,13 +62,14 @@ const CALLS = {
 
 const ASKED = { 'user-questions/request': 'question/requested', 'approval/request': 'approval/requested' }
 
-export class NextApi {
+export class Remote {
+  #selections = Promise.resolve()
   #streams = new Map()
   #clientId
 
   /** Logs in, and keeps `dsh.asked` up to date. */
   static async connect(dsh, address) {
-    const api = Object.assign(new NextApi(), { dsh })
+    const api = Object.assign(new Remote(), { dsh })
     const login = await fetch(address, { redirect: 'manual' })
     api.cookie = login.headers.getSetCookie()[0]?.split(';')[0]
     if (!api.cookie) throw new Error(`DSH did not accept its own login token: HTTP ${login.status}`)
@@ -97,9 +105,29 @@ export class NextApi {
     return this.#post(endpoint, { args })
   }
 
-  /** One of Tiller's endpoints. They all share one route, whatever their reach. */
-  tiller(endpoint, payload) {
-    return this.#post('tiller/call', { endpoint, payload })
+  /** Listing a session's commands loads it, and changes nothing. */
+  load(sessionId) {
+    return this.remote('commands/list', { agentId: sessionId })
+  }
+
+  /** Resolves once the model is the default too, which 0.2 saves after it has answered. */
+  selectModel(request) {
+    const isDefault = async () => {
+      const { provider, model } = (await this.remote('session/modelCatalog', {})).default
+      return provider === request.provider && model === request.model
+    }
+    const selected = this.#selections.then(async () => {
+      const answer = await this.remote('session/selectModel', { request })
+      await until('the default model to be saved', isDefault)
+      return answer
+    })
+    this.#selections = selected.catch(() => {})
+    return selected
+  }
+
+  /** An endpoint of Tiller's or a fixture's. Each has one route, where 0.1 has a channel for each reach. */
+  plugin(channel, endpoint, payload) {
+    return this.#post(`${channel.slice(1).replace(/-local$/, '')}/call`, { endpoint, payload })
   }
 
   /** `reply` is as 0.1 takes it. */
@@ -140,11 +168,4 @@ export class NextApi {
     if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
     return result.value
   }
-}
-
-/** The patch rows that hold the settings, once 0.2 has moved them there. Otherwise undefined. */
-export function importedRows(home, profile = 'web') {
-  const patch = join(home, 'profiles', profile, 'cordis.patch.yml')
-  if (!existsSync(join(home, 'settings.yaml.imported')) || !existsSync(patch)) return undefined
-  return parse(readFileSync(patch, 'utf8'))?.filter((row) => row.name && row.config) ?? []
 }
