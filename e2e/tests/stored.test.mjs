@@ -62,7 +62,7 @@ test('a repaired reply keeps its row, and is in the history', async () => {
 })
 
 test("Sol's sessions keep their mode and their records, and take a turn", async () => {
-  assert.equal((await lines(sessions['sol-failing'])).Mode, 'coding')
+  assert.equal((await lines(sessions['sol-failing'])).Mode, 'coding (chosen)')
   assert.match((await records(sessions['sol-delegating'], 'sol-record')).join(), /"kind":"children"/)
   for (const name of ['sol-failing', 'sol-passing', 'sol-delegating', 'sol-question']) {
     const { reason } = await sessions[name].prompt(script(dsh, ['It adds.'], 'What is sum.mjs for?'))
