@@ -7,3 +7,4 @@ mod gate;
 mod plan;
 mod repair;
 mod sol;
+mod workspace;

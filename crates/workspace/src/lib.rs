@@ -2,7 +2,19 @@
 //! means, is decided here.
 
 mod change;
+mod coverage;
+mod diff;
+mod expiry;
+mod git_output;
+mod limits;
+mod secret;
 mod snapshot;
 
 pub use change::{ChangeKind, FileChange, FileChanges, LineCounts};
+pub use coverage::{CoverageNames, is_bytecode, nested_excludes, refusal};
+pub use diff::{DiffHunk, DiffLine, DiffLineKind, FileDiff, NoContent};
+pub use expiry::{StoreUse, SweepPlan};
+pub use git_output::{BlobPair, Comparison, is_corruption, shown_path};
+pub use limits::WorkspaceLimits;
+pub use secret::looks_secret;
 pub use snapshot::{Snapshot, SnapshotFailure};

@@ -16,18 +16,84 @@ pub enum Snapshot {
     },
 }
 
+/// Session records hold this, so a variant's name and fields never change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum SnapshotFailure {
-    Other { message: String },
+    NoGit,
+    NoFolder,
+    /// The home folder, one that holds it, or the root of a disk.
+    NotAProject,
+    TooManyFiles {
+        limit: u32,
+    },
+    TooLarge {
+        megabytes: u32,
+    },
+    TooSlow {
+        seconds: u32,
+    },
+    StoreFull,
+    Other {
+        message: String,
+    },
 }
 
 impl SnapshotFailure {
+    /// Keeps the start of a message of any length.
+    pub fn other(message: &str) -> Self {
+        let words: Vec<_> = message.split_whitespace().collect();
+        Self::Other { message: words.join(" ").chars().take(200).collect() }
+    }
+
     /// Whole sentences: the cause, and what the person can do.
-    pub fn text(&self, _lang: Lang) -> String {
+    pub fn text(&self, lang: Lang) -> String {
+        let narrow = lang.pick(
+            "List data and build output in .gitignore, or open a smaller folder.",
+            "请把数据和构建产物写入 .gitignore，或打开更小的文件夹。",
+        );
         match self {
-            Self::Other { message } => message.clone(),
+            Self::NoGit => lang
+                .pick(
+                    "Tiller needs git to see which files changed. Install git, and put it on DSH's PATH.",
+                    "Tiller 需要 git 才能看到哪些文件有改动。请安装 git，并确保它在 DSH 的 PATH 中。",
+                )
+                .into(),
+            Self::NoFolder => lang
+                .pick(
+                    "The session's folder is gone or cannot be read. Restore it, or start a session in another.",
+                    "会话的文件夹已不存在或无法读取。请恢复它，或在其他文件夹中新建会话。",
+                )
+                .into(),
+            Self::NotAProject => lang
+                .pick(
+                    "Tiller does not scan a whole home folder or disk. Start a session in the project's own folder.",
+                    "Tiller 不会扫描整个主目录或磁盘。请在项目自己的文件夹中新建会话。",
+                )
+                .into(),
+            Self::TooManyFiles { limit } => lang.pick(
+                format!("The folder has more than {limit} files that are not ignored. {narrow}"),
+                format!("文件夹中未被忽略的文件超过 {limit} 个。{narrow}"),
+            ),
+            Self::TooLarge { megabytes } => lang.pick(
+                format!("The folder has more than {megabytes} MB of new or changed files. {narrow}"),
+                format!("文件夹中新增或改动的文件超过 {megabytes} MB。{narrow}"),
+            ),
+            Self::TooSlow { seconds } => lang.pick(
+                format!("Reading the folder took more than {seconds} seconds. {narrow}"),
+                format!("读取文件夹超过了 {seconds} 秒。{narrow}"),
+            ),
+            Self::StoreFull => lang
+                .pick(
+                    "There is no room for a snapshot. Free some disk space, or delete tiller/snapshots in DSH's home.",
+                    "没有空间保存快照。请释放磁盘空间，或删除 DSH 主目录中的 tiller/snapshots。",
+                )
+                .into(),
+            Self::Other { message } => lang.pick(
+                format!("The snapshot failed ({message}). Check that the folder can be read and DSH's home written."),
+                format!("快照失败（{message}）。请确认文件夹可读，且 DSH 主目录可写。"),
+            ),
         }
     }
 }

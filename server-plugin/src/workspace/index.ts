@@ -1,0 +1,33 @@
+// The workspace service: snapshots of a folder, compared.
+
+import { realpathSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Context } from '../host/context.ts'
+import { dshHome } from '../host/home.ts'
+import { core } from '../runtime/core.ts'
+import { blindWorkspace, openWorkspace, type Workspace } from './workspace.ts'
+
+export type { Location } from './locate.ts'
+export type { Workspace }
+
+const workspaces = new Map<string, Workspace>()
+
+/** One for each real folder, shared by its sessions. It reads and writes nothing until it is used. */
+export function workspaceAt(ctx: Context, path: string): Workspace {
+  const home = dshHome(ctx)
+  if (!home) return blindWorkspace('this DSH does not say where its home is')
+  const folder = realOr(path)
+  const key = `${home}\0${folder}`
+  const workspace =
+    workspaces.get(key) ?? openWorkspace({ folder, home, limits: core((core) => core.workspaceLimits()) })
+  workspaces.set(key, workspace)
+  return workspace
+}
+
+function realOr(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return resolve(path)
+  }
+}

@@ -1,0 +1,52 @@
+// One folder's snapshots, and what can be asked of them.
+
+import type { FileChanges, FileDiff, Snapshot } from '../../generated/core.js'
+import { History, type SearchQuery } from './history.ts'
+import { type Location, locate } from './locate.ts'
+import type { Place } from './place.ts'
+import { Snapshots } from './snapshots.ts'
+import { Store } from './store.ts'
+
+/** No method rejects. Those that take an id give undefined if that snapshot is not in the store. */
+export interface Workspace {
+  /** The disk at or after the moment of the call. */
+  snapshot(): Promise<Snapshot>
+  changes(from: string, to: string): Promise<FileChanges | undefined>
+  diff(from: string, to: string, path: string): Promise<FileDiff | undefined>
+  /** Also undefined for a file that is absent, secret, binary or too large. */
+  read(id: string, path: string): Promise<string | undefined>
+  /** The paths that match any glob and, if `text` is given, contain any of it. */
+  search(id: string, query: SearchQuery): Promise<string[] | undefined>
+  /** For an absolute path that a file tool wrote. */
+  locate(path: string): Promise<Location>
+}
+
+export function openWorkspace(place: Place): Workspace {
+  const store = Store.of(place.home, place.folder)
+  const snapshots = new Snapshots(place, store)
+  const history = new History(store, place.limits)
+  return {
+    async snapshot() {
+      const outcome = await snapshots.take()
+      return 'why' in outcome ? { kind: 'failed', why: outcome.why } : { kind: 'taken', id: outcome.id }
+    },
+    changes: (from, to) => history.changes(from, to),
+    diff: (from, to, path) => history.diff(from, to, path),
+    read: (id, path) => history.read(id, path),
+    search: (id, query) => history.search(id, query),
+    locate: (path) => locate(place, snapshots, path),
+  }
+}
+
+/** For when there is nowhere to keep a store. */
+export function blindWorkspace(message: string): Workspace {
+  const unknown = async (): Promise<undefined> => undefined
+  return {
+    snapshot: async () => ({ kind: 'failed', why: { kind: 'other', message } }),
+    changes: unknown,
+    diff: unknown,
+    read: unknown,
+    search: unknown,
+    locate: async (path) => ({ path, covered: false }),
+  }
+}
