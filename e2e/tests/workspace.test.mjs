@@ -187,6 +187,7 @@ test('search takes globs and fixed strings', async () => {
     'x/c.ts': 'sum.mjs',
     'x/d.test.js': 'sumXmjs',
     '.env': 'sum.mjs',
+    'bad object.pem': 'its content is not kept, and git names it in a complaint',
   })
   const id = await w.id()
   const search = (globs, text, limit = 9) => w.search(id, { globs, text, limit })
@@ -377,6 +378,50 @@ test('nested repositories, submodules and linked worktrees are covered', async (
   assert.deepEqual(await open(w.at('tree')).files(), ['.gitignore', 'a.js'])
 })
 
+test('a submodule is covered even in an ignored folder', async () => {
+  const local = ['-c', 'protocol.file.allow=always', 'submodule', '-q']
+  const [inner, library] = [repository({ 'inner.js': '' }), repository({ 'lib.js': '' })]
+  git(library.folder, ...local, 'add', inner.folder, 'inner')
+  commitAll(library.folder)
+  const w = repository({ '.gitignore': 'vendor/\n' })
+  git(w.folder, ...local, 'add', '-f', library.folder, 'vendor/lib')
+  const outer = ['.gitignore', '.gitmodules', 'vendor/lib/.gitmodules']
+  assert.deepEqual(await w.files(), [...outer, 'vendor/lib/lib.js'])
+  await sleep(30)
+  await w.id()
+  git(w.at('vendor/lib'), ...local, 'update', '--init')
+  assert.deepEqual(await w.files(), [...outer, 'vendor/lib/inner/inner.js', 'vendor/lib/lib.js'])
+  const before = await w.id()
+  w.write({ 'vendor/lib/lib.js': 'x\n' })
+  assert.deepEqual(await w.changed(before), ['modified vendor/lib/lib.js +1 -0'])
+})
+
+test('a broken repository is read as a plain folder, and costs no snapshot', async () => {
+  const w = repository({ 'a.js': '', moved: '' })
+  const first = await w.id()
+  w.remove('moved')
+  w.write({ 'moved/.git': 'gitdir: ../gone\n', 'moved/b.js': '', 'half/.git/HEAD': '', 'half/c.js': '' })
+  assert.deepEqual(await w.files(), ['a.js', 'half/c.js', 'moved/b.js'])
+  assert.deepEqual(await open(w.at('moved')).files(), ['b.js'])
+  w.write({ '.git/config': '[[[' })
+  await w.snapshot()
+  assert.equal(await w.read(first, 'a.js'), '')
+})
+
+test('a sparse checkout is read as it is on disk, and is not written to', async () => {
+  const w = repository({ 'in/a.js': '', 'out/b.js': '' })
+  git(w.folder, 'sparse-checkout', 'set', '--sparse-index', 'in')
+  w.write({ 'in/new.js': 'staged' })
+  git(w.folder, 'add', 'in')
+  w.write({ 'out/stray.js': '' })
+  for (const isSparse of [true, false]) {
+    if (!isSparse) git(w.folder, '-c', 'index.sparse=false', 'update-index', '--force-write-index')
+    const before = fingerprint(w.folder)
+    assert.deepEqual(await w.files(), ['in/a.js', 'in/new.js', 'out/stray.js'])
+    assert.deepEqual(fingerprint(w.folder), before)
+  }
+})
+
 test('bytes stay raw, no configured program runs, and nothing is written to the project', async (t) => {
   const w = repository({ '.gitattributes': '* text=auto eol=lf ident filter=x diff=x\n', 'a.txt': 'a\n' })
   const ran = join(scratch(), 'ran')
@@ -511,6 +556,23 @@ test('locate resolves links and names what hides a path', async () => {
   }
   for (const [path, location] of Object.entries(expected))
     assert.deepEqual(await w.locate(w.at(path)), { path, ...location })
+
+  // Rules that no snapshot has seen yet count too.
+  const coveredAfter = async (files, path) => {
+    await sleep(30)
+    await w.id()
+    w.write(files)
+    return (await w.locate(w.at(path))).covered
+  }
+  assert.equal(await coveredAfter({ 'late/pyvenv.cfg': '' }, 'late/x.py'), false)
+  assert.equal(await coveredAfter({ 'src/.gitignore': '*.gen' }, 'src/x.gen'), false)
+  assert.equal(await coveredAfter({ '.git/info/exclude': 'mine' }, 'mine'), false)
+  await sleep(30)
+  await w.id()
+  w.write({ 'added.log': '' })
+  git(w.folder, 'add', '-f', 'added.log')
+  assert.equal((await w.locate(w.at('added.log'))).covered, true)
+  assert.ok((await w.files()).includes('added.log'))
 })
 
 test("a workspace is shared, costs nothing until used, and leaves out DSH's home", async () => {

@@ -19,19 +19,22 @@ pub fn shown_path(bytes: &[u8]) -> String {
 
 /// Whether git's complaint is about the store's own data, and not a passing fault or a bad request.
 pub fn is_corruption(complaint: &str) -> bool {
-    const SIGNS: &[&str] = &[
-        "bad config line",
-        "bad object",
-        "bad tree object",
+    const STARTS: &[&str] = &[
+        "bad config line ",
+        "bad object ",
+        "bad tree object ",
+        "corrupt loose object ",
         "inflate: ",
-        "is corrupt",
-        "not a git repository",
-        "error: object file ",
-        "unable to read tree",
-        "unable to unpack",
-        "corrupt loose object",
+        "loose object ",
+        "not a git repository: ",
+        "object file ",
+        "unable to read tree ",
+        "unable to unpack ",
     ];
-    SIGNS.iter().any(|sign| complaint.contains(sign))
+    // Only a message's start counts, since the rest may quote any file's name.
+    let mut messages =
+        complaint.lines().filter_map(|line| line.strip_prefix("fatal: ").or(line.strip_prefix("error: ")));
+    messages.any(|message| STARTS.iter().any(|start| message.starts_with(start)))
 }
 
 /// A file's content before and after, as object ids.

@@ -27,6 +27,7 @@ export class Coverage {
   readonly ignoredRuleFiles = new Set<RawPath>()
   /** Tracked paths that listing would not find: ignored, left out or deleted. */
   readonly forced = new Set<RawPath>()
+  #isOutdated = false
 
   constructor(index: OwnIndex, top: string, prefix: RawPath, stamps: Stamps) {
     this.index = index
@@ -83,9 +84,10 @@ export class Coverage {
   }
 
   async isOutdated(signal: AbortSignal): Promise<boolean> {
-    if (await this.stamps.changed()) return true
-    for (const repository of this.repositories) if (await repository.tracksOtherFiles(signal)) return true
-    return false
+    // A repository reports a change only once.
+    this.#isOutdated ||= await this.stamps.changed()
+    for (const repository of this.repositories) this.#isOutdated ||= await repository.tracksOtherFiles(signal)
+    return this.#isOutdated
   }
 
   /** Whether a path that git listed is a rule file or a repository that the survey did not see. */

@@ -2,7 +2,9 @@
 
 import { readlink, realpath } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { foldersOf, nameOf, rawOf, shown } from './paths.ts'
+import type { Coverage } from './coverage.ts'
+import { lookAt } from './edits.ts'
+import { foldersOf, nameOf, type RawPath, rawOf, shown } from './paths.ts'
 import { isInside, type Place } from './place.ts'
 import type { Snapshots } from './snapshots.ts'
 
@@ -20,21 +22,28 @@ export async function locate(place: Place, snapshots: Snapshots, written: string
   const [folder, real] = await Promise.all([resolved(place.folder), resolved(resolve(place.folder, written))])
   if (!isInside(folder, real)) return { path: real, covered: false }
   const path = relative(folder, real).replaceAll(sep, '/')
-  const location = snapshots.withScan(async (scan): Promise<Location> => {
-    if ('why' in scan) return { path, covered: false }
-    const { coverage } = scan
+  const location = snapshots.withCoverage(async (coverage): Promise<Location> => {
+    if (!coverage) return { path, covered: false }
     const file = coverage.prefix + rawOf(path)
     if (coverage.forced.has(file)) return { path, covered: true }
     const steps = [...foldersOf(file, coverage.prefix), file]
     const ignored = await coverage.ignored(steps, AbortSignal.timeout(place.limits.scanMs))
     const unseen = ['.git', ...coverage.names.toolFolders]
+    const marked = await Promise.all(steps.map((step) => hasMarker(coverage, step)))
     const root = steps.find(
-      (step) => ignored.includes(step) || coverage.leftOut.has(step) || unseen.includes(nameOf(step)),
+      (step, at) =>
+        ignored.includes(step) || marked[at] || coverage.leftOut.has(step) || unseen.includes(nameOf(step)),
     )
     if (root === undefined || root === file) return { path, covered: root === undefined }
     return { path, covered: false, uncoveredRoot: shown(root.slice(coverage.prefix.length)) }
   })
   return location.catch(() => ({ path, covered: false }))
+}
+
+/** The marker may be newer than the last scan. */
+async function hasMarker(coverage: Coverage, folder: RawPath): Promise<boolean> {
+  const found = await Promise.all(coverage.names.markers.map((name) => lookAt(coverage, `${folder}/${name}`)))
+  return found.some(Boolean)
 }
 
 /** Resolves links as far as the path exists. */

@@ -11,6 +11,8 @@ import { Stamps } from './stamps.ts'
 
 /** Reading an index would start the file monitor, and a partial clone would fetch what it lacks. */
 const INERT = settings({ 'core.fsmonitor': '' })
+/** Keeps git from expanding a sparse index for a folder that is on disk after all. */
+const STAY_SPARSE = settings({ 'sparse.expectFilesOutsideOfPatterns': true })
 const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' }
 
 /** One character to a byte. Empty unless it is a readable file: opening a FIFO would wait for ever. */
@@ -32,7 +34,7 @@ export class Repository {
   readonly #gitDir: string
   /** What linked worktrees share. */
   readonly commonDir: string
-  #lastListed?: { folder: string; digest: string; index: Stamps }
+  #lastListed?: { folder: string; scratch: string; digest: string; index: Stamps }
 
   private constructor(root: string, gitDir: string, commonDir: string) {
     this.root = root
@@ -69,15 +71,20 @@ export class Repository {
     return contentOf(path)
   }
 
-  /** The tracked paths under `folder`, from there. Each follows a letter and a space: `S` if it may be left out of a sparse checkout. */
-  async tracked(folder: string, signal: AbortSignal): Promise<RawPath[]> {
+  /**
+   * The tracked paths under `folder`, from there. Each follows a letter and a space: `S` if it may be left out
+   * of a sparse checkout. git writes trees even to read a sparse index, so it is given `scratch` for its objects.
+   */
+  async tracked(folder: string, scratch: string, signal: AbortSignal): Promise<RawPath[]> {
     const index = new Stamps()
     await index.add([join(this.#gitDir, 'index')])
-    const list = [...INERT, '-C', folder, 'ls-files', '-z', '-t']
-    const { records } = await git(list, { env: this.env, records: ALL, signal })
+    const sparse = (await this.#hasSparseIndex(signal)) ? ['--sparse'] : []
+    const list = [...INERT, ...STAY_SPARSE, '-C', folder, 'ls-files', '-z', '-t', ...sparse]
+    const env = { ...this.env, GIT_OBJECT_DIRECTORY: scratch }
+    const { records } = await git(list, { env, records: ALL, signal })
     const hash = createHash('sha1')
     await each(records, (record) => hash.update(`${record}\0`))
-    this.#lastListed = { folder, digest: hash.digest('hex'), index }
+    this.#lastListed = { folder, scratch, digest: hash.digest('hex'), index }
     return records
   }
 
@@ -85,8 +92,15 @@ export class Repository {
   async tracksOtherFiles(signal: AbortSignal): Promise<boolean> {
     const before = this.#lastListed
     if (!before || !(await before.index.changed())) return false
-    await this.tracked(before.folder, signal)
+    await this.tracked(before.folder, before.scratch, signal)
     return this.#lastListed?.digest !== before.digest
+  }
+
+  async #hasSparseIndex(signal: AbortSignal): Promise<boolean> {
+    if (!(await contentOf(join(this.#gitDir, 'info', 'sparse-checkout')))) return false
+    const query = ['config', '--bool', 'index.sparse']
+    const { bytes } = await git(query, { env: this.env, mayFindNothing: true, signal })
+    return bytes.toString().trim() === 'true'
   }
 }
 

@@ -50,6 +50,12 @@ export class Scanner {
     return !(await Promise.all([store.use(this.#last.id), exists(path), exists(excludes)])).includes(false)
   }
 
+  /** The last scan's, unless a file that it depended on has changed. */
+  async standingCoverage(signal: AbortSignal): Promise<Coverage | undefined> {
+    const coverage = this.#last?.coverage
+    return coverage && (await this.isIntact()) && !(await coverage.isOutdated(signal)) ? coverage : undefined
+  }
+
   async scan(signal: AbortSignal): Promise<Scan> {
     const start = Date.now()
     const rewritten = await this.#rewritten(start)

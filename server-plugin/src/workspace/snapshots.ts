@@ -6,6 +6,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { SnapshotFailure } from '../../generated/core.js'
 import { core } from '../runtime/core.ts'
+import type { Coverage } from './coverage.ts'
 import { failureOf, Refused } from './failure.ts'
 import { OwnIndex } from './own-index.ts'
 import type { Place } from './place.ts'
@@ -42,9 +43,14 @@ export class Snapshots {
     return this.#next
   }
 
-  /** Runs `work` with a new scan, before any other can change the scanner's files. */
-  withScan<T>(work: (outcome: Outcome) => Promise<T>): Promise<T> {
-    return this.#inTurn(async () => work(await this.#takeNow()))
+  /** Runs `work` between scans, which change the files that a coverage uses. It scans only if it must. */
+  withCoverage<T>(work: (coverage: Coverage | undefined) => Promise<T>): Promise<T> {
+    return this.#inTurn(async () => {
+      const standing = await this.#scanner?.standingCoverage(AbortSignal.timeout(this.#place.limits.scanMs))
+      if (standing) return work(standing)
+      const outcome = await this.#takeNow()
+      return work('why' in outcome ? undefined : outcome.coverage)
+    })
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {

@@ -1,9 +1,10 @@
 // Works out from nothing which files a snapshot holds, so that the answer never depends on earlier scans.
 
-import { lstat, realpath, rm, writeFile } from 'node:fs/promises'
+import { realpath, rm, writeFile } from 'node:fs/promises'
 import { dirname, join, relative, sep } from 'node:path'
 import { core } from '../runtime/core.ts'
 import { Coverage } from './coverage.ts'
+import { lookAt } from './edits.ts'
 import { Refused } from './failure.ts'
 import type { OwnIndex } from './own-index.ts'
 import { each, eachAtOnce } from './pace.ts'
@@ -57,15 +58,16 @@ export async function survey(
   const tracked = new Map<RawPath, RawPath[]>()
   if (repository) {
     coverage.repositories.push(repository)
-    tracked.set(coverage.prefix, await repository.tracked(place.folder, signal))
+    tracked.set(coverage.prefix, await repository.tracked(place.folder, index.folder, signal))
   }
-  const listed = await listAll(coverage, place.limits.files, signal, async (folder) => {
+  const enter = async (folder: RawPath): Promise<void> => {
     const nested = await Repository.at(join(coverage.top, shown(folder)), stamps)
     if (!nested) return
     coverage.repositories.push(nested)
-    tracked.set(`${folder}/`, await nested.tracked(nested.root, signal))
+    tracked.set(`${folder}/`, await nested.tracked(nested.root, index.folder, signal))
     await addRules(rulesIn(folder, await nested.excludes(stamps)))
-  })
+  }
+  const listed = await listAll(coverage, place.limits.files, signal, enter)
 
   const { ruleFiles, ignoredRuleFiles } = coverage
   await each(
@@ -82,7 +84,8 @@ export async function survey(
 
   const files = new Set<RawPath>()
   await each(listed, (path) => coverage.holds(path) && files.add(path))
-  for (const [prefix, records] of tracked) await addTracked(coverage, files, prefix, records)
+  // Entering a submodule adds to the map, and so to this loop.
+  for (const [prefix, records] of tracked) await addTracked(coverage, files, prefix, records, enter)
   if (files.size > place.limits.files) throw new Refused({ kind: 'tooManyFiles', limit: place.limits.files })
   return { coverage, files }
 }
@@ -126,27 +129,28 @@ async function listAll(
   }
 }
 
+/** Adds the tracked files that listing did not find, and enters the submodules that it did not reach. */
 async function addTracked(
   coverage: Coverage,
   files: Set<RawPath>,
   prefix: RawPath,
   records: RawPath[],
+  enter: (folder: RawPath) => Promise<void>,
 ): Promise<void> {
-  const force = (path: RawPath): void => {
-    coverage.forced.add(path)
-    files.add(path)
-  }
-  const sparse: RawPath[] = []
+  const unlisted = new Map<RawPath, { isSparse: boolean }>()
   await each(records, (record) => {
     const path = prefix + record.slice(2)
-    if (files.has(path) || coverage.nested.has(path) || core((core) => core.workspaceIsBytecode(path))) return
-    if (record.startsWith('S')) sparse.push(path)
-    else force(path)
+    if (files.has(path) || coverage.nested.has(path) || path.endsWith('/')) return
+    if (!core((core) => core.workspaceIsBytecode(path)))
+      unlisted.set(path, { isSparse: record.startsWith('S') })
   })
-  await eachAtOnce(sparse, (path) =>
-    lstat(onDisk(coverage.top, path)).then(
-      () => force(path),
-      () => {},
-    ),
-  )
+  const folders: RawPath[] = []
+  await eachAtOnce(unlisted, async ([path, { isSparse }]) => {
+    const found = await lookAt(coverage, path)
+    if (!found && isSparse) return
+    if (found?.isDirectory()) folders.push(path)
+    coverage.forced.add(path)
+    files.add(path)
+  })
+  for (const folder of folders) await enter(folder)
 }
