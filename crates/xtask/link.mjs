@@ -40,6 +40,8 @@ async function linkServer() {
     format: 'esm',
     // The rows share one copy of the hub and of the Wasm core.
     splitting: true,
+    // Its build for Node is CommonJS, whose `require` an ES module lacks.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
     define: { TILLER_VERSION },
   })
   copyFileSync('server-plugin/generated/core_bg.wasm', `${stage}/dist/server/core.wasm`)

@@ -18,10 +18,12 @@ declare module './context.ts' {
 
 export interface PresetRow {
   id: string
-  /** The id of the preset whose plugins it gets. */
+  /** The id of the preset that it is declared like, and whose plugins it gets by default. */
   like: string
   /** `name` and `description`, as lines of YAML. */
   metadata: string
+  /** As YAML. */
+  plugins?: string
 }
 
 let edits: Promise<unknown> = Promise.resolve()
@@ -54,11 +56,11 @@ async function replaceFile(path: string, text: string): Promise<void> {
 /** Resolves with the patch's path, and whether the row was there already. Undefined if this host has no such rows. */
 export async function addPresetRow(
   ctx: Context,
-  { id, like, metadata }: PresetRow,
+  { id, like, metadata, plugins: own }: PresetRow,
 ): Promise<{ path: string; added: boolean } | undefined> {
   const editor = ctx.get('configEditor')
   const original = editor?.entries().find(({ options: { config } }) => config?.id === like && config.plugins)
-  const plugins = original && (await ctx.get('agentPresets')?.readDocument?.(like))?.content
+  const plugins = own ?? (original && (await ctx.get('agentPresets')?.readDocument?.(like))?.content)
   if (!editor || !original || !plugins) return undefined
   const rowId = `tiller-preset-${id}`
   const config = `id: ${id}\n${metadata.trimEnd()}\nplugins:\n${indent(plugins.trimEnd(), 2)}\n`

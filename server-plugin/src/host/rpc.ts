@@ -33,7 +33,7 @@ interface Connection {
       options: { authority: Reach },
     ): unknown
   }
-  /** 0.2, where `rpc.handle` either throws or admits guests as well as the owner. */
+  /** 0.2, where `rpc.handle` admits guests as well as the owner. */
   fetch?: {
     register(route: {
       path: string

@@ -4,6 +4,7 @@ import type { SolConfig } from '../../generated/core.js'
 import { requireRecords } from '../host/commands.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
+import { keepSolPreset } from './keep-preset.ts'
 import { servePerson } from './person.ts'
 import { enforcePolicy } from './policy.ts'
 import { SolSessions } from './sessions.ts'
@@ -26,4 +27,5 @@ export const apply = featureRow<SolConfig>('sol', (row) => {
     signalViews(scope, (route) => core((c) => c.solGoverns(row.config, route))),
   )
   row.needsLogs()
+  keepSolPreset(row)
 })
