@@ -1,4 +1,5 @@
 // The contract with any DSH: each feature does its main job.
+// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
@@ -9,7 +10,7 @@ import { composer, openSettings, screenshot, useBrowser } from '../support/brows
 import { useDsh } from '../support/dsh.mjs'
 import { ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call, textOf } from '../support/mock.mjs'
-import { mend, PROJECT, read, runTests, SOL, verdict, write } from '../support/sol.mjs'
+import { delegate, mend, PROJECT, read, runTests, SOL, verdict, write } from '../support/sol.mjs'
 import { report, script, Tree } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
 import { View } from '../support/view.mjs'
@@ -139,6 +140,27 @@ function contract({ late }) {
     await until('the work to resume', () => session.file('b.mjs'))
     assert.match((await session.command('/sol reset')).text, /maxInputTokens: 100000/)
     assert.equal((await setting('sol', 'hardBudgetEnforcement')).customized, false)
+  })
+
+  test('a subagent that a budget stopped before its first request goes on, and its log stays readable', {
+    skip: ON_OLD_HOST && '0.1 logs the messages of a step itself',
+  }, async () => {
+    await dsh.configure('tiller-sol', { maxWorkflowSteps: 1, hardBudgetEnforcement: true })
+    const parent = await dsh.newSession({ model: SOL })
+    await run(parent, delegate('Count the quinces.'))
+    const child = await until('the subagent to stop', async () =>
+      (await dsh.sessions()).find(
+        ({ parentSessionId, running }) => parentSessionId === parent.id && !running,
+      ),
+    )
+    assert.ok(!dsh.mock.requests.some(({ messages }) => textOf(messages[1]).includes('Count the quinces.')))
+    await dsh.configure('tiller-sol')
+    const again = script(dsh, ['Seven.'])
+    await parent.send(script(dsh, [call('send_message', { agent_id: child.sessionId, message: again })]))
+    const request = await until('the subagent', () => dsh.mock.sent(again)[0])
+    assert.match(request.text, /# Sol workflow.*Count the quinces/s)
+    await dsh.restart()
+    assert.match(JSON.stringify(await dsh.session(child.sessionId).events()), /Count the quinces/)
   })
 
   test('/sol preset adds a preset of stock rows, once, that turns Sol on for any model', async () => {

@@ -1,7 +1,8 @@
 // The agent loop's hooks, in the order that one step meets them. A listener with `next` is a waterfall:
 // `{ prepend: true }` puts it outermost, where it sees what every other listener decided.
 
-import { type Agent, eventsOf, type Message } from './session.ts'
+import { randomUUID } from 'node:crypto'
+import { type Agent, eventsOf, type Message, type Session } from './session.ts'
 
 export interface PromptPart {
   name: string
@@ -90,6 +91,16 @@ export function keepClaimed({ session }: Agent, claimed: readonly Message[]): vo
   for (const message of claimed) {
     // The host works that one out afresh for the next step.
     if (logged.includes(message.id) || message.source.kind === 'runtime-context') continue
+    reservePrompt(session)
     session.append('user/message', message, { surfaceOp: 'append' })
   }
+}
+
+/** 0.2 never again opens a log in which a message comes before the system prompt. It fills in an empty one. */
+function reservePrompt(session: Session): void {
+  const events = eventsOf(session)
+  if (events.some(({ type }) => type === 'system/message' || type === 'user/message')) return
+  const { turn, step } = Object(events.findLast(({ type }) => type === 'step/start')?.data)
+  const message = { id: randomUUID(), role: 'system', content: [], source: { kind: 'system-prompt' } }
+  session.append('system/message', { turn, step, message }, { surfaceOp: 'append' })
 }
