@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
+import { ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call, latch, textOf } from '../support/mock.mjs'
 import { ASKS, branchOf, report, script, split, Tree, timesIn } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
@@ -304,9 +305,11 @@ test('a fork, an archived branch and a deleted workspace leave the tree whole', 
 
   await dsh.rpc('workspace.archiveSession', { sessionId: (await tree.branch(1)).id })
   await dsh.rpc('workspace.delete', { workspaceId: tree.session.workspaceId })
+  assert.equal((await tree.node(1)).session.presence, 'archived')
   for (const id of [1, 2]) await tree.tell(id, [report('return', 'Still works.')])
   const [, a, b] = await tree.nodes()
-  assert.deepEqual([a.session.presence, a.state, b.state], ['archived', 'returned', 'returned'])
+  assert.deepEqual([a.state, b.state], ['returned', 'returned'])
+  assert.equal(a.session.presence, ON_OLD_HOST ? 'archived' : 'present')
   assert.equal((await listed(b.session.id)).cwd, tree.session.cwd)
 })
 

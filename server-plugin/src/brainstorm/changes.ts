@@ -1,7 +1,7 @@
 // Every change to a tree: the core decides, and the steps it gives are carried out here.
 
 import type { BrainstormAnswer, BrainstormEvent, BrainstormStep, Lang } from '../../generated/core.js'
-import { setTitle } from '../host/branches.ts'
+import { setTitle, unarchive } from '../host/branches.ts'
 import { writeRecord } from '../host/commands.ts'
 import { resumeAgent } from '../host/gateway.ts'
 import { notice } from '../host/messages.ts'
@@ -105,6 +105,7 @@ async function take(
   if (step.do === 'queue') return errands.queue(root, step.ticket)
   if (step.do === 'withdraw') return errands.withdraw(root, step.ticket)
   const agent = await resumeAgent(scope, step.session)
+  if (step.do === 'say' || step.do === 'ask') await unarchive(scope, agent)
   switch (step.do) {
     case 'record':
       return writeRecord(scope, agent, { name: RECORD_COMMAND, args: step.record, line: step.line })

@@ -12,7 +12,12 @@ interface Workspace {
 
 declare module './context.ts' {
   interface Services {
-    workspaceRegistry: { list(): Workspace[]; archivedSessionIds?: readonly string[] }
+    workspaceRegistry: {
+      list(): Workspace[]
+      archivedSessionIds?: readonly string[]
+      /** 0.2 */
+      unarchiveSession?(id: string): Promise<void>
+    }
     sessionTitle: { rename(session: Session, title: string): unknown }
   }
 }
@@ -65,6 +70,11 @@ export async function joinWorkspaceOf(ctx: Context, parent: Agent, agent: Agent)
 
 export function archivedSessions(ctx: Context): Set<string> {
   return new Set(ctx.get('workspaceRegistry')?.archivedSessionIds)
+}
+
+/** 0.2 drops every message to an archived session. 0.1 runs it, and cannot unarchive. */
+export async function unarchive(ctx: Context, agent: Agent): Promise<void> {
+  if (archivedSessions(ctx).has(agent.id)) await ctx.get('workspaceRegistry')?.unarchiveSession?.(agent.id)
 }
 
 export function setTitle(ctx: Context, agent: Agent, title: string): void {
