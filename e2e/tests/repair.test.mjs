@@ -1,3 +1,5 @@
+// Also runs on DSH 0.1.
+
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -304,7 +306,11 @@ test('beside a plugin that accepts anything, no cut call runs, whichever loaded 
     async () => (await dsh.feature('repair')).off,
   )
   const alone = await endings.run(COMPLETIONS, [unterminated(COMPLETIONS, CUT_WRITE)])
-  assert.equal(alone.session.file('a.txt'), 'one\ntw')
+  // Without Tiller the cut call runs: on 0.1 with half its text, and on 0.2 with no arguments.
+  assert.deepEqual(
+    [alone.calls.length, alone.session.file('a.txt')],
+    [1, ON_OLD_HOST ? 'one\ntw' : undefined],
+  )
 
   await dsh.applyPatch(
     [PROBE, EAGER, { id: 'tiller-repair', disabled: false }],

@@ -66,6 +66,8 @@ impl Protocol {
 /// An adapter's report of a stream that stopped in the middle of an event. The host does not retry it.
 pub(crate) fn is_torn_event(message: &str) -> bool {
     message.starts_with("Could not parse Anthropic SSE event ")
+        || message == "Error reading response: malformed server-sent event JSON."
+        || message.starts_with("Invalid Codex SSE JSON: ")
         || message == "DeepSeek Messages SSE contains invalid JSON"
 }
 

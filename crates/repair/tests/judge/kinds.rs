@@ -128,8 +128,13 @@ fn other_failures_and_summaries_are_never_repaired() {
 fn failures_the_host_would_not_retry_become_retryable() {
     assert_eq!(remedy(&failed(DEEPSEEK, &[])), refused(Refusal::NoAnswer));
     assert_eq!(remedy(&failed(COMPLETIONS, &[])), Remedy::Pass);
-    let torn = "Could not parse Anthropic SSE event content_block_start: Unterminated string";
-    assert_eq!(remedy(&failed(torn, &[text("Whole.")])), refused(Refusal::CutBlock));
+    for torn in [
+        "Could not parse Anthropic SSE event content_block_start: Unterminated string",
+        "Error reading response: malformed server-sent event JSON.",
+        "Invalid Codex SSE JSON: Unterminated string",
+    ] {
+        assert_eq!(remedy(&failed(torn, &[text("Whole.")])), refused(Refusal::CutBlock));
+    }
 }
 
 #[test]
