@@ -114,7 +114,9 @@ export class Home {
   }
 
   get settings() {
-    return this.settingsFile ?? Object.fromEntries(this.#savedRows().map(({ id, config }) => [id, config]))
+    return (
+      this.settingsFile ?? Object.fromEntries(this.#configuredRows().map(({ id, config }) => [id, config]))
+    )
   }
 
   /** What settings.yaml holds. On its next start, 0.2 moves that into the profile's patch. */
@@ -136,15 +138,15 @@ export class Home {
   writePatch(rows, profile = 'web') {
     const folder = join(this.path, 'profiles', profile)
     mkdirSync(folder, { recursive: true })
-    const kept = this.#savedRows(profile).filter(({ id }) => !id.startsWith('tiller'))
+    // 0.2 names the plugin in each row that it saves settings in, and no test does.
+    const kept = this.#configuredRows(profile).filter(({ id, name }) => name && !id.startsWith('tiller'))
     const text = typeof rows === 'string' ? rows : stringify([...kept, ...rows])
     writeFileSync(join(folder, 'cordis.patch.yml'), text)
   }
 
-  /** The rows in which 0.2 has saved settings. It names the plugin in each, and no test does. */
-  #savedRows(profile = 'web') {
+  #configuredRows(profile = 'web') {
     const rows = readYaml(join(this.path, 'profiles', profile, 'cordis.patch.yml')) ?? []
-    return rows.filter((row) => row.name && row.config)
+    return rows.filter((row) => row.config)
   }
 
   /** 0.2 keeps settings by profile, so another profile is handed the web profile's models. */

@@ -1,4 +1,5 @@
 // One story, in order: a tree is built, DSH is killed, files go missing, and Tiller is removed.
+// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { globSync, rmSync } from 'node:fs'

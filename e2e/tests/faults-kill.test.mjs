@@ -27,11 +27,9 @@ async function assertOnlyTheMessageRuns({ tree, message }) {
 
 test('a request that was still queued is dropped, as its node says, when its row reloads', async () => {
   const waiting = await backedUp()
-  const reloaded = async () => (await waiting.tree.node(1)).pending === null
-  await dsh.applyPatch(
-    [...SET_UP.patch.slice(0, 2), { id: 'tiller-brainstorm', config: { maxBranches: 99 } }],
-    reloaded,
-  )
+  const disabled = [...SET_UP.patch, { id: 'tiller-brainstorm', disabled: true }]
+  await dsh.applyPatch(disabled, async () => (await dsh.feature('brainstorm')).off)
+  await dsh.applyPatch(SET_UP.patch, async () => (await waiting.tree.node(1)).pending === null)
   assert.match((await waiting.tree.node(1)).problem, /restart/)
   waiting.held.release()
   await until('the message', () => dsh.mock.sent(waiting.message).length > 0)

@@ -1,4 +1,5 @@
 // Traps, damaged logs, awkward text, odd config and hostile calls, in one DSH.
+// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
@@ -22,7 +23,8 @@ const PATCH = [
   { id: 'tiller-repair', config: { modelPattern: '^gpt' } },
 ]
 
-const fromNotepad = (yaml) => `\uFEFF${yaml.replaceAll('\n', '\r\n')}`
+/** With a comment first, as in DSH's own patch: 0.2 cannot save to one whose BOM is followed by a row. */
+const fromNotepad = (yaml) => `\uFEFF# Mine\n${yaml}`.replaceAll('\n', '\r\n')
 const settingsFile = () => join(dsh.home.path, 'settings.yaml')
 
 const dsh = useDsh({

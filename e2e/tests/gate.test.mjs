@@ -1,4 +1,5 @@
 // Plan's gate in a real DSH, judged by what happens to the files.
+// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'

@@ -1,4 +1,5 @@
 // What release 0.1.0 stored still opens whole.
+// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'

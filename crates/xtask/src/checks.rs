@@ -11,19 +11,8 @@ use crate::tools::Tools;
 /// These two only bind the pure crates to JavaScript and the page; the browser tests cover them.
 const WASM_CRATES: [&str; 2] = ["tiller-server", "tiller-client"];
 
-/// The tests that run on DSH 0.1 as well: each feature's main job, and each seam that differs.
-pub const ALSO_ON_OLD_HOST: &[&str] = &[
-    "brainstorm-restart.test",
-    "chat.test",
-    "faults.test",
-    "gate.test",
-    "hosts.test",
-    "repair-chunks.test",
-    "repair.test",
-    "sol-disk.test",
-    "sol-status.test",
-    "stored.test",
-];
+/// The line that a test file holds if it runs on both hosts: each feature's main job, and each seam that differs.
+const ALSO_ON_OLD_HOST: &str = "// Also runs on DSH 0.1.";
 
 pub fn native(tools: &Tools) -> Result<()> {
     step("Format");
@@ -44,18 +33,28 @@ pub fn types(tools: &Tools) -> Result<()> {
     tools.package_bin("tsc").arg("--noEmit").run()
 }
 
-/// Runs the files whose names hold one of `filters`, or all of them.
-pub fn browser_tests(mut node: Command, name: Option<&str>, filters: &[&str]) -> Result<()> {
+/// The test files whose names hold one of `filters`, or all of them.
+pub fn test_files(filters: &[String]) -> Result<Vec<String>> {
     let all =
         fs::read_dir("e2e/tests")?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let wanted = |file: &String| filters.is_empty() || filters.iter().any(|filter| file.contains(filter));
-    let mut files: Vec<_> = all.filter(|file| file.ends_with(".test.mjs")).filter(wanted).collect();
-    ensure!(!files.is_empty(), "no file in e2e/tests matches {filters:?}");
-    files.sort();
+    let files = all.filter(|file| file.ends_with(".test.mjs")).filter(wanted);
+    let mut paths: Vec<_> = files.map(|file| format!("e2e/tests/{file}")).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn old_host_files() -> Result<Vec<String>> {
+    let is_marked = |text: String| text.lines().any(|line| line == ALSO_ON_OLD_HOST);
+    Ok(test_files(&[])?.into_iter().filter(|path| fs::read_to_string(path).is_ok_and(is_marked)).collect())
+}
+
+pub fn browser_tests(mut node: Command, name: Option<&str>, files: &[String]) -> Result<()> {
+    ensure!(!files.is_empty(), "no file in e2e/tests matches");
     // Each file runs a DSH, and most a browser too; both wait much of the time.
     let at_once = std::thread::available_parallelism()?.get().min(6);
     node.args(["--test", "--test-reporter=spec", "--test-force-exit", "--test-timeout=900000"]);
     node.arg(format!("--test-concurrency={at_once}"));
     node.args(name.map(|name| format!("--test-name-pattern={name}")));
-    node.args(files.iter().map(|file| format!("e2e/tests/{file}"))).run()
+    node.args(files).run()
 }

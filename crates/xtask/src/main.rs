@@ -87,8 +87,7 @@ fn run(mut args: Args) -> Result<()> {
             let name = args.value("--name")?;
             let tools = Tools::with_browser()?;
             Hosts::install(&tools)?;
-            let filters: Vec<_> = args.0.iter().map(String::as_str).collect();
-            checks::browser_tests(stage(&tools)?, name.as_deref(), &filters)?;
+            checks::browser_tests(stage(&tools)?, name.as_deref(), &checks::test_files(&args.0)?)?;
         }
         "test" => {
             let tools = Tools::with_browser()?;
@@ -99,10 +98,10 @@ fn run(mut args: Args) -> Result<()> {
             bundle::pack(&tools, build)?;
             checks::types(&tools)?;
             step("Tests in DSH and Chromium");
-            checks::browser_tests(node_on(&tools, &host), None, &[])?;
+            checks::browser_tests(node_on(&tools, &host), None, &checks::test_files(&[])?)?;
             if dsh.is_none() && pinned.new.is_some() {
                 step("The main tests again, in DSH 0.1");
-                checks::browser_tests(node_on(&tools, &pinned.old), None, checks::ALSO_ON_OLD_HOST)?;
+                checks::browser_tests(node_on(&tools, &pinned.old), None, &checks::old_host_files()?)?;
             }
         }
         _ => bail!("there is no task \"{task}\"\n\n{USAGE}"),
