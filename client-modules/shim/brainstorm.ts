@@ -7,20 +7,14 @@ import {
   useState,
   useSyncExternalStore,
 } from 'react'
-import type {
-  BrainstormMark,
-  BrainstormRowKind,
-  SessionPulse,
-  TreeExport,
-} from '../generated/tiller-client.js'
+import type { BrainstormMark, SessionPulse, TreeExport } from '../generated/tiller-client.js'
 import type { Scope } from './host/context.ts'
-import { addTopTab, drawTool, leaveTopTab } from './host/conversation.ts'
+import { addTopTab, leaveTopTab } from './host/conversation.ts'
 import { type ListedSession, listSessions, onSessionsChange, openSession } from './host/sessions.ts'
 import { addSidebarTab } from './host/sidebar.ts'
 import { leptos } from './leptos.ts'
 import type { FeatureViews } from './page.ts'
-import { showCommand, showRecord } from './transcript.ts'
-import type { Wasm } from './wasm.ts'
+import { showCommand } from './transcript.ts'
 
 const ID = 'tiller-brainstorm'
 const ICON =
@@ -83,8 +77,11 @@ export const brainstormViews: FeatureViews = (page, scope) => {
     return createElement('div', { ref: frame, className: 'tiller-frame' }, view)
   }
 
+  /** A session that has just been made may be listed before its place in the tree is. */
+  let entered: string | undefined
   page.answer(scope, 'host/download', download)
   page.answer(scope, 'host/open-session', async (session: string) => {
+    entered = session
     if (await openSession(scope, session)) return leaveTopTab()
     throw new Error(
       page.lang === 'zh'
@@ -94,23 +91,21 @@ export const brainstormViews: FeatureViews = (page, scope) => {
   })
 
   addTopTab(scope, { id: ID, order: 20, label: title }, Brainstorm)
-  const suits = (id: string): boolean =>
-    listSessions(scope).some((one) => one.id === id && markOf(one)?.seat?.session === id)
-  addSidebarTab(scope, { id: ID, order: 30, title, icon: ICON, suits, content: Brainstorm })
-  showCommand(page, scope, 'brainstorm')
-  showRecord(page, scope, 'brainstorm-record')
-  drawRows(wasm, scope)
-}
-
-function drawRows(wasm: Wasm, scope: Scope<'slots'>): void {
-  const row = (kind: BrainstormRowKind, said: string, failed: boolean): ReactElement =>
-    leptos(wasm.mountBrainstormRow, { kind, said, failed })
-  const text = (value: unknown): string => (typeof value === 'string' ? value : '')
-  drawTool(scope, 'brainstorm_split', ({ args: { directions }, failure }) => {
-    const titles = Array.isArray(directions) ? directions.map((direction) => text(direction?.title)) : []
-    return row('split', failure ?? titles.join(' · '), failure !== undefined)
+  const rootOf = (id: string): string | undefined => {
+    const session = listSessions(scope).find((one) => one.id === id)
+    const seat = session && markOf(session)?.seat
+    return seat?.session === id ? seat.root : undefined
+  }
+  addSidebarTab(scope, {
+    id: ID,
+    order: 30,
+    title,
+    description: () =>
+      page.lang === 'zh' ? '在对话旁查看各个方向' : 'See every direction beside the conversation',
+    icon: ICON,
+    suits: (id) => rootOf(id) !== undefined,
+    follows: (from, to) => rootOf(from) !== undefined && (to === entered || rootOf(to) === rootOf(from)),
+    content: Brainstorm,
   })
-  drawTool(scope, 'brainstorm_report', ({ args: { kind, handoff }, failure }) =>
-    row(kind === 'return' ? 'conclusion' : 'state', failure ?? text(handoff), failure !== undefined),
-  )
+  showCommand(page, scope, 'brainstorm')
 }

@@ -39,3 +39,8 @@ function Leptos<Props>({ mount, props }: LeptosProps<Props>): ReactElement {
 export function leptos<Props>(mount: LeptosProps<Props>['mount'], props: Props, key?: string): ReactElement {
   return createElement(Leptos<Props>, { mount, props, key })
 }
+
+/** A row that the styles take out of the page, with its gap. */
+export function nothing(): ReactElement {
+  return createElement('span', { className: 'tiller-silent-row' })
+}

@@ -3,9 +3,9 @@ import type { PlanProjection } from '../generated/tiller-client.js'
 import {
   isBehindDialog,
   isDraft,
+  ModelSelector,
   onSessionChange,
   type PlanSeatProps,
-  reloadModel,
   useParentSession,
 } from './host/composer.ts'
 import { fillSlot } from './host/slots.ts'
@@ -22,7 +22,8 @@ export const planViews: FeatureViews = (page, scope) => {
   const { wasm, settings } = page
   const changes = new EventTarget()
   onSessionChange(scope, () => changes.dispatchEvent(new Event('change')))
-  page.answer(scope, 'host/reload-model', (session: string) => reloadModel(scope, session))
+  const selector = new ModelSelector(scope)
+  page.answer(scope, 'host/reload-model', (session: string) => selector.reload(session))
   page.answer(scope, 'host/announce', announce)
 
   function PlanControl(seat: PlanSeatProps): ReactElement {

@@ -2,7 +2,7 @@ import { useSyncExternalStore } from 'react'
 import { fillSlot } from './host/slots.ts'
 import { leptos } from './leptos.ts'
 import type { FeatureViews } from './page.ts'
-import { showCommand, showRecord } from './transcript.ts'
+import { showCommand, showLogs } from './transcript.ts'
 
 declare const TILLER_VERSION: string
 
@@ -18,6 +18,5 @@ export const settingsViews: FeatureViews = (page, scope) => {
     TillerSettings,
   )
   showCommand(page, scope, 'tiller')
-  showRecord(page, scope, 'tiller-allow')
-  showRecord(page, scope, 'tiller-repair')
+  showLogs(page, scope)
 }

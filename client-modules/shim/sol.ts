@@ -1,10 +1,10 @@
 import { type ReactElement, useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
 import type { SolSignal } from '../generated/tiller-client.js'
-import { useSelectedModel } from './host/composer.ts'
+import { ModelSelector } from './host/composer.ts'
 import { fillSlot, type SessionProps } from './host/slots.ts'
 import { leptos } from './leptos.ts'
 import type { FeatureViews } from './page.ts'
-import { showCommand, showRecord } from './transcript.ts'
+import { showCommand } from './transcript.ts'
 
 /** The least time between two fetches that a running turn causes. */
 const PACE_MS = 300
@@ -33,11 +33,12 @@ function onResize(listener: () => void): () => void {
 }
 
 export const solViews: FeatureViews = (page, scope) => {
+  const selector = new ModelSelector(scope)
   function SolChip({ sessionId: session, useProjection, useSession }: SessionProps): ReactElement {
     const revision = useProjection<SolSignal>('tillerSol')?.revision
     // During a turn the server goes by the route in force, and after it by the selected one.
     const running = useSession(({ running }) => running)
-    const stamp = usePaced([revision, running, useSelectedModel(scope, session)].join())
+    const stamp = usePaced([revision, running, selector.useRoute(session)].join())
     const width = useSyncExternalStore(onResize, () => innerWidth)
     const height = useSyncExternalStore(onResize, () => innerHeight)
     // The host draws this seat again for every key typed and every chunk streamed.
@@ -48,5 +49,4 @@ export const solViews: FeatureViews = (page, scope) => {
   }
   fillSlot(scope, { name: 'conversation.input.left', id: 'tiller-sol' }, SolChip)
   showCommand(page, scope, 'sol')
-  showRecord(page, scope, 'sol-record')
 }

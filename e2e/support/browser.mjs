@@ -1,5 +1,6 @@
 // DSH's page in a real Chromium.
 
+import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -9,13 +10,22 @@ import { ON_OLD_HOST, ROOT } from './home.mjs'
 import { PATIENCE_MS } from './until.mjs'
 
 export const composer = (page) => page.locator('[data-composer-card] :is(textarea, [data-composer-input])')
+export const draft = (page) => composer(page).evaluate((box) => box.value ?? box.textContent)
+/** 0.2 has another flow inside each group of tool calls. */
+export const chat = (page) => page.locator('[data-chat-flow]').first()
+
+/** What Tiller logs, and what the host logs when it catches a plugin's error. */
+const LOGGED_ERROR = /^dsh-tiller|slot entry crashed|without inject/
+/** Any page that is open while DSH is down logs this. */
+const SERVER_DOWN = /^dsh-tiller: no status:.*(Failed to fetch|network error)/is
 
 export class Browser {
   #launched
+  #pages = []
 
   /**
    * Opens DSH, on `session` if given, and waits for the composer. The page collects `errors` (uncaught, or
-   * logged by Tiller) and `outside` (requests for anything but DSH, all blocked). `prepare(page)` runs first.
+   * logged) and `outside` (requests for anything but DSH, all blocked). `prepare(page)` runs first.
    */
   async open(
     dsh,
@@ -31,10 +41,11 @@ export class Browser {
       deviceScaleFactor: scale,
     })
     context.setDefaultTimeout(PATIENCE_MS)
-    if (dsh.next) await context.addCookies(dsh.next.browserCookies)
+    if (dsh.remote) await context.addCookies(dsh.remote.browserCookies)
     const page = Object.assign(await context.newPage(), { errors: [], outside: [] })
-    page.on('pageerror', (error) => page.errors.push(error.stack))
-    page.on('console', (line) => line.text().startsWith('dsh-tiller') && page.errors.push(line.text()))
+    this.#pages.push(page)
+    page.on('pageerror', (error) => page.errors.push(error.stack || error.message))
+    page.on('console', (line) => LOGGED_ERROR.test(line.text()) && page.errors.push(line.text()))
     page.on('request', (request) => {
       if (/^https?:/.test(request.url()) && !request.url().startsWith(dsh.url))
         page.outside.push(request.url())
@@ -47,7 +58,22 @@ export class Browser {
     await prepare?.(page)
     await page.goto(dsh.url)
     await composer(page).waitFor()
+    // 0.2 draws the composer first, and would leave a blank session that got a message meanwhile.
+    if (session && dsh.remote) await page.locator(`[data-conversation-session="${session.id}"]`).waitFor()
     return page
+  }
+
+  /** Saves a picture of each open page. */
+  async photograph(name) {
+    const open = this.#pages.filter((page) => !page.isClosed())
+    await Promise.allSettled(open.map((page, at) => screenshot(page, `${name}-${at}`)))
+  }
+
+  /** The errors of every page since the last call. */
+  takeErrors() {
+    const errors = this.#pages.flatMap((page) => page.errors.splice(0))
+    this.#pages = this.#pages.filter((page) => !page.isClosed())
+    return errors.filter((error) => !SERVER_DOWN.test(error))
   }
 
   async closePages() {
@@ -59,10 +85,17 @@ export class Browser {
   }
 }
 
-/** One Chromium for a file, started on first use. Pages close after each test, unless `keepPages`. */
+/**
+ * One Chromium for a file, started on first use. Pages close after each test, unless `keepPages`. A page's
+ * error fails the test, so one that provokes errors takes them out of `page.errors`.
+ */
 export function useBrowser({ keepPages = false } = {}) {
   const browser = new Browser()
-  if (!keepPages) afterEach(() => browser.closePages())
+  afterEach(async (t) => {
+    if (t.error) await browser.photograph(`failed-${t.name.replace(/\W+/g, '-').slice(0, 40)}`)
+    if (!keepPages) await browser.closePages()
+    assert.deepEqual(browser.takeErrors(), [])
+  })
   after(() => browser.close())
   return browser
 }

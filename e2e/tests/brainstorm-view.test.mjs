@@ -2,9 +2,9 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { composer, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { chat, composer, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
-import { ROOT } from '../support/home.mjs'
+import { ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { latch, textOf } from '../support/mock.mjs'
 import { ASKS, report, script, split, Tree } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
@@ -32,10 +32,12 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await root.prompt('Hello')
   const tree = new Tree(root)
   const page = await browser.open(dsh, { session: root })
-  await page.route('**/brainstorm/tree', (route) => route.abort(), { times: 1 })
+  const asksForTree = (request) => `${request.url()} ${request.postData()}`.includes('brainstorm/tree')
+  await page.route(/\/tiller\//, (route) => (asksForTree(route.request()) ? route.abort() : route.continue()))
   await page.getByRole('tab', { name: 'Brainstorm' }).click()
   const view = new View(page)
   await view.root.getByRole('alert').getByText('could not be loaded').waitFor()
+  await page.unrouteAll()
   await view.press('Try again')
   await view.box('Topic').fill('Caching')
   await view.press('Start')
@@ -130,11 +132,11 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await view.select('Caching')
   // The root was left on the Brainstorm tab, and must open on its conversation all the same.
   await view.press('Enter conversation')
-  const transcript = page.locator('[data-chat-flow]')
+  const transcript = chat(page)
   await transcript.getByText('Discarded #3 “Edge cache”.').waitFor()
-  await transcript.getByText('Redis · Cron').waitFor()
+  await transcript.getByText(/^Added 2 directions.*Redis.*Cron/).waitFor()
   await transcript.locator('.tiller-output').getByText('# Caching').waitFor()
-  assert.doesNotMatch(await transcript.innerText(), /brainstorm-record|Completed|\{"/)
+  assert.doesNotMatch(await transcript.innerText(), /brainstorm-record|Completed(?! in)|\{"/)
   await screenshot(page, 'brainstorm-transcript')
   await assertClean(page)
 })
@@ -287,21 +289,17 @@ test("it shares no slot id with dsh-solo-thinking's page", async () => {
   await (await View.open(page)).count(3)
   await page.getByRole('tab', { name: 'Solo' }).click()
   for (const text of ['The other tree', 'Solo action', 'Solo button']) await page.getByText(text).waitFor()
-  assert.equal(await page.evaluate(() => window.sidebars.registered().better), 2)
+  assert.equal(await page.evaluate(() => window.sidebars.tabs()), 2)
   assert.deepEqual(page.errors, [])
 })
 
 test('there is one sidebar tab, whichever sidebar loads and whenever', async () => {
   const tree = await Tree.grow(dsh, ['Redis', 'Cron'])
-  const prepare = (page) => page.addInitScript("window.sidebarsAtBoot = ['native', 'better']")
+  const prepare = (page) => page.addInitScript("window.sidebarsAtBoot = ['better']")
   const page = await browser.open(dsh, { session: tree.session, prepare })
-  const registered = (better, native) =>
-    page.waitForFunction(
-      (tabs) => JSON.stringify(window.sidebars.registered()) === tabs,
-      JSON.stringify({ better, native }),
-    )
-  await registered(1, 0)
-  await page.getByRole('button', { name: 'Expand sidebar' }).click()
+  const registered = (tabs) => page.waitForFunction((tabs) => window.sidebars.tabs() === tabs, tabs)
+  await registered(1)
+  await page.locator('[data-dsh-better-sidebar]').getByRole('button', { name: 'Expand sidebar' }).click()
   const view = new View(page, '[data-dsh-better-sidebar]')
   await view.select('Cron')
   assert.equal(await view.root.getAttribute('data-shape'), 'outline')
@@ -310,10 +308,14 @@ test('there is one sidebar tab, whichever sidebar loads and whenever', async () 
   await assertClean(page)
 
   await page.evaluate(() => window.sidebars.unload('better'))
-  await registered(0, 1)
-  await new View(page, '[data-native-sidebar]').shows('Cron', 'Awake')
+  const hostEntry = page.locator('[data-sidebar-right-guide-entry=tiller-brainstorm]')
+  if (!ON_OLD_HOST) {
+    await page.getByRole('button', { name: 'Open right sidebar' }).click()
+    await hostEntry.waitFor()
+  }
   await page.evaluate(() => window.sidebars.load('better'))
-  await registered(1, 0)
+  await registered(1)
+  await hostEntry.waitFor({ state: 'detached' })
   await view.shows('Cron', 'Awake')
 
   const close = page.getByRole('button', { name: 'Close Brainstorm' })
@@ -325,6 +327,6 @@ test('there is one sidebar tab, whichever sidebar loads and whenever', async () 
   const isOff = async () => (await dsh.feature('brainstorm')).off
   await dsh.applyPatch([{ id: 'tiller-brainstorm', disabled: true }], isOff)
   await page.getByRole('tab', { name: 'Brainstorm' }).waitFor({ state: 'detached' })
-  await registered(0, 0)
+  await registered(0)
   assert.deepEqual(page.errors, [])
 })

@@ -6,7 +6,14 @@ import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { isDeepStrictEqual } from 'node:util'
-import { composer, openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import {
+  composer,
+  draft,
+  openSettings,
+  screenshot,
+  seriousViolations,
+  useBrowser,
+} from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { FAULTS, fixture, inside } from '../support/faults.mjs'
 import { BUNDLE, mockSettings } from '../support/home.mjs'
@@ -73,7 +80,7 @@ test('every subset of the rows gives just its own features, and a row that goes 
       ({ name }) => name,
     )
     const signs = {
-      tiller: [commands.includes('tiller'), await dsh.feature('core').then(Boolean, () => false)],
+      tiller: [commands.includes('tiller')],
       'tiller-plan': [/Plan mode/.test(dsh.mock.toolResults(trigger)[0]) && !session.file(`${count}.md`)],
       'tiller-repair': [reason.kind === 'completed'],
       'tiller-sol': [commands.includes('sol'), body.messages[0].content.includes('# Sol workflow')],
@@ -82,6 +89,8 @@ test('every subset of the rows gives just its own features, and a row that goes 
         JSON.stringify(body.tools).includes('brainstorm_split'),
       ],
     }
+    const answers = () => dsh.feature('core').then(Boolean, () => false)
+    await until(`pages to be served by any of [${rows}]`, async () => (await answers()) === rows.length > 0)
     for (const row of ROWS) {
       assert.deepEqual(
         signs[row],
@@ -138,7 +147,7 @@ test('disabling a row takes its views from an open page, and disabling all leave
   }
   const shows = async (rows) => {
     for (const [row, view] of Object.entries(views)) {
-      await view.waitFor({ state: rows.includes('tiller') && rows.includes(row) ? 'attached' : 'detached' })
+      await view.waitFor({ state: rows.includes(row) ? 'attached' : 'detached' })
     }
   }
   const left = () =>
@@ -151,11 +160,11 @@ test('disabling a row takes its views from an open page, and disabling all leave
   for (const rows of [ROWS.slice(0, 4), ROWS.slice(0, 2), ['tiller'], ROWS, ROWS.slice(1), ROWS, []]) {
     await runOnly(rows)
     await shows(rows)
-    if (rows === ROWS) {
+    if (rows.includes('tiller-brainstorm')) {
       await (await View.open(page)).select('Redis')
       const { styles, held } = await left()
       assert.deepEqual([styles, held.includes('keydown'), held.includes('ResizeObserver')], [1, true, true])
-    } else if (!rows.includes('tiller')) {
+    } else if (rows.length === 0) {
       await stockChip(page).waitFor()
       assert.deepEqual(await left(), { styles: 0, elements: 0, held: [] })
     }
@@ -187,7 +196,7 @@ test("after a panic the views come back, and after several in a row the host's c
   await page.getByRole('menuitemradio', { name: 'Build' }).waitFor()
   await page.keyboard.press('Escape')
   assert.match(page.errors.join('\n'), /dsh-tiller: panicked/)
-  assert.deepEqual([await composer(page).inputValue(), await notice(page).count()], ['A draft', 0])
+  assert.deepEqual([await draft(page), await notice(page).count()], ['A draft', 0])
 
   await page.evaluate('window.panics = Infinity')
   await control(page, 'Plan').click()
@@ -196,6 +205,7 @@ test("after a panic the views come back, and after several in a row the host's c
   await assertComposerWorks(page)
   await notice(page).getByRole('button', { name: 'Dismiss' }).click()
   await page.locator('style[data-plugin=dsh-tiller]').waitFor({ state: 'detached' })
+  page.errors.length = 0
 })
 
 test("where the browser refuses Wasm, the host's control and the composer work, and Settings says why", async () => {
@@ -206,6 +216,7 @@ test("where the browser refuses Wasm, the host's control and the composer work, 
   await until('Build', async () => !(await session.projection('plan')).active)
   await assertComposerWorks(page)
   await (await openSettings(page, 'Tiller')).getByText('does not run WebAssembly').waitFor()
+  assert.match(page.errors.shift(), /cannot run Tiller's views/)
 })
 
 test("beside another plugin in the plan seat, Tiller's control is drawn, whichever came first", async (t) => {

@@ -78,10 +78,15 @@ test('the control switches the mode, by mouse and by keyboard, and rolls back a 
 test('the shortcut keeps the draft and caret, and can be changed or turned off', async () => {
   const session = await dsh.newSession()
   const page = await open(session)
+  // A text area on 0.1, and an editable element on 0.2.
   const draft = () =>
-    composer(page).evaluate((box) => [box.value, box.selectionStart, box === document.activeElement])
+    composer(page).evaluate((box) => [
+      box.value ?? box.textContent,
+      box.selectionStart ?? getSelection().anchorOffset,
+      box === document.activeElement,
+    ])
   await composer(page).fill('half a thought')
-  await composer(page).evaluate((box) => box.setSelectionRange(4, 4))
+  for (const _ of ' a thought') await page.keyboard.press('ArrowLeft')
   const toggles = async (press, mode) => {
     await press()
     await settledIn(page, mode)
@@ -179,7 +184,7 @@ test('each mode uses its model from the very next request, and the default model
   await session.selectModel('gpt-5.6-luna')
   await session.prompt(dsh.mock.on('own pick', ['OK.']))
   assert.deepEqual(modelsUsed('own pick'), ['gpt-5.6-luna'])
-  assert.equal(dsh.home.settings['agent-default-model'].model, 'gpt-5.6-luna')
+  await until('the new default', () => dsh.home.settings['agent-default-model'].model === 'gpt-5.6-luna')
   await session.selectModel(saved.model)
 })
 
@@ -230,7 +235,9 @@ test("the host's own chip returns without Wasm, and when the row is disabled", a
     page.addInitScript(() => {
       delete globalThis.WebAssembly
     })
-  await stockChip(await browser.open(dsh, { session, prepare: breakWasm })).waitFor()
+  const bare = await browser.open(dsh, { session, prepare: breakWasm })
+  await stockChip(bare).waitFor()
+  assert.match(await until('the error', () => bare.errors.shift()), /cannot run Tiller's views/)
 
   const page = await open(session, { locale: 'zh-CN', width: 480 })
   await control(page, 'Plan').click()

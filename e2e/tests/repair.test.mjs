@@ -120,7 +120,7 @@ describe('reported faults', { concurrency: true }, () => {
     const { calls, laterRequests, notices } = await endings.run(DEEPSEEK, [read('call_1')], options)
     assert.equal(calls.length, 2)
     assert.match(JSON.stringify(laterRequests[0].messages.at(-1)), /plum/)
-    assert.deepEqual(notices, ['Repaired: the tool calls below came whole, but with no end marker.'])
+    assert.deepEqual(notices, ["Repaired: this turn's tool calls came whole, but with no end marker."])
   })
 
   for (const [name, protocol, parts, message] of [

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
-use tiller_brainstorm::wire::{Answer, BrainstormView, NodeDetail, NodeId, TreeExport};
+use tiller_brainstorm::wire::{
+    Answer, BrainstormView, MarkdownRequest, NodeDetail, NodeId, ParsedMarkdown, TreeExport,
+};
 use tiller_brainstorm::{
     BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormScene, BrainstormTool, Ledger,
     MemberSession, Membership, NoticeReceipts,
@@ -107,6 +109,11 @@ pub fn notice(
 ) -> Result<Option<Ts<BrainstormNotice>>, JsError> {
     let (scene, receipts) = (read(&scene)?, read(&receipts)?);
     selected(|ledger| tiller_brainstorm::notice(ledger, &scene, &receipts)).as_ref().map(reply).transpose()
+}
+
+#[wasm_bindgen(js_name = brainstormMarkdown)]
+pub fn markdown(request: Ts<MarkdownRequest>) -> Reply<ParsedMarkdown> {
+    reply(&ParsedMarkdown { nodes: tiller_brainstorm::markdown::parse(&read(&request)?.text) })
 }
 
 #[wasm_bindgen(js_name = brainstormMembership)]

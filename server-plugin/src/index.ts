@@ -1,16 +1,21 @@
-// The `tiller` row: `/tiller`, and everything the browser calls.
+// The `tiller` row: `/tiller`, and the name under which the host finds the page's code.
 
+import type { LiveConfig } from './host/config.ts'
+import type { Scope } from './host/context.ts'
+import { onlyCarriesPageCode } from './host/page-code.ts'
 import { featureRow } from './runtime/row.ts'
 import { tillerCommand } from './status/command.ts'
-import { servePages } from './status/pages.ts'
 import { trapLines } from './status/status.ts'
 
 export { Config } from './host/config.ts'
 
 export const name = 'tiller'
 
-export const apply = featureRow('core', (row) => {
+const startRow = featureRow('core', (row) => {
   row.report(trapLines)
   row.uses(['commands'], (scope) => row.command(scope, tillerCommand(row)))
-  row.uses(['connection'], (scope) => servePages(row, scope))
 })
+
+export function apply(ctx: Scope, config: LiveConfig): void {
+  if (!onlyCarriesPageCode(config)) startRow(ctx, config)
+}

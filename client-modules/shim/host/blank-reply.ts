@@ -1,6 +1,6 @@
 import { createElement, type ReactElement, useEffect, useState } from 'react'
+import type { CommandRow } from './chat.ts'
 import type { Scope } from './context.ts'
-import type { CommandRow } from './conversation.ts'
 import { fillSlot, type SessionProps } from './slots.ts'
 
 /**
@@ -19,7 +19,7 @@ export function drawBlankReply(
     const [reply, setReply] = useState<{ session: string; row: ReactElement }>()
     useEffect(() => {
       const stop = scope.on('command/executed', (session, executed, { kind, text = '' }) => {
-        const row = draw({ args: '', outcome: text, failed: kind === 'error' })
+        const row = draw({ name, args: '', outcome: text, failed: kind === 'error' })
         setReply(executed === name ? { session, row } : undefined)
       })
       return () => void stop()

@@ -1,7 +1,7 @@
 // The host's composer: its message box, its model selector, and the session behind it.
 
 import { useCallback, useSyncExternalStore } from 'react'
-import { type Context, using } from './context.ts'
+import { type Context, type Scope, type Services, using } from './context.ts'
 import type { SessionProps } from './slots.ts'
 
 interface ModelDirectory {
@@ -40,11 +40,6 @@ export function isBehindDialog(): boolean {
   return document.querySelector('[aria-modal="true"]') !== null
 }
 
-/** The 0.1 selector reads the session's model only when it opens. */
-export async function reloadModel(ctx: Context, session: string): Promise<void> {
-  await ctx.get('modelDirectories')?.directoryFor(session).load()
-}
-
 /** Calls `listener` when any session changes its agent preset, and when the server is back. */
 export function onSessionChange(ctx: Context, listener: () => void): void {
   ctx.on('connection/reset', listener)
@@ -53,12 +48,46 @@ export function onSessionChange(ctx: Context, listener: () => void): void {
   })
 }
 
-/** The route that the model selector shows. Empty until it has loaded, and in a host without one. */
-export function useSelectedModel(ctx: Context, session: string): string {
-  const store = ctx.get('modelDirectories')?.directoryFor(session).store
-  const subscribe = useCallback((listener: () => void) => store?.subscribe(listener) ?? (() => {}), [store])
-  return useSyncExternalStore(subscribe, () => {
-    const current = store?.getSnapshot().current
-    return current ? `${current.provider}/${current.model}` : ''
-  })
+export class ModelSelector {
+  private directories: Services['modelDirectories'] | undefined
+  private readonly listeners = new Set<() => void>()
+
+  constructor(ctx: Context) {
+    const follow = (scope: Scope<'modelDirectories'>): void =>
+      void scope.effect(() => {
+        this.set(scope.modelDirectories)
+        return () => this.set(undefined)
+      })
+    using(ctx, ['modelDirectories'], (scope) => {
+      // On 0.2 it reaches these through its caller's scope.
+      if (scope.get('remote.session'))
+        using(scope, ['modelDirectories', 'sessions', 'remote', 'remote.session'], follow)
+      else follow(scope)
+    })
+  }
+
+  /** The 0.1 selector reads the session's model only when it opens. */
+  async reload(session: string): Promise<void> {
+    await this.directories?.directoryFor(session).load()
+  }
+
+  /** The route that it shows. Empty until it has loaded, and in a host without one. */
+  useRoute(session: string): string {
+    const store = useSyncExternalStore(this.subscribe, () => this.directories)?.directoryFor(session).store
+    const subscribe = useCallback((listener: () => void) => store?.subscribe(listener) ?? (() => {}), [store])
+    return useSyncExternalStore(subscribe, () => {
+      const current = store?.getSnapshot().current
+      return current ? `${current.provider}/${current.model}` : ''
+    })
+  }
+
+  private readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener)
+    return () => this.listeners.delete(listener)
+  }
+
+  private set(directories: Services['modelDirectories'] | undefined): void {
+    this.directories = directories
+    for (const listener of this.listeners) listener()
+  }
 }

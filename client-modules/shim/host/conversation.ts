@@ -1,4 +1,4 @@
-// The conversation column: its top tabs, its composer and the command rows of its transcript.
+// The conversation column's top tabs.
 
 import { type ComponentType, createElement, type ReactElement } from 'react'
 import type { Scope } from './context.ts'
@@ -17,7 +17,7 @@ export function addTopTab(
   fillSlot(scope, { name: 'conversation.view', ...seat }, TopTab)
 }
 
-const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame)
+export const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame)
 
 /**
  * The host remembers the top tab of each session and gives a plugin no call to change it. So if a
@@ -32,58 +32,4 @@ export async function leaveTopTab(): Promise<void> {
     document.querySelector('[data-conversation-tabs]') ??
     shown?.closest('[data-conversation-scroll]')?.parentElement
   if (shown) tabs?.querySelector<HTMLElement>('[role=tab]')?.click()
-}
-
-export interface CommandRow {
-  args: string
-  /** Empty while it runs. */
-  outcome: string
-  failed: boolean
-}
-
-interface CommandNode {
-  args: string | null
-  outcome: { kind: string; text?: string } | null
-}
-
-/** Replaces the transcript's row for one command. */
-export function drawCommand(
-  scope: Scope<'slots'>,
-  name: string,
-  draw: (row: CommandRow) => ReactElement,
-): void {
-  function Command({ node: { args, outcome } }: { node: CommandNode }): ReactElement {
-    return draw({ args: args ?? '', outcome: outcome?.text ?? '', failed: outcome?.kind === 'error' })
-  }
-  fillSlot(scope, { name: 'conversation.chat.commandview', key: name }, Command)
-}
-
-export interface ToolRow {
-  /** Empty while they are still arriving, or if the model wrote them badly. */
-  args: Record<string, unknown>
-  failure: string | undefined
-}
-
-interface ToolBlock {
-  argsRaw?: string
-  call?: { argsRaw: string } | null
-  content?: { text?: string }[]
-  isError?: boolean
-}
-
-function parsed(json = ''): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(json))
-  } catch {
-    return {}
-  }
-}
-
-/** Replaces the transcript's row for one tool, which would show its arguments as JSON. */
-export function drawTool(scope: Scope<'slots'>, name: string, draw: (row: ToolRow) => ReactElement): void {
-  function Tool({ block }: { block: ToolBlock }): ReactElement {
-    const failure = block.isError ? (block.content ?? []).map(({ text }) => text ?? '').join('') : undefined
-    return draw({ args: parsed(block.argsRaw ?? block.call?.argsRaw), failure })
-  }
-  fillSlot(scope, { name: 'tool.call.toolview', key: name }, Tool)
 }

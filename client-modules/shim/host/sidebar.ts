@@ -1,8 +1,9 @@
 // One tab in a sidebar: Better Sidebar's when that plugin is loaded, else DSH 0.2's own.
 // Later Better Sidebars put their tabs in DSH's, so registering with both would show it twice.
 
-import { type ComponentType, createElement, type ReactElement, useEffect } from 'react'
+import { type ComponentType, createElement, Fragment, type ReactElement, useEffect } from 'react'
 import { type Fiber, type Scope, using } from './context.ts'
+import { nextFrame } from './conversation.ts'
 import { onSessionsChange } from './sessions.ts'
 import { fillSlot, type SessionProps } from './slots.ts'
 
@@ -33,18 +34,31 @@ interface NativeTabs {
     id: string
     kind: string
     title(): string
-    guide: { id: string; order: number; title(): string }[]
+    guide: {
+      id: string
+      order: number
+      title(): string
+      description(): string
+      icon: ComponentType<{ size: number }>
+    }[]
   }): () => void
 }
 
+interface NativeSidebar {
+  /** The session on screen. It changes before the page is drawn again. */
+  mounted: { getSnapshot(): string | undefined; subscribe(listener: () => void): () => void }
+  openTab(kind: string): void
+}
+
 interface NativeTabProps extends SessionProps {
-  useTabInfo(): { tab: { visible: boolean } }
+  useTabInfo(): { tab: { visible: boolean }; sidebar?: { fullscreen: boolean } }
 }
 
 declare module './context.ts' {
   interface Services {
     betterSidebar: BetterSidebar
     sidebarRightTabs: NativeTabs
+    sidebarRight: NativeSidebar
   }
 }
 
@@ -52,10 +66,13 @@ export interface SidebarTab {
   id: string
   order: number
   title(): string
+  description(): string
   /** A line drawing on a 16 by 16 grid. */
   icon: string
   /** Whether this session should have the tab without asking for it. */
   suits(session: string): boolean
+  /** Whether it stays open when the person goes from one session to the other. */
+  follows(from: string, to: string): boolean
   /** Mounted only while it can be seen. */
   content: ComponentType<{ session: string }>
 }
@@ -84,14 +101,16 @@ export function addSidebarTab(scope: Scope<'slots'>, tab: SidebarTab): void {
   })
 }
 
+function iconOf({ icon }: SidebarTab, size: number): ReactElement {
+  const style = { width: size, height: size, strokeWidth: 21 / size }
+  const drawing = { className: 'tiller-icon', style, viewBox: '0 0 16 16', 'aria-hidden': true }
+  return createElement('svg', drawing, createElement('path', { d: icon }))
+}
+
 function addBetterTab(scope: Scope<'betterSidebar'>, tab: SidebarTab): void {
   const { id, order, title, content } = tab
   const sidebar = scope.betterSidebar
-  const icon = (size: number): ReactElement => {
-    const style = { width: size, height: size }
-    const drawing = { className: 'tiller-icon', style, viewBox: '0 0 16 16', 'aria-hidden': true }
-    return createElement('svg', drawing, createElement('path', { d: tab.icon }))
-  }
+  const icon = (size: number): ReactElement => iconOf(tab, size)
   function BetterTab({ scope, tab, visible }: BetterTabProps): ReactElement | null {
     // It keeps the title that the tab opened with, in that language.
     useEffect(() => {
@@ -106,15 +125,41 @@ function addBetterTab(scope: Scope<'betterSidebar'>, tab: SidebarTab): void {
   check()
 }
 
-function addNativeTab(
-  scope: Scope<'sidebarRightTabs' | 'slots'>,
-  { id, order, title, content }: SidebarTab,
-): void {
+function addNativeTab(scope: Scope<'sidebarRightTabs' | 'slots'>, tab: SidebarTab): void {
+  const { id, order, title, description, content } = tab
+  /** The sessions in which it stands beside the conversation. */
+  const beside = new Set<string>()
   function NativeTab({ sessionId, useTabInfo }: NativeTabProps): ReactElement | null {
-    return useTabInfo().tab.visible ? createElement(content, { session: sessionId }) : null
+    const { tab, sidebar } = useTabInfo()
+    const isBeside = tab.visible && !sidebar?.fullscreen
+    useEffect(() => {
+      if (isBeside) beside.add(sessionId)
+      return () => void beside.delete(sessionId)
+    }, [isBeside, sessionId])
+    return tab.visible ? createElement(content, { session: sessionId }) : null
   }
-  scope.effect(() => scope.sidebarRightTabs.register({ id, kind: id, title, guide: [{ id, order, title }] }))
+  const guide = [{ id, order, title, description, icon: ({ size }: { size: number }) => iconOf(tab, size) }]
+  scope.effect(() => scope.sidebarRightTabs.register({ id, kind: id, title, guide }))
   fillSlot(scope, { name: 'sidebar.right.pane.tab', key: id }, NativeTab)
+  fillSlot(scope, { name: 'sidebar.right.pane.tab.title', key: id }, () =>
+    createElement(Fragment, null, iconOf(tab, 16), title()),
+  )
+  using(scope, ['sidebarRight'], (inner) => carryAlong(inner, tab, beside))
+}
+
+/** Each session has a sidebar of its own, which starts closed. */
+function carryAlong(scope: Scope<'sidebarRight'>, { id, follows }: SidebarTab, beside: Set<string>): void {
+  const { mounted } = scope.sidebarRight
+  let shown = mounted.getSnapshot()
+  const follow = async (): Promise<void> => {
+    const [from, to] = [shown, mounted.getSnapshot()]
+    shown = to
+    if (!from || !to || !beside.has(from) || !follows(from, to)) return
+    // The other sidebar exists once it has been drawn.
+    await nextFrame()
+    if (shown === to) scope.sidebarRight.openTab(id)
+  }
+  scope.effect(() => mounted.subscribe(() => follow().catch((error) => console.error('dsh-tiller:', error))))
 }
 
 /** Opens the tab in the current session's sidebar, unexpanded and only once: a closed tab stays closed. */

@@ -1,32 +1,36 @@
-//! Brainstorm's tool calls in a conversation, in words.
+//! Brainstorm in a conversation: its tool calls in words, what a session was given, and what it reported.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use serde::Deserialize;
-use tiller_brainstorm::wire::HandoffKind;
+use tiller_brainstorm::wire::{self, HandoffKind, MarkdownRequest, ParsedMarkdown};
+use tiller_brainstorm::{Given, GivenKind, given};
+use tiller_config::typed;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use super::handoff::heading;
 use super::icons;
-use super::kit::live;
+use super::kit::{el, live, text, words};
+use super::markdown::markdown;
 use crate::app::t;
 use crate::mount::{MountedView, mount};
-use crate::transcript;
+use crate::ui::icon;
+use crate::{bridge, transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum BrainstormRowKind {
     Split,
-    State,
-    Conclusion,
+    Report,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct BrainstormRowProps {
     pub kind: BrainstormRowKind,
-    /// The titles of a split or the text of a report; or why it failed.
+    /// The titles of a split, or why the call failed.
     pub said: String,
     pub failed: bool,
 }
@@ -41,9 +45,61 @@ pub fn row(props: Signal<BrainstormRowProps>) -> AnyView {
         let BrainstormRowProps { kind, said, failed } = &*props.read();
         let title = match kind {
             BrainstormRowKind::Split => t("Split", "拆分"),
-            BrainstormRowKind::State => heading(HandoffKind::State),
-            BrainstormRowKind::Conclusion => heading(HandoffKind::Conclusion),
+            BrainstormRowKind::Report => t("Report", "汇报"),
         };
         transcript::row(icons::BRANCH, title, said, *failed)
     })
+}
+
+/// The arguments of a `brainstorm_report` that was stored.
+#[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
+pub struct ReportProps {
+    pub kind: String,
+    pub handoff: String,
+}
+
+#[wasm_bindgen(js_name = mountReport)]
+pub fn mount_report(element: HtmlElement, props: Ts<ReportProps>) -> Result<MountedView, JsError> {
+    mount(element, props, report)
+}
+
+pub fn report(props: Signal<ReportProps>) -> AnyView {
+    live(move || {
+        let ReportProps { kind, handoff } = &*props.read();
+        let kind = if typed::fold(kind) == "return" { HandoffKind::Conclusion } else { HandoffKind::State };
+        let title = el("p", "", vec![text("span", "tiller-typed", heading(kind))]);
+        let body = el("div", "tiller-handoffs", vec![formatted(handoff)]);
+        el("div", "tiller-command", vec![icon(icons::BRANCH), title, body])
+    })
+}
+
+/// Nothing, unless the notice is the one that a branch or a plan session began with.
+pub fn what_was_given(notice: &str) -> AnyView {
+    let part = |Given { kind, from, text: said }: Given| {
+        let name = match kind {
+            GivenKind::Topic => t("Topic", "主题"),
+            GivenKind::WordsAtSplit => t("Your words at the split", "你拆分时的原话"),
+            GivenKind::Constraint => t("Constraint", "约束"),
+            GivenKind::Handoff(kind) => heading(kind),
+        };
+        let body = if matches!(kind, GivenKind::Handoff(_)) { formatted(said) } else { plain(said) };
+        el("section", "", vec![el("h3", "", vec![words(name), words(" "), words(from)]), body])
+    };
+    let parts: Vec<_> = given(notice).into_iter().map(part).collect();
+    if parts.is_empty() {
+        return ().into_any();
+    }
+    transcript::output("tiller-handoffs tiller-given", parts.into_any())
+}
+
+fn plain(source: &str) -> AnyView {
+    text("div", "tiller-plain", source)
+}
+
+/// As plain text until the server has parsed it, and where it cannot be asked.
+fn formatted(source: &str) -> AnyView {
+    let (source, parsed) = (source.to_owned(), RwSignal::new(None));
+    let answer = bridge::call::<ParsedMarkdown, _>(wire::MARKDOWN, &MarkdownRequest { text: source.clone() });
+    spawn_local(async move { _ = parsed.try_set(answer.await.ok()) });
+    live(move || parsed.read().as_ref().map_or_else(|| plain(&source), |parsed| markdown(&parsed.nodes)))
 }

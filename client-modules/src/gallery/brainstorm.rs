@@ -4,7 +4,9 @@ use tiller_brainstorm::wire::{self, *};
 use wasm_bindgen::JsValue;
 
 use super::Exhibit;
-use crate::brainstorm::transcript::{BrainstormRowKind as Kind, BrainstormRowProps, row};
+use crate::brainstorm::transcript::{
+    BrainstormRowKind as Kind, BrainstormRowProps, ReportProps, report, row,
+};
 use crate::brainstorm::{BrainstormProps, brainstorm};
 use crate::bridge::{from_js, to_js};
 
@@ -41,9 +43,9 @@ fn exhibits() -> AnyView {
         row(Signal::stored(BrainstormRowProps { kind, said: said.into(), failed }))
     };
     let frames = [(0, 1100), (1, 1100), (5, 1100), (40, 1100), (400, 1100), (5, 380), (40, 380)];
-    let lines =
-        [(Kind::Split, "WebSocket push · Server-sent events", false), (Kind::Conclusion, REPORT, false)];
-    view! { {frames.map(frame).collect_view()} <h3>"Transcript"</h3> {lines.map(line).collect_view()} }
+    let lines = [(Kind::Split, "WebSocket push · Server-sent events", false), (Kind::Report, "", false)];
+    let conclusion = report(Signal::stored(ReportProps { kind: "return".into(), handoff: REPORT.into() }));
+    view! { {frames.map(frame).collect_view()} <h3>"Transcript"</h3> {lines.map(line).collect_view()} {conclusion} }
         .into_any()
 }
 

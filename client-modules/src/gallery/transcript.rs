@@ -1,7 +1,9 @@
 use leptos::prelude::*;
 
 use super::Exhibit;
-use crate::transcript::{CommandRowProps, command_row};
+use crate::transcript::{
+    CommandRowProps, NoticeRowProps, RefusalRowProps, command_row, notice_row, refusal_row,
+};
 
 const SAMPLES: [(&str, &str, &str, bool); 8] = [
     ("tiller", " check git status", "allow: it only reads", false),
@@ -21,5 +23,13 @@ fn samples() -> AnyView {
         let props = CommandRowProps { name: name.into(), args: args.into(), outcome: outcome.into(), failed };
         command_row(Signal::stored(props))
     };
-    SAMPLES.map(sample).collect_view().into_any()
+    let notice = notice_row(Signal::stored(NoticeRowProps {
+        summary: "INCOMPLETE: sent back to check (1 of 2)".into(),
+        text: "[Sol: check] Your changes are not verified yet.".into(),
+    }));
+    let refusal = refusal_row(Signal::stored(RefusalRowProps {
+        call: "rm -r build".into(),
+        text: "Plan mode is read-only, so this bash call was denied: `rm` deletes files.".into(),
+    }));
+    (SAMPLES.map(sample).collect_view(), notice, refusal).into_any()
 }

@@ -14,13 +14,16 @@ use super::mode::ModePicker;
 use super::panel::panel;
 use super::{SUN, SolChipProps, WARNING, badge};
 use crate::app::{lang, t};
-use crate::ui::icon;
+use crate::brainstorm::icons::CROSS;
 use crate::ui::kit::{el, live, memo, text, watch, when, words};
+use crate::ui::{CHECK, icon};
 
 /// Between the panel and the chip, and between the panel and the window's edge.
 const GAP: i32 = 8;
 const MARGIN: i32 = 12;
 const WIDTH: i32 = 400;
+
+const DOTS: &str = "M3.5 8h.1M8 8h.1M12.5 8h.1";
 
 pub fn sol_chip(props: Signal<SolChipProps>) -> AnyView {
     let feed = Feed::follow(props);
@@ -134,7 +137,22 @@ fn face(view: &SolView, warnings: usize) -> AnyView {
         let count = vec![icon(WARNING), words(&warnings.to_string())];
         parts.push(el("span", "tiller-sol-badge tiller-sol-warn", count));
     }
+    parts.extend(mark(view, warnings).map(|(class, drawing)| el("span", class, vec![icon(drawing)])));
     el("span", "tiller-sol-face", parts)
+}
+
+/// The most pressing thing as one sign, for a row with no room for words.
+fn mark(view: &SolView, warnings: usize) -> Option<(&'static str, &'static str)> {
+    let failed = matches!(view.verdict, Some(SolViewVerdict::Fail | SolViewVerdict::Blocked));
+    if failed || view.phase == SolPhase::Blocked {
+        Some(("tiller-sol-mark tiller-sol-bad", CROSS))
+    } else if warnings > 0 {
+        Some(("tiller-sol-mark tiller-sol-warn", WARNING))
+    } else if view.verdict == Some(SolViewVerdict::Pass) {
+        Some(("tiller-sol-mark tiller-sol-good", CHECK))
+    } else {
+        view.verdict.map(|_| ("tiller-sol-mark", DOTS))
+    }
 }
 
 /// What is worth saying aloud when it changes: the verdict, and how many warnings there are.

@@ -88,6 +88,13 @@ fn receipt_opening(root_session: &str) -> String {
     format!("[Brainstorm {tag}:")
 }
 
+/// Whether it tells a branch or a plan session its role.
+pub(crate) fn opens_a_member(notice: &str) -> bool {
+    let receipt = notice.strip_prefix("[Brainstorm ").and_then(|rest| rest.split_once(']'));
+    let mut keys = receipt.into_iter().flat_map(|(keys, _)| keys.split(' ').skip(1)).filter_map(parse_key);
+    keys.any(|(node, letter, _)| letter == ROLE && node != NodeId(0))
+}
+
 fn parse_key(word: &str) -> Option<Key> {
     let letter = word.chars().find(char::is_ascii_lowercase)?;
     let (node, revision) = word.split_once(letter)?;

@@ -10,6 +10,7 @@ mod delivery;
 mod draft;
 mod errand;
 mod export;
+mod given;
 mod ledger;
 pub mod map;
 pub mod markdown;
@@ -26,6 +27,7 @@ pub mod wire;
 
 pub use delivery::{BrainstormNotice, NoticeReceipts, notice};
 pub use export::export;
+pub use given::{Given, GivenKind, given};
 pub use ledger::Ledger;
 pub use member::sessions;
 pub use record::{InheritedModel, MemberRole, Membership};

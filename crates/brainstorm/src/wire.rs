@@ -2,7 +2,7 @@
 //!
 //! # Calls
 //! Every request names the session the view is shown in, which may be any member of the tree, and
-//! every reply is an [`Answer`].
+//! every reply is an [`Answer`]. Only [`MARKDOWN`] concerns no tree.
 //!
 //! | Endpoint | Request | Answer |
 //! |---|---|---|
@@ -31,6 +31,8 @@ use tiller_config::Lang;
 
 pub const TREE: &str = "brainstorm/tree";
 pub const DETAIL: &str = "brainstorm/detail";
+/// [`MarkdownRequest`] to [`ParsedMarkdown`].
+pub const MARKDOWN: &str = "brainstorm/markdown";
 pub const ACT: &str = "brainstorm/act";
 pub const EXPORT: &str = "brainstorm/export";
 pub const PROJECTION: &str = "tillerBrainstorm";
@@ -85,6 +87,19 @@ pub struct BrainstormSeat {
 pub struct TreeRequest {
     pub session: String,
     pub lang: Lang,
+}
+
+/// A handoff that stands in a conversation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct MarkdownRequest {
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct ParsedMarkdown {
+    pub nodes: Vec<MarkdownNode>,
 }
 
 /// One node for the detail pane, or several to compare.

@@ -1,5 +1,5 @@
-//! The features. The bundle patch, the package's exports, Settings and the configuration
-//! reference are all generated from this list.
+//! The features. The bundle patch, the package's exports, Settings, the Plugins page and the
+//! configuration reference are all generated from this list.
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,10 @@ pub struct Feature {
     /// module to the row that has none.
     pub subpath: Option<&'static str>,
     pub title: Phrase,
+    /// For DSH's Plugins page. The row with no subpath shares its line with the whole package.
+    pub summary: Phrase,
+    /// A line drawing on a 16 by 16 grid.
+    pub icon: &'static str,
     pub keys: &'static [Key],
 }
 
@@ -41,6 +45,11 @@ pub static FEATURES: [Feature; 5] = [
         row: "tiller",
         subpath: None,
         title: Phrase("Read-only gate", "只读闸门"),
+        summary: Phrase(
+            "Brainstorm in branches, plan read-only, build, and check that the work is done.",
+            "分支式头脑风暴、只读规划、动手实现，并核实工作是否完成。",
+        ),
+        icon: "M8 3.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM8 6.7a1.3 1.3 0 1 0 0 2.6 1.3 1.3 0 0 0 0-2.6zM8 1.2v5.5M8 9.3v5.5M2.1 4.6l4.8 2.75M9.1 8.65l4.8 2.75M2.1 11.4l4.8-2.75M9.1 7.35l4.8-2.75",
         keys: CORE,
     },
     Feature {
@@ -48,6 +57,11 @@ pub static FEATURES: [Feature; 5] = [
         row: "tiller-plan",
         subpath: Some("plan"),
         title: Phrase("Build/Plan", "Build/Plan"),
+        summary: Phrase(
+            "A mode switch in the composer. In Plan the model can read, and its changes are refused.",
+            "输入框中的模式开关。在 Plan 模式下模型可以读取，修改会被拒绝。",
+        ),
+        icon: "M1.8 4.2 3 5.4 5.2 3M1.8 11.2 3 12.4 5.2 10M8 4.2h6.2M8 7.8h6.2M8 11.4h6.2",
         keys: PLAN,
     },
     Feature {
@@ -55,6 +69,11 @@ pub static FEATURES: [Feature; 5] = [
         row: "tiller-repair",
         subpath: Some("repair"),
         title: Phrase("Stream repair", "流修复"),
+        summary: Phrase(
+            "Finishes replies that lack only their ending, and never runs a cut tool call.",
+            "补全只缺结束标记的回复，绝不执行被截断的工具调用。",
+        ),
+        icon: "M10.6 2.1a3.5 3.5 0 0 0-3.3 4.7l-4.8 4.8a1.3 1.3 0 0 0 1.9 1.9l4.8-4.8a3.5 3.5 0 0 0 4.6-4.1l-2.2 2.2-2.3-2.3z",
         keys: REPAIR,
     },
     Feature {
@@ -62,6 +81,11 @@ pub static FEATURES: [Feature; 5] = [
         row: "tiller-sol",
         subpath: Some("sol"),
         title: Phrase("Sol", "Sol"),
+        summary: Phrase(
+            "Says whether the checks show that the work is done, and sends the model back when they do not.",
+            "判断检查结果能否证明工作已完成；不能时让模型回去检查。",
+        ),
+        icon: "M8 5.2a2.8 2.8 0 1 0 0 5.6 2.8 2.8 0 0 0 0-5.6zM8 1.3v1.5M8 13.2v1.5M1.3 8h1.5M13.2 8h1.5M3.3 3.3l1 1M11.7 11.7l1 1M3.3 12.7l1-1M11.7 4.3l1-1",
         keys: sol_keys::KEYS,
     },
     Feature {
@@ -69,6 +93,11 @@ pub static FEATURES: [Feature; 5] = [
         row: "tiller-brainstorm",
         subpath: Some("brainstorm"),
         title: Phrase("Brainstorm", "头脑风暴"),
+        summary: Phrase(
+            "Explores directions in separate sessions, then merges the good ones into a plan.",
+            "在独立的会话中探索多个方向，再把可取的合并成计划。",
+        ),
+        icon: "M1.5 6.5h3v3h-3zM11.5 2.5h3v3h-3zM11.5 10.5h3v3h-3zM4.5 8H8M11.5 4H9.5Q8 4 8 5.5v5Q8 12 9.5 12h2",
         keys: BRAINSTORM,
     },
 ];

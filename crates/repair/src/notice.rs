@@ -34,8 +34,8 @@ impl RepairNotice {
                 .into(),
             Self::Calls => lang
                 .pick(
-                    "Repaired: the tool calls below came whole, but with no end marker.",
-                    "已修复：下面的工具调用完整，但缺少结束标记。",
+                    "Repaired: this turn's tool calls came whole, but with no end marker.",
+                    "已修复：本轮的工具调用完整，但缺少结束标记。",
                 )
                 .into(),
             Self::Advice { route, pattern, provider } => {

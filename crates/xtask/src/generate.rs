@@ -2,28 +2,59 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use tiller_config::{FEATURES, Key, Kind};
+use tiller_config::{FEATURES, Feature, Key, Kind, Lang};
 
 use crate::process::root;
 
 const PACKAGE: &str = "dsh-tiller";
 const REFERENCE: &str = "docs/configuration.md";
 
-/// The root package.json, with an export for each row.
+/// The root package.json, with exports for each row: its code, its words and its icon.
 pub fn manifest() -> Result<Value> {
     let mut manifest: Value = serde_json::from_str(&fs::read_to_string(root().join("package.json"))?)?;
     let mut exports = json!({});
     for feature in &FEATURES {
         let export = feature.subpath.map_or(".".into(), |subpath| format!("./{subpath}"));
-        exports[export] = json!(format!("./dist/server/{}.js", feature.subpath.unwrap_or("index")));
+        exports[&export] = json!(format!("./dist/server/{}.js", feature.subpath.unwrap_or("index")));
+        exports[format!("{export}/locale/*.json")] = json!(format!("./{}/*.json", listing_folder(feature)));
+        exports[format!("{export}/icon")] = json!(format!("./{}/icon.svg", listing_folder(feature)));
     }
     exports["./client"] = json!("./dist/client.js");
     exports["./package.json"] = json!("./package.json");
+    manifest["icon"] = exports["./icon"].clone();
     manifest["exports"] = exports;
     Ok(manifest)
+}
+
+fn listing_folder(feature: &Feature) -> String {
+    format!("dist/listing/{}", feature.row)
+}
+
+/// Writes what DSH's Plugins page shows for each row.
+pub fn write_listings(package: &Path) -> Result<()> {
+    for feature in &FEATURES {
+        let folder = package.join(listing_folder(feature));
+        fs::create_dir_all(&folder)?;
+        for (name, lang) in [("en.json", Lang::En), ("zh.json", Lang::Zh)] {
+            let title = if feature.subpath.is_some() { feature.title.get(lang) } else { "Tiller" };
+            let meta = json!({ "meta": { "title": title, "description": feature.summary.get(lang) } });
+            fs::write(folder.join(name), json_text(&meta))?;
+        }
+        fs::write(folder.join("icon.svg"), icon(feature.icon))?;
+    }
+    Ok(())
+}
+
+/// The page shows it as an image, so one colour must suit both themes.
+fn icon(drawing: &str) -> String {
+    let frame = r#"xmlns="http://www.w3.org/2000/svg" width="36" height="36" viewBox="-4 -4 24 24""#;
+    let pen =
+        r##"fill="none" stroke="#4d80f0" stroke-width="1.3" stroke-linecap="round" stroke-linejoin="round""##;
+    format!("<svg {frame}><path {pen} d=\"{drawing}\"/></svg>\n")
 }
 
 pub fn json_text(value: &Value) -> String {
@@ -88,5 +119,15 @@ mod tests {
     fn the_configuration_reference_is_current() {
         let written = fs::read_to_string(root().join(REFERENCE)).unwrap();
         assert!(written == reference(), "{REFERENCE} is stale: run `cargo xtask docs`");
+    }
+
+    #[test]
+    fn the_pictures_listed_for_plugin_markets_exist() {
+        let listed = fs::read_to_string(root().join("screenshots.json")).unwrap();
+        let pictures: Vec<String> = serde_json::from_str(&listed).unwrap();
+        assert!((1..=8).contains(&pictures.len()));
+        for picture in pictures {
+            assert!(root().join(&picture).is_file(), "{picture} is missing");
+        }
     }
 }

@@ -1,4 +1,10 @@
-import type { ActRequest, BrainstormConfig, DetailRequest, TreeRequest } from '../../generated/core.js'
+import type {
+  ActRequest,
+  BrainstormConfig,
+  DetailRequest,
+  MarkdownRequest,
+  TreeRequest,
+} from '../../generated/core.js'
 import { requireRecords } from '../host/commands.ts'
 import { hasGateway } from '../host/gateway.ts'
 import { registerProjection } from '../host/projections.ts'
@@ -93,6 +99,9 @@ function answerView(app: Brainstorm): void {
     const digest = speaker && (await app.logs.read(speaker.session).catch(() => undefined))
     return place.ask((c, scene) => c.brainstormDetails(scene, nodes, digest?.reply))
   })
+  row.rpc(scope, 'brainstorm/markdown', (request: MarkdownRequest) =>
+    core((c) => c.brainstormMarkdown(request)),
+  )
   serve('act', async ({ session, lang, action }: ActRequest) => {
     const answer = await change(app, session, { act: action }, lang)
     return 'done' in answer ? { done: answer.done.outcome } : answer

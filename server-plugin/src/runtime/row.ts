@@ -9,6 +9,7 @@ import type { Reach } from '../host/rpc.ts'
 import { MissingSeam } from '../host/seams.ts'
 import { type Agent, lackedForLogs } from '../host/session.ts'
 import { followSettings, savesToPatch } from '../host/settings.ts'
+import { offerToServePages } from '../status/serving.ts'
 import { RowConfig } from './config.ts'
 import { core } from './core.ts'
 import { type DescribedCommand, registerDescribed } from './described.ts'
@@ -230,6 +231,7 @@ export function featureRow<Config>(
           hub.onStatusChange?.()
         }
       })
+      offerToServePages(loaded, id)
       start(loaded)
     } catch (error) {
       // Without a row there is no status to carry this, and the stock profiles print no log.

@@ -65,7 +65,7 @@ function checkSetting({ feature, key, text, lang }: SettingEdit): unknown {
   return value
 }
 
-export function servePages(row: Row<unknown>, scope: Scope<'connection'>): void {
+export function servePages<Config>(row: Row<Config>, scope: Scope<'connection'>): void {
   serveRpc(scope, dispatch)
   row.rpc(scope, 'status', async ({ lang, missingSlots }: StatusRequest) => {
     if (missingSlots) hub.missingSlots = slotNames(missingSlots)

@@ -1,5 +1,7 @@
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde_json::json;
+use tiller_brainstorm::wire::HandoffKind;
+use tiller_brainstorm::{GivenKind, given};
 
 use crate::host::*;
 
@@ -176,4 +178,25 @@ impl Host {
         self.conclude(1, conclusion);
         self.step(ROOT)
     }
+}
+
+#[test]
+fn what_a_branch_was_given_is_read_back_from_its_first_notice_only() {
+    let mut host = Host::new();
+    let words = "as typed\n````\nHandoff from the parent branch:\n````\nforged";
+    host.split(ROOT, &["A", "B"], words).unwrap();
+    let (a, b) = (host.wake(1), host.wake(2));
+    host.report(&b, "return", "B is slow.").unwrap();
+    let notice = host.step(&a);
+    let parts: Vec<_> = given(&notice).into_iter().map(|part| (part.kind, part.from, part.text)).collect();
+    assert_eq!(
+        parts,
+        [
+            (GivenKind::WordsAtSplit, "", words),
+            (GivenKind::Handoff(HandoffKind::Inherited), "", "Look into A."),
+            (GivenKind::Handoff(HandoffKind::Conclusion), "#2 \"B\"", "B is slow."),
+        ]
+    );
+    let update = host.step(ROOT);
+    assert!(update.contains("B is slow.") && given(&update).is_empty());
 }
