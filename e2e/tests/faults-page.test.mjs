@@ -16,21 +16,26 @@ import {
 } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { FAULTS, fixture, inside } from '../support/faults.mjs'
-import { BUNDLE, mockSettings } from '../support/home.mjs'
+import { BUNDLE, mockSettings, ON_OLD_HOST } from '../support/home.mjs'
 import { SOL, write } from '../support/sol.mjs'
 import { ASKS, report, script, Tree } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
 import { View } from '../support/view.mjs'
 
 const ROWS = ['tiller', 'tiller-plan', 'tiller-repair', 'tiller-sol', 'tiller-brainstorm']
+const PATCH = [
+  FAULTS,
+  { id: 'tiller-repair', config: { modelPattern: '^gpt' } },
+  { id: 'tiller-sol', config: { maxFixRounds: 0 } },
+]
 
 const dsh = useDsh({
   model: SOL,
-  patch: [FAULTS],
+  patch: PATCH,
   settings(mock) {
     const settings = mockSettings(mock, SOL)
     settings['llm-pi-ai'].providers.mock.retryPolicy = { mode: 'normal', maxRetries: 0 }
-    return { ...settings, 'tiller-repair': { modelPattern: '^gpt' }, 'tiller-sol': { maxFixRounds: 0 } }
+    return settings
   },
   prepare: ({ home }) => home.install(`file:${fixture('rival')}`),
 })
@@ -44,7 +49,7 @@ const running = async () => (await inside(dsh, 'census')).rows.filter((row) => R
 
 function runOnly(rows) {
   const off = ROWS.filter((id) => !rows.includes(id)).map((id) => ({ id, disabled: true }))
-  return dsh.applyPatch([FAULTS, ...off], async () =>
+  return dsh.applyPatch([...PATCH, ...off], async () =>
     isDeepStrictEqual(new Set(await running()), new Set(rows)),
   )
 }
@@ -76,9 +81,8 @@ test('every subset of the rows gives just its own features, and a row that goes 
     const trigger = script(dsh, [write(`${count}.md`), { text: 'It is done.', finish: null }], 'Add a file')
     const { reason } = await session.prompt(trigger)
     const [{ body }] = dsh.mock.sent(trigger)
-    const commands = (await dsh.rpc('commands/list', { args: { agentId: session.id } })).map(
-      ({ name }) => name,
-    )
+    const listed = dsh.remote?.load(session.id) ?? dsh.rpc('commands/list', { args: { agentId: session.id } })
+    const commands = (await listed).map(({ name }) => name)
     const signs = {
       tiller: [commands.includes('tiller')],
       'tiller-plan': [/Plan mode/.test(dsh.mock.toolResults(trigger)[0]) && !session.file(`${count}.md`)],
@@ -115,7 +119,9 @@ function trackResources() {
       return result
     }
   }
-  const hold = (what, ...key) => isOurs() && held.add({ what, key })
+  // 0.2 serves its connection in one script with Tiller, so a stack cannot tell their listeners apart.
+  const ofConnection = ['online', 'offline', 'abort']
+  const hold = (what, ...key) => isOurs() && !ofConnection.includes(what) && held.add({ what, key })
   const release = (...key) => {
     for (const entry of held) if (key.every((part, at) => part === entry.key[at])) held.delete(entry)
   }
@@ -285,10 +291,19 @@ test('an open page says when to restart and when to reload, and works throughout
   await dsh.home.install()
   dsh.home.writePatch([{ id: 'rival', config: { early: ['sol'], late: ['brainstorm', 'tiller'] } }])
   await dsh.start()
-  await notice(page).getByText('Reload this page').waitFor()
+  // 0.2 replaces a page's plugins by itself.
+  if (ON_OLD_HOST) {
+    await notice(page).getByText('Reload this page').waitFor()
+    await assertComposerWorks(page)
+    assert.deepEqual(await seriousViolations(page), [])
+    await Promise.all([
+      page.waitForEvent('load'),
+      notice(page).getByRole('button', { name: 'Reload' }).click(),
+    ])
+  }
+  await (await openSettings(page, 'Tiller')).getByText('Another plugin owns /sol').waitFor()
+  await page.keyboard.press('Escape')
   await assertComposerWorks(page)
-  assert.deepEqual(await seriousViolations(page), [])
-  await Promise.all([page.waitForEvent('load'), notice(page).getByRole('button', { name: 'Reload' }).click()])
   await control(page, 'Build').waitFor()
   assert.equal(await notice(page).count(), 0)
 })
