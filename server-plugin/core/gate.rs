@@ -19,9 +19,13 @@ pub fn judge(request: Ts<GateRequest>) -> Reply<GateVerdict> {
 pub fn question(
     request: Ts<GateRequest>,
     arguments_json: &str,
+    remark: Option<String>,
     lang: Ts<Lang>,
 ) -> Result<Option<Ts<GateQuestion>>, JsError> {
-    tiller_gate::question(&read(&request)?, arguments_json, read(&lang)?).as_ref().map(reply).transpose()
+    tiller_gate::question(&read(&request)?, arguments_json, remark.as_deref(), read(&lang)?)
+        .as_ref()
+        .map(reply)
+        .transpose()
 }
 
 #[wasm_bindgen(js_name = gateSettle)]

@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 use tiller_config::Lang;
-use tiller_gate::{GateRestriction, GateRuling};
+use tiller_gate::{GateCall, GateRestriction, GateRuling};
+use tiller_sol::evidence::{CallFacts, DiskAnswer, DiskQuestion};
 use tiller_sol::view::SolView;
 use tiller_sol::{
     SolAnswer, SolCapabilities, SolCommand, SolConfig, SolErrandOutcome, SolEvent, SolFailure, SolNotice,
     SolRecord, SolRoute, SolSession, SolStep, SolTuned, SolTuning,
 };
+use tiller_workspace::{FileChanges, Snapshot};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -15,6 +17,9 @@ use crate::boundary::{Reply, read, reply};
 
 #[derive(Serialize, Tsify)]
 pub struct SolRestrictions(Vec<GateRestriction>);
+
+#[derive(Serialize, Tsify)]
+pub struct DiskQuestions(Vec<DiskQuestion>);
 
 #[wasm_bindgen(js_name = solGoverns)]
 pub fn governs(config: Ts<SolConfig>, route: Ts<SolRoute>) -> Result<bool, JsError> {
@@ -24,6 +29,16 @@ pub fn governs(config: Ts<SolConfig>, route: Ts<SolRoute>) -> Result<bool, JsErr
 #[wasm_bindgen(js_name = solSection)]
 pub fn section() -> String {
     tiller_sol::SECTION.into()
+}
+
+#[wasm_bindgen(js_name = solSectionHeading)]
+pub fn section_heading() -> String {
+    tiller_sol::SECTION_HEADING.into()
+}
+
+#[wasm_bindgen(js_name = solSwitchIn)]
+pub fn switch_in(record: &str) -> Option<bool> {
+    SolRecord::read(record)?.switch()
 }
 
 #[wasm_bindgen(js_name = solPresetId)]
@@ -44,7 +59,7 @@ pub fn waited_record() -> String {
 #[wasm_bindgen(js_name = solRecordLine)]
 pub fn record_line(json: &str, lang: Ts<Lang>) -> Result<Option<String>, JsError> {
     let lang = read(&lang)?;
-    Ok(SolRecord::read(json).map(|record| record.line(lang).into()))
+    Ok(SolRecord::read(json).and_then(|record| record.line(lang)).map(Into::into))
 }
 
 #[derive(Serialize, Tsify)]
@@ -60,8 +75,8 @@ pub fn errand_text(outcome: Ts<SolErrandOutcome>, lang: Ts<Lang>) -> Reply<SolEr
 }
 
 #[wasm_bindgen(js_name = solInactiveView)]
-pub fn inactive_view() -> Reply<SolView> {
-    reply(&SolView::inactive())
+pub fn inactive_view(available: bool) -> Reply<SolView> {
+    reply(&SolView::inactive(available))
 }
 
 #[wasm_bindgen]
@@ -92,8 +107,83 @@ impl SolState {
         self.0.children_record().map(|record| record.json())
     }
 
-    pub fn step(&self, arriving: Vec<String>, lang: Ts<Lang>) -> Reply<SolStep> {
-        reply(&self.0.step(&arriving, read(&lang)?))
+    #[wasm_bindgen(js_name = takeQuestions)]
+    pub fn take_questions(&self) -> Reply<DiskQuestions> {
+        reply(&DiskQuestions(self.0.take_questions()))
+    }
+
+    pub fn learn(&mut self, question: Ts<DiskQuestion>, answer: Ts<DiskAnswer>) -> Result<(), JsError> {
+        self.0.learn(read(&question)?, read(&answer)?);
+        Ok(())
+    }
+
+    pub fn look(&mut self, snapshot: Ts<Snapshot>) -> Result<(), JsError> {
+        read(&snapshot).map(|snapshot| self.0.look(&snapshot))
+    }
+
+    #[wasm_bindgen(js_name = hasLooked)]
+    pub fn has_looked(&self) -> bool {
+        self.0.has_looked()
+    }
+
+    #[wasm_bindgen(js_name = hasTask)]
+    pub fn has_task(&self) -> bool {
+        self.0.has_task()
+    }
+
+    pub fn watches(&self, call: Ts<GateCall>, persistent_shell: bool) -> Result<bool, JsError> {
+        Ok(self.0.watches(&read(&call)?, persistent_shell))
+    }
+
+    #[wasm_bindgen(js_name = firstLookRecord)]
+    pub fn first_look_record(&self) -> Option<String> {
+        self.0.first_look_record().map(|record| record.json())
+    }
+
+    #[wasm_bindgen(js_name = recordedSnapshot)]
+    pub fn recorded_snapshot(&self) -> Option<String> {
+        self.0.recorded_snapshot().map(Into::into)
+    }
+
+    #[wasm_bindgen(js_name = lookRecord)]
+    pub fn look_record(
+        &self,
+        snapshot: Ts<Snapshot>,
+        changes: Option<Ts<FileChanges>>,
+        busy: bool,
+    ) -> Result<Option<String>, JsError> {
+        let changes = changes.as_ref().map(read).transpose()?;
+        Ok(self.0.look_record(read(&snapshot)?, changes.as_ref(), busy).map(|record| record.json()))
+    }
+
+    #[wasm_bindgen(js_name = callRecord)]
+    pub fn call_record(&mut self, facts: Ts<CallFacts>) -> Result<String, JsError> {
+        Ok(self.0.call_record(&read(&facts)?).json())
+    }
+
+    #[wasm_bindgen(js_name = passedRecord)]
+    pub fn passed_record(&self) -> Option<String> {
+        self.0.passed_record().map(|record| record.json())
+    }
+
+    /// Two snapshots, or none.
+    #[wasm_bindgen(js_name = listedSpan)]
+    pub fn listed_span(&self) -> Vec<String> {
+        self.0.listed_span().into_iter().flat_map(|(from, to)| [from.into(), to.into()]).collect()
+    }
+
+    #[wasm_bindgen(js_name = verdictLine)]
+    pub fn verdict_line(&self, lang: Ts<Lang>) -> Result<String, JsError> {
+        Ok(self.0.verdict_line(read(&lang)?))
+    }
+
+    #[wasm_bindgen(js_name = maySendBack)]
+    pub fn may_send_back(&self) -> bool {
+        self.0.may_send_back()
+    }
+
+    pub fn step(&self, arriving: Vec<String>, planning: bool, lang: Ts<Lang>) -> Reply<SolStep> {
+        reply(&self.0.step(&arriving, planning, read(&lang)?))
     }
 
     #[wasm_bindgen(js_name = childStep)]

@@ -1,10 +1,12 @@
 use leptos::prelude::*;
+use tiller_sol::evidence::{ChangeAuthor, ChangedFile, EvidenceVerdict};
 use tiller_sol::task::SolProfile;
 use tiller_sol::view::{
     SolPresetReply, SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase,
-    SolViewVerdict,
+    SolViewTest,
 };
 use tiller_sol::{SolMode, SolPhase};
+use tiller_workspace::{ChangeKind, FileDiff, LineCounts};
 use wasm_bindgen::JsValue;
 
 use super::Exhibit;
@@ -14,11 +16,13 @@ use crate::sol::{SolChipProps, sol_chip};
 type Sample = (&'static str, fn() -> SolView);
 
 /// A session's name says what the server answers about it.
-const SAMPLES: [Sample; 5] = [
+const SAMPLES: [Sample; 7] = [
+    ("Off", || SolView::inactive(true)),
     ("No task yet", idle),
     ("A check fails", failing),
     ("Unchecked changes, past a soft limit", unchecked),
     ("Stopped by a hard limit", stopped),
+    ("A test was skipped", skipped),
     ("Done", done),
 ];
 
@@ -44,6 +48,10 @@ fn answers(method: &str, payload: &JsValue) -> Option<JsValue> {
         "sol/view" => {
             let session = js_sys::Reflect::get(payload, &"session".into()).ok()?;
             SAMPLES.iter().find(|(name, _)| session == *name).map(|(_, view)| bridge::to_js(&view()))
+        }
+        "sol/diff" => {
+            let patch = "@@ -3,3 +3,3 @@ function total(items) {\n   let sum = 0\n-  sum -= price\n+  sum += price\n   return sum";
+            Some(bridge::to_js(&FileDiff::parse(patch)))
         }
         "sol/preset" => {
             let message = "The gallery has no presets to add to.".into();
@@ -76,7 +84,7 @@ fn at(phase: SolPhase, steps: f64) -> SolView {
             budget("Input tokens", steps * 1210.0, None),
             budget("Output tokens", steps * 96.0, None),
         ],
-        ..SolView::inactive()
+        ..SolView::inactive(true)
     }
 }
 
@@ -90,15 +98,34 @@ fn check(command: &str, outcome: SolViewOutcome, detail: &str, fresh: bool) -> S
     SolViewCheck { command: command.into(), outcome, detail: detail.into(), fresh }
 }
 
+fn file(path: &str) -> ChangedFile {
+    let lines = Some(LineCounts { added: 1, removed: 1 });
+    ChangedFile { path: path.into(), kind: Some(ChangeKind::Modified), lines, author: ChangeAuthor::Model }
+}
+
+fn skipped() -> SolView {
+    SolView {
+        verdict: Some(EvidenceVerdict::Incomplete),
+        changed_tests: vec![SolViewTest {
+            path: "src/cart.test.ts".into(),
+            detail: "\"adds\" skipped".into(),
+        }],
+        next_action: Some("Existing tests were changed. Read their diff.".into()),
+        acceptable: true,
+        phase: SolPhase::Review,
+        ..done()
+    }
+}
+
 fn idle() -> SolView {
     at(SolPhase::Idle, 0.0)
 }
 
 fn failing() -> SolView {
     SolView {
-        verdict: Some(SolViewVerdict::Fail),
-        changed: vec!["src/cart.ts".into()],
-        checks: vec![check("pnpm test", SolViewOutcome::Failed, "failed", true)],
+        verdict: Some(EvidenceVerdict::Fail),
+        changed: vec![file("src/cart.ts")],
+        checks: vec![check("pnpm test", SolViewOutcome::Failed, "failed · fresh", true)],
         next_action: Some("Fix what pnpm test reports, then run it again.".into()),
         ..at(SolPhase::Fix, 9.0)
     }
@@ -106,11 +133,11 @@ fn failing() -> SolView {
 
 fn unchecked() -> SolView {
     SolView {
-        verdict: Some(SolViewVerdict::Incomplete),
-        changed: (1..=12).map(|n| format!("packages/checkout/src/steps/step-{n}.tsx")).collect(),
+        verdict: Some(EvidenceVerdict::Incomplete),
+        changed: (1..=12).map(|n| file(&format!("packages/checkout/src/steps/step-{n}.tsx"))).collect(),
         checks: vec![
-            check("pnpm test", SolViewOutcome::Passed, "passed", false),
-            check("pnpm build | tail", SolViewOutcome::Unproven, "status hidden by a pipe", true),
+            check("pnpm test", SolViewOutcome::Passed, "passed · stale", false),
+            check("pnpm build", SolViewOutcome::Unproven, "exit status hidden · fresh", true),
         ],
         next_action: Some("Run pnpm test again.".into()),
         warnings: vec!["The limit on steps is reached: 41 / 40.".into()],
@@ -130,9 +157,12 @@ fn stopped() -> SolView {
 
 fn done() -> SolView {
     SolView {
-        verdict: Some(SolViewVerdict::Pass),
-        changed: vec!["src/cart.ts".into(), "src/cart.test.ts".into()],
-        checks: vec![check("pnpm test", SolViewOutcome::Passed, "passed", true)],
+        verdict: Some(EvidenceVerdict::Pass),
+        changed: vec![
+            file("src/cart.ts"),
+            ChangedFile { author: ChangeAuthor::Person, ..file("src/cart.test.ts") },
+        ],
+        checks: vec![check("pnpm test", SolViewOutcome::Passed, "passed · fresh", true)],
         ..at(SolPhase::Complete, 14.0)
     }
 }

@@ -4,7 +4,8 @@
 use leptos::ev::{Event, FocusEvent, KeyboardEvent};
 use leptos::html::{Button, Div};
 use leptos::prelude::*;
-use tiller_sol::view::{SolView, SolViewVerdict};
+use tiller_sol::evidence::EvidenceVerdict;
+use tiller_sol::view::SolView;
 use tiller_sol::{SolMode, SolPhase};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, Node};
@@ -27,7 +28,25 @@ const DOTS: &str = "M3.5 8h.1M8 8h.1M12.5 8h.1";
 
 pub fn sol_chip(props: Signal<SolChipProps>) -> AnyView {
     let feed = Feed::follow(props);
-    when(move || feed.view.read().active, move || chip(feed))
+    let is_off = move || feed.view.with(|view| view.available && !view.active);
+    vec![when(move || feed.view.read().active, move || chip(feed)), when(is_off, move || turn_on(feed))]
+        .into_any()
+}
+
+fn turn_on(feed: Feed) -> AnyView {
+    let name = || t("Turn Sol on", "开启 Sol");
+    let hint = || {
+        t(
+            "Turn Sol on: it checks this session's work against the tests",
+            "开启 Sol：依据测试检查此会话的工作",
+        )
+    };
+    view! {
+        <button type="button" class="tiller-trigger tiller-sol-off" aria-label=name title=hint on:click=move |_| feed.run("/sol on")>
+            {icon(SUN)}
+        </button>
+    }
+    .into_any()
 }
 
 fn chip(feed: Feed) -> AnyView {
@@ -43,6 +62,7 @@ fn chip(feed: Feed) -> AnyView {
             place(&popover, &button, &feed.props.read());
         }
     }));
+    feed.watch_disk();
     let before_toggle = move |_: Event| {
         let was_open = popover.get_untracked().is_some_and(|it| it.matches(":popover-open") == Ok(true));
         open.set(!was_open);
@@ -120,8 +140,8 @@ fn state(view: &SolView) -> &'static str {
     match view.phase {
         SolPhase::Idle if view.mode == SolMode::Auto => "",
         SolPhase::Idle => view.mode.name(),
-        SolPhase::Blocked if view.verdict == Some(SolViewVerdict::Blocked) => "",
-        SolPhase::Complete if view.verdict == Some(SolViewVerdict::Pass) => "",
+        SolPhase::Blocked if view.verdict == Some(EvidenceVerdict::Blocked) => "",
+        SolPhase::Complete if view.verdict == Some(EvidenceVerdict::Pass) => "",
         phase => phase.label().get(lang()),
     }
 }
@@ -143,12 +163,12 @@ fn face(view: &SolView, warnings: usize) -> AnyView {
 
 /// The most pressing thing as one sign, for a row with no room for words.
 fn mark(view: &SolView, warnings: usize) -> Option<(&'static str, &'static str)> {
-    let failed = matches!(view.verdict, Some(SolViewVerdict::Fail | SolViewVerdict::Blocked));
+    let failed = matches!(view.verdict, Some(EvidenceVerdict::Fail | EvidenceVerdict::Blocked));
     if failed || view.phase == SolPhase::Blocked {
         Some(("tiller-sol-mark tiller-sol-bad", CROSS))
     } else if warnings > 0 {
         Some(("tiller-sol-mark tiller-sol-warn", WARNING))
-    } else if view.verdict == Some(SolViewVerdict::Pass) {
+    } else if view.verdict == Some(EvidenceVerdict::Pass) {
         Some(("tiller-sol-mark tiller-sol-good", CHECK))
     } else {
         view.verdict.map(|_| ("tiller-sol-mark", DOTS))
@@ -162,7 +182,7 @@ fn news(feed: Feed) -> String {
         1 => t("1 warning", "1 条警告").into(),
         count => count.to_string() + t(" warnings", " 条警告"),
     };
-    listed(feed.view.read().verdict.map_or("", SolViewVerdict::name), &warnings)
+    listed(feed.view.read().verdict.map_or("", EvidenceVerdict::name), &warnings)
 }
 
 fn listed(first: &str, second: &str) -> String {

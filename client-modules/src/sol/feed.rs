@@ -1,14 +1,27 @@
 //! Keeps a session's view up to date. One request is out at a time, so answers arrive in order, and
 //! any number of changes during it cost one more.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use serde::Serialize;
+use tiller_sol::evidence::EvidenceVerdict;
 use tiller_sol::view::{SolView, SolViewRequest};
 
 use super::SolChipProps;
 use crate::app::{lang, t, with_status};
 use crate::bridge::call;
 use crate::ui::kit::{memo, watch};
+
+/// How long a PASS may outlive an edit made outside the session, while the page is in view.
+const PASS_LIFETIME: Duration = Duration::from_secs(5);
+
+#[derive(Serialize)]
+pub struct CommandLine {
+    pub session: String,
+    pub line: String,
+}
 
 #[derive(Clone, Copy)]
 pub struct Feed {
@@ -24,7 +37,7 @@ impl Feed {
     pub fn follow(props: Signal<SolChipProps>) -> Self {
         let feed = Self {
             props,
-            view: RwSignal::new(SolView::inactive()),
+            view: RwSignal::new(SolView::inactive(false)),
             fetching: RwSignal::default(),
             outdated: RwSignal::default(),
             failure: RwSignal::default(),
@@ -38,6 +51,33 @@ impl Feed {
             feed.refresh();
         }));
         feed
+    }
+
+    /// An edit in an editor logs nothing, so the view is fetched when the person comes back to the page, and
+    /// now and then while it says PASS.
+    pub fn watch_disk(self) {
+        let on_focus = window_event_listener(leptos::ev::focus, move |_| self.refresh());
+        let poll = move || {
+            let passes = self.view.try_with_untracked(|view| view.verdict == Some(EvidenceVerdict::Pass));
+            if passes == Some(true) && !document().hidden() {
+                self.refresh();
+            }
+        };
+        let timer = set_interval_with_handle(poll, PASS_LIFETIME).ok();
+        on_cleanup(move || {
+            on_focus.remove();
+            timer.inspect(IntervalHandle::clear);
+        });
+    }
+
+    /// Runs a command, whose output goes to the transcript.
+    pub fn run(self, line: &str) {
+        let command = CommandLine { session: self.session().unwrap_or_default(), line: line.into() };
+        let answer = call::<Option<String>, _>("host/command", &command);
+        spawn_local(async move {
+            drop(answer.await);
+            self.refresh();
+        });
     }
 
     pub fn refresh(self) {

@@ -1,8 +1,10 @@
 //! Sol's chip in the composer, the panel that it opens, and the preset's row in Settings.
 
 mod budgets;
+mod changes;
+mod checks;
 mod chip;
-mod evidence;
+mod diff;
 mod feed;
 mod mode;
 mod panel;
@@ -10,7 +12,7 @@ mod preset;
 
 use leptos::prelude::*;
 use serde::Deserialize;
-use tiller_sol::view::SolViewVerdict;
+use tiller_sol::evidence::EvidenceVerdict;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -39,11 +41,11 @@ pub fn mount_sol_chip(element: HtmlElement, props: Ts<SolChipProps>) -> Result<M
     mount(element, props, sol_chip)
 }
 
-fn badge(verdict: Option<SolViewVerdict>) -> AnyView {
+fn badge(verdict: Option<EvidenceVerdict>) -> AnyView {
     let class = match verdict {
-        Some(SolViewVerdict::Pass) => "tiller-sol-badge tiller-sol-good",
-        Some(SolViewVerdict::Fail | SolViewVerdict::Blocked) => "tiller-sol-badge tiller-sol-bad",
-        Some(SolViewVerdict::Incomplete) | None => "tiller-sol-badge",
+        Some(EvidenceVerdict::Pass) => "tiller-sol-badge tiller-sol-good",
+        Some(EvidenceVerdict::Fail | EvidenceVerdict::Blocked) => "tiller-sol-badge tiller-sol-bad",
+        _ => "tiller-sol-badge",
     };
-    text("span", class, verdict.map_or("", SolViewVerdict::name))
+    text("span", class, verdict.map_or("", EvidenceVerdict::name))
 }

@@ -4,23 +4,16 @@ use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use serde::Serialize;
 use tiller_sol::SolMode;
 use tiller_sol::view::SolViewMode;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::feed::Feed;
+use super::feed::{CommandLine, Feed};
 use crate::app::{lang, t};
 use crate::bridge::call;
 use crate::ui::kit::{Button, el, live, text, watch};
 use crate::ui::{Choice, Dropdown};
-
-#[derive(Serialize)]
-struct CommandLine {
-    session: String,
-    line: String,
-}
 
 /// Each text is empty when there is none.
 #[derive(Clone, Copy)]

@@ -2,39 +2,57 @@
 
 use leptos::prelude::*;
 use tiller_sol::SolPhase;
-use tiller_sol::view::{SolView, SolViewPhase, SolViewVerdict};
+use tiller_sol::evidence::EvidenceVerdict;
+use tiller_sol::view::{SolView, SolViewPhase};
 
 use super::budgets::budgets;
-use super::evidence::{changes, checks};
+use super::changes::Changes;
+use super::checks::checks;
 use super::feed::Feed;
 use super::mode::ModePicker;
 use super::{WARNING, badge};
 use crate::app::{lang, t};
 use crate::ui::icon;
-use crate::ui::kit::{el, live, text, words};
+use crate::ui::kit::{Button, el, live, text, when, words};
 
 const NO_ENTRY: &str = "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM5.5 8h5";
 const ARROW: &str = "M3 8h10M9 4l4 4-4 4";
 
 pub fn panel(feed: Feed, picker: ModePicker) -> AnyView {
     let part = move |draw: fn(&SolView) -> AnyView| live(move || draw(&feed.view.read()));
+    let changes = Changes::new(feed);
     let parts = vec![
         part(track),
         live(move || notices(&feed.view.read(), &feed.warnings())),
+        when(move || feed.view.read().acceptable, move || accept(feed)),
         part(checks),
-        changes(feed),
+        changes.tests(),
+        changes.files(),
         part(budgets),
     ];
     let label = move || t("Progress and evidence", "进展和证据");
     let body =
         view! { <div class="tiller-sol-body" role="group" aria-label=label tabindex="0">{parts}</div> };
-    vec![part(head), body.into_any(), picker.view()].into_any()
+    let turn_off = move || {
+        Button::ghost(t("Turn Sol off for this session", "为此会话关闭 Sol"))
+            .view(move || feed.run("/sol off"))
+    };
+    vec![part(head), body.into_any(), picker.view(), el("div", "tiller-sol-foot", vec![live(turn_off)])]
+        .into_any()
 }
 
 /// `aside` stands at the far end of the heading's line.
 pub fn section(title: &str, aside: &str, content: Vec<AnyView>) -> AnyView {
     let heading = el("div", "tiller-sol-line", vec![text("h3", "", title), text("span", "", aside)]);
     el("section", "", vec![heading, content.into_any()])
+}
+
+fn accept(feed: Feed) -> AnyView {
+    live(move || {
+        let meaning = t("Vouch for what only you can judge.", "由你确认只有你才能判断的内容。");
+        let button = Button::plain(t("Accept", "接受")).view(move || feed.run("/sol accept"));
+        el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button])
+    })
 }
 
 fn head(view: &SolView) -> AnyView {
@@ -73,7 +91,7 @@ fn notices(view: &SolView, warnings: &[String]) -> AnyView {
     let start = t("Send a message to start a task.", "发送消息即可开始任务。");
     let next = view.next_action.as_deref().or((view.phase == SolPhase::Idle).then_some(start));
     // Under this verdict the next action only repeats the way on that the block gives.
-    let is_said = view.blocked.is_some() && view.verdict == Some(SolViewVerdict::Blocked);
+    let is_said = view.blocked.is_some() && view.verdict == Some(EvidenceVerdict::Blocked);
     if let Some(next) = next.filter(|_| !is_said) {
         add("tiller-sol-notice", ARROW, t("Next: ", "下一步："), next);
     }

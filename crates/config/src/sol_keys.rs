@@ -15,8 +15,8 @@ pub const KEYS: &[Key] = &[
         Kind::Names(&["gpt-5.6-sol"]),
         Phrase("Models", "模型"),
         Phrase(
-            "Part of a model id, or a glob with *. A single * turns Sol on for every model.",
-            "模型 ID 的一部分，或带 * 的通配式。只填 * 即对所有模型启用。",
+            "Part of a model id, provider/model, or a glob with *. A single * turns Sol on for every model.",
+            "模型 ID 的一部分、提供方/模型，或带 * 的通配式。只填 * 即对所有模型启用。",
         ),
     ),
     main(

@@ -1,7 +1,7 @@
 //! What a call does, whatever restriction holds.
 
 use tiller_config::{Lang, Phrase};
-use tiller_shell::{Effect, ShellDialect, analyze};
+use tiller_shell::{Effect, RiskKind, ShellDialect, analyze};
 
 use crate::program::door_in;
 use crate::tools::{CHANGES_FILES, ToolKind, kind_of, sounds_risky};
@@ -25,6 +25,8 @@ pub(crate) struct Finding {
     pub why: String,
     /// Why the call is hard to undo, if it is.
     pub risk: Option<String>,
+    /// It pushes, publishes or deploys the work.
+    pub ships: bool,
     /// Command prefixes that would make it a read.
     pub prefixes: Vec<String>,
 }
@@ -40,12 +42,21 @@ const KEYSTROKES: Phrase = Phrase("sends keystrokes rather than a whole command"
 const LEAVES_TOOLS: Phrase =
     Phrase("lets the program act without calling a tool", "使程序可以绕过工具直接操作");
 
+/// Whether the call is known to change nothing, whatever the person has listed as read-only.
+pub fn only_reads(call: &GateCall) -> bool {
+    unescalated(call, &GateConfig::default(), Lang::En).effect == CallEffect::Reads
+}
+
 pub(crate) fn examine(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
     let finding = unescalated(call, config, lang);
     if !call.escalates || finding.effect == CallEffect::Changes {
         return finding;
     }
-    Finding { risk: finding.risk, ..said(CallEffect::Changes, &call.tool, ESCALATES, lang) }
+    Finding {
+        risk: finding.risk,
+        ships: finding.ships,
+        ..said(CallEffect::Changes, &call.tool, ESCALATES, lang)
+    }
 }
 
 fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
@@ -84,7 +95,7 @@ fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
 
 fn said(effect: CallEffect, subject: &str, says: Phrase, lang: Lang) -> Finding {
     let why = format!("`{subject}` {}", says.get(lang));
-    Finding { effect, why, risk: None, prefixes: Vec::new() }
+    Finding { effect, why, risk: None, ships: false, prefixes: Vec::new() }
 }
 
 fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: Lang) -> Finding {
@@ -98,6 +109,9 @@ fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: L
     Finding {
         effect,
         why: analysis.reason.text(lang),
+        ships: (analysis.risk.as_ref()).is_some_and(|risk| {
+            matches!(risk.kind, RiskKind::Publish | RiskKind::Deploy | RiskKind::ForcePush)
+        }),
         risk: analysis.risk.map(|risk| risk.reason.text(lang)),
         prefixes: analysis.unknown_prefixes,
     }

@@ -24,7 +24,7 @@ use finding::{CallEffect, Finding, examine};
 pub use call::GateCall;
 pub use check::{check, typed_command};
 pub use config::GateConfig;
-
+pub use finding::only_reads;
 pub use grant::{GateGrant, GrantRecord};
 pub use question::{GateChoice, GateOption, GateQuestion, question};
 pub use restriction::{GateRestriction, GateRuling};

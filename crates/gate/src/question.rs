@@ -19,6 +19,8 @@ pub struct GateQuestion {
     /// Markdown. Everything the model wrote is inside code.
     pub detail: String,
     pub options: Vec<GateOption>,
+    /// The call ships the work, so the person should know how well it is checked.
+    pub ships: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -71,8 +73,14 @@ const ALLOW_RISKS: Offer = (
 );
 
 /// The question for a call that [`judge`](crate::judge) wants asked, and `None` for any other.
-/// `arguments` is the call's arguments as JSON, shown when it has no input to show.
-pub fn question(request: &GateRequest, arguments: &str, lang: Lang) -> Option<GateQuestion> {
+/// `arguments` is the call's arguments as JSON, shown when it has no input to show. `remark` is plain text
+/// to add below.
+pub fn question(
+    request: &GateRequest,
+    arguments: &str,
+    remark: Option<&str>,
+    lang: Lang,
+) -> Option<GateQuestion> {
     let (Stand::Ask(doubt), finding) = request.weigh(lang) else { return None };
     let why = finding.risk.as_ref().unwrap_or(&finding.why);
     let (header, ask, offers) = match doubt {
@@ -111,8 +119,11 @@ pub fn question(request: &GateRequest, arguments: &str, lang: Lang) -> Option<Ga
     Some(GateQuestion {
         header: header.get(lang).into(),
         question: ask.get(lang).into(),
-        detail: detail(&shown(&request.call, arguments, lang), why) + lang.pick(".", "。"),
+        detail: detail(&shown(&request.call, arguments, lang), why)
+            + lang.pick(".", "。")
+            + &remark.map(|remark| format!("\n\n{}", inert(remark))).unwrap_or_default(),
         options: options.collect(),
+        ships: finding.ships,
     })
 }
 

@@ -27,6 +27,8 @@ pub enum GateReply {
 pub struct GateOutcome {
     /// Why the call does not run, for the model. Absent when it runs.
     pub refusal: Option<String>,
+    /// The call is risky, and was refused for want of the person's confirmation.
+    pub unconfirmed: bool,
     /// To be recorded in the session before the call runs.
     pub grant: Option<GateGrant>,
     /// For the features that imposed the restrictions.
@@ -41,7 +43,7 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
         Stand::Deny => return refused(refusal::forbidden(request, &finding)),
         Stand::Ask(doubt) => doubt,
     };
-    match reply {
+    let outcome = match reply {
         GateReply::Chose { choice: GateChoice::Refuse } => GateOutcome {
             rulings: Vec::from_iter((doubt == Doubt::Guess).then_some(GateRuling::ChangesRefused)),
             ..refused(refusal::declined(request, doubt, None))
@@ -54,7 +56,8 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
         GateReply::Dismissed => refused(refusal::dismissed(request)),
         GateReply::Unattended if doubt == Doubt::Guess => GateOutcome::default(),
         GateReply::Unattended => refused(refusal::unattended(request, &finding, doubt)),
-    }
+    };
+    GateOutcome { unconfirmed: doubt == Doubt::Risk && outcome.refusal.is_some(), ..outcome }
 }
 
 fn allowed(request: &GateRequest, finding: &Finding, doubt: Doubt, lasting: bool) -> GateOutcome {

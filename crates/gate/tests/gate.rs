@@ -246,14 +246,14 @@ fn anything_but_a_yes_refuses() {
 #[test]
 fn the_question_shows_the_whole_call() {
     let call = GateCall { workdir: Some("tools".into()), ..bash("./gen --all") };
-    let asked = question(&under(&[Plan], call), "{}", Lang::En).unwrap();
+    let asked = question(&under(&[Plan], call), "{}", None, Lang::En).unwrap();
     assert!(asked.detail.starts_with("```\n# in \"tools\"\n./gen --all\n```"), "{}", asked.detail);
     let labels: Vec<_> = asked.options.iter().map(|option| option.label.as_str()).collect();
     assert_eq!(labels, ["Allow once", "Allow for this session", "Deny"]);
 
-    let asked = question(&under(&[Plan], tool("mcp__a__b")), r#"{"id":7}"#, Lang::Zh).unwrap();
+    let asked = question(&under(&[Plan], tool("mcp__a__b")), r#"{"id":7}"#, None, Lang::Zh).unwrap();
     assert!(asked.detail.contains(r#"mcp__a__b {"id":7}"#) && asked.options[0].label == "允许一次");
-    assert_eq!(question(&under(&[Plan], tool("read")), "{}", Lang::En), None);
+    assert_eq!(question(&under(&[Plan], tool("read")), "{}", None, Lang::En), None);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What [`analyze`](crate::analyze) answers.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use tiller_config::{Lang, Phrase};
 
@@ -52,10 +54,8 @@ pub struct SimpleCommand {
     pub masked_by: Option<Mask>,
     /// Where it runs: `.` is where the line starts, `~` is home. `None` after a `cd` that cannot be followed.
     pub directory: Option<String>,
-    /// Files it is known to write or remove: absolute, under `~`, or relative to where the line starts.
-    pub writes: Vec<String>,
-    /// Whether it is known to write nothing besides `writes`.
-    pub writes_complete: bool,
+    /// The line's commands that its output passes through. Always empty in PowerShell.
+    pub piped_into: Range<usize>,
 }
 
 /// What keeps a line's exit status from speaking for one of its commands.

@@ -90,10 +90,6 @@ impl<'a> Line<'a> {
         }
         self.conclude(judged.why, &part, &judged.rule);
         self.push(&lead.words, argv, judged.why.effect, place);
-        if let (Some(files), Some(command)) = (&judged.writes, self.commands.last_mut()) {
-            command.writes_complete = true;
-            files.iter().for_each(|file| add_write(command, file, place.directory));
-        }
         judged
     }
 
@@ -106,7 +102,6 @@ impl<'a> Line<'a> {
         }
         let index = owner.unwrap_or(self.commands.len() - 1);
         self.commands[index].effect = Effect::Change;
-        add_write(&mut self.commands[index], target, place.directory);
     }
 
     pub fn finish(self, source: &str) -> Analysis {
@@ -139,16 +134,8 @@ impl<'a> Line<'a> {
             program_effect: effect,
             masked_by: place.mask,
             directory: place.directory.map(String::from),
-            writes: Vec::new(),
-            writes_complete: effect == Effect::Read,
+            piped_into: 0..0,
         });
-    }
-}
-
-fn add_write(command: &mut SimpleCommand, file: &Arg, directory: Option<&str>) {
-    match file.known().and_then(|file| path::resolve(directory, file)) {
-        Some(file) => command.writes.push(file),
-        None => command.writes_complete = false,
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the analysis says besides the effect: statuses, directories, writes, risks, reasons and prefixes.
+//! What the analysis says besides the effect: statuses, directories, pipes, risks, reasons and prefixes.
 
 use tiller_config::Lang;
 use tiller_shell::{Analysis, Effect, Mask, RiskKind, ShellDialect, SimpleCommand, analyze};
@@ -141,29 +141,10 @@ fn the_directory_follows_cd() {
 }
 
 #[test]
-fn known_writes_are_listed() {
-    let cases: [(&str, &[&str], bool); 12] = [
-        ("cd a && echo x > b 2>> ../c", &["a/b", "c"], true),
-        ("sed -i -e s/a/b/ c d", &["c", "d"], true),
-        ("sed -i '' s/a/b/ c", &["c"], true),
-        ("sort -o b a", &["b"], true),
-        ("cp a b c", &["c"], true),
-        ("mv a b", &["a", "b"], true),
-        ("touch -m a b", &["a", "b"], true),
-        ("{ ls; pwd; } > /tmp/a", &["/tmp/a"], true),
-        ("rm a *.o", &["a"], false),
-        ("pytest > log", &["log"], false),
-        ("cp -t a b c", &[], false),
-        ("git checkout a", &[], false),
-    ];
-    for (line, writes, complete) in cases {
-        let command = bash(line).commands.pop().unwrap();
-        assert_eq!(
-            (command.writes, command.writes_complete),
-            (writes.iter().map(|file| file.to_string()).collect(), complete),
-            "{line}"
-        );
-    }
+fn output_is_followed_through_pipes_and_redirects() {
+    let commands = bash("(pytest | grep a; ls) | tail -1; pwd").commands;
+    let pipes: Vec<_> = commands.iter().map(|command| command.piped_into.clone()).collect();
+    assert_eq!(pipes, [1..4, 3..4, 3..4, 0..0, 0..0]);
     let logged = pytest_in("pytest > log");
     assert_eq!((logged.effect, logged.program_effect), (Effect::Change, Effect::Unknown));
 }

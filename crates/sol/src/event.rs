@@ -68,6 +68,7 @@ pub enum SolEvent {
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct SolCall {
+    pub id: String,
     pub tool: String,
     /// JSON, as the model wrote it.
     pub arguments: String,
@@ -75,6 +76,8 @@ pub struct SolCall {
     pub is_error: bool,
     /// The host's error code.
     pub code: Option<String>,
+    /// The person did not approve it, or the sandbox denied its write.
+    pub refused: bool,
     /// Made by a Code Mode program, so the model did not choose it or see its result.
     pub nested: bool,
 }
@@ -96,8 +99,19 @@ impl SolCall {
     }
 
     pub(crate) fn failed(&self) -> bool {
-        let last_line = self.output.trim_end().lines().next_back().unwrap_or_default();
-        self.is_error || (matches!(&*self.tool, "bash" | "pwsh") && last_line.starts_with("[exit code: "))
+        self.is_error || self.logged_exit_code().is_some()
+    }
+
+    /// The log shows only a status other than 0, and not always that.
+    pub(crate) fn logged_exit_code(&self) -> Option<i64> {
+        let last_line =
+            self.output.trim_end().lines().next_back().filter(|_| matches!(&*self.tool, "bash" | "pwsh"))?;
+        last_line.strip_prefix("[exit code: ")?.strip_suffix(']')?.parse().ok()
+    }
+
+    /// It may have run in part.
+    pub(crate) fn was_cut_off(&self) -> bool {
+        matches!(self.code.as_deref(), Some("TOOL_OUTCOME_UNKNOWN" | "ABORTED" | "TOOL_TIMEOUT"))
     }
 
     pub(crate) fn waits_for_person(&self) -> bool {

@@ -6,7 +6,7 @@ use tiller_config::Lang;
 
 use crate::SolConfig;
 use crate::budget::{Budget, Meter, Pressure};
-use crate::evidence::EvidenceReport;
+use crate::evidence::{EvidenceNext, EvidenceVerdict};
 use crate::loops::Loop;
 use crate::stop::Stop;
 
@@ -49,16 +49,23 @@ impl SolNotice {
         Self { summary, text: format!("[Sol: {tag}] {text}") }
     }
 
-    pub(crate) fn check(report: &EvidenceReport, round: u64, rounds: u64, lang: Lang) -> Self {
-        let verdict = report.verdict.name();
+    pub(crate) fn check(
+        verdict: EvidenceVerdict,
+        next: &EvidenceNext,
+        round: u64,
+        rounds: u64,
+        lang: Lang,
+    ) -> Self {
+        let verdict = verdict.name();
         let summary = lang.pick(
             format!("{verdict}: sent back to check ({round} of {rounds})"),
             format!("{verdict}：已让模型回去检查（第 {round}/{rounds} 轮）"),
         );
         let text = format!(
-            "Your changes are not verified yet: the evidence is {verdict}. {} If that cannot be done, or the \
-             user told you not to, say so plainly and do not claim that the work is checked.",
-            report.next.text(Lang::En),
+            "Your changes are not verified yet: the evidence is {verdict}. {} If a test contradicts the task, \
+             if that cannot be done, or if the user told you not to, say so plainly and stop. Do not claim that \
+             the work is checked.",
+            next.text(Lang::En),
         );
         Self::new("check", summary, &text)
     }

@@ -3,8 +3,8 @@
 use tiller_config::Phrase;
 use tiller_gate::GateRestriction;
 
+use crate::SolMode;
 use crate::task::SolProfile;
-use crate::{SolMode, SolPhase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -20,9 +20,9 @@ pub(crate) enum Policy {
 }
 
 impl Policy {
-    pub fn derive(mode: SolMode, profile: Option<SolProfile>, forbidden: bool, phase: SolPhase) -> Self {
+    pub fn derive(mode: SolMode, profile: Option<SolProfile>, forbidden: bool, stopped: bool) -> Self {
         match mode {
-            _ if phase == SolPhase::Blocked => Self::Stopped,
+            _ if stopped => Self::Stopped,
             SolMode::Review | SolMode::DeepAnalysis => Self::ReadOnlyMode(mode),
             _ if forbidden => Self::Forbidden,
             SolMode::Auto if profile.is_some_and(SolProfile::is_read_only) => Self::Guessed,

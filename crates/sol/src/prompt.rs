@@ -2,49 +2,51 @@
 
 use crate::policy::Policy;
 use crate::task::SolProfile;
-use crate::{SolMode, SolPhase};
 
-/// The same in every mode, task and phase, so that it never costs the provider's cache.
+/// A logged prompt that holds this line was made with Sol on, in whichever release.
+pub const SECTION_HEADING: &str = "# Sol workflow\nSol watches ";
+
+/// The same in every mode and task, so that it never costs the provider's cache.
 pub const SECTION: &str = "\
 # Sol workflow
-Sol watches your tool calls and decides from them, not from your words, whether a task is done. The runtime \
-context gives the task's profile and phase.
-- Read the relevant code before you change it, and change only what the task needs.
-- Leave the user's unrelated work as it is.
-- A question, a diagnosis or a review asks for an answer, not for edits.
-- After your last change, run the project's real tests or build. Any later change makes that run stale.
-- Keep a check's exit status: no pipe without `set -o pipefail`, no `|| true`. A run of zero tests proves nothing.
-- When a check fails, fix the cause and run that check again, or a wider one. Never weaken a test to pass it.
+Sol watches the files and your checks, and decides from them, not from your words, whether a task is done.
+- Read the relevant code first. Change only what the task needs, and leave the user's other work as it is.
+- A question, a diagnosis, a review or a plan asks for an answer, not for edits.
+- After your last change, run the project's real tests, or its build if it has none. They must reach every file \
+you changed.
+- Keep a check's result visible: `| tail` is fine, `|| true` and `| head` are not. A run of zero tests proves nothing.
+- When a check fails, fix the cause and run it again. Never skip, delete or weaken a test to pass; if a test \
+contradicts the task, say so.
 - When a call fails or tells you nothing new, change your approach instead of repeating it.
 - Publishing, deploying and destructive deletion wait for the user's confirmation. Do not work around a refusal.
 - Keep credentials out of files, commands and replies.
 - End by saying what changed, which checks ran with what result, and what is still unchecked.";
 
-pub(crate) fn context(mode: SolMode, profile: SolProfile, phase: SolPhase, policy: Policy) -> String {
-    let heading = format!("Sol mode: {}. Profile: {}. Phase: {}.", mode.name(), profile.name(), phase.name());
-    sentences(&[&heading, permission(policy), profile_rules(profile), phase_hint(phase)])
+/// Empty where there is nothing to say. Any change makes the host send its whole runtime context again.
+pub(crate) fn context(profile: SolProfile, policy: Policy, planning: bool) -> String {
+    let rules = if planning && !profile.is_read_only() { "" } else { profile_rules(profile) };
+    sentences(&[permission(policy, planning), rules])
 }
 
-/// The phase is the whole task's, and would only distract a child from its part.
-pub(crate) fn child_context(profile: SolProfile, policy: Policy) -> String {
-    let heading = format!("Sol: you do one part of a task. Profile: {}.", profile.name());
-    sentences(&[&heading, permission(policy)])
+/// The profile is the whole task's, and would only distract a child from its part.
+pub(crate) fn child_context(policy: Policy, planning: bool) -> String {
+    sentences(&[permission(policy, planning)])
 }
 
 fn sentences(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    let said: Vec<&str> = parts.iter().copied().filter(|part| !part.is_empty()).collect();
+    if said.is_empty() { String::new() } else { format!("Sol: {}", said.join(" ")) }
 }
 
-fn permission(policy: Policy) -> &'static str {
+fn permission(policy: Policy, planning: bool) -> &'static str {
     match policy {
-        Policy::Stopped => "No tool runs until the user acts.",
         Policy::ReadOnlyMode(_) => "This mode is read-only: changes are denied.",
         Policy::Forbidden => "The user said to change nothing: changes are denied.",
-        Policy::Guessed => {
+        Policy::Guessed if !planning => {
             "This looks like a read-only task. You may run checks; if the user does want a change, make it and they will be asked."
         }
-        // Not "you may": Plan mode or the sandbox may still say no.
-        Policy::Open => "Sol does not restrict changes.",
+        // A stopped step makes no request.
+        Policy::Guessed | Policy::Open | Policy::Stopped => "",
     }
 }
 
@@ -60,13 +62,5 @@ fn profile_rules(profile: SolProfile) -> &'static str {
         SolProfile::Frontend => {
             "Keep the interface accessible and usable by keyboard, and check it in a browser if you can."
         }
-    }
-}
-
-fn phase_hint(phase: SolPhase) -> &'static str {
-    match phase {
-        SolPhase::Review => "The checks pass: look over your changes, then finish.",
-        SolPhase::Fix => "A check failed: fix the cause, then run it again.",
-        _ => "",
     }
 }

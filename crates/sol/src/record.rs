@@ -4,18 +4,24 @@ use serde::{Deserialize, Serialize};
 use tiller_config::{Lang, Phrase};
 use tiller_gate::GateRuling;
 
-use crate::evidence::Evidence;
-use crate::session::Activity;
-use crate::{SolMode, SolPhase, SolTuning, SolUsage};
+use crate::evidence::stored::{DiskChange, EvidenceV1, StoredCall};
+use crate::{SolMode, SolTuning, SolUsage};
 
-/// A children's record holds an [`Evidence`], so a change to that shape must still read the old one.
-const VERSION: u32 = 1;
+/// Version 1 had no records of the disk, and kept subagents' evidence beside their tokens.
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum SolRecord {
     Mode {
         mode: SolMode,
+        /// It also turns Sol on.
+        #[serde(default)]
+        on: bool,
+    },
+    /// Sol for this session, whatever its model.
+    Switch {
+        on: bool,
     },
     Ruling {
         ruling: GateRuling,
@@ -28,28 +34,30 @@ pub enum SolRecord {
     },
     /// The time since the last event went on a question to the person, which the host does not log.
     Waited,
-    Children(Box<ChildrenRecord>),
+    /// What child agents have spent over the whole session, which otherwise stands only in their own logs.
+    Children {
+        tokens: SolUsage,
+        #[serde(default, skip_serializing)]
+        work: Option<WorkV1>,
+    },
+    /// What was found on disk between two calls.
+    Look {
+        disk: DiskChange,
+        by_model: bool,
+    },
+    Call(Box<StoredCall>),
+    /// Open work got PASS on this snapshot.
+    Passed {
+        snapshot: String,
+    },
+    Accepted {
+        keys: Vec<u32>,
+    },
 }
 
-/// What child agents did, which otherwise stands only in their own logs.
-///
-/// It holds the resulting evidence instead of their calls, so no command output is copied.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ChildrenRecord {
-    /// Of all children, over the whole session.
-    pub(crate) tokens: SolUsage,
-    /// How many of the children's calls, and how many of the session's own events, `work` reflects.
-    pub(crate) child_calls: u64,
-    pub(crate) own_events: u64,
-    pub(crate) work: Option<Work>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Work {
-    pub evidence: Evidence,
-    pub activity: Activity,
-    pub visited: Vec<SolPhase>,
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct WorkV1 {
+    pub evidence: EvidenceV1,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,9 +72,13 @@ impl SolRecord {
         serde_json::to_string(&Versioned { v: VERSION, record: self }).unwrap_or_default()
     }
 
-    /// What the transcript shows for it.
-    pub fn line(&self, lang: Lang) -> &'static str {
+    /// What the transcript shows for it where Tiller's page is not there to hide it.
+    pub fn line(&self, lang: Lang) -> Option<&'static str> {
         let phrase = match self {
+            Self::Look { .. } | Self::Call(_) | Self::Passed { .. } => return None,
+            Self::Accepted { .. } => Phrase("Accepted", "已接受"),
+            Self::Switch { on: true } => Phrase("Sol turned on", "已开启 Sol"),
+            Self::Switch { on: false } => Phrase("Sol turned off", "已关闭 Sol"),
             Self::Mode { .. } => Phrase("Mode saved", "已保存模式"),
             Self::Ruling { ruling: GateRuling::ChangesAllowed } => {
                 Phrase("This task may change files", "此任务可以修改文件")
@@ -80,9 +92,18 @@ impl SolRecord {
             Self::Reset => Phrase("Mode and task forgotten", "已清除模式和任务"),
             Self::Tuned { .. } => Phrase("Request settings adjusted", "已调整请求设置"),
             Self::Waited => Phrase("Waiting is not counted as working time", "等待时间不计入工作时长"),
-            Self::Children(_) => Phrase("A subagent's work was counted", "已计入子代理的工作"),
+            Self::Children { .. } => Phrase("A subagent's work was counted", "已计入子代理的工作"),
         };
-        phrase.get(lang)
+        Some(phrase.get(lang))
+    }
+
+    /// Whether it turns Sol on or off.
+    pub fn switch(&self) -> Option<bool> {
+        match *self {
+            Self::Switch { on } => Some(on),
+            Self::Mode { on, .. } => on.then_some(true),
+            _ => None,
+        }
     }
 
     /// Whether a stored record is the person's answer about changes or risky actions. It does not parse,
@@ -93,7 +114,10 @@ impl SolRecord {
 
     /// Nothing, for a malformed record or one of a later version.
     pub fn read(json: &str) -> Option<Self> {
-        serde_json::from_str::<Versioned<Self>>(json).ok().filter(|it| it.v == VERSION).map(|it| it.record)
+        serde_json::from_str::<Versioned<Self>>(json)
+            .ok()
+            .filter(|it| (1..=VERSION).contains(&it.v))
+            .map(|it| it.record)
     }
 }
 
@@ -123,6 +147,6 @@ mod tests {
     #[test]
     fn a_ruling_is_told_from_other_records_without_parsing() {
         assert!(SolRecord::is_ruling(&SolRecord::Ruling { ruling: GateRuling::ChangesAllowed }.json()));
-        assert!(!SolRecord::is_ruling(&SolRecord::Mode { mode: SolMode::Review }.json()));
+        assert!(!SolRecord::is_ruling(&SolRecord::Mode { mode: SolMode::Review, on: true }.json()));
     }
 }

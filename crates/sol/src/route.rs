@@ -15,6 +15,8 @@ pub struct SolRoute {
     pub provider: String,
     pub model: String,
     pub preset: Option<String>,
+    /// The person turned Sol on or off for the session.
+    pub switched: Option<bool>,
 }
 
 impl SolRoute {
@@ -29,12 +31,22 @@ impl SolRoute {
 
 impl SolConfig {
     pub fn governs(&self, route: &SolRoute) -> bool {
-        self.enabled && (route.has_sol_preset() || self.matches(&route.provider, &route.model))
+        self.enabled
+            && route
+                .switched
+                .unwrap_or_else(|| route.has_sol_preset() || self.matches(&route.provider, &route.model))
     }
 
     pub(crate) fn matches(&self, provider: &str, model: &str) -> bool {
+        // `/sol` prints a route as `provider/model`.
+        let names_route = |pattern: &str| {
+            let pattern = fold(pattern);
+            pattern
+                .split_once('/')
+                .is_some_and(|(own, rest)| fits(own.trim(), &fold(provider)) && matches(rest, model))
+        };
         matches(&self.provider_pattern, provider)
-            && self.model_patterns.iter().any(|pattern| matches(pattern, model))
+            && self.model_patterns.iter().any(|pattern| matches(pattern, model) || names_route(pattern))
     }
 }
 

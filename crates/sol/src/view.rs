@@ -3,12 +3,14 @@
 //! | Need | Call |
 //! |---|---|
 //! | The view | RPC `sol/view` with [`SolViewRequest`], answering [`SolView`] |
+//! | One file's diff | RPC `sol/diff` with [`SolDiffRequest`], answering a `FileDiff`, or nothing if it is gone |
+//! | Accept, turn on or off | The commands `/sol accept`, `/sol on` and `/sol off` |
 //! | Switch mode | The command `/sol mode <name>`, with `--confirm` after the person has confirmed |
 //! | Add the preset | RPC `sol/preset` with [`SolPresetRequest`], answering [`SolPresetReply`]; loopback only |
 //!
 //! Fetch the view on mount, and again when the session's `tillerSol` projection ([`SolSignal`]),
 //! its selected model, the language or Sol's settings change. Picking a model and editing settings
-//! write no session event, so the projection cannot announce them.
+//! write no session event, so the projection cannot announce them. Nor does an edit made in an editor.
 //!
 //! Sol stores its decisions as runs of the command `sol-record`, each with a line for the transcript.
 //!
@@ -17,6 +19,7 @@
 use serde::{Deserialize, Serialize};
 use tiller_config::Lang;
 
+use crate::evidence::{ChangedFile, EvidenceVerdict};
 use crate::task::SolProfile;
 use crate::{SolMode, SolPhase};
 
@@ -35,12 +38,21 @@ pub struct SolViewRequest {
     pub lang: Lang,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SolDiffRequest {
+    pub session: String,
+    pub path: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct SolView {
-    /// Sol governs this session. When it does not, show no chip: the rest is [`SolView::inactive`].
+    /// Sol governs this session. When it does not, the rest is [`SolView::inactive`].
     pub active: bool,
+    /// `/sol on` would make it so.
+    pub available: bool,
     /// `provider/model`.
     pub route: String,
     pub mode: SolMode,
@@ -53,16 +65,18 @@ pub struct SolView {
     pub phase: SolPhase,
     /// The phases this task can go through, in order. `idle` and `blocked` are never on it.
     pub track: Vec<SolViewPhase>,
-    /// Absent while the phase is `idle`, and while a running task has only inspected.
-    pub verdict: Option<SolViewVerdict>,
+    /// Absent where it would be `UNCHANGED`.
+    pub verdict: Option<EvidenceVerdict>,
     /// Why the phase is `blocked`, and the way on.
     pub blocked: Option<String>,
-    /// Paths; for a change whose files are not known, the command that made it.
-    pub changed: Vec<String>,
+    pub changed: Vec<ChangedFile>,
     /// At least this many changes are not in `changed`.
     pub changed_omitted: u32,
     pub checks: Vec<SolViewCheck>,
+    pub changed_tests: Vec<SolViewTest>,
     pub next_action: Option<String>,
+    /// `/sol accept` has something to vouch for.
+    pub acceptable: bool,
     pub budgets: Vec<SolViewBudget>,
     /// A reached budget stops the work instead of warning.
     pub hard_budgets: bool,
@@ -71,9 +85,10 @@ pub struct SolView {
 }
 
 impl SolView {
-    pub fn inactive() -> Self {
+    pub fn inactive(available: bool) -> Self {
         Self {
             active: false,
+            available,
             route: String::new(),
             mode: SolMode::Auto,
             modes: Vec::new(),
@@ -86,7 +101,9 @@ impl SolView {
             changed: Vec::new(),
             changed_omitted: 0,
             checks: Vec::new(),
+            changed_tests: Vec::new(),
             next_action: None,
+            acceptable: false,
             budgets: Vec::new(),
             hard_budgets: false,
             warnings: Vec::new(),
@@ -114,26 +131,12 @@ pub struct SolViewPhase {
     pub visited: bool,
 }
 
-/// Shown as its upper-case name in both languages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// An existing test that the model removed, skipped or edited.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "UPPERCASE")]
-pub enum SolViewVerdict {
-    Pass,
-    Fail,
-    Incomplete,
-    Blocked,
-}
-
-impl SolViewVerdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "PASS",
-            Self::Fail => "FAIL",
-            Self::Incomplete => "INCOMPLETE",
-            Self::Blocked => "BLOCKED",
-        }
-    }
+pub struct SolViewTest {
+    pub path: String,
+    pub detail: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,9 +144,9 @@ impl SolViewVerdict {
 pub struct SolViewCheck {
     pub command: String,
     pub outcome: SolViewOutcome,
-    /// The outcome in words, such as "passed" or "status hidden by a pipe".
+    /// The outcome in words, such as "passed · fresh".
     pub detail: String,
-    /// Nothing has changed since it ran.
+    /// The files are as it saw them.
     pub fresh: bool,
 }
 

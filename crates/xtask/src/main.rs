@@ -86,11 +86,13 @@ fn run(mut args: Args) -> Result<()> {
         "e2e" => {
             let name = args.value("--name")?;
             let tools = Tools::with_browser()?;
+            tools.ensure_runners()?;
             Hosts::install(&tools)?;
             checks::browser_tests(stage(&tools)?, name.as_deref(), &checks::test_files(&args.0)?)?;
         }
         "test" => {
             let tools = Tools::with_browser()?;
+            tools.ensure_runners()?;
             // First, so that a version which cannot be installed costs no wait.
             let host = host::install(&tools, dsh.as_deref())?;
             let pinned = Hosts::install(&tools)?;

@@ -10,6 +10,8 @@ use anyhow::{Context, Result, bail};
 use crate::process::{Run, root, step};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+/// Last on the PATH, so that its Python does not take the place of the machine's.
+const RUNNERS: &str = ".tools/runners";
 const CONDA_RUST: &str = "1.96.0";
 
 pub struct Tools {
@@ -30,7 +32,8 @@ impl Tools {
     pub fn for_node() -> Result<Self> {
         let own = ["conda/bin", "npm/bin", "cargo/bin"].map(|bin| root().join(".tools").join(bin));
         let inherited = env::var_os("PATH").unwrap_or_default();
-        let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited)))?;
+        let runners = root().join(RUNNERS).join("bin");
+        let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited)).chain([runners]))?;
         let tools = Self { path, chromium: None };
         tools.ensure_node()?;
         tools.ensure_pnpm()?;
@@ -83,6 +86,18 @@ impl Tools {
         Ok(pip())
     }
 
+    /// The test runners that the scripted model uses, beside Node's and Cargo.
+    pub fn ensure_runners(&self) -> Result<()> {
+        let runners = [("pytest", "pytest"), ("go", "go-nocgo"), ("make", "make")];
+        let missing = runners.iter().filter(|(program, _)| self.find(program).is_none());
+        let packages: Vec<String> = missing.map(|(_, package)| package.to_string()).collect();
+        if packages.is_empty() {
+            Ok(())
+        } else {
+            self.install_into(RUNNERS, &packages, "pytest, Go and make")
+        }
+    }
+
     fn find(&self, program: &str) -> Option<PathBuf> {
         env::split_paths(&self.path).map(|folder| folder.join(program)).find(|path| path.is_file())
     }
@@ -130,6 +145,10 @@ impl Tools {
 
     /// `by_hand` says how to get the same without conda.
     fn install_from_conda(&self, packages: &[String], by_hand: &str) -> Result<()> {
+        self.install_into(".tools/conda", packages, by_hand)
+    }
+
+    fn install_into(&self, folder: &str, packages: &[String], by_hand: &str) -> Result<()> {
         let wanted = packages.join(" ");
         let advice = format!(
             "could not install {wanted}.\nEither install micromamba, mamba or conda and run this again, or install \
@@ -138,7 +157,7 @@ impl Tools {
         let installer = ["micromamba", "mamba", "conda"].into_iter().find(|name| self.find(name).is_some());
         let Some(installer) = installer else { bail!(advice) };
         step(&format!("Installing {wanted} from conda-forge into .tools"));
-        let prefix = root().join(".tools/conda");
+        let prefix = root().join(folder);
         self.command(installer)
             .arg(if prefix.join("conda-meta").is_dir() { "install" } else { "create" })
             .args(["--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])

@@ -1,6 +1,6 @@
 // Takes one call through the gate: judges it, asks the person if it must, and applies the answer.
 
-import type { GateOutcome, GateReply } from '../../generated/core.js'
+import type { GateOutcome, GateQuestion, GateReply } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { lineageOf, rootOf } from '../host/lineage.ts'
 import { mayChangePlanMode } from '../host/plan-mode.ts'
@@ -10,6 +10,7 @@ import type { PreToolDecision, ToolExecution } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
 import { readerLang } from '../runtime/lang.ts'
 import { recordGrant } from './grants.ts'
+import type { RestrictionSource } from './index.ts'
 import { type Judged, judge, restrictionsBy, sources } from './request.ts'
 
 const met = new WeakSet<ToolExecution>()
@@ -62,6 +63,7 @@ async function consult(scope: Scope, exec: ToolExecution, root: Agent): Promise<
   if (reply === 'outdated') return consult(scope, exec, root)
   const outcome = core((c) => c.gateSettle(judged.request, reply))
   await remember(scope, judged.agent, outcome)
+  if (outcome.unconfirmed) await fromSources(scope, (source) => source.unconfirmed?.(exec))
   if (outcome.refusal != null) return outcome.refusal
   // A ruling lifts restrictions, and the answer stands under those that are left.
   admitted.set(exec, termsOf(outcome.rulings.length > 0 ? judge(scope, exec) : judged))
@@ -75,8 +77,7 @@ async function ask(
   root: Agent,
   judged: Judged,
 ): Promise<GateReply | 'outdated'> {
-  const lang = readerLang(scope)
-  const question = core((c) => c.gateQuestion(judged.request, JSON.stringify(exec.arguments), lang))
+  const question = await questionAbout(scope, exec, root, judged)
   if (!question) return { kind: 'dismissed' }
   const outdated = new AbortController()
   const recheck = (): void => {
@@ -90,9 +91,35 @@ async function ask(
     // Later, so that every source has heard of the event too.
     if (session === root.session && mayChangePlanMode(event)) setImmediate(recheck)
   })
+  recheck()
   const reply = await askPerson(scope, root, question, AbortSignal.any([exec.signal, outdated.signal]))
   stopWatching()
   return reply.kind === 'dismissed' && outdated.signal.aborted ? 'outdated' : reply
+}
+
+async function questionAbout(
+  scope: Scope,
+  exec: ToolExecution,
+  root: Agent,
+  { request }: Judged,
+): Promise<GateQuestion | undefined> {
+  const lang = readerLang(scope)
+  const worded = (remark?: string): GateQuestion | undefined =>
+    core((c) => c.gateQuestion(request, JSON.stringify(exec.arguments), remark, lang))
+  const question = worded()
+  if (!question?.ships) return question
+  const remarks = await fromSources(scope, (source) => source.remarkOnShipping?.(root, lang))
+  return worded(remarks.find(Boolean))
+}
+
+/** A source that fails here costs the call nothing. */
+function fromSources<T>(
+  scope: Scope,
+  ask: (source: RestrictionSource) => Promise<T> | undefined,
+): Promise<(T | undefined)[]> {
+  return Promise.all(
+    [...sources].map((source) => ask(source)?.catch((error) => void scope.logger.warn(error))),
+  )
 }
 
 async function remember(scope: Scope, agent: Agent, { grant, rulings }: GateOutcome): Promise<void> {

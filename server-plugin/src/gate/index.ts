@@ -1,10 +1,11 @@
 // The one gate in front of every tool call. Each feature that restricts sessions registers a source.
 
-import type { GateRestriction, GateRuling } from '../../generated/core.js'
+import type { GateRestriction, GateRuling, Lang } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { parentOf } from '../host/lineage.ts'
 import { requireMethods } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
+import type { ToolExecution } from '../host/tools.ts'
 import { admit, lastWord } from './admit.ts'
 import { sources } from './request.ts'
 
@@ -16,6 +17,10 @@ export interface RestrictionSource {
   restrictions(agent: Agent): readonly GateRestriction[]
   /** The person's decision about a restriction that `agent` is held to. The call waits for this. */
   ruled?(agent: Agent, ruling: GateRuling): void | Promise<void>
+  /** A risky call was refused for want of the person's confirmation. */
+  unconfirmed?(exec: ToolExecution): Promise<void>
+  /** A line of plain text for the question before a push, a release or a deployment. */
+  remarkOnShipping?(root: Agent, lang: Lang): Promise<string | undefined>
 }
 
 /**

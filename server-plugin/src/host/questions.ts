@@ -23,14 +23,14 @@ const NOBODY_TO_ASK: unknown[] = ['NO_PROVIDER', 'DELEGATED_CALLER', 'CALLER_NOT
 export async function askPerson(
   ctx: Context,
   agent: Agent,
-  { options, ...wording }: GateQuestion,
+  { header, question, detail, options }: GateQuestion,
   signal: AbortSignal,
 ): Promise<GateReply> {
   const service = ctx.get('userQuestions')
   if (!service) return { kind: 'unattended' }
   const offered = options.map(({ label, description }) => ({ label, description }))
   try {
-    const questions = [{ id: 'tiller-gate', ...wording, options: offered }]
+    const questions = [{ id: 'tiller-gate', header, question, detail, options: offered }]
     const [answer] = (await service.ask({ agent, signal, questions })).answers
     const chosen = options.find(({ label }) => answer?.selected[0] === label)
     if (chosen && !answer?.custom) return { kind: 'chose', choice: chosen.choice }

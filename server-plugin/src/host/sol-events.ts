@@ -31,8 +31,10 @@ interface ToolResult {
 }
 
 interface NestedCall extends Omit<ToolOutcome, 'toolCallId'> {
+  subCallId: string
   name: string
   arguments: unknown
+  error?: { code?: string }
 }
 
 export interface RequestHeader {
@@ -44,17 +46,20 @@ export interface RequestHeader {
 export class SolLog {
   readonly calls = new Map<string, { name: string; arguments: string }>()
   readonly commands = new Map<string, CommandRun>()
+  /** The call that each open approval is about. */
+  readonly approvals = new Map<string, string>()
+  readonly unapproved = new Set<string>()
   /** In Code Mode the prompt declares the tools, as members of a TypeScript interface. */
   declared: readonly string[] = []
-  /** The prompt in force has `section`. */
+  /** The prompt in force holds `heading`. */
   guided = false
 
-  constructor(private readonly section: string) {}
+  constructor(private readonly heading: string) {}
 
   read(event: SessionEvent): SolEvent | undefined {
     const prompt = loggedPrompt(event)
     // Only a header is sure to hold the whole prompt.
-    if (prompt?.includes(this.section)) this.guided = true
+    if (prompt?.includes(this.heading)) this.guided = true
     else if (prompt !== undefined && event.type === 'request/header') this.guided = false
     const members = prompt?.split('interface ToolOutputMap {')[1]
     if (members) this.declared = members.match(/(?<=^ {2}"?)[\w-]+(?="?: )/gm) ?? []
@@ -94,36 +99,35 @@ function toolNames({ tools = [] }: RequestHeader, { declared }: SolLog): string[
   return names.includes('run_code') ? [...names, ...declared] : names
 }
 
-function called(call: SolCall): SolEvent {
-  return { kind: 'called', ...call }
+function called(call: Omit<SolCall, 'refused'>, { unapproved }: SolLog): SolEvent {
+  return { kind: 'called', ...call, refused: unapproved.delete(call.id) || call.code === 'FS_SANDBOX_DENIED' }
 }
 
-function toolResult({ message, error }: ToolResult, { calls }: SolLog): SolEvent | undefined {
-  const outcome = (message.role === 'tool' ? message : message.content[0]) as ToolOutcome
-  const call = calls.get(outcome.toolCallId)
+function toolResult({ message, error }: ToolResult, log: SolLog): SolEvent | undefined {
+  const {
+    toolCallId: id,
+    content,
+    isError,
+  } = (message.role === 'tool' ? message : message.content[0]) as ToolOutcome
+  const call = log.calls.get(id)
   if (!call) return undefined
-  calls.delete(outcome.toolCallId)
-  // After a crash the host closes the call for it, and nobody knows how far it got.
-  const cutOff = error?.code === 'TOOL_OUTCOME_UNKNOWN'
-  return called({
-    tool: call.name,
-    arguments: call.arguments,
-    output: cutOff ? 'tool call aborted' : textOf(outcome.content),
-    isError: outcome.isError === true,
-    code: error?.code,
-    nested: false,
-  })
+  log.calls.delete(id)
+  const outcome = { output: textOf(content), isError: isError === true, code: error?.code }
+  return called({ id, tool: call.name, arguments: call.arguments, ...outcome, nested: false }, log)
 }
 
-function nestedCall(call: NestedCall): SolEvent {
-  return called({
-    tool: call.name,
-    arguments: JSON.stringify(call.arguments ?? {}),
-    output: textOf(call.content),
-    isError: call.isError === true,
-    code: undefined,
-    nested: true,
-  })
+function nestedCall(call: NestedCall, log: SolLog): SolEvent {
+  const outcome = { output: textOf(call.content), isError: call.isError === true, code: call.error?.code }
+  const written = JSON.stringify(call.arguments ?? {})
+  return called({ id: call.subCallId, tool: call.name, arguments: written, ...outcome, nested: true }, log)
+}
+
+function approvalDecided({ id, outcome }: { id: string; outcome: string }, log: SolLog): SolEvent {
+  const callId = log.approvals.get(id)
+  log.approvals.delete(id)
+  // One that is cancelled was withdrawn, as when the person stops the turn.
+  if (callId && outcome !== 'allowed-once' && outcome !== 'cancelled') log.unapproved.add(callId)
+  return { kind: 'waited' }
 }
 
 function commandDone({ commandId, kind }: CommandDone, { commands }: SolLog): SolEvent | undefined {
@@ -173,7 +177,9 @@ const READERS = new Map<string, Reader>(
     'tool/result': toolResult,
     'tool/code-dispatch': nestedCall,
     'tool/ptc-dispatch': nestedCall,
-    'approval/decided': () => ({ kind: 'waited' }),
+    'approval/asked': ({ id, callId }: { id: string; callId?: string }, { approvals }) =>
+      void (callId && approvals.set(id, callId)),
+    'approval/decided': approvalDecided,
     'compaction/summary': ({ usage }: { usage?: Usage }) => ({ kind: 'compacted', usage: usageOf(usage) }),
     'plan/mode': ({ active }: { active: boolean }) => ({ kind: 'plan', active: active === true }),
     'command/run': (run: CommandRun, { commands }) =>

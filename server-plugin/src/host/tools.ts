@@ -29,6 +29,8 @@ export interface ToolDefinition<Value = unknown> {
 
 export interface Tools {
   register<Value>(tool: ToolDefinition<Value>): () => unknown
+  /** The tool of that name as this agent has it. */
+  get?(name: string, agent?: Agent): ToolDefinition | undefined
   /** Runs after `tools/pre-execute`, whatever its listeners did. A reason refuses the call. */
   guard(check: (exec: ToolExecution) => string | undefined): () => unknown
 }

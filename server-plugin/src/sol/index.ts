@@ -4,6 +4,7 @@ import type { SolConfig } from '../../generated/core.js'
 import { requireRecords } from '../host/commands.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
+import { watchCalls } from './calls.ts'
 import { keepSolPreset } from './keep-preset.ts'
 import { servePerson } from './person.ts'
 import { enforcePolicy } from './policy.ts'
@@ -20,6 +21,7 @@ export const apply = featureRow<SolConfig>('sol', (row) => {
     requireRecords(scope)
     const sessions = new SolSessions(row, scope)
     guideSteps(sessions)
+    watchCalls(sessions)
     servePerson(sessions)
     enforcePolicy(sessions, scope)
   })

@@ -58,15 +58,10 @@ export class Ledger {
 
   seeChild(child: Session, event: SessionEvent): void {
     this.held = undefined
-    const log = this.childLogs.get(child) ?? new SolLog(core((c) => c.solSection()))
+    const log = this.childLogs.get(child) ?? new SolLog(core((c) => c.solSectionHeading()))
     this.childLogs.set(child, log)
-    try {
-      const narrowed = log.read(event)
-      if (narrowed) this.ask((state) => state.applyChild(child.id, event.time, narrowed))
-    } catch (error) {
-      if (!isToolOutcome(event)) throw error
-      this.ask((state) => state.applyChild(child.id, event.time, { kind: 'unreadable' }))
-    }
+    const narrowed = log.read(event)
+    if (narrowed) this.ask((state) => state.applyChild(child.id, event.time, narrowed))
   }
 
   close(): void {
@@ -85,7 +80,7 @@ export class Ledger {
     while (this.fold === undefined || this.fold.owner !== core((owner) => owner)) {
       this.fold = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? '', this.preset)
-        return { owner, state, log: new SolLog(owner.solSection()), seq: -1, deaf: false }
+        return { owner, state, log: new SolLog(owner.solSectionHeading()), seq: -1, deaf: false }
       })
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event)
     }

@@ -1,11 +1,12 @@
 // What the person asks of Sol: the `/sol` command, and the calls of the panel and of Settings.
 
 import type {
-  SolCapabilities,
+  FileDiff,
+  SolAnswer,
+  SolDiffRequest,
   SolPresetReply,
   SolPresetRequest,
   SolRoute,
-  SolState,
   SolView,
   SolViewRequest,
 } from '../../generated/core.js'
@@ -13,44 +14,47 @@ import type { CommandResult, Invocation } from '../host/commands.ts'
 import { loadAgent } from '../host/gateway.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
 import { currentModel } from '../host/models.ts'
-import { capabilitiesOf, presetOf } from '../host/routes.ts'
+import { capabilitiesOf } from '../host/routes.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
+import { Disk } from './disk.ts'
 import { runErrand } from './errands.ts'
 import type { SolSessions } from './sessions.ts'
 
 /** Picking a model logs nothing, so between turns only the host's selector knows the route. */
 async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRoute> {
   const selected = agent.status === 'running' ? undefined : await currentModel(sessions.scope, agent)
-  if (!selected) return sessions.routeInForce(agent)
-  return { provider: selected.provider, model: selected.model, preset: presetOf(sessions.scope, agent) }
+  return selected ? sessions.routeOf(agent, selected.provider, selected.model) : sessions.routeInForce(agent)
 }
 
-async function consult<T>(
-  sessions: SolSessions,
-  agent: Agent,
-  route: SolRoute,
-  question: (state: SolState, model: SolCapabilities) => T,
-): Promise<T> {
-  const model = await capabilitiesOf(sessions.scope, route)
-  const keep = sessions.isOpen(agent) || sessions.governs(route)
-  try {
-    return sessions.open(agent).ask((state) => question(state, model))
-  } finally {
-    if (!keep) sessions.close(agent)
-  }
-}
-
-async function command(sessions: SolSessions, invocation: Invocation): Promise<CommandResult> {
-  const agent = rootOf(sessions.scope, invocation.agent)
+async function answer(sessions: SolSessions, agent: Agent, input: string): Promise<SolAnswer> {
   const { lang } = sessions.row
   const route = await currentRoute(sessions, agent)
-  const { text, refused, record, errand } = await consult(sessions, agent, route, (state, model) =>
-    state.command({ input: invocation.rawInput, route, model, lang }),
-  )
-  if (record) await sessions.record(agent, record)
-  const done = errand && (await runErrand(sessions.scope, errand, lang))
+  const model = await capabilitiesOf(sessions.scope, route)
+  const disk = new Disk(sessions, agent)
+  const run = (input: string): Promise<SolAnswer> =>
+    disk.consult((state) => state.command({ input, route, model, lang }))
+  const governed = sessions.governs(route)
+  const keep = governed || sessions.isOpen(agent)
+  return disk.inOrder(async () => {
+    try {
+      if (governed && disk.ask((state) => state.hasTask())) await disk.look()
+      const answer = await run(input)
+      await disk.record(answer.record)
+      if (!answer.showsVerdict) return answer
+      await disk.recordLook(agent.status === 'running')
+      await disk.recordIfPassed()
+      return { ...answer, text: `${answer.text}\n${(await run('verify')).text}` }
+    } finally {
+      if (!keep) sessions.close(agent)
+    }
+  })
+}
+
+async function command(sessions: SolSessions, { agent, rawInput }: Invocation): Promise<CommandResult> {
+  const { text, refused, errand } = await answer(sessions, rootOf(sessions.scope, agent), rawInput)
+  const done = errand && (await runErrand(sessions.scope, errand, sessions.row.lang))
   return {
     kind: refused || done?.succeeded === false ? 'error' : 'success',
     text: [text, done?.text].filter(Boolean).join('\n'),
@@ -60,8 +64,23 @@ async function command(sessions: SolSessions, invocation: Invocation): Promise<C
 async function view(sessions: SolSessions, { session, lang }: SolViewRequest): Promise<SolView> {
   const agent = await loadAgent(sessions.scope, session)
   const route = agent && !isSubagent(agent.session) && (await currentRoute(sessions, agent))
-  if (!route || !sessions.governs(route)) return core((c) => c.solInactiveView())
-  return consult(sessions, agent, route, (state, model) => state.view(route, model, lang))
+  if (!route || !sessions.governs(route)) {
+    return core((c) => c.solInactiveView(Boolean(route) && sessions.row.config.enabled))
+  }
+  const model = await capabilitiesOf(sessions.scope, route)
+  const disk = new Disk(sessions, agent)
+  const draw = (): Promise<SolView> => disk.consult((state) => state.view(route, model, lang))
+  // In a turn, each call that may change something brings its own snapshot.
+  if (agent.status === 'running' || !disk.ask((state) => state.hasTask())) return draw()
+  return disk.inOrder(() => disk.look().then(draw))
+}
+
+async function diff(sessions: SolSessions, { session, path }: SolDiffRequest): Promise<FileDiff | undefined> {
+  const agent = await loadAgent(sessions.scope, session)
+  if (!agent || !sessions.isOpen(agent) || typeof path !== 'string') return undefined
+  const disk = new Disk(sessions, agent)
+  const [from, to] = disk.ask((state) => state.listedSpan())
+  return from && to ? disk.workspace.diff(from, to, path) : undefined
 }
 
 export function servePerson(sessions: SolSessions): void {
@@ -75,13 +94,14 @@ export function servePerson(sessions: SolSessions): void {
   row.command(scope, {
     name: 'sol',
     description: {
-      en: "Show Sol's status or verdict, or choose its mode",
-      zh: '查看 Sol 的状态或判定，或选择它的模式',
+      en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
+      zh: '查看 Sol 的状态或判定，开启或关闭它，或选择它的模式',
     },
-    input: { hint: '[status | verify | mode <name> | review | budget | confirm | help]' },
+    input: { hint: '[status | verify | accept | on | off | mode <name> | review | budget | help]' },
     handler: (invocation) => command(sessions, invocation),
   })
   row.rpc(scope, 'sol/view', (request: SolViewRequest) => view(sessions, request))
+  row.rpc(scope, 'sol/diff', (request: SolDiffRequest) => diff(sessions, request))
   const addPreset = async ({ lang }: SolPresetRequest): Promise<SolPresetReply> => {
     const { succeeded, text } = await runErrand(scope, 'addPreset', lang)
     return { installed: succeeded, message: text }

@@ -6,6 +6,8 @@ import type { Scope } from '../host/context.ts'
 import { isSubagent } from '../host/lineage.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
+import { recordUnconfirmed } from './calls.ts'
+import { Disk } from './disk.ts'
 import type { SolSessions } from './sessions.ts'
 
 /** A call held up for this long was waiting for the person. */
@@ -23,6 +25,12 @@ export function enforcePolicy(sessions: SolSessions, scope: Scope<'tools'>): voi
         agent,
         core((c) => c.solRulingRecord(ruling)),
       ),
+    unconfirmed: (exec) => recordUnconfirmed(sessions, exec),
+    async remarkOnShipping(root, lang) {
+      if (!sessions.matches(root)) return undefined
+      const disk = new Disk(sessions, root)
+      return disk.inOrder(() => disk.look().then(() => disk.consult((state) => state.verdictLine(lang))))
+    },
   })
 
   // The gate's questions leave nothing in the log, so the wait would be counted as working time.

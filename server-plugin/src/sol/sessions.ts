@@ -1,8 +1,9 @@
 // Which sessions Sol governs, and a ledger for each. A session on another route has none, so none of its
 // events cross into the core; its log is folded if and when it comes under Sol.
 
+import { isDeepStrictEqual } from 'node:util'
 import type { SolConfig, SolRoute } from '../../generated/core.js'
-import { writeRecord } from '../host/commands.ts'
+import { storedRecords, writeRecord } from '../host/commands.ts'
 import type { Scope } from '../host/context.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
 import { followLogs } from '../host/log-events.ts'
@@ -27,6 +28,8 @@ export class SolSessions {
   private readonly standings = new WeakMap<Agent, Standing>()
   /** A child that is being disposed still logs the end of its turn, when the host no longer lists it. */
   private readonly children = new WeakMap<Session, Agent>()
+  /** What the person last said with `/sol on` or `/sol off`. */
+  private readonly switches = new WeakMap<Session, boolean | undefined>()
   private readonly recording = new WeakSet<Ledger>()
 
   constructor(
@@ -41,10 +44,13 @@ export class SolSessions {
 
   /** Notes the route that the agent's next request takes. */
   follow(agent: Agent, provider = '', model = ''): void {
-    const preset = presetOf(this.scope, agent)
-    const known = this.standings.get(agent)?.route
-    if (known?.provider === provider && known.model === model && known.preset === preset) return
-    this.standings.set(agent, { route: { provider, model, preset } })
+    const route = this.routeOf(agent, provider, model)
+    if (!isDeepStrictEqual(this.standings.get(agent)?.route, route)) this.standings.set(agent, { route })
+  }
+
+  routeOf(agent: Agent, provider: string, model: string): SolRoute {
+    const switched = this.switchOf(rootOf(this.scope, agent).session)
+    return { provider, model, preset: presetOf(this.scope, agent), switched }
   }
 
   /** The route of the step under way, or else of the last one. */
@@ -94,9 +100,24 @@ export class SolSessions {
   }
 
   /** Resolves once the record is on disk, and in the ledger. */
-  record(agent: Agent, json: string): Promise<void> {
+  async record(agent: Agent, json: string): Promise<void> {
     const line = core((c) => c.solRecordLine(json, this.row.lang))
-    return writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line })
+    await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line })
+    const switched = core((c) => c.solSwitchIn(json))
+    if (switched === undefined) return
+    this.switches.set(agent.session, switched)
+    const { provider, model } = this.routeInForce(agent)
+    this.follow(agent, provider, model)
+  }
+
+  private switchOf(session: Session): boolean | undefined {
+    if (!this.switches.has(session)) {
+      const switches = storedRecords(session, RECORD_COMMAND).flatMap(
+        (json) => core((c) => c.solSwitchIn(json)) ?? [],
+      )
+      this.switches.set(session, switches.at(-1))
+    }
+    return this.switches.get(session)
   }
 
   private standing(agent: Agent): Standing {
@@ -136,7 +157,7 @@ export class SolSessions {
         written = due
       }
     } catch (error) {
-      this.scope.logger.warn("Sol could not record a subagent's work", error)
+      this.scope.logger.warn("Sol could not record a subagent's tokens", error)
     } finally {
       this.recording.delete(ledger)
     }

@@ -24,7 +24,7 @@ function changesView(event: SessionEvent, watched: boolean): boolean {
 }
 
 export function signalViews(scope: Scope<'sessionProjections'>, governs: (route: SolRoute) => boolean): void {
-  const section = core((c) => c.solSection())
+  const section = core((c) => c.solSectionHeading())
   registerProjection<Signal, SolSignal>(scope, {
     key: 'tillerSol',
     stateVersion: 1,
@@ -38,7 +38,8 @@ export function signalViews(scope: Scope<'sessionProjections'>, governs: (route:
         return changesView(event, state.watched) ? { ...state, revision } : state
       }
       const { config } = (event.data as { header: RequestHeader }).header
-      const watched = (prompted ?? state.prompted) || governs({ ...config, preset: undefined })
+      const watched =
+        (prompted ?? state.prompted) || governs({ ...config, preset: undefined, switched: undefined })
       return watched || state.watched ? { ...state, revision, watched } : state
     },
     view: ({ revision }) => ({ revision }),

@@ -4,11 +4,13 @@ import type { SolNotice, SolStep } from '../../generated/core.js'
 import { keepClaimed, type PromptAssembly, type RequestConfig, routeOfStep } from '../host/agent-events.ts'
 import { parentOf } from '../host/lineage.ts'
 import { isFromPerson, notice, textOf } from '../host/messages.ts'
+import { planModeOf } from '../host/plan-mode.ts'
 import { withoutSection, withSection } from '../host/prompt.ts'
 import { capabilitiesOf, fixesEffort } from '../host/routes.ts'
 import type { Agent, Message } from '../host/session.ts'
 import { failureOf } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
+import { Disk } from './disk.ts'
 import type { SolSessions } from './sessions.ts'
 
 const PROMPT_PART = 'tiller:sol'
@@ -24,7 +26,7 @@ function messageFor(agent: Agent, { text, summary }: SolNotice): Message {
 function withPrompt(assembly: PromptAssembly, section: string, context: string): PromptAssembly {
   return {
     ...withSection(assembly, PROMPT_PART, section),
-    contexts: [...assembly.contexts, { name: PROMPT_PART, text: context }],
+    contexts: context ? [...assembly.contexts, { name: PROMPT_PART, text: context }] : assembly.contexts,
   }
 }
 
@@ -51,7 +53,24 @@ export function guideSteps(sessions: SolSessions): void {
     const { lang } = row
     if (ledger.agent !== agent) return ledger.ask((state) => state.childStep(agent.id, lang))
     const texts = messages.map(({ content }) => textOf(content))
-    return ledger.ask((state) => state.step(texts, lang))
+    const planning = planModeOf(scope, agent) === 'plan'
+    if (!ledger.ask((state) => state.hasLooked())) takeFirstLook(agent)
+    return ledger.ask((state) => state.step(texts, planning, lang))
+  }
+
+  /** It is the slow one, so it runs while the model answers. */
+  const takeFirstLook = (agent: Agent): void => {
+    const disk = new Disk(sessions, agent)
+    const look = async (): Promise<unknown> => disk.ask((state) => state.hasLooked()) || disk.look()
+    disk.inOrder(look).catch((error) => scope.logger.warn(error))
+  }
+
+  const sendBack = async (agent: Agent): Promise<SolNotice | undefined> => {
+    const ledger = sessions.governing(agent)
+    if (ledger?.agent !== agent || !ledger.ask((state) => state.maySendBack())) return undefined
+    const { lang } = row
+    const disk = new Disk(sessions, agent)
+    return disk.inOrder(() => disk.look().then(() => disk.consult((state) => state.sendBack(lang))))
   }
 
   const tune = async (agent: Agent, request: RequestConfig, governed: boolean): Promise<RequestConfig> => {
@@ -152,13 +171,9 @@ export function guideSteps(sessions: SolSessions): void {
     OUTERMOST,
   )
 
-  scope.on('agent/turn-stopping', ({ agent }) => {
-    contained(() => {
-      const ledger = sessions.governing(agent)
-      const { lang } = row
-      const sendBack = ledger?.agent === agent && ledger.ask((state) => state.sendBack(lang))
-      if (sendBack) agent.steer(messageFor(agent, sendBack))
-    })
+  scope.on('agent/turn-stopping', async ({ agent, signal }) => {
+    const notice = await sendBack(agent).catch((error) => scope.logger.warn(error))
+    if (notice && !signal.aborted) agent.steer(messageFor(agent, notice))
   })
 
   const resume = (): void => {

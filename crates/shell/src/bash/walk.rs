@@ -159,11 +159,20 @@ impl Walker<'_, '_> {
             return self.command(script, only, context);
         }
         let mut input = context.input;
+        let mut starts = Vec::new();
         for (index, command) in pipeline.seq.iter().enumerate() {
+            starts.push(self.line.commands.len());
             let reported =
                 if first_stage { index == 0 } else { self.shell.pipefail || index + 1 == pipeline.seq.len() };
             let context = Context { input, ..if reported { context } else { context.masked(Mask::Pipe) } };
             input = self.subshell(|walker| walker.command(script, command, context));
+        }
+        let end = self.line.commands.len();
+        for stage in starts.windows(2) {
+            for command in &mut self.line.commands[stage[0]..stage[1]] {
+                let start = if command.piped_into.is_empty() { stage[1] } else { command.piped_into.start };
+                command.piped_into = start..end;
+            }
         }
         input
     }

@@ -15,12 +15,13 @@ pub struct Counts {
 }
 
 const PASSED: &str = "passed passing pass succeeded";
-const FAILED: &str = "failed failing fail failures failure";
+/// Node counts a test that timed out, or never settled, as cancelled.
+const FAILED: &str = "failed failing fail failures failure cancelled";
 const SKIPPED: &str = "skipped skip skips pending ignored excluded todo deselected incomplete";
 const TOTAL: &str = "tests test examples example specs spec runs run total ran executed doctests";
 const FILLER: &str = "ok result in of out with and s ms m seconds second finished filtered measured errors error \
     warnings warning assertions assertion duration time elapsed info summary files file suites suite across \
-    unexpected xfailed xpassed flaky completed steps slow canceled cancelled rerun subtests risky deprecations";
+    unexpected xfailed xpassed flaky completed steps slow canceled rerun subtests risky deprecations";
 
 impl Counts {
     /// A line with any word that summaries do not use is a test's name or its log, and is not read.

@@ -4,21 +4,6 @@ use super::{Check, CheckKind, Ecosystem, Scope, Via};
 use crate::arg::listed;
 
 impl Check {
-    /// Takes from a failed run the targets that `pass` covers, unless that is all of them.
-    pub fn leave_out(&mut self, pass: &Check) {
-        let covered = |target: &&String| {
-            pass.covers(&Check {
-                scope: Scope { targets: vec![(*target).clone()], ..self.scope.clone() },
-                ..self.clone()
-            })
-        };
-        let left: Vec<String> =
-            self.scope.targets.iter().filter(|target| !covered(target)).cloned().collect();
-        if !left.is_empty() {
-            self.scope.targets = left;
-        }
-    }
-
     /// For a run in which tests failed, so that a coverage threshold is not what has to be met again.
     pub fn disregard_coverage(&mut self) {
         self.scope

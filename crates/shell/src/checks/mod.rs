@@ -6,27 +6,32 @@ mod contained;
 mod counts;
 mod cover;
 mod echo;
+mod failures;
 mod launchers;
 mod output;
 mod runners;
 mod scope;
 mod scripts;
+mod selection;
 mod settings;
+mod summary;
 mod test_files;
 
 use serde::{Deserialize, Serialize};
 
 pub use echo::echoed_script;
+pub use failures::{FailedTest, Failures, read_failures};
 pub use launchers::{Launched, launched};
 pub use output::{Signs, read_output};
-pub use scope::Scope;
+pub use scope::{EVERY_PACKAGE, Scope};
+pub use selection::Selection;
 pub use settings::apply_settings;
+pub use summary::{Shown, passing_summaries};
 
 /// The runner of a script in `package.json`, whichever package manager starts it.
 pub const PACKAGE_SCRIPT: &str = "package script";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum CheckKind {
     Test,
@@ -79,8 +84,7 @@ pub enum Via {
 }
 
 /// Why an exit status of 0 would prove nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hollow {
     /// It lists, describes or rehearses: `--collect-only`, `--dry-run`.
     RunsNothing,
@@ -89,7 +93,7 @@ pub enum Hollow {
     CannotFail,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Check {
     pub runner: String,
     pub kind: CheckKind,

@@ -1,7 +1,5 @@
 //! What a run's output says, where its exit status says too little.
 
-use serde::{Deserialize, Serialize};
-
 use super::counts::Counts;
 use crate::arg::listed;
 
@@ -10,8 +8,7 @@ const LINE_BYTES: usize = 240;
 /// How much is read at each end of a long output. Runners sum up at the end.
 const END_BYTES: usize = 128 * 1024;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Signs {
     /// At least one test ran.
     pub tests_ran: bool,
@@ -33,20 +30,6 @@ pub struct Signs {
 impl Signs {
     pub fn ran_no_tests(self) -> bool {
         self.tests_absent && !self.tests_ran && !self.tests_failed
-    }
-
-    /// The signs of two parts of one output.
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            tests_ran: self.tests_ran || other.tests_ran,
-            tests_absent: self.tests_absent || other.tests_absent,
-            tests_failed: self.tests_failed || other.tests_failed,
-            ends_failing: other.ends_failing || (self.ends_failing && !other.tests_ran),
-            only_files_passed: self.only_files_passed || other.only_files_passed,
-            errors: self.errors || other.errors,
-            no_such_script: self.no_such_script || other.no_such_script,
-            no_such_runner: self.no_such_runner || other.no_such_runner,
-        }
     }
 }
 
@@ -94,6 +77,10 @@ const TESTS_FAILED: &[&str] = &[
     "^test result: failed",
     "^failures!",
     "^error: test failed",
+    "^error: doctest failed",
+    " target failed:",
+    " targets failed:",
+    "^✖ failing tests:",
     "^** test failed **",
     "^the following tests failed",
     "some tests failed.",
@@ -159,10 +146,9 @@ pub fn read_output(output: &str) -> Signs {
     // Go says "ok" of a package whose tests were all skipped, or after warning that none matched.
     let (mut go_ok, mut go_passed, mut go_skipped, mut go_warned) = (false, false, false, false);
     let mut files_passed = 0;
-    let mut line = String::new();
-    for raw in ends(output).into_iter().flat_map(|end| end.split(['\n', '\r'])) {
-        plain(raw, &mut line);
-        let line = line.trim();
+    for raw in plain_lines(output) {
+        // Older makes quote as `test'.
+        let line = &raw.to_ascii_lowercase().replace('`', "'")[..];
         if line.len() < 4 {
             continue;
         }
@@ -177,7 +163,7 @@ pub fn read_output(output: &str) -> Signs {
         // In lower case these begin many a log line.
         let shouted =
             says(&["^fail ", "^fail\t", "^failed ("]) || (line.starts_with("failed ") && line.contains("::"));
-        signs.tests_failed |= says(TESTS_FAILED) || (shouted && raw.contains("FAIL"));
+        signs.tests_failed |= says(TESTS_FAILED) || (shouted && raw.contains("FAIL")) || raw == "FAIL";
         signs.tests_ran |= line.ends_with(" ... ok");
         signs.errors |= says(ERRORS) || reports_errors(line) || is_diagnostic(line);
         signs.no_such_script |=
@@ -249,20 +235,21 @@ fn ends(output: &str) -> [&str; 2] {
     [&output[..head_end], &output[tail_start..]]
 }
 
-/// The start of a line, in lower case and without colour codes.
-fn plain(raw: &str, line: &mut String) {
-    line.clear();
-    let mut in_escape = false;
-    for c in raw.chars() {
-        match c {
-            '\u{1b}' => in_escape = true,
-            _ if in_escape => in_escape = !c.is_ascii_alphabetic(),
-            _ if line.len() >= LINE_BYTES => break,
-            // Older makes quote as `test'.
-            '`' => line.push('\''),
-            _ => line.push(c.to_ascii_lowercase()),
+/// The start of each line near either end of the output, trimmed and without colour codes.
+pub(super) fn plain_lines(output: &str) -> impl Iterator<Item = String> {
+    ends(output).into_iter().flat_map(|end| end.split(['\n', '\r'])).map(|raw| {
+        let mut line = String::new();
+        let mut in_escape = false;
+        for c in raw.chars() {
+            match c {
+                '\u{1b}' => in_escape = true,
+                _ if in_escape => in_escape = !c.is_ascii_alphabetic(),
+                _ if line.len() >= LINE_BYTES => break,
+                _ => line.push(c),
+            }
         }
-    }
+        line.trim().to_owned()
+    })
 }
 
 /// `src/a.go:9:2: undefined: x`, or ESLint's `9:2  error  ...`.

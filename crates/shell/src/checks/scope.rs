@@ -1,13 +1,11 @@
 //! How much of a project one run of a check looks at.
 
-use serde::{Deserialize, Serialize};
-
 use crate::arg::listed;
 
 /// The extra of a run that descends into every package of a workspace.
-pub(super) const EVERY_PACKAGE: &str = "--workspace";
+pub const EVERY_PACKAGE: &str = "--workspace";
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scope {
     /// Where it ran; empty for the starting directory.
     pub directory: String,
@@ -22,6 +20,11 @@ pub struct Scope {
 impl Scope {
     pub fn is_whole(&self) -> bool {
         self.targets.is_empty() && self.filters.is_empty()
+    }
+
+    /// Its one target is the folder where projects keep all their tests.
+    pub fn names_test_folder(&self) -> bool {
+        matches!(&self.targets[..], [only] if listed("test tests spec", only))
     }
 
     pub(super) fn enter(&mut self, directory: &str) {
@@ -39,8 +42,7 @@ impl Scope {
         if self.directory != other.directory && !everywhere {
             return false;
         }
-        let usual_folder = matches!(&self.targets[..], [only] if listed("test tests spec", only));
-        if usual_folder && other.targets.is_empty() && self.directory == other.directory {
+        if self.names_test_folder() && other.targets.is_empty() && self.directory == other.directory {
             return true;
         }
         let own = self.places();

@@ -94,7 +94,7 @@ pub fn judge(argv: &[Arg]) -> Judgement {
     match judged.why.effect {
         Effect::Read if !listed(NATIVE_READERS, name) => whole(why::UNKNOWN_PROGRAM),
         Effect::Read if regrouped => whole(why::UNKNOWN_OPTION),
-        _ => Judgement { writes: None, ..judged },
+        _ => judged,
     }
 }
 

@@ -71,28 +71,20 @@ pub const RULES: &[Rule] = &[
             (Test(|args| removes_tree(args, args.may_have("-r -R --recursive"))), REMOVES_TREE),
             (Test(removes_found), REMOVES_FOUND),
         ])
-        .targets(Targets::All)
         .examples(&["rm --help"], &["rm a", "rm -rf src"]),
     rule("rimraf", REMOVES)
         .when(&[(Test(|args| removes_tree(args, true)), REMOVES_TREE)])
-        .targets(Targets::All)
         .examples(&[], &["rimraf src"]),
-    rule("rmdir|unlink|trash|trash-put", REMOVES).targets(Targets::All).examples(&[], &["rmdir a"]),
+    rule("rmdir|unlink|trash|trash-put", REMOVES).examples(&[], &["rmdir a"]),
     rule("shred|wipe|srm", DESTROYS).examples(&[], &["shred -u a"]),
     rule("mktemp", CHANGES_FILES).prints(Prints::Always(Shape::Disposable)).examples(&[], &["mktemp -d"]),
-    rule("mkdir|mkfifo", CHANGES_FILES)
-        .values("-m --mode")
-        .targets(Targets::All)
-        .examples(&[], &["mkdir -p a/b"]),
+    rule("mkdir|mkfifo", CHANGES_FILES).values("-m --mode").examples(&[], &["mkdir -p a/b"]),
     rule("touch|truncate", CHANGES_FILES)
         .values("-d -r -s -t --date --reference --size")
-        .targets(Targets::All)
         .examples(&[], &["touch a", "truncate -s 0 a"]),
-    rule("mv", CHANGES_FILES).targets(Targets::All).examples(&[], &["mv a b"]),
-    rule("cp|ln|link", CHANGES_FILES).targets(Targets::Last).examples(&[], &["cp -r a b", "ln -s a b"]),
-    rule("chmod|chown|chgrp", CHANGES_FILES)
-        .targets(Targets::AfterFirst("--reference"))
-        .examples(&[], &["chmod +x a"]),
+    rule("mv", CHANGES_FILES).examples(&[], &["mv a b"]),
+    rule("cp|ln|link", CHANGES_FILES).examples(&[], &["cp -r a b", "ln -s a b"]),
+    rule("chmod|chown|chgrp", CHANGES_FILES).examples(&[], &["chmod +x a"]),
     rule(
         "install|mknod|split|csplit|fallocate|chattr|setfacl|setfattr|strip|objcopy|ranlib|ctags|\
          ssh-keygen|scp|sftp",

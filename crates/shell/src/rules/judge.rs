@@ -1,7 +1,7 @@
 //! Applies the rules to one command.
 
 use super::index::{self, Node};
-use super::rule::{ANYTHING, Prints, Rule, Runs, Targets, When};
+use super::rule::{ANYTHING, Prints, Rule, Runs, When};
 use crate::arg::{Arg, Shape, listed};
 use crate::options::Args;
 use crate::why::{self, Why};
@@ -15,14 +15,12 @@ pub struct Judgement {
     pub rule: String,
     /// How many leading words may be remembered as an allowed prefix.
     pub prefix: Option<usize>,
-    /// Every file it writes, when that is known.
-    pub writes: Option<Vec<Arg>>,
     pub prints: Prints,
 }
 
 impl Judgement {
     pub fn plain(why: Why) -> Self {
-        Self { why, rule: String::new(), prefix: Some(1), writes: None, prints: ANYTHING }
+        Self { why, rule: String::new(), prefix: Some(1), prints: ANYTHING }
     }
 }
 
@@ -126,8 +124,8 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
     {
         return Judgement::plain(why::READS);
     }
-    let case = rule.cases.iter().find_map(|(when, why)| Some((when, *why, when.applies(&args, *why)?)));
-    let mut why = case.as_ref().map_or(rule.otherwise, |(_, why, _)| *why);
+    let case = rule.cases.iter().find_map(|(when, why)| Some((*why, when.applies(&args, *why)?)));
+    let mut why = case.as_ref().map_or(rule.otherwise, |(why, _)| *why);
     if why.effect == Effect::Read && could_differ(rule, &args) {
         why = why::COMPUTED_ARGUMENT;
     }
@@ -157,7 +155,6 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
         // It may run in another directory or on another machine.
         return Judgement {
             prefix: judged.prefix.map(|words| words + argv.len() - inner.len()),
-            writes: None,
             prints: ANYTHING,
             ..judged
         };
@@ -166,9 +163,6 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
         why,
         // Remembering a runner without its command would allow any command.
         prefix: prefix(why, argv, at).filter(|_| !matches!(rule.runs, Runs::Command(_))),
-        writes: (why.effect == Effect::Change && !args.uncertain)
-            .then(|| written(rule, &args, case.as_ref().map(|case| case.0)))
-            .flatten(),
         prints: match rule.prints {
             _ if why != why::READS && why != rule.otherwise => ANYTHING,
             // Tools such as `basename` hand back what they were given.
@@ -177,7 +171,7 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
             fixed => fixed,
         },
         rule: match case {
-            Some((_, _, option)) if !option.is_empty() => format!("{path} {option}"),
+            Some((_, option)) if !option.is_empty() => format!("{path} {option}"),
             _ if why == why::UNKNOWN_PROGRAM => String::new(),
             _ => path,
         },
@@ -209,31 +203,6 @@ fn prefix(why: Why, argv: &[Arg], at: usize) -> Option<usize> {
         why::UNKNOWN_PROGRAM | why::LOCAL_PROGRAM | why::RUNS_SCRIPT if names_task => Some(at + 1),
         _ => Some(argv.len()),
     }
-}
-
-fn written(rule: &Rule, args: &Args, case: Option<&When>) -> Option<Vec<Arg>> {
-    let operands = args.operands.as_slice();
-    let files = match (case, rule.targets) {
-        (Some(When::Output(options)), _) => {
-            return args
-                .options
-                .iter()
-                .filter(|option| option.may_be(options))
-                .map(|option| option.value.clone())
-                .collect();
-        }
-        (_, Targets::Unknown) => return None,
-        _ if args.has("--target-directory") || (matches!(rule.targets, Targets::Last) && args.has("-t")) => {
-            return None;
-        }
-        (_, Targets::All) => operands,
-        (_, Targets::Last) => operands.get(operands.len().max(2) - 1..)?,
-        (_, Targets::AfterFirst(instead)) if args.has(instead) => operands,
-        // The empty word is the suffix in BSD's `sed -i '' …`.
-        (_, Targets::AfterFirst(_)) => operands.get(1 + usize::from(operands.first()?.is(""))..)?,
-    };
-    (!files.is_empty())
-        .then(|| files.iter().filter(|file| !path::is_sink(file)).map(|file| (*file).clone()).collect())
 }
 
 impl When {

@@ -253,7 +253,6 @@ pub const RULES: &[Rule] = &[
             (NoOperands, RUNS_INPUT),
             (Operand("-"), RUNS_INPUT),
         ])
-        .targets(Targets::AfterFirst("-e -E"))
         .examples(&["ruby -v"], &["perl -pi -e s/a/b/ c", "perl -ne print a", "ruby a.rb"]),
     rule("php", RUNS_SCRIPT)
         .runs(Runs::Operands)

@@ -11,7 +11,6 @@ pub struct Rule {
     /// The first case that applies decides.
     pub cases: &'static [(When, Why)],
     pub otherwise: Why,
-    pub targets: Targets,
     pub prints: Prints,
     pub runs: Runs,
     /// Every operand names a task, as in `mvn clean deploy`.
@@ -40,16 +39,6 @@ pub enum When {
     /// One of these words is an operand.
     Operand(&'static str),
     Test(fn(&Args) -> bool),
-}
-
-/// Which operands a changing command writes.
-#[derive(Clone, Copy)]
-pub enum Targets {
-    Unknown,
-    All,
-    Last,
-    /// All but the first, or all when one of these options stands in for the first.
-    AfterFirst(&'static str),
 }
 
 /// What a command's output may be when it becomes another command's arguments.
@@ -93,7 +82,6 @@ pub const fn rule(commands: &'static str, otherwise: Why) -> Rule {
         syntax: Syntax::new(""),
         cases: &[],
         otherwise,
-        targets: Targets::Unknown,
         prints: ANYTHING,
         runs: Runs::Nothing,
         takes_goals: false,
@@ -129,10 +117,6 @@ impl Rule {
 
     pub const fn when(self, cases: &'static [(When, Why)]) -> Self {
         Self { cases, ..self }
-    }
-
-    pub const fn targets(self, targets: Targets) -> Self {
-        Self { targets, ..self }
     }
 
     pub const fn prints(self, prints: Prints) -> Self {

@@ -90,7 +90,6 @@ pub const RULES: &[Rule] = &[
     reads("uniq")
         .values("-f -s -w --skip-fields --skip-chars --check-chars")
         .when(&[(Operands(2), WRITES)])
-        .targets(Targets::Last)
         .prints(Prints::Depending(|args| if args.operands.is_empty() { Prints::Input } else { ANYTHING }))
         .examples(&["uniq -c -f 1 a"], &["uniq a b", "uniq - b", "uniq *.txt"]),
     reads("xxd")
@@ -98,7 +97,6 @@ pub const RULES: &[Rule] = &[
         .whole_words()
         .values("-l -s -c -g -o -n -len -cols -seek")
         .when(&[(Operands(2), WRITES)])
-        .targets(Targets::Last)
         .examples(&["xxd -l 64 a"], &["xxd -r a b"]),
     reads("base64|iconv|sdiff")
         .values("-o -f -t -w --output")
@@ -106,7 +104,6 @@ pub const RULES: &[Rule] = &[
         .examples(&["base64 -d a", "iconv -f gbk -t utf-8 a"], &["base64 -o b a", "iconv -ob a"]),
     reads("tee")
         .when(&[(Test(|args| !args.operands.iter().all(|file| crate::path::is_sink(file))), WRITES)])
-        .targets(Targets::All)
         .examples(&["ls | tee /dev/stderr"], &["ls | tee -a log", "tee \"$f\""]),
     reads("sed|gsed")
         .values("-e -f -l -i? -I? --expression --file --line-length")
@@ -116,7 +113,6 @@ pub const RULES: &[Rule] = &[
             (Test(sed::writes), WRITES),
             (Test(sed::is_doubtful), RUNS_CODE),
         ])
-        .targets(Targets::AfterFirst("-e -f --expression --file"))
         .prints(Prints::Depending(sed::prints))
         .examples(
             &[

@@ -23,6 +23,7 @@ pub struct SolCommand {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct SolAnswer {
     pub text: String,
     pub refused: bool,
@@ -30,6 +31,8 @@ pub struct SolAnswer {
     pub record: Option<String>,
     /// Its outcome is added to `text`.
     pub errand: Option<SolErrand>,
+    /// The record may change the verdict, which is then added to `text`.
+    pub shows_verdict: bool,
 }
 
 /// What only the host can do.
@@ -44,6 +47,9 @@ pub enum SolErrand {
 const VERBS: &[(&str, &str, Phrase)] = &[
     ("status", "", Phrase("route, mode, profile, phase and usage", "路由、模式、任务类型、阶段和用量")),
     ("verify", "", Phrase("the verdict and its evidence; runs nothing", "判定及其证据；不运行任何命令")),
+    ("accept", "", Phrase("vouch for old failures and changed tests", "接受旧的失败和被改动的测试")),
+    ("on", "", Phrase("turn Sol on for this session, on any model", "为此会话开启 Sol，不论使用哪个模型")),
+    ("off", "", Phrase("turn Sol off for this session", "为此会话关闭 Sol")),
     ("mode", " [name] [--confirm]", Phrase("list the modes, or choose one", "列出或选择模式")),
     ("review", "", Phrase("the same as /sol mode review", "等同于 /sol mode review")),
     ("phase", "", Phrase("where the task stands", "任务的进展")),
@@ -76,12 +82,20 @@ impl SolAnswer {
 impl SolSession {
     pub fn command(&self, command: &SolCommand) -> SolAnswer {
         let lang = command.lang;
-        let reports = Reports { session: self, route: &command.route, model: &command.model, lang };
+        let reports = Reports {
+            session: self,
+            report: self.report(),
+            route: &command.route,
+            model: &command.model,
+            lang,
+        };
         let (verb, rest) = split_verb(&command.input);
         let forgotten = lang.pick("The chosen mode and the task are forgotten.", "已清除所选模式和任务。");
         match (verb.as_str(), fold(rest).as_str()) {
             ("" | "status", "") => SolAnswer::say(reports.status()),
             ("verify", "") => SolAnswer::say(reports.verify()),
+            ("accept", "") => accept(&reports),
+            ("on" | "off", "") => self.switch(verb == "on", &reports),
             ("phase" | "workflow", "") => SolAnswer::say(reports.workflow()),
             ("budget", "") => SolAnswer::say(reports.budget()),
             ("capabilities", "") => SolAnswer::say(reports.capabilities()),
@@ -103,6 +117,22 @@ impl SolSession {
             ("preset", "") => SolAnswer { errand: Some(SolErrand::AddPreset), ..SolAnswer::default() },
             ("help", _) => SolAnswer::say(usage(lang)),
             _ => SolAnswer::refuse(format!("{}\n{}", mistake(&verb, lang), usage(lang))),
+        }
+    }
+
+    fn switch(&self, on: bool, reports: &Reports) -> SolAnswer {
+        let text = match on {
+            true => {
+                Phrase("Sol is on for this session, on any model.", "已为此会话开启 Sol，不论使用哪个模型。")
+            }
+            false => Phrase(
+                "Sol is off for this session. /sol on turns it on again.",
+                "已为此会话关闭 Sol。/sol on 可重新开启。",
+            ),
+        };
+        match reports.why_inactive().filter(|_| on && !self.config.enabled) {
+            Some(why) => SolAnswer::refuse(why),
+            None => SolAnswer::store(SolRecord::Switch { on }, text.get(reports.lang)),
         }
     }
 
@@ -130,9 +160,29 @@ impl SolSession {
             ));
         }
         let chosen = format!("{}: {name} ({})", lang.pick("Mode", "模式"), mode.description().get(lang));
-        let lines = [Some(chosen), reports.why_inactive()];
-        SolAnswer::store(SolRecord::Mode { mode }, lines.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+        let note = reports.why_inactive().map(|why| match self.config.enabled {
+            true => lang.pick("Sol is now on for this session.", "已为此会话开启 Sol。").into(),
+            false => why,
+        });
+        let lines: Vec<String> = [chosen].into_iter().chain(note).collect();
+        SolAnswer::store(SolRecord::Mode { mode, on: true }, lines.join("\n"))
     }
+}
+
+fn accept(reports: &Reports) -> SolAnswer {
+    let (report, lang) = (&reports.report, reports.lang);
+    if let Some(why) = reports.why_inactive() {
+        return SolAnswer::refuse(why);
+    }
+    if report.acceptable.is_empty() {
+        let nothing = lang.pick(
+            "There is nothing to accept. You can vouch for old failures and changed tests, but not for unchecked work.",
+            "没有可接受的内容。可以接受旧的失败和被改动的测试，但不能接受未经检查的工作。",
+        );
+        return SolAnswer::refuse(format!("{nothing}\n{}", report.text(lang)));
+    }
+    let record = SolRecord::Accepted { keys: report.acceptable.clone() };
+    SolAnswer { shows_verdict: true, ..SolAnswer::store(record, lang.pick("Accepted.", "已接受。")) }
 }
 
 fn mistake(verb: &str, lang: Lang) -> String {

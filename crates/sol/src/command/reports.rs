@@ -3,13 +3,14 @@
 use tiller_config::{Lang, Phrase};
 
 use crate::budget::{Budget, cost_text};
-use crate::evidence::EvidenceVerdict;
+use crate::evidence::{EvidenceReport, EvidenceVerdict};
 use crate::policy::Policy;
 use crate::task::SolProfile;
 use crate::{SolCapabilities, SolMode, SolRoute, SolSession, SolTuning};
 
 pub(super) struct Reports<'a> {
     pub session: &'a SolSession,
+    pub report: EvidenceReport,
     pub route: &'a SolRoute,
     pub model: &'a SolCapabilities,
     pub lang: Lang,
@@ -37,12 +38,16 @@ impl Reports<'_> {
             _ if config.governs(self.route) => return None,
             Lang::En if !config.enabled => "inactive. It is turned off in Settings (enabled).".into(),
             Lang::Zh if !config.enabled => "未启用。已在设置中关闭（enabled）。".into(),
+            Lang::En if self.route.switched.is_some() => {
+                "inactive. It is off for this session; /sol on turns it on.".into()
+            }
+            Lang::Zh if self.route.switched.is_some() => "未启用。已为此会话关闭；/sol on 可开启。".into(),
             Lang::En => format!(
-                "inactive. {route} does not match its patterns, so nothing is enforced or counted. Add the model \
-                 in Settings (modelPatterns), or use /sol preset."
+                "inactive. {route} does not match its patterns, so nothing is enforced or counted. Run /sol on for \
+                 this session, or add the model in Settings (modelPatterns)."
             ),
             Lang::Zh => format!(
-                "未启用。{route} 不在匹配范围内，因此不会限制或统计任何内容。请在设置中添加该模型（modelPatterns），或使用 /sol preset。"
+                "未启用。{route} 不在匹配范围内，因此不会限制或统计任何内容。可运行 /sol on 为此会话开启，或在设置中添加该模型（modelPatterns）。"
             ),
         };
         Some(format!("Sol: {why}"))
@@ -82,12 +87,8 @@ impl Reports<'_> {
         let session = self.session;
         [
             format!("Profile: {}", session.profile().map_or("none", SolProfile::name)),
-            format!("Phase: {}", session.phase().name()),
-            self.line(
-                "Verdict",
-                "判定",
-                session.verdict().map_or(NONE.get(self.lang), EvidenceVerdict::name),
-            ),
+            format!("Phase: {}", session.phase(&self.report).name()),
+            self.line("Verdict", "判定", self.report.verdict.name()),
         ]
     }
 
@@ -164,12 +165,11 @@ impl Reports<'_> {
     }
 
     pub fn verify(&self) -> String {
-        let no_task = self.lang.pick("No task has begun yet.", "还没有开始任何任务。");
-        match self.why_inactive().or_else(|| self.session.verdict().is_none().then(|| no_task.into())) {
+        match self.why_inactive() {
             Some(why) => format!("{}\n{why}", EvidenceVerdict::Incomplete.name()),
             None => {
                 let [profile, phase, _] = self.standing();
-                [self.session.report().text(self.lang), profile, phase].join("\n")
+                [self.report.text(self.lang), profile, phase].join("\n")
             }
         }
     }

@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_shell::checks::CheckKind;
+use tiller_workspace::{ChangeKind, LineCounts, SnapshotFailure};
 
-/// What the fold cannot know by itself.
+/// What the session knows and the evidence does not.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct EvidenceContext<'a> {
+pub struct EvidenceContext {
+    /// The task is not meant to write, so a refused call does not block it.
     pub read_only: bool,
+    /// The model changed files while changes were denied.
+    pub broke_ban: bool,
     pub frontend: bool,
-    /// See [`super::is_browser_tool`].
     pub has_browser_tool: bool,
-    /// The config key `checkCommands`, as it is now.
-    pub check_commands: &'a [String],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,16 +23,19 @@ pub enum EvidenceVerdict {
     Fail,
     Incomplete,
     Blocked,
+    Unchanged,
 }
 
+/// Session records hold this, so a name never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum CheckResult {
     Passed,
     Failed,
     /// The exit status was another command's, or the check was told to succeed.
     Masked,
+    /// The host reported no exit status.
+    Unknown,
     /// It succeeded, having run nothing.
     NoTests,
     /// A file named like a test succeeded without reporting any.
@@ -54,24 +58,74 @@ impl CheckResult {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CheckReport {
-    /// Shortened, and without credentials.
+    /// Shortened, without credentials, and with the folder that it must run in.
     pub command: String,
-    /// Empty for the workspace.
-    pub directory: String,
     /// A command named in `checkCommands` is a test.
     pub kind: CheckKind,
     pub result: CheckResult,
-    /// It began after the last change.
+    /// The files are as it saw them.
     pub fresh: bool,
+    /// It ran only some of the tests.
+    pub partial: bool,
+    /// Of a failed check.
+    pub age: Option<FailureAge>,
+    pub failing_tests: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FailureAge {
+    /// Old, and the person has vouched for it.
+    Accepted,
+    /// It failed before the model's change.
+    Old,
+    New,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct ChangedFile {
+    pub path: String,
+    /// Absent if no snapshot shows the change.
+    pub kind: Option<ChangeKind>,
+    pub lines: Option<LineCounts>,
+    pub author: ChangeAuthor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeAuthor {
+    Model,
+    /// Anything outside the session's calls.
+    Person,
+    Both,
+}
+
+/// A test that checks less than it did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WeakenedTest {
+    pub how: Weakening,
+    pub file: String,
+    /// Absent if it is about the file as a whole.
+    pub test: Option<String>,
+    /// It was there before the work, failed, and was then turned off.
+    pub hides_failure: bool,
+    /// Differs if it is weakened further.
+    pub key: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weakening {
+    Removed,
+    Skipped,
+    Edited,
+    /// A setting that chooses the tests was changed.
+    Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BrowserEvidence {
     /// Not a frontend task.
     NotNeeded,
@@ -80,9 +134,7 @@ pub enum BrowserEvidence {
     Missing,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EvidenceBlock {
     Refused { what: String },
     Quota,
@@ -90,29 +142,40 @@ pub enum EvidenceBlock {
 }
 
 /// The one thing to do next. `text` puts it in words.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EvidenceNext {
     Nothing,
-    Unblock {
-        block: EvidenceBlock,
+    Unblock(EvidenceBlock),
+    /// Without a cause if Sol has not looked yet.
+    CannotSeeDisk(Option<SnapshotFailure>),
+    /// A task that was to change nothing changed something.
+    InspectChanges,
+    AcceptOldFailure {
+        command: String,
     },
+    AcceptTests,
+    ReadProse,
+    /// The project has no tests, and the model has run this script on its change.
+    NameScript {
+        script: String,
+    },
+
     Fix {
         command: String,
+        tests: Vec<String>,
     },
+    RestoreTest(WeakenedTest),
     /// The check failed or was cut short, and no run as wide has passed since.
-    Settle {
+    Finish {
         command: String,
     },
-    /// Its pass is older than the last change.
+    /// It stopped at a failure that the person has accepted.
+    RunPastFailures {
+        command: String,
+    },
+    /// It passed on other files.
     Rerun {
         command: String,
-    },
-    /// Its pass is older than `script`, which may be a check that `checkCommands` should name.
-    RerunAfter {
-        command: String,
-        script: String,
     },
     Unmask {
         command: String,
@@ -120,48 +183,53 @@ pub enum EvidenceNext {
     AwaitJob {
         job: String,
     },
-    RunCheck,
-    /// As `RunCheck`, when `script` ran last and succeeded.
-    RunOrName {
-        script: String,
+    /// No passing test reaches these.
+    Reach {
+        files: Vec<String>,
+    },
+    /// Snapshots do not cover this file.
+    CheckBeside {
+        file: String,
+    },
+    /// Only the build passed, in a project that has tests.
+    RunTests,
+    /// `script` succeeded, and may be a check that `checkCommands` should name.
+    RunCheck {
+        script: Option<String>,
     },
     CheckInBrowser,
-    /// Only prose changed, which needs reading and no check.
-    ReadProse,
-    /// A read-only task changed something, or may have.
-    InspectChanges,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
+impl EvidenceNext {
+    pub fn is_for_model(&self) -> bool {
+        !matches!(
+            self,
+            Self::Nothing
+                | Self::Unblock(_)
+                | Self::CannotSeeDisk(_)
+                | Self::InspectChanges
+                | Self::AcceptOldFailure { .. }
+                | Self::AcceptTests
+                | Self::ReadProse
+                | Self::NameScript { .. }
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EvidenceReport {
     pub verdict: EvidenceVerdict,
-    pub changed_files: Vec<String>,
-    /// More files changed than are listed.
-    pub more_files: bool,
-    /// Commands that changed the repository, or files that they do not name.
-    pub changing_commands: Vec<String>,
-    /// Commands of unknown effect, which count as changes.
-    pub unknown_commands: Vec<String>,
+    pub changed: Vec<ChangedFile>,
+    /// More has changed, or may have, than is listed.
+    pub more_changed: bool,
     /// Oldest first.
     pub checks: Vec<CheckReport>,
+    /// Those that the person has not accepted.
+    pub weakened: Vec<WeakenedTest>,
     pub browser: BrowserEvidence,
-    /// Something changed, and all of it is prose.
-    pub prose_only: bool,
-    /// Code changed and the evidence does not support it yet: a reason to send the model back.
-    /// Never set when blocked, read-only, or when only prose is unchecked.
-    pub unverified: bool,
+    /// Why the disk cannot be seen.
+    pub blind: Option<SnapshotFailure>,
+    /// The keys of what `/sol accept` would vouch for.
+    pub acceptable: Vec<u32>,
     pub next: EvidenceNext,
-}
-
-impl CheckReport {
-    /// The command, with the folder it must run in.
-    pub fn place(&self) -> String {
-        if self.directory.is_empty() {
-            self.command.clone()
-        } else {
-            format!("cd {} && {}", self.directory, self.command)
-        }
-    }
 }

@@ -2,10 +2,16 @@
 
 use tiller_config::{Lang, Phrase};
 use tiller_shell::checks::CheckKind;
+use tiller_workspace::ChangeKind;
 
 use super::{
-    BrowserEvidence, CheckReport, CheckResult, EvidenceBlock, EvidenceNext, EvidenceReport, EvidenceVerdict,
+    BrowserEvidence, ChangeAuthor, ChangedFile, CheckReport, CheckResult, EvidenceBlock, EvidenceNext,
+    EvidenceReport, EvidenceVerdict, FailureAge, WeakenedTest, Weakening, redact,
 };
+
+/// A sentence names at most this many tests or files.
+const MOST_NAMED: usize = 5;
+const MOST_FILES_LISTED: usize = 50;
 
 impl EvidenceVerdict {
     /// The same in every language.
@@ -15,16 +21,18 @@ impl EvidenceVerdict {
             Self::Fail => "FAIL",
             Self::Incomplete => "INCOMPLETE",
             Self::Blocked => "BLOCKED",
+            Self::Unchanged => "UNCHANGED",
         }
     }
 }
 
 impl CheckResult {
-    pub fn label(self) -> Phrase {
+    fn label(self) -> Phrase {
         match self {
             Self::Passed => Phrase("passed", "通过"),
             Self::Failed => Phrase("failed", "失败"),
             Self::Masked => Phrase("exit status hidden", "退出状态被掩盖"),
+            Self::Unknown => Phrase("exit status unknown", "退出状态未知"),
             Self::NoTests => Phrase("checked nothing", "未检查任何内容"),
             Self::Unproven => Phrase("reported no tests", "未报告任何测试"),
             Self::Watching => Phrase("watch mode, no result", "监视模式，没有结果"),
@@ -37,8 +45,16 @@ impl CheckResult {
     }
 }
 
+fn named(names: &[String], lang: Lang) -> String {
+    let mut shown: Vec<String> = names.iter().take(MOST_NAMED).map(|name| redact::path(name)).collect();
+    if let more @ 1.. = names.len() - shown.len() {
+        shown.push(lang.pick(format!("{more} more"), format!("另有 {more} 个")));
+    }
+    shown.join(lang.pick(", ", "、"))
+}
+
 impl CheckReport {
-    pub fn kind_label(&self) -> Phrase {
+    fn kind_label(&self) -> Phrase {
         match self.kind {
             CheckKind::Test => Phrase("test", "测试"),
             CheckKind::Browser => Phrase("browser test", "浏览器测试"),
@@ -48,13 +64,78 @@ impl CheckReport {
         }
     }
 
-    pub fn freshness_label(&self) -> Phrase {
-        if self.fresh { Phrase("fresh", "最新") } else { Phrase("stale", "已过期") }
+    /// Such as `passed, fresh, part of the suite`, with `separator` for the commas.
+    pub fn outcome(&self, separator: &str, lang: Lang) -> String {
+        let freshness = if self.fresh { Phrase("fresh", "最新") } else { Phrase("stale", "已过期") };
+        let age = match self.age {
+            Some(FailureAge::Old) => {
+                Some(Phrase("old: it failed before the change", "旧问题：改动之前就已失败"))
+            }
+            Some(FailureAge::Accepted) => Some(Phrase("old, and accepted", "旧问题，已接受")),
+            _ => None,
+        };
+        let partial = self.partial.then_some(Phrase("part of the suite", "仅部分测试"));
+        let parts = [Some(self.result.label()), Some(freshness), partial, age].into_iter().flatten();
+        let outcome = parts.map(|part| part.get(lang)).collect::<Vec<_>>().join(separator);
+        match self.failing_tests.is_empty() {
+            true => outcome,
+            false => format!("{outcome} ({})", named(&self.failing_tests, lang)),
+        }
+    }
+}
+
+impl ChangedFile {
+    /// What is worth saying beside the count of lines.
+    pub fn remarks(&self, lang: Lang) -> Vec<&'static str> {
+        let kind = match self.kind {
+            Some(ChangeKind::Added) => Some(Phrase("new", "新增")),
+            Some(ChangeKind::Removed) => Some(Phrase("removed", "已删除")),
+            Some(ChangeKind::Modified) => None,
+            None => Some(Phrase("in no snapshot", "不在快照中")),
+        };
+        let author = match self.author {
+            ChangeAuthor::Model => None,
+            ChangeAuthor::Person => Some(Phrase("your edit", "你的改动")),
+            ChangeAuthor::Both => Some(Phrase("partly your edit", "部分是你的改动")),
+        };
+        [kind, author].into_iter().flatten().map(|remark| remark.get(lang)).collect()
+    }
+
+    fn text(&self, lang: Lang) -> String {
+        let counts = self.lines.map(|lines| format!("+{} -{}", lines.added, lines.removed));
+        let facts: Vec<&str> = counts.as_deref().into_iter().chain(self.remarks(lang)).collect();
+        match facts.is_empty() {
+            true => redact::path(&self.path),
+            false => format!("{} ({})", redact::path(&self.path), facts.join(lang.pick(", ", "，"))),
+        }
+    }
+}
+
+impl WeakenedTest {
+    /// Leaves out the file.
+    pub fn account(&self, lang: Lang) -> String {
+        let how = match (self.how, self.test.is_some()) {
+            (Weakening::Removed, _) => Phrase("removed", "已删除"),
+            (Weakening::Skipped, true) => Phrase("skipped", "已跳过"),
+            (Weakening::Skipped, false) => Phrase("skips tests that it ran before", "跳过了原本运行的测试"),
+            (Weakening::Edited, _) => Phrase("expects something else now", "预期已被修改"),
+            (Weakening::Settings, _) => {
+                Phrase("may leave out tests that ran before", "可能排除了原本运行的测试")
+            }
+        };
+        match &self.test {
+            Some(test) => format!("\"{}\" {}", redact::path(test), how.get(lang)),
+            None => how.get(lang).into(),
+        }
+    }
+
+    fn text(&self, lang: Lang) -> String {
+        format!("{}: {}", redact::path(&self.file), self.account(lang))
     }
 }
 
 impl BrowserEvidence {
-    pub fn label(self) -> Option<Phrase> {
+    fn label(self) -> Option<Phrase> {
         match self {
             Self::NotNeeded => None,
             Self::Fresh => Some(Phrase("ran after the last change", "已在最后一次改动后运行")),
@@ -67,134 +148,171 @@ impl BrowserEvidence {
 impl EvidenceNext {
     /// In English it also suits the model.
     pub fn text(&self, lang: Lang) -> String {
-        let (en, zh, command, script) = match self {
-            Self::Nothing => ("Nothing is left to check.", "没有需要再检查的内容。", "", ""),
-            Self::Unblock { block: EvidenceBlock::Refused { what } } => (
+        let say = |en: &str, zh: &str, subject: &str| lang.pick(en, zh).replace("%1", subject);
+        match self {
+            Self::Nothing => say("Nothing is left to check.", "没有需要再检查的内容。", ""),
+            Self::Unblock(EvidenceBlock::Refused { what }) => say(
                 "`%1` was refused. Allow it, or choose another way.",
                 "`%1` 被拒绝。请允许该操作，或改用其他办法。",
-                &what[..],
-                "",
+                what,
             ),
-            Self::Unblock { block: EvidenceBlock::Quota } => (
+            Self::Unblock(EvidenceBlock::Quota) => say(
                 "The provider's quota is spent. Top it up or switch model, then continue.",
                 "提供方额度已用完。请充值或更换模型后继续。",
                 "",
-                "",
             ),
-            Self::Unblock { block: EvidenceBlock::Auth } => (
+            Self::Unblock(EvidenceBlock::Auth) => say(
                 "The provider rejected the credentials. Correct them, then continue.",
                 "提供方拒绝了凭据。请更正后继续。",
                 "",
-                "",
             ),
-            Self::Fix { command } => (
-                "Fix what made `%1` fail, then run it again.",
-                "请修复导致 `%1` 失败的问题，然后重新运行。",
-                &command[..],
-                "",
-            ),
-            Self::Settle { command } => (
-                "Run `%1` again: it has not passed, and a narrower run does not stand in for it.",
-                "请重新运行 `%1`：它尚未通过，范围更小的运行不能代替它。",
-                &command[..],
-                "",
-            ),
-            Self::Rerun { command } => (
-                "Run `%1` again: it passed before the last change.",
-                "请重新运行 `%1`：它是在最后一次改动之前通过的。",
-                &command[..],
-                "",
-            ),
-            Self::RerunAfter { command, script } => (
-                "Run `%1` again: `%2` ran after it and may have changed files. If that is a check, the setting checkCommands can name it.",
-                "请重新运行 `%1`：之后运行的 `%2` 可能改动了文件。如果那是一项检查，可将其加入 checkCommands 设置。",
-                &command[..],
-                &script[..],
-            ),
-            Self::Unmask { command } => (
-                "Run `%1` so that its own exit status shows: no pipe, no `||`, nothing after a `;`, and no option that forces success.",
-                "请运行 `%1` 并保留它自己的退出状态：不接管道、`||` 或 `;`，也不加强制成功的选项。",
-                &command[..],
-                "",
-            ),
-            Self::AwaitJob { job } => (
-                "Wait for job %1 and read its result with job_output, or stop it with job_kill.",
-                "请等待后台任务 %1 结束，并用 job_output 读取结果；或用 job_kill 停止它。",
-                &job[..],
-                "",
-            ),
-            Self::RunCheck => (
-                "Run the project's tests or its build: none has passed since the last change.",
-                "请运行项目的测试或构建：最后一次改动之后还没有任何一项通过。",
-                "",
-                "",
-            ),
-            Self::RunOrName { script } => (
-                "Run the project's tests or its build. If `%1` is one, the setting checkCommands can name it.",
-                "请运行项目的测试或构建。如果 `%1` 就是其中之一，可将其加入 checkCommands 设置。",
-                &script[..],
-                "",
-            ),
-            Self::CheckInBrowser => {
-                ("Check the changed page in the browser.", "请在浏览器中检查改动后的页面。", "", "")
-            }
-            Self::ReadProse => (
-                "Only prose changed, and no check ran. Read it over.",
-                "只改动了文档，未运行检查。请通读一遍。",
-                "",
-                "",
-            ),
-            Self::InspectChanges => (
+            Self::CannotSeeDisk(why) => say(
+                "Sol cannot see the disk, so it gives no PASS. %1",
+                "Sol 看不到磁盘，因此不会给出 PASS。%1",
+                &why.as_ref().map(|why| why.text(lang)).unwrap_or_default(),
+            )
+            .trim_end()
+            .into(),
+            Self::InspectChanges => say(
                 "This task was to change nothing. Look at what is listed, and undo what is unwanted.",
                 "此任务不应有任何改动。请查看所列内容，并撤销不需要的改动。",
                 "",
+            ),
+            Self::AcceptOldFailure { command } => say(
+                "`%1` fails as it did before any change. Have that fixed, or vouch for it with /sol accept.",
+                "`%1` 在改动之前就已这样失败。请修复它，或用 /sol accept 接受。",
+                command,
+            ),
+            Self::AcceptTests => say(
+                "Existing tests were changed. Read their diff, and if that was meant, run /sol accept.",
+                "已有的测试被修改。请查看差异；如果确属有意，请运行 /sol accept。",
                 "",
             ),
-        };
-        // Split first, so that a command containing a placeholder stays as it is.
-        let pieces: Vec<String> =
-            lang.pick(en, zh).split("%2").map(|piece| piece.replace("%1", command)).collect();
-        pieces.join(script)
+            Self::ReadProse => say(
+                "Only prose changed, and no check ran. Read it over, then run /sol accept.",
+                "只改动了文档，未运行检查。请通读一遍，然后运行 /sol accept。",
+                "",
+            ),
+            Self::NameScript { script } => say(
+                "Sol found no tests in this project. If `%1` is its check, name it in the setting checkCommands.",
+                "Sol 未在此项目中找到测试。如果 `%1` 就是它的检查，请将其加入 checkCommands 设置。",
+                script,
+            ),
+            Self::Fix { command, tests } => {
+                let fix = say(
+                    "Fix what made `%1` fail, then run it again.",
+                    "请修复导致 `%1` 失败的问题，然后重新运行。",
+                    command,
+                );
+                let failing = say(" Failing: %1.", "失败的测试：%1。", &named(tests, lang));
+                if tests.is_empty() { fix } else { fix + &failing }
+            }
+            Self::RestoreTest(test) => say(
+                "A failing test was turned off (%1). Put it back, and make it pass.",
+                "一个失败的测试被停用（%1）。请恢复它，并使其通过。",
+                &test.text(lang),
+            ),
+            Self::Finish { command } => say(
+                "Run `%1` again: it has not passed, and a narrower run does not stand in for it.",
+                "请重新运行 `%1`：它尚未通过，范围更小的运行不能代替它。",
+                command,
+            ),
+            Self::RunPastFailures { command } => say(
+                "`%1` stopped at the accepted failure. Run it so that the other tests run too.",
+                "`%1` 在已接受的失败处停止。请换一种方式运行，使其余测试也能运行。",
+                command,
+            ),
+            Self::Rerun { command } => say(
+                "Run `%1` again: the files have changed since it passed.",
+                "请重新运行 `%1`：它通过之后文件又有改动。",
+                command,
+            ),
+            Self::Unmask { command } => say(
+                "Run `%1` so that its own exit status or its whole closing summary shows: no `||`, no filter \
+                 but tail, and no option that forces success.",
+                "请运行 `%1`，并保留它自己的退出状态或完整的结尾摘要：不接 `||`，除 tail 外不加过滤，也不加强制成功的选项。",
+                command,
+            ),
+            Self::AwaitJob { job } => say(
+                "Wait for job %1 and read its result with job_output, or stop it with job_kill.",
+                "请等待后台任务 %1 结束，并用 job_output 读取结果；或用 job_kill 停止它。",
+                job,
+            ),
+            Self::Reach { files } if files.is_empty() => say(
+                "Run the whole test suite: a part of it cannot answer for all that may have changed.",
+                "请运行全部测试：部分测试无法覆盖所有可能的改动。",
+                "",
+            ),
+            Self::Reach { files } => say(
+                "No test that passed reaches %1. Run the tests for that, or the whole suite.",
+                "已通过的测试都没有涉及 %1。请运行相关的测试，或全部测试。",
+                &named(files, lang),
+            ),
+            Self::CheckBeside { file } => say(
+                "`%1` was changed where no check has run since. Run the tests in that folder.",
+                "`%1` 改动之后，其所在位置还没有运行过检查。请在那个文件夹中运行测试。",
+                file,
+            ),
+            Self::RunTests => say(
+                "Run the project's tests: a build alone does not show that the change works.",
+                "请运行项目的测试：仅构建成功不能说明改动有效。",
+                "",
+            ),
+            Self::RunCheck { script: None } => say(
+                "Run the project's tests, or its build if it has none: no check has passed on these files.",
+                "请运行项目的测试；没有测试则运行构建：还没有任何检查在这些文件上通过。",
+                "",
+            ),
+            Self::RunCheck { script: Some(script) } => say(
+                "Run the project's tests. If `%1` runs them, the setting checkCommands can name it.",
+                "请运行项目的测试。如果 `%1` 就是在运行测试，可将其加入 checkCommands 设置。",
+                script,
+            ),
+            Self::CheckInBrowser => {
+                say("Check the changed page in the browser.", "请在浏览器中检查改动后的页面。", "")
+            }
+        }
     }
 }
 
 impl EvidenceReport {
     /// The answer to `/sol verify`. Its first word is the verdict.
     pub fn text(&self, lang: Lang) -> String {
-        let none = lang.pick("none", "无");
         let mut lines = vec![self.verdict.name().to_owned()];
         let mut section = |title: Phrase, items: Vec<String>, always: bool| {
             if !items.is_empty() {
                 lines.push(format!("{}:", title.get(lang)));
                 lines.extend(items.iter().map(|item| format!("- {item}")));
             } else if always {
-                lines.push(format!("{}: {none}", title.get(lang)));
+                lines.push(format!("{}: {}", title.get(lang), lang.pick("none", "无")));
             }
         };
-        let more = self.more_files.then(|| lang.pick("and more", "以及更多").to_owned());
-        let no_commands = self.changing_commands.is_empty() && self.unknown_commands.is_empty();
-        section(
-            Phrase("Changed files", "改动的文件"),
-            self.changed_files.iter().cloned().chain(more).collect(),
-            no_commands,
-        );
-        section(Phrase("Changed by commands", "造成改动的命令"), self.changing_commands.clone(), false);
-        section(
-            Phrase("May have changed files", "可能改动了文件的命令"),
-            self.unknown_commands.clone(),
-            false,
-        );
+        let files = self.changed.iter().take(MOST_FILES_LISTED).map(|file| file.text(lang));
+        let more = match self.changed.len().saturating_sub(MOST_FILES_LISTED) {
+            0 => self.more_changed.then(|| {
+                lang.pick("perhaps others that Sol did not see", "可能还有 Sol 未看到的改动").into()
+            }),
+            more => Some(lang.pick(format!("and {more} more"), format!("另有 {more} 个"))),
+        };
+        section(Phrase("Changed files", "改动的文件"), files.chain(more).collect(), self.blind.is_none());
         let check = |check: &CheckReport| {
-            let [kind, result, freshness] =
-                [check.kind_label(), check.result.label(), check.freshness_label()]
-                    .map(|phrase| phrase.get(lang));
-            format!("{} ({kind}): {result}{}{freshness}", check.place(), lang.pick(", ", "，"))
+            let outcome = check.outcome(lang.pick(", ", "，"), lang);
+            format!("{} ({}): {outcome}", check.command, check.kind_label().get(lang))
         };
         section(Phrase("Checks", "检查"), self.checks.iter().map(check).collect(), true);
+        let weakened = self.weakened.iter().take(MOST_FILES_LISTED).map(|test| test.text(lang));
+        section(Phrase("Changed tests", "被改动的测试"), weakened.collect(), false);
         if let Some(fact) = self.browser.label() {
             lines.push(format!("{}: {}", lang.pick("Browser check", "浏览器检查"), fact.get(lang)));
         }
+        lines.extend(self.blindness(lang));
         lines.push(format!("{}: {}", lang.pick("Next", "下一步"), self.next.text(lang)));
         lines.join("\n")
+    }
+
+    /// That the disk cannot be seen, unless the next action says so.
+    pub fn blindness(&self, lang: Lang) -> Option<String> {
+        let unsaid = self.blind.clone().filter(|_| !matches!(self.next, EvidenceNext::CannotSeeDisk(_)));
+        unsaid.map(|why| EvidenceNext::CannotSeeDisk(Some(why)).text(lang))
     }
 }

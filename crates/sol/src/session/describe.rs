@@ -4,9 +4,9 @@ use tiller_config::Lang;
 
 use super::SolSession;
 use crate::budget::{Budget, Pressure};
-use crate::evidence::{CheckReport, CheckResult, EvidenceNext, EvidenceReport, EvidenceVerdict};
+use crate::evidence::{CheckReport, CheckResult, EvidenceNext, EvidenceVerdict};
 use crate::view::{
-    SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase, SolViewVerdict,
+    SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase, SolViewTest,
 };
 use crate::{SolCapabilities, SolMode, SolPhase, SolRoute};
 
@@ -15,15 +15,13 @@ const MOST_CHANGES_SHOWN: usize = 50;
 impl SolSession {
     pub fn view(&self, route: &SolRoute, model: &SolCapabilities, lang: Lang) -> SolView {
         if !self.config.governs(route) {
-            return SolView::inactive();
+            return SolView::inactive(self.config.enabled);
         }
         let report = self.report();
-        let phase = self.phase();
-        // A read-only task passes from its first moment, which is no news until it is over.
-        let judged = self.task.read_as.is_some() && !(self.turn.is_some() && phase == SolPhase::Inspect);
-        let mut changed = changes(&report);
-        let omitted = changed.len().saturating_sub(MOST_CHANGES_SHOWN) + usize::from(report.more_files);
-        changed.truncate(MOST_CHANGES_SHOWN);
+        let phase = self.phase(&report);
+        let omitted =
+            report.changed.len().saturating_sub(MOST_CHANGES_SHOWN) + usize::from(report.more_changed);
+        let changed_tests = report.weakened.iter().take(MOST_CHANGES_SHOWN);
         let mode = |mode| SolViewMode {
             mode,
             needs_confirmation: self.config.needs_confirmation(mode),
@@ -31,36 +29,39 @@ impl SolSession {
         };
         SolView {
             active: true,
+            available: true,
             route: route.name(),
             mode: self.mode(),
             modes: SolMode::ALL.map(mode).into(),
             profile: self.profile(),
             policy: self.policy().description().get(lang).into(),
             phase,
-            track: self.track(),
-            verdict: judged.then(|| verdict(report.verdict)),
+            track: self.track(phase),
+            verdict: Some(report.verdict).filter(|verdict| *verdict != EvidenceVerdict::Unchanged),
             blocked: self.blocked(lang),
-            changed,
+            changed: report.changed.iter().take(MOST_CHANGES_SHOWN).cloned().collect(),
             changed_omitted: omitted as u32,
             checks: report.checks.iter().map(|it| check(it, lang)).collect(),
-            next_action: (judged && report.next != EvidenceNext::Nothing).then(|| report.next.text(lang)),
+            changed_tests: changed_tests
+                .map(|test| SolViewTest { path: test.file.clone(), detail: test.account(lang) })
+                .collect(),
+            next_action: (report.next != EvidenceNext::Nothing).then(|| report.next.text(lang)),
+            acceptable: !report.acceptable.is_empty(),
             budgets: self.bars(model, lang),
             hard_budgets: self.config.hard_budget_enforcement,
-            warnings: self.warnings(model, lang),
+            warnings: report.blindness(lang).into_iter().chain(self.warnings(model, lang)).collect(),
         }
     }
 
-    fn track(&self) -> Vec<SolViewPhase> {
+    fn track(&self, current: SolPhase) -> Vec<SolViewPhase> {
         use SolPhase::*;
         let phases: &[SolPhase] = if self.is_judged_read_only() {
             &[Inspect, Verify, Complete]
         } else {
             &[Inspect, Implement, Verify, Fix, Review, Complete]
         };
-        // A follow-up reopens a task that was complete.
-        let visited = |phase| {
-            if phase == Complete { self.task.phase == phase } else { self.task.visited.contains(&phase) }
-        };
+        let visited =
+            |phase| phase == current || (phase == Inspect && current != Idle) || self.task.has_visited(phase);
         phases.iter().map(|&phase| SolViewPhase { phase, visited: visited(phase) }).collect()
     }
 
@@ -92,7 +93,7 @@ impl SolSession {
     }
 
     pub(crate) fn blocked(&self, lang: Lang) -> Option<String> {
-        self.stop().filter(|_| self.phase() == SolPhase::Blocked).map(|stop| stop.explain(&self.config, lang))
+        self.blocking_stop().map(|stop| stop.explain(&self.config, lang))
     }
 
     /// Leaves out what [`Self::blocked`] says.
@@ -138,19 +139,6 @@ fn grouped(text: &str) -> String {
     text.split(' ').map(group).collect::<Vec<_>>().join(" ")
 }
 
-fn changes(report: &EvidenceReport) -> Vec<String> {
-    [&report.changed_files[..], &report.changing_commands, &report.unknown_commands].concat()
-}
-
-fn verdict(verdict: EvidenceVerdict) -> SolViewVerdict {
-    match verdict {
-        EvidenceVerdict::Pass => SolViewVerdict::Pass,
-        EvidenceVerdict::Fail => SolViewVerdict::Fail,
-        EvidenceVerdict::Incomplete => SolViewVerdict::Incomplete,
-        EvidenceVerdict::Blocked => SolViewVerdict::Blocked,
-    }
-}
-
 fn check(check: &CheckReport, lang: Lang) -> SolViewCheck {
     let outcome = match check.result {
         CheckResult::Passed => SolViewOutcome::Passed,
@@ -158,9 +146,9 @@ fn check(check: &CheckReport, lang: Lang) -> SolViewCheck {
         _ => SolViewOutcome::Unproven,
     };
     SolViewCheck {
-        command: check.place(),
+        command: check.command.clone(),
         outcome,
-        detail: check.result.label().get(lang).into(),
+        detail: check.outcome(" · ", lang),
         fresh: check.fresh,
     }
 }

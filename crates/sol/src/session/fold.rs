@@ -1,17 +1,19 @@
 //! What each logged event does to the session.
 
-use serde_json::{Value, json};
 use tiller_gate::GateRuling;
 
-use super::{Activity, SolSession, Task, Turn};
+use super::task::Activity;
+use super::{SolSession, Task, Turn};
 use crate::budget::{Budget, Pressure};
-use crate::evidence::{CallMeaning, EvidenceVerdict, FinishedCall, is_browser_tool};
+use crate::evidence::call::is_browser_tool;
+use crate::evidence::{Effects, EvidenceNext};
 use crate::notice::Tag;
+use crate::policy::Policy;
 use crate::record::SolKitSnapshot;
 use crate::recovery::FailureStreak;
 use crate::stop::Stop;
-use crate::task::{SolProfile, classify};
-use crate::{SolCall, SolEvent, SolFailure, SolRecord, SolUsage, tool_error};
+use crate::task::{SolProfile, TestOrder, classify, test_order};
+use crate::{SolCall, SolEvent, SolFailure, SolPhase, SolRecord, SolUsage, tool_error};
 
 /// The host's code for an error that came from a plugin, Sol's own stop included, and not from a provider.
 const NOT_A_REQUEST: &str = "UNKNOWN";
@@ -56,13 +58,9 @@ impl SolSession {
             SolEvent::SolKit { json } => {
                 if let Some(snapshot) = SolKitSnapshot::read(json) {
                     self.chosen_mode = snapshot.chosen_mode();
-                    self.advance();
                 }
             }
-            SolEvent::Unreadable => {
-                self.own_events += 1;
-                self.suspect("unreadable-call");
-            }
+            SolEvent::Unreadable => _ = self.evidence.add_unwatched_change(&[]),
             SolEvent::Waited | SolEvent::Record { .. } => {}
         }
     }
@@ -78,19 +76,23 @@ impl SolSession {
     }
 
     pub(super) fn hear(&mut self, text: &str) {
-        self.own_events += 1;
         let held = self.task.read_as.filter(|_| self.task.wary);
         let previous = held.or(self.task.read_as.and(self.profile()));
         let reading = classify(text, previous);
         // Words put in while the model works steer that work.
         let steers = self.turn.is_some_and(|turn| turn.has_replied);
-        if !(reading.continues || steers) {
+        let starts_task = !(reading.continues || steers);
+        if starts_task {
             self.forget_task();
         }
+        self.evidence.person_wrote(starts_task);
         self.task.hear(reading, held);
+        if let Some(order) = test_order(text) {
+            self.task.skips_tests = order != TestOrder::Run;
+            self.never_tests = order == TestOrder::Never || (self.never_tests && order != TestOrder::Run);
+        }
         self.task.risk_confirmed |= std::mem::take(&mut self.confirms_next);
         self.failures = FailureStreak::default();
-        self.advance();
     }
 
     fn forget_task(&mut self) {
@@ -105,7 +107,6 @@ impl SolSession {
     pub(super) fn ensure_task(&mut self) {
         if self.task.read_as.is_none() {
             self.task.read_as = Some(SolProfile::Modify);
-            self.advance();
         }
     }
 
@@ -113,8 +114,8 @@ impl SolSession {
         match Tag::read(notice) {
             Some(Tag::Check) => {
                 self.task.fix_rounds += 1;
+                self.task.has_news = false;
                 self.task.activity = Activity::Checking;
-                self.advance();
             }
             Some(Tag::Loop) => self.task.loops.note_warning(),
             Some(Tag::Limit(budget, limit)) => self.warned[budget as usize] = Some(limit),
@@ -127,25 +128,21 @@ impl SolSession {
         self.turn = Some(Turn::default());
         self.task.settled = false;
         self.task.stop.take_if(|stop| stop.lapses());
-        self.advance();
     }
 
     fn end_turn(&mut self, completed: bool, failure: Option<&SolFailure>) {
         self.turn = None;
         self.task.settled = completed;
         // The person stopped the work, and a turn started for another purpose must not send it back.
-        self.task.worked_lately &= completed || failure.is_some();
+        self.task.changed_lately &= completed || failure.is_some();
         if let Some(failure) = failure.filter(|failure| failure.code != NOT_A_REQUEST && self.counts) {
-            self.own_events += 1;
             self.fail(failure);
-            self.task.evidence.provider_failed(&failure.code);
+            self.evidence.provider_failed(&failure.code);
             self.task.stop = Some(Stop::Request(failure.short_code()));
         } else if completed {
-            let report = self.report();
-            self.task.stop =
-                (report.verdict == EvidenceVerdict::Blocked).then_some(Stop::Refused(report.next));
+            let block = self.evidence.block(self.is_judged_read_only());
+            self.task.stop = block.map(|block| Stop::Refused(EvidenceNext::Unblock(block)));
         }
-        self.advance();
     }
 
     fn fail(&mut self, failure: &SolFailure) {
@@ -159,7 +156,7 @@ impl SolSession {
         self.ensure_task();
         self.turn = Some(Turn { has_replied: true, step_replied: true, concluded: !calls_tools });
         self.failures = FailureStreak::default();
-        self.task.evidence.provider_recovered();
+        self.evidence.provider_recovered();
         self.spend(usage);
         // A reply without usage, such as a repaired one, says nothing of the context's size.
         if usage.total() > 0 && self.counts {
@@ -176,79 +173,83 @@ impl SolSession {
     }
 
     fn call(&mut self, call: &SolCall, took_ms: f64) {
-        self.own_events += 1;
         self.ensure_task();
         let arguments = call.parsed_arguments();
-        let meaning = self.weigh(call, arguments.as_ref());
-        // While Sol was off, nobody watched the child.
-        if call.delegates() && !call.is_error && !(self.counts && self.guided) {
-            self.suspect(&call.tool);
-        }
+        let effects = self.evidence.add_logged(call, arguments.as_ref(), self.counts && self.guided);
+        self.took_effect(effects);
         if call.tool == "exit_plan_mode" && !call.is_error {
             self.task.allow_changes();
-            self.advance();
         }
         if call.nested || !self.counts {
             return;
         }
-        if let Some(fingerprint) = call.fingerprint(arguments, is_check(meaning), took_ms) {
+        let is_check = self.evidence.is_check(call, arguments.as_ref());
+        if let Some(fingerprint) = call.fingerprint(arguments, is_check, took_ms) {
             self.task.loops.see(fingerprint);
         }
-        if meaning == CallMeaning::FailedCheck {
-            self.task.last_error = Some("check-failure".into());
-        } else if call.failed() {
-            self.task.last_error = Some(tool_error::kind(call.code.as_deref(), &call.output).into());
+        if call.failed() {
+            let kind = if is_check && !call.is_error {
+                "check-failure"
+            } else {
+                tool_error::kind(call.code.as_deref(), &call.output)
+            };
+            self.task.last_error = Some(kind.into());
         }
         self.task.tool_errors = if call.failed() { self.task.tool_errors + 1 } else { 0 };
     }
 
-    /// Adds a call, the session's own or a child's, to the evidence.
-    pub(super) fn weigh(&mut self, call: &SolCall, arguments: Option<&Value>) -> CallMeaning {
-        match arguments {
-            Some(arguments) => self.add_evidence(&call.tool, arguments, &call.output, call.is_error),
-            None if call.is_error => CallMeaning::Neither,
-            None => self.suspect(&call.tool),
-        }
-    }
-
-    /// Work that could not be seen counts as a command of unknown effect, so it cannot hide behind a pass.
-    pub(super) fn suspect(&mut self, name: &str) -> CallMeaning {
-        self.add_evidence("bash", &json!({ "command": name, "description": "" }), "", false)
-    }
-
-    fn add_evidence(&mut self, tool: &str, arguments: &Value, result: &str, is_error: bool) -> CallMeaning {
-        let call = FinishedCall { tool, arguments, result, is_error, workspace: &self.workspace };
-        let meaning = self.task.evidence.record(&call, &self.config.check_commands);
-        match meaning {
-            CallMeaning::Change => self.took_effect(Activity::Changing),
-            _ if is_check(meaning) => self.took_effect(Activity::Checking),
-            _ if is_browser_tool(tool) => self.advance(),
-            _ => {}
-        }
-        meaning
-    }
-
     /// Draws the consequences of new evidence.
-    pub(super) fn took_effect(&mut self, activity: Activity) {
-        let report = self.report();
-        let changed = !report.changed_files.is_empty() || !report.changing_commands.is_empty();
-        // A script of unknown effect is not enough to overturn a read-only profile.
-        let perhaps = !report.unknown_commands.is_empty() && !self.is_judged_read_only();
-        // What was changed before a ban says nothing about leave to change now.
-        let predates_ban = self.task.wrote && self.task.wary;
-        if (changed || perhaps) && !predates_ban && !self.policy_in(self.task.phase).denies_changes() {
-            self.task.wrote = true;
-            self.task.allow_changes();
+    pub(super) fn took_effect(&mut self, effects: Effects) {
+        if effects.changed {
+            // What a check or a script leaves behind is not enough to overturn a read-only profile.
+            let is_incidental = effects.ran && self.is_judged_read_only();
+            let policy = Policy::derive(self.mode(), self.profile(), self.task.forbidden, false);
+            if policy.denies_changes() {
+                self.task.broke_ban = true;
+            } else if !is_incidental && !self.planning {
+                self.task.wrote = true;
+                self.task.allow_changes();
+                self.task.visit(SolPhase::Implement);
+            }
+            self.task.changed_lately |= !is_incidental;
+            self.task.activity = Activity::Changing;
         }
-        self.task.worked_lately = true;
-        self.task.activity = activity;
-        self.advance();
+        if effects.checked {
+            self.task.activity = Activity::Checking;
+            if self.task.wrote || self.is_judged_read_only() {
+                self.task.visit(SolPhase::Verify);
+            }
+        }
+        if effects.failed {
+            self.task.last_error = Some("check-failure".into());
+            self.task.visit(SolPhase::Fix);
+        }
+        self.task.has_news |= effects.changed || effects.is_news;
     }
 
     fn recall(&mut self, at: f64, json: &str) {
         let Some(record) = SolRecord::read(json) else { return };
+        if let Some(on) = record.switch() {
+            self.switched = Some(on);
+            self.match_route();
+        }
         match record {
-            SolRecord::Mode { mode } => {
+            SolRecord::Switch { .. } => {}
+            SolRecord::Look { disk, by_model } => {
+                let effects = self.evidence.add_look(&disk, by_model);
+                self.took_effect(effects);
+            }
+            SolRecord::Call(call) => {
+                self.ensure_task();
+                let effects = self.evidence.add_call(*call, at);
+                self.took_effect(effects);
+            }
+            SolRecord::Passed { snapshot } => {
+                self.evidence.add_pass(snapshot);
+                self.task.visit(SolPhase::Review);
+            }
+            SolRecord::Accepted { keys } => self.evidence.accept(&keys),
+            SolRecord::Mode { mode, .. } => {
                 self.chosen_mode = Some(mode);
                 if self.task.wary && mode.allows_changes() {
                     self.task.allow_changes();
@@ -259,16 +260,19 @@ impl SolSession {
                 self.rule(ruling);
             }
             SolRecord::Reset => {
-                self.own_events += 1;
                 self.chosen_mode = None;
-                self.confirms_next = false;
+                (self.confirms_next, self.never_tests) = (false, false);
+                self.evidence.forget();
                 self.forget_task();
             }
             SolRecord::Waited => _ = self.tick(at, false),
             SolRecord::Tuned { own } => self.own_tuning = own,
-            SolRecord::Children(record) => self.recall_children(*record),
+            SolRecord::Children { tokens, work } => {
+                self.children.recall(tokens);
+                let effects = work.map(|work| self.evidence.add_version_1(&work.evidence));
+                self.took_effect(effects.unwrap_or_default());
+            }
         }
-        self.advance();
     }
 
     fn rule(&mut self, ruling: GateRuling) {
@@ -281,8 +285,4 @@ impl SolSession {
             }
         }
     }
-}
-
-pub(super) fn is_check(meaning: CallMeaning) -> bool {
-    matches!(meaning, CallMeaning::PassedCheck | CallMeaning::FailedCheck | CallMeaning::InconclusiveCheck)
 }

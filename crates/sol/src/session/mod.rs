@@ -1,9 +1,11 @@
 //! One session as Sol sees it: a fold over its log, and the decisions that follow from it.
 //!
-//! The state is bounded however long the log is, and holds no message, reply or tool output.
+//! The fold is bounded however long the log is, and holds no message or reply. It never depends on the disk:
+//! only the answers that hold a verdict do, and those may leave questions for [`SolSession::take_questions`].
 
 mod children;
 mod describe;
+mod disk;
 mod fold;
 mod step;
 mod task;
@@ -11,12 +13,11 @@ mod task;
 use tiller_gate::GateRestriction;
 
 pub use step::{SolStep, SolTuned};
-pub(crate) use task::Activity;
 
 use self::children::Children;
 use self::task::Task;
 use crate::budget::{Budget, ContextLimits, Spending};
-use crate::evidence::{EvidenceContext, EvidenceReport, EvidenceVerdict};
+use crate::evidence::{Evidence, EvidenceContext, EvidenceReport};
 use crate::policy::Policy;
 use crate::recovery::FailureStreak;
 use crate::stop::Stop;
@@ -26,8 +27,8 @@ use crate::{SolConfig, SolMode, SolPhase, SolTuning, SolUsage, budget};
 #[derive(Clone, Debug)]
 pub struct SolSession {
     pub(crate) config: SolConfig,
-    workspace: String,
     has_sol_preset: bool,
+    switched: Option<bool>,
 
     pub(crate) chosen_mode: Option<SolMode>,
     /// `/sol confirm` came between turns, so it is meant for the next message too.
@@ -45,9 +46,10 @@ pub struct SolSession {
     turn: Option<Turn>,
     /// The time of the last event, in milliseconds.
     clock: f64,
-    /// How many logged events have touched the evidence; places a children's record among them.
-    own_events: u64,
+    /// The person said never to run the tests.
+    never_tests: bool,
 
+    evidence: Evidence,
     task: Task,
     children: Children,
     failures: FailureStreak,
@@ -77,8 +79,9 @@ struct Context {
 impl SolSession {
     pub fn new(config: SolConfig, workspace: String, preset: Option<&str>) -> Self {
         Self {
+            evidence: Evidence::new(workspace, &config.check_commands),
             config,
-            workspace,
+            switched: None,
             has_sol_preset: preset == Some(crate::PRESET_ID),
             chosen_mode: None,
             confirms_next: false,
@@ -90,7 +93,7 @@ impl SolSession {
             planning: false,
             turn: None,
             clock: 0.0,
-            own_events: 0,
+            never_tests: false,
             task: Task::default(),
             children: Children::default(),
             failures: FailureStreak::default(),
@@ -102,15 +105,16 @@ impl SolSession {
     }
 
     pub fn configure(&mut self, config: SolConfig) {
+        self.evidence.name_checks(&config.check_commands);
         self.config = config;
         self.match_route();
-        self.advance();
     }
 
     fn match_route(&mut self) {
         let route = self.route.as_ref();
-        self.counts = route
-            .is_some_and(|(provider, model)| self.has_sol_preset || self.config.matches(provider, model));
+        self.counts = route.is_some_and(|(provider, model)| {
+            self.switched.unwrap_or_else(|| self.has_sol_preset || self.config.matches(provider, model))
+        });
     }
 
     pub(crate) fn mode(&self) -> SolMode {
@@ -125,18 +129,22 @@ impl SolSession {
         }
     }
 
-    pub(crate) fn phase(&self) -> SolPhase {
-        // A limit that is reached just as the task completes has nothing left to block.
-        let blocked = self.task.phase != SolPhase::Complete && self.stop().is_some();
-        if blocked { SolPhase::Blocked } else { self.task.phase }
+    pub(crate) fn phase(&self, report: &EvidenceReport) -> SolPhase {
+        match self.task.read_as {
+            None => SolPhase::Idle,
+            Some(_) if self.blocking_stop().is_some() => SolPhase::Blocked,
+            Some(_) => self.task.phase(report, self.is_judged_read_only()),
+        }
     }
 
     pub(crate) fn policy(&self) -> Policy {
-        self.policy_in(self.phase())
+        Policy::derive(self.mode(), self.profile(), self.task.forbidden, self.blocking_stop().is_some())
     }
 
-    fn policy_in(&self, phase: SolPhase) -> Policy {
-        Policy::derive(self.mode(), self.profile(), self.task.forbidden, phase)
+    /// A limit that is reached just as the task completes has nothing left to block.
+    pub(crate) fn blocking_stop(&self) -> Option<Stop> {
+        let is_done = self.task.settled && !self.evidence.has_open_changes() && !self.children.are_working();
+        self.stop().filter(|stop| !(is_done && matches!(stop, Stop::Budget(_))))
     }
 
     /// What the gate holds this session, and its children, to.
@@ -184,24 +192,16 @@ impl SolSession {
         profile.is_some_and(SolProfile::is_read_only) && !self.task.wrote
     }
 
-    pub(crate) fn report(&self) -> EvidenceReport {
-        self.task.evidence.report(&EvidenceContext {
+    fn evidence_context(&self) -> EvidenceContext {
+        EvidenceContext {
             read_only: self.is_judged_read_only(),
+            broke_ban: self.task.broke_ban && self.policy().denies_changes(),
             frontend: self.profile() == Some(SolProfile::Frontend),
             has_browser_tool: self.has_browser_tool,
-            check_commands: &self.config.check_commands,
-        })
-    }
-
-    /// Absent before the first task.
-    pub fn verdict(&self) -> Option<EvidenceVerdict> {
-        self.task.read_as.map(|_| self.report().verdict)
-    }
-
-    /// Brings the phase up to date with the evidence.
-    fn advance(&mut self) {
-        if self.task.read_as.is_some() {
-            self.task.advance(&self.report(), self.is_judged_read_only());
         }
+    }
+
+    pub(crate) fn report(&self) -> EvidenceReport {
+        self.evidence.report(self.evidence_context())
     }
 }

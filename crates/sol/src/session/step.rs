@@ -12,7 +12,8 @@ use crate::{SolCapabilities, SolFailure, SolNotice, SolRecord, SolTuning, prompt
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct SolStep {
-    /// The runtime context. It differs from the last step's only when a fact in it does.
+    /// The runtime context, which may be empty. It differs from the last step's only when the policy or the
+    /// profile does.
     pub context: String,
     /// To enter the conversation with this step.
     pub notices: Vec<SolNotice>,
@@ -36,17 +37,18 @@ pub struct SolTuned {
 
 impl SolSession {
     /// `arriving` are the person's messages that enter with this step; the host logs them only afterwards.
-    pub fn step(&self, arriving: &[String], lang: Lang) -> SolStep {
+    /// So too with `planning`: the step runs in Plan mode.
+    pub fn step(&self, arriving: &[String], planning: bool, lang: Lang) -> SolStep {
         if arriving.is_empty() && self.task.read_as.is_some() {
-            return self.own_step(lang);
+            return self.own_step(planning, lang);
         }
         let mut ahead = self.clone();
         arriving.iter().for_each(|text| ahead.hear(text));
         ahead.ensure_task();
-        ahead.own_step(lang)
+        ahead.own_step(planning, lang)
     }
 
-    fn own_step(&self, lang: Lang) -> SolStep {
+    fn own_step(&self, planning: bool, lang: Lang) -> SolStep {
         let config = &self.config;
         let stop = self.stop();
         let mut notices = Vec::new();
@@ -60,8 +62,7 @@ impl SolSession {
                 notices.push(SolNotice::context(pressure, self.context.tokens, lang));
             }
         }
-        let context =
-            self.profile().map(|profile| prompt::context(self.mode(), profile, self.phase(), self.policy()));
+        let context = self.profile().map(|profile| prompt::context(profile, self.policy(), planning));
         let may_tune = config.apply_reasoning_overrides || config.max_output_tokens > 0;
         SolStep {
             tunes: may_tune || self.own_tuning != SolTuning::default(),
@@ -73,11 +74,11 @@ impl SolSession {
         let loops = self.children.get(id).map(|child| &child.loops);
         let stop = loops.and_then(|loops| loops.to_stop()).map(Stop::Loop).or_else(|| self.stop());
         let warning = loops.and_then(|loops| loops.to_warn()).map(|cycle| SolNotice::looping(cycle, lang));
-        let context = self.profile().map(|profile| prompt::child_context(profile, self.policy()));
+        let context = prompt::child_context(self.policy(), self.planning);
         SolStep {
             for_parent: stop.as_ref().map(|stop| SolNotice::child_stopped(id, stop, &self.config, lang)),
             resumable: false,
-            ..self.conclude(context.unwrap_or_default(), Vec::from_iter(warning), stop.as_ref(), lang)
+            ..self.conclude(context, Vec::from_iter(warning), stop.as_ref(), lang)
         }
     }
 
@@ -100,18 +101,23 @@ impl SolSession {
         }
     }
 
-    /// What sends the model back when it stops with unverified changes.
-    pub fn send_back(&self, lang: Lang) -> Option<SolNotice> {
-        let (round, rounds) = (self.task.fix_rounds + 1, self.config.max_fix_rounds);
-        let due = self.turn.is_some_and(|turn| turn.concluded)
-            && self.task.worked_lately
-            && round <= rounds
-            && !self.planning
+    /// Whether the model may have to be sent back. If not, there is no need to look at the disk.
+    pub fn may_send_back(&self) -> bool {
+        self.turn.is_some_and(|turn| turn.concluded)
+            && self.task.changed_lately
+            && self.task.has_news
+            && self.task.fix_rounds < self.config.max_fix_rounds
+            && !(self.planning || self.task.skips_tests || self.never_tests)
             && !self.policy().denies_changes()
             // It is waiting for them, and will be woken when they finish.
-            && !self.children.are_working();
-        let report = due.then(|| self.report()).filter(|report| report.unverified)?;
-        Some(SolNotice::check(&report, round, rounds, lang))
+            && !self.children.are_working()
+    }
+
+    /// What sends the model back when it stops with its changes unverified.
+    pub fn send_back(&self, lang: Lang) -> Option<SolNotice> {
+        let (verdict, next) =
+            self.may_send_back().then(|| self.evidence.owed_by_model(self.evidence_context()))??;
+        Some(SolNotice::check(verdict, &next, self.task.fix_rounds + 1, self.config.max_fix_rounds, lang))
     }
 
     /// What wakes a session that a limit stopped, once nothing stops it any more and its task is not forgotten.

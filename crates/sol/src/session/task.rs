@@ -1,17 +1,14 @@
 //! One task: what was asked, how far it has come, and what it has used.
 
-use serde::{Deserialize, Serialize};
-
 use crate::SolPhase;
-use crate::evidence::{CheckResult, Evidence, EvidenceReport, EvidenceVerdict};
+use crate::evidence::{EvidenceNext, EvidenceReport, EvidenceVerdict, FailureAge};
 use crate::loops::LoopWatch;
 use crate::stop::Stop;
 use crate::task::{Reading, SolProfile};
 
 /// The last thing of note since the person spoke.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Activity {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Activity {
     #[default]
     Reading,
     Changing,
@@ -29,16 +26,20 @@ pub(super) struct Task {
     pub risk_confirmed: bool,
     /// Something changed while the policy let it.
     pub wrote: bool,
-    /// Something was changed or checked since the person last spoke, or stopped a turn.
-    pub worked_lately: bool,
+    /// Something changed while the policy denied it.
+    pub broke_ban: bool,
+    /// The person said not to run the tests.
+    pub skips_tests: bool,
+    /// The model has changed something since the person last spoke, or stopped a turn.
+    pub changed_lately: bool,
+    /// It has changed something, or had a new result, since it was last sent back.
+    pub has_news: bool,
 
-    pub evidence: Evidence,
     pub activity: Activity,
     /// The model ended its turn of its own accord, and nothing has begun since.
     pub settled: bool,
-    /// Never `blocked`, which lies over it.
-    pub phase: SolPhase,
-    pub visited: Vec<SolPhase>,
+    /// The phases that its calls have taken it through.
+    visited: Vec<SolPhase>,
     /// What ended the last turn badly.
     pub stop: Option<Stop>,
     pub loops: LoopWatch,
@@ -65,9 +66,8 @@ impl Task {
         self.wary = reading.forbids_changes || held.is_some();
         self.forbidden = reading.forbids_changes || (self.forbidden && !asks_to_write);
 
-        self.evidence.person_replied();
         self.activity = Activity::Reading;
-        self.worked_lately = false;
+        self.changed_lately = false;
         self.settled = false;
         self.stop = None;
         self.loops = LoopWatch::default();
@@ -83,28 +83,37 @@ impl Task {
         self.read_as = self.read_as.filter(|profile| !profile.is_read_only()).or(Some(SolProfile::Modify));
     }
 
-    pub fn advance(&mut self, report: &EvidenceReport, read_only: bool) {
-        let passes = report.verdict == EvidenceVerdict::Pass;
-        let failing = report.checks.iter().any(|check| check.result == CheckResult::Failed);
-        self.phase = match self.activity {
-            _ if self.settled && passes => SolPhase::Complete,
+    pub fn visit(&mut self, phase: SolPhase) {
+        if !self.visited.contains(&phase) {
+            self.visited.push(phase);
+        }
+    }
+
+    pub fn has_visited(&self, phase: SolPhase) -> bool {
+        self.visited.contains(&phase)
+    }
+
+    /// Never `blocked`, which lies over it.
+    pub fn phase(&self, report: &EvidenceReport, read_only: bool) -> SolPhase {
+        let is_done = matches!(report.verdict, EvidenceVerdict::Pass | EvidenceVerdict::Unchanged);
+        let failing = report.verdict == EvidenceVerdict::Fail
+            || report.checks.iter().any(|check| check.age == Some(FailureAge::New));
+        let awaits_person = matches!(
+            report.next,
+            EvidenceNext::ReadProse | EvidenceNext::AcceptTests | EvidenceNext::AcceptOldFailure { .. }
+        );
+        match self.activity {
+            _ if self.settled && is_done => SolPhase::Complete,
             Activity::Checking if read_only => SolPhase::Verify,
             _ if read_only => SolPhase::Inspect,
             Activity::Reading if !self.settled => SolPhase::Inspect,
+            _ if self.settled && awaits_person => SolPhase::Review,
             _ if failing => SolPhase::Fix,
             // Running the tests to see how things stand is still looking around.
-            _ if !self.wrote => SolPhase::Inspect,
-            _ if passes || (self.settled && report.prose_only) => SolPhase::Review,
+            _ if !self.wrote && !self.settled => SolPhase::Inspect,
+            _ if is_done => SolPhase::Review,
             Activity::Changing if !self.settled => SolPhase::Implement,
             _ => SolPhase::Verify,
-        };
-        // One call can take a task through a phase and out again.
-        let implement = self.wrote.then_some(SolPhase::Implement);
-        let verify = (self.activity == Activity::Checking && self.wrote).then_some(SolPhase::Verify);
-        for phase in [Some(self.phase), implement, verify].into_iter().flatten() {
-            if !self.visited.contains(&phase) {
-                self.visited.push(phase);
-            }
         }
     }
 }

@@ -18,9 +18,11 @@ mod profile;
 mod prose;
 mod sentence;
 mod tag;
+mod testing;
 mod words;
 
 pub use profile::SolProfile;
+pub(crate) use testing::{TestOrder, test_order};
 
 /// What one message from the person asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

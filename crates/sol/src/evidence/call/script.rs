@@ -1,42 +1,41 @@
 //! Package scripts, which are known by name until their output says what they ran.
 
-use tiller_shell::checks::{self, Act, Check, CheckKind, Hollow, Via};
-use tiller_shell::{ShellDialect, analyze};
+use tiller_shell::ShellDialect;
+use tiller_shell::checks::{self, Check, CheckKind, Hollow, Shown, Via};
 
-use super::line::Shell;
-use super::step::{Deed, Step};
+use super::line::{Shell, Step};
 
 impl Shell<'_> {
-    /// `output` is read only for what a package script says it ran.
-    pub fn steps(&self, line: &str, output: &str) -> Vec<Step> {
-        let mut steps = self.steps_as_written(line);
-        let is_script =
-            |step: &Step| step.check().is_some_and(|check| check.runner == checks::PACKAGE_SCRIPT);
+    /// Corrects what a script's name promised by the command that it stands for.
+    pub fn look_inside_script(&self, steps: &mut Vec<Step>, output: &str) {
+        let is_script = |step: &Step| {
+            step.command.check.as_ref().is_some_and(|check| check.runner == checks::PACKAGE_SCRIPT)
+        };
         let scripts: Vec<usize> = (0..steps.len()).filter(|at| is_script(&steps[*at])).collect();
         if let ([at], Some(echoed)) = (&scripts[..], checks::echoed_script(output)) {
-            self.look_inside(&mut steps, *at, echoed);
+            self.look_inside(steps, *at, echoed);
         }
         // A script that is there is printed before it runs.
         if !output.contains("> ") && !output.contains("$ ") {
-            for step in steps.iter_mut().filter(|step| step.command.contains("--if-present")) {
-                if let Deed::Check(check) = &mut step.deed {
-                    check.hollow = Some(Hollow::RunsNothing);
-                }
+            let optional = steps.iter_mut().filter(|step| step.command.text.contains("--if-present"));
+            for check in optional
+                .filter(|step| step.shown == Shown::All)
+                .filter_map(|step| step.command.check.as_mut())
+            {
+                check.hollow = Some(Hollow::RunsNothing);
             }
         }
-        steps
     }
 
-    /// Corrects what a script's name promised by the command it stands for.
     fn look_inside(&self, steps: &mut Vec<Step>, at: usize, echoed: &str) {
-        let script = &mut steps[at];
-        let Deed::Check(check) = &mut script.deed else { return };
+        let script = &mut steps[at].command;
+        let Some(check) = &mut script.check else { return };
         let directory = check.scope.directory.clone();
         let inner =
             Shell { dialect: ShellDialect::Bash, directory: &directory, ..*self }.steps_as_written(echoed);
         let inner_checks: Vec<(&Step, &Check)> =
-            inner.iter().filter_map(|step| Some((step, step.check()?))).collect();
-        let understood = inner.iter().all(|step| step.check().is_some() || step.deed == Deed::Nothing);
+            inner.iter().filter_map(|step| Some((step, step.command.check.as_ref()?))).collect();
+        let understood = !inner.iter().any(|step| step.is_script || step.is_change);
         let rank = |kind| {
             [CheckKind::Build, CheckKind::Test, CheckKind::Browser].iter().position(|one| *one == kind)
         };
@@ -53,18 +52,18 @@ impl Shell<'_> {
                     main.scope
                         .filters
                         .extend(check.scope.filters.iter().filter(|f| f.starts_with("--filter")).cloned());
+                    if !check.scope.is_whole() {
+                        let packages = std::mem::take(&mut script.selection.packages);
+                        script.selection = checks::Selection { packages, ..step.command.selection.clone() };
+                    }
                     script.stands_for = Some(main);
                 }
             }
             _ => {}
         }
-        let commands = analyze(echoed, ShellDialect::Bash, &[]).commands;
-        if commands.iter().any(|command| checks::acts(&command.argv).contains(&Act::Rewrite)) {
-            let mut rewrite = script.clone();
-            rewrite.deed = Deed::Change { files: Vec::new(), edits: false };
-            let ends_with_check =
-                inner.iter().rfind(|step| step.deed != Deed::Nothing).is_some_and(|s| s.check().is_some());
-            steps.insert(at + usize::from(!ends_with_check), rewrite);
+        if let Some(rewrite) = inner.iter().rposition(|step| step.is_change) {
+            let is_checked_after = inner[rewrite..].iter().any(|step| step.command.check.is_some());
+            steps.insert(at + usize::from(!is_checked_after), inner[rewrite].clone());
         }
     }
 }

@@ -1,0 +1,72 @@
+//! What the host and the disk say about one finished tool call.
+
+use serde::Deserialize;
+use tiller_workspace::{FileChanges, Snapshot};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct CallFacts {
+    /// Absent for a subagent's call.
+    pub id: Option<String>,
+    pub agent: String,
+    pub tool: String,
+    pub shell: Option<ShellLine>,
+    /// The background job that it started, read or stopped. `status` and `output` are then the job's.
+    pub job: Option<String>,
+    pub status: CallStatus,
+    /// The person or the sandbox refused it.
+    pub refused: bool,
+    pub output: String,
+    /// Both are absent for a call that never began.
+    pub before: Option<Snapshot>,
+    pub after: Option<Snapshot>,
+    /// Absent if the two cannot be compared.
+    pub changes: Option<FileChanges>,
+    /// Present for a file tool, which changes nothing else.
+    pub written: Option<Vec<WrittenFile>>,
+    /// Another call that may change files ran at the same time.
+    pub overlapped: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct ShellLine {
+    pub line: String,
+    /// Where it starts, if not in the workspace.
+    pub directory: Option<String>,
+    /// The shell lives on, and stays in the folder where the line leaves it.
+    pub persistent: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum CallStatus {
+    /// Also for a tool other than a shell, which exits with 0 when it succeeds.
+    Exited {
+        code: i64,
+    },
+    /// Timed out, killed or aborted.
+    CutShort,
+    Running,
+    /// Its job was stopped on purpose.
+    Stopped,
+    /// The host reports none, as for a command that waits for input.
+    Unknown,
+    #[default]
+    NotRun,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct WrittenFile {
+    /// From the workspace, or absolute if it lies outside.
+    pub path: String,
+    /// Snapshots see it.
+    pub covered: bool,
+    pub ignored_folder: Option<String>,
+    /// For a file in the temporary folder: the other names in its own folder, and in those above it there.
+    pub temporary_beside: Option<Vec<String>>,
+}

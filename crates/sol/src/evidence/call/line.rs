@@ -1,0 +1,196 @@
+//! A command line as steps: which of them check, and which may change files before or after a check.
+
+use tiller_shell::checks::{self, Act, Check, Shown};
+use tiller_shell::{Effect, Mask, ShellDialect, SimpleCommand, analyze};
+
+use super::harmless;
+use crate::evidence::command::{Command, OwnChecks};
+use crate::evidence::redact;
+use crate::project::{among, kinds, paths};
+
+const MAX_EXPORTS: usize = 16;
+/// The most commands that an output is followed through.
+const MAX_FILTERS: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub command: Command,
+    /// It is more than a read.
+    pub does_anything: bool,
+    /// A program of unknown effect, which `checkCommands` may name.
+    pub is_script: bool,
+    /// A program that is known to change files.
+    pub is_change: bool,
+    /// It writes the content of a file, by a redirect or as `sed -i` does.
+    pub edits: bool,
+    pub stashes: bool,
+    pub in_background: bool,
+    /// The line's exit status speaks for it.
+    pub trusted: bool,
+    /// How much of its output is in the line's.
+    pub shown: Shown,
+}
+
+impl Step {
+    pub fn is_run(&self) -> bool {
+        self.is_script || self.command.check.is_some()
+    }
+
+    pub fn may_change(&self, own: &OwnChecks) -> bool {
+        !own.counts_as_check(&self.command) && (self.is_script || self.is_change || self.edits)
+    }
+}
+
+/// Where and how a command line runs.
+#[derive(Clone, Copy)]
+pub struct Shell<'a> {
+    pub dialect: ShellDialect,
+    pub workspace: &'a str,
+    pub directory: &'a str,
+    pub own: &'a OwnChecks,
+}
+
+impl Shell<'_> {
+    /// Where a shell that lives on stands after the line.
+    pub fn directory_after(&self, line: &str) -> String {
+        let commands = analyze(&format!("{line}\npwd"), self.dialect, &[]).commands;
+        match commands.last().filter(|last| last.argv == ["pwd"]) {
+            Some(last) => redact::path(&self.directory_of(last)),
+            None => self.directory.to_owned(),
+        }
+    }
+
+    fn directory_of(&self, command: &SimpleCommand) -> String {
+        match &command.directory {
+            Some(directory) => paths::resolve(self.workspace, self.directory, directory),
+            None => redact::HIDDEN.to_owned(),
+        }
+    }
+
+    /// `output` is read only for what a package script says it ran.
+    pub fn steps(&self, line: &str, output: &str) -> Vec<Step> {
+        let mut steps = self.steps_as_written(line);
+        self.look_inside_script(&mut steps, output);
+        steps
+    }
+
+    pub fn steps_as_written(&self, line: &str) -> Vec<Step> {
+        let mut steps: Vec<Step> = Vec::new();
+        let mut exported: Vec<&str> = Vec::new();
+        let commands = analyze(line, self.dialect, &[]).commands;
+        let may_mislead = may_mislead(line, &commands);
+        let mut checks_pipe = 0..0;
+        for (at, command) in commands.iter().enumerate() {
+            let program = command.argv.first().map_or("", String::as_str);
+            if program == "export" {
+                exported.extend(command.argv[1..].iter().map(String::as_str));
+                exported.truncate(MAX_EXPORTS);
+            }
+            let mut acts = checks::acts(&command.argv);
+            checks::apply_settings(
+                &mut acts,
+                exported.iter().copied().chain(command.lead.iter().map(String::as_str)),
+            );
+            let directory = self.directory_of(command);
+            let redirects = command.effect > command.program_effect;
+            let plain = Step {
+                command: Command::new(&command.argv, &directory, None),
+                does_anything: command.effect > Effect::Read,
+                is_script: false,
+                is_change: false,
+                edits: redirects,
+                stashes: harmless::stashes(&command.argv),
+                in_background: command.masked_by == Some(Mask::Background),
+                trusted: command.masked_by.is_none(),
+                shown: if may_mislead { Shown::Altered } else { shown(&commands, at) },
+            };
+            let is_check = acts.iter().any(|act| matches!(act, Act::Check(_)));
+            let is_named = self.own.names(&plain.command);
+            if is_check || is_named {
+                checks_pipe = command.piped_into.clone();
+            }
+            let saves_output = program == "tee"
+                && checks_pipe.contains(&at)
+                && !command.argv.iter().any(|file| kinds::is_source(file));
+            // An assignment such as `PATH=…` steers what follows, and that is judged by itself.
+            let only_assigns = program.is_empty() && !command.lead.is_empty();
+            if is_named && !is_check {
+                steps.push(Step { is_script: true, ..plain });
+            } else if !acts.is_empty() {
+                steps.extend(acts.into_iter().map(|act| self.step_of(act, command, &directory, &plain)));
+            } else if saves_output || only_assigns || harmless::leaves_files_alone(&command.argv) {
+                steps.push(plain);
+            } else {
+                let is_change = command.program_effect == Effect::Change;
+                let edits = redirects || (is_change && among("sed perl tee cp mv patch", program));
+                steps.push(Step {
+                    is_script: command.program_effect == Effect::Unknown,
+                    is_change,
+                    edits,
+                    ..plain
+                });
+            }
+        }
+        steps
+    }
+
+    fn step_of(&self, act: Act, command: &SimpleCommand, directory: &str, plain: &Step) -> Step {
+        let plain = plain.clone();
+        match act {
+            Act::Check(mut check) => {
+                self.locate(&mut check, directory);
+                Step { command: Command::new(&command.argv, directory, Some(check)), ..plain }
+            }
+            Act::Rewrite => Step { is_change: true, ..plain },
+            // `make clean` removes files, as `rm -r build` does.
+            Act::Harmless => Step { is_change: command.program_effect == Effect::Change, ..plain },
+            Act::Unknown => Step { is_script: true, ..plain },
+        }
+    }
+
+    fn locate(&self, check: &mut Check, directory: &str) {
+        let scope = &mut check.scope;
+        scope.directory = paths::resolve(self.workspace, directory, &scope.directory);
+        let base = paths::resolve("", self.workspace, &scope.directory);
+        for target in scope.targets.iter_mut().filter(|target| target.starts_with('/')) {
+            *target = paths::resolve(&base, "", target);
+        }
+    }
+}
+
+/// How much of a command's output reaches the line's.
+fn shown(commands: &[SimpleCommand], at: usize) -> Shown {
+    let command = &commands[at];
+    let last = command.piped_into.clone().next_back().unwrap_or(at);
+    let is_saved = commands[last].effect > commands[last].program_effect;
+    // `pytest > out.txt; echo $?; tail out.txt` shows as much as `pytest | tail`.
+    let reader = (last + 1..commands.len()).take(MAX_FILTERS).find(|next| !is_echo(&commands[*next]));
+    let read_back = reader
+        .filter(|_| is_saved)
+        .into_iter()
+        .flat_map(|at| [at].into_iter().chain(commands[at].piped_into.clone()));
+    let filters: Vec<usize> = command.piped_into.clone().chain(read_back).take(MAX_FILTERS + 1).collect();
+    match command.masked_by {
+        Some(Mask::Background | Mask::Substitution | Mask::Wrapper) => Shown::Altered,
+        Some(Mask::Pipe) if filters.is_empty() => Shown::Altered,
+        _ if filters.len() > MAX_FILTERS || (is_saved && reader.is_none()) => Shown::Altered,
+        _ => filters.iter().fold(Shown::All, |shown, at| shown.through(&commands[*at].argv)),
+    }
+}
+
+fn is_echo(command: &SimpleCommand) -> bool {
+    command.argv.first().is_some_and(|program| among("echo printf", program))
+}
+
+/// Whether the line hides a runner's output, or prints something that could be taken for its summary.
+fn may_mislead(line: &str, commands: &[SimpleCommand]) -> bool {
+    let sums_up = |word: &String| ["pass", "ok ", "OK"].iter().any(|sign| word.contains(sign));
+    let counts = |word: &String| word.contains(|c: char| c.is_ascii_digit());
+    let discards = line.match_indices("/dev/null").any(|(at, _)| {
+        let before = line[..at].trim_end();
+        // Cargo says on its error stream that tests failed.
+        before.ends_with('>') && (!before.ends_with("2>") || line.contains("cargo"))
+    });
+    discards
+        || commands.iter().any(|it| is_echo(it) && it.argv.iter().any(sums_up) && it.argv.iter().any(counts))
+}

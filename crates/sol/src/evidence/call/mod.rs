@@ -1,0 +1,291 @@
+//! Turns what was seen of one tool call into its record.
+
+mod facts;
+mod harmless;
+mod jobs;
+mod line;
+mod products;
+mod results;
+mod script;
+
+use std::collections::BTreeMap;
+
+pub use facts::{CallFacts, CallStatus, ShellLine, WrittenFile};
+pub(super) use results::results;
+use tiller_gate::GateCall;
+use tiller_shell::ShellDialect;
+use tiller_workspace::{FileChanges, Snapshot};
+
+use self::jobs::Job;
+use self::line::{Shell, Step};
+use self::products::Maker;
+use super::CheckResult;
+use super::disk::id_of;
+use super::history::Evidence;
+use super::refusal::{Purpose, Refusal};
+use super::run::{Failures, RanOn, Run};
+use super::stored::{DiskChange, OutsideWrite, StoredCall};
+use crate::project::{among, kinds, words};
+
+/// A line keeps all its checks, and its last scripts up to this many runs.
+const MAX_RUNS_OF_LINE: usize = 16;
+
+/// What ends with the process, and so is in no record.
+#[derive(Clone, Debug, Default)]
+pub struct Live {
+    pub(super) jobs: Vec<Job>,
+    /// Where each agent's persistent shell stands.
+    shell_directories: BTreeMap<String, String>,
+    /// The first snapshot, until a call needs it recorded.
+    pub(super) first: Option<Snapshot>,
+}
+
+pub fn is_shell(tool: &str) -> bool {
+    among("bash pwsh terminal_send", tool)
+}
+
+pub fn is_file_tool(tool: &str) -> bool {
+    among("write edit str_replace_editor apply_patch", tool)
+}
+
+/// Whether a tool of this name drives a browser.
+pub fn is_browser_tool(name: &str) -> bool {
+    mentions(name, "browser playwright puppeteer chrome chromium selenium webdriver")
+}
+
+fn mentions(name: &str, wanted: &str) -> bool {
+    name.split(|c: char| !c.is_ascii_alphanumeric()).any(|part| among(wanted, &part.to_ascii_lowercase()))
+}
+
+fn dialect_of(tool: &str) -> ShellDialect {
+    if tool == "pwsh" { ShellDialect::PowerShell } else { ShellDialect::Bash }
+}
+
+/// A line is refused for the sake of its weightiest command.
+pub(super) fn refusal_of(steps: &[Step]) -> Option<Refusal> {
+    let weight = |step: &&Step| {
+        (step.command.runs_tests(), step.command.check.is_some(), step.is_change, step.does_anything)
+    };
+    let step = steps.iter().rev().max_by_key(weight)?;
+    let purpose = match &step.command.check {
+        Some(check) => Purpose::Check(check.clone()),
+        None if step.edits => Purpose::EditCode,
+        None => Purpose::Other,
+    };
+    Some(Refusal { what: step.command.text.clone(), purpose })
+}
+
+impl Evidence {
+    /// Whether the call needs a snapshot on either side, and a record.
+    pub fn watches(&self, call: &GateCall, persistent: bool) -> bool {
+        let line = call.input.as_deref().filter(|_| is_shell(&call.tool)).unwrap_or_default();
+        let is_named_check = || {
+            let line = ShellLine { line: line.into(), directory: None, persistent };
+            self.steps_of(&call.tool, "", &line, "").iter().any(|step| self.own.names(&step.command))
+        };
+        !tiller_gate::only_reads(call)
+            || (call.tool == "job_output" && !self.live.jobs.is_empty())
+            || (persistent && words(line).any(|word| among("cd pushd popd", word)))
+            || is_named_check()
+    }
+
+    pub(super) fn steps_of(&self, tool: &str, agent: &str, line: &ShellLine, output: &str) -> Vec<Step> {
+        self.shell(tool, agent, line).steps(&line.line, output)
+    }
+
+    fn shell<'a>(&'a self, tool: &str, agent: &str, line: &'a ShellLine) -> Shell<'a> {
+        let standing = self.live.shell_directories.get(agent).filter(|_| line.persistent);
+        let directory = standing.or(line.directory.as_ref()).map_or("", String::as_str);
+        Shell { dialect: dialect_of(tool), workspace: &self.workspace, directory, own: &self.own }
+    }
+
+    /// The files as they are now, with no record made. Sol's first snapshot is where the work begins.
+    pub fn look(&mut self, snapshot: &Snapshot) {
+        self.disk.move_to(snapshot);
+        if self.base.is_none() && id_of(snapshot).is_some() {
+            self.live.first.get_or_insert_with(|| snapshot.clone());
+        }
+    }
+
+    pub fn has_looked(&self) -> bool {
+        self.disk.now().is_some()
+    }
+
+    /// The first snapshot, if that is still to be recorded.
+    pub fn first_look(&self) -> Option<DiskChange> {
+        self.live.first.clone().filter(|_| self.base.is_none()).map(DiskChange::nothing)
+    }
+
+    pub fn recorded_snapshot(&self) -> Option<&str> {
+        self.recorded.as_ref().and_then(id_of)
+    }
+
+    /// What happened since the recorded snapshot, and whether it is the model's doing. `busy`: another of its
+    /// calls is under way.
+    pub fn look_between_calls(
+        &self,
+        snapshot: Snapshot,
+        changes: Option<&FileChanges>,
+        busy: bool,
+    ) -> Option<(DiskChange, bool)> {
+        match (id_of(&snapshot), self.recorded_snapshot()) {
+            (None, _) => None,
+            (Some(_), None) => Some((DiskChange::nothing(snapshot), false)),
+            (Some(now), Some(last)) if now == last && !self.missed_a_call => None,
+            _ => {
+                let maker = if self.live.jobs.iter().any(|job| job.has_check(&self.own)) {
+                    Maker::Checks
+                } else {
+                    Maker::Other
+                };
+                Some((self.sort_changes(snapshot, changes, maker), busy || self.model_is_at_work()))
+            }
+        }
+    }
+
+    /// Whether what changes between calls may be the model's doing.
+    pub(super) fn model_is_at_work(&self) -> bool {
+        self.missed_a_call || self.live.jobs.iter().any(|job| job.may_change(&self.own))
+    }
+
+    pub fn observe(&mut self, facts: &CallFacts) -> StoredCall {
+        let mut record = StoredCall { id: facts.id.clone(), ..StoredCall::default() };
+        let mut steps = match &facts.shell {
+            Some(line) => self.steps_of(&facts.tool, &facts.agent, line, &facts.output),
+            None => Vec::new(),
+        };
+        if facts.refused {
+            let of_tool = || Refusal { what: super::redact::path(&facts.tool), purpose: Purpose::Other };
+            record.refused = Some(refusal_of(&steps).unwrap_or_else(of_tool).into());
+        }
+        let Some((before, after)) = facts.before.as_ref().zip(facts.after.as_ref()) else { return record };
+        if facts.status == CallStatus::NotRun {
+            steps.clear();
+        } else if !facts.refused {
+            let ran =
+                |what: &&String| **what == facts.tool || steps.iter().any(|step| step.command.text == **what);
+            record.allowed = self.refusals.iter().map(|refusal| &refusal.what).filter(ran).cloned().collect();
+            record.browsed =
+                is_browser_tool(&facts.tool) && !mentions(&facts.tool, "close install resize list status");
+        }
+        self.follow_shell(facts);
+        results::drop_unreached(&mut steps, facts.status, &facts.output);
+
+        let read_job = facts.job.as_ref().filter(|_| facts.shell.is_none());
+        let job = read_job.and_then(|id| self.live.jobs.iter().find(|job| job.id == *id));
+        let maker = Maker::of(job.map_or(&steps, |job| &job.steps), &self.own);
+        let mut change = self.sort_changes(after.clone(), facts.changes.as_ref(), maker);
+        // Without a view of the disk, only a line of checks and reads is known to have changed nothing.
+        change.more &=
+            facts.changes.is_some() || (maker != Maker::Checks && facts.status != CallStatus::NotRun);
+        if let Some(written) = &facts.written {
+            change.keep_only(written);
+            record.outside = written.iter().filter_map(outside_write).collect();
+        }
+        let changed = change.more || !change.files.is_empty();
+        let runs = match read_job {
+            Some(id) => self.read_job(id, facts, after),
+            None => {
+                self.live.jobs.iter_mut().for_each(|job| job.overlapped |= changed);
+                let unchanged = !changed && !facts.overlapped;
+                let span = Span {
+                    before: if unchanged { after } else { before },
+                    after,
+                    overlapped: facts.overlapped,
+                };
+                let runs = self.runs_of(
+                    &steps,
+                    span,
+                    facts.status,
+                    facts.refused,
+                    &facts.output,
+                    facts.job.as_deref(),
+                );
+                if let (Some(id), CallStatus::Running) = (&facts.job, facts.status) {
+                    self.start_job(id, steps, before, &facts.output);
+                }
+                runs
+            }
+        };
+        StoredCall { disk: Some(change), runs: runs.into_iter().map(Into::into).collect(), ..record }
+    }
+
+    fn follow_shell(&mut self, facts: &CallFacts) {
+        let Some(line) = facts.shell.as_ref().filter(|line| line.persistent) else { return };
+        // The host starts a new shell after one that was cut short.
+        if facts.status == CallStatus::CutShort {
+            self.live.shell_directories.remove(&facts.agent);
+        } else {
+            let directory = self.shell(&facts.tool, &facts.agent, line).directory_after(&line.line);
+            self.live.shell_directories.insert(facts.agent.clone(), directory);
+        }
+    }
+
+    fn runs_of(
+        &self,
+        steps: &[Step],
+        span: Span,
+        status: CallStatus,
+        denied: bool,
+        output: &str,
+        job: Option<&str>,
+    ) -> Vec<Run> {
+        let results = results(steps, status, denied, output, false);
+        let places: Vec<usize> = (0..steps.len()).filter(|at| steps[*at].is_run()).collect();
+        let run = |&at: &usize| {
+            let (step, result) = (&steps[at], results[at]);
+            let mut command = step.command.clone();
+            let mut failures = Failures::default();
+            if result == CheckResult::Failed {
+                failures = Failures::read(output, &step.shown);
+                // In `test && lint`, the names of failing tests say nothing about the lint.
+                if step.command.check.is_some() && !step.command.runs_tests() {
+                    failures = Failures { digest: failures.digest, ..Failures::default() };
+                }
+                if tiller_shell::checks::read_output(output).tests_failed {
+                    command.check.iter_mut().for_each(|check| check.disregard_coverage());
+                }
+            }
+            let changes = |other: &Step| other.may_change(&self.own);
+            let (earlier, later) = (&steps[..at], &steps[at + 1..]);
+            let is_followed =
+                later.iter().any(changes) || earlier.iter().any(|it| changes(it) && it.in_background);
+            let ran_on = match (earlier.iter().any(changes), is_followed || span.overlapped) {
+                (false, _) => seen(span.before),
+                (true, false) => seen(span.after),
+                (true, true) if earlier.iter().rfind(|it| changes(it)).is_some_and(|it| it.stashes) => {
+                    RanOn::Stashed
+                }
+                (true, true) => RanOn::Midway,
+            };
+            Run { command, result, ran_on, failures, job: job.map(str::to_owned), is_followed }
+        };
+        let is_check = |at: &usize| self.own.counts_as_check(&steps[*at].command);
+        let (mut kept, scripts): (Vec<usize>, Vec<usize>) = places.into_iter().partition(is_check);
+        kept.extend(scripts.into_iter().rev().take(MAX_RUNS_OF_LINE.saturating_sub(kept.len())));
+        kept.sort_unstable();
+        kept.iter().map(run).collect()
+    }
+}
+
+/// The files on either side of a line.
+#[derive(Clone, Copy)]
+struct Span<'a> {
+    before: &'a Snapshot,
+    after: &'a Snapshot,
+    /// Something else may have changed files in between.
+    overlapped: bool,
+}
+
+fn seen(snapshot: &Snapshot) -> RanOn {
+    id_of(snapshot).map_or(RanOn::Unseen, |id| RanOn::Snapshot(id.into()))
+}
+
+/// A note or a script in the temporary folder is no part of the work, unless it lies in a project there.
+fn outside_write(file: &WrittenFile) -> Option<OutsideWrite> {
+    let marks_project = |name: &String| kinds::marks_project(name) || kinds::is_test_file(name);
+    let is_scratch = file.temporary_beside.as_ref().is_some_and(|names| !names.iter().any(marks_project));
+    let matters =
+        !file.covered && !is_scratch && !kinds::is_cache(&file.path) && !kinds::is_prose(&file.path);
+    matters.then(|| OutsideWrite { path: file.path.clone(), ignored_folder: file.ignored_folder.clone() })
+}

@@ -1,0 +1,91 @@
+//! One run of a check, or of a script that the person may name as one.
+
+use tiller_shell::checks::{self, FailedTest, Shown};
+
+use super::CheckResult;
+use super::command::Command;
+use super::redact;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub command: Command,
+    pub result: CheckResult,
+    pub ran_on: RanOn,
+    pub failures: Failures,
+    /// The background job that it is part of.
+    pub job: Option<String>,
+    /// Something later in its line may have changed files.
+    pub is_followed: bool,
+}
+
+/// The files that a run saw.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RanOn {
+    Snapshot(String),
+    /// A state in the middle of its line, which no snapshot holds.
+    Midway,
+    /// As `Midway`, between `git stash` and its pop.
+    Stashed,
+    /// Sol could not see the disk, or was not looking.
+    Unseen,
+}
+
+impl RanOn {
+    pub fn snapshot(&self) -> Option<&str> {
+        if let Self::Snapshot(id) = self { Some(id) } else { None }
+    }
+
+    pub fn is_midway(&self) -> bool {
+        matches!(self, Self::Midway | Self::Stashed)
+    }
+}
+
+/// What a failed run's output says about its failures.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Failures {
+    pub tests: Vec<FailedTest>,
+    /// `tests` is all of them.
+    pub is_complete: bool,
+    /// The runner gave up before it had run every test.
+    pub stopped_early: bool,
+    /// Equal for outputs that differ only in figures such as times and line numbers.
+    pub digest: u32,
+}
+
+impl Failures {
+    pub fn read(output: &str, shown: &Shown) -> Self {
+        let found = checks::read_failures(output);
+        let is_complete = match found.counted {
+            _ if found.tests.is_empty() || found.more => false,
+            Some(counted) => counted as usize <= found.tests.len() && *shown != Shown::Altered,
+            None => *shown == Shown::All,
+        };
+        let count = found.counted.unwrap_or_default().to_string();
+        let wording = output.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        let safe =
+            |test: FailedTest| FailedTest { name: redact::path(&test.name), file: redact::path(&test.file) };
+        Self {
+            digest: redact::digest(wording.chain([&count[..]])),
+            tests: found.tests.into_iter().map(safe).collect(),
+            is_complete,
+            stopped_early: found.stopped_early,
+        }
+    }
+
+    /// Every test ran, and all that failed are named.
+    pub fn ran_everything(&self) -> bool {
+        self.is_complete && !self.stopped_early
+    }
+
+    /// One for each thing that failed: its tests, or else its output as a whole.
+    pub fn keys(&self) -> Vec<u32> {
+        match self.is_complete {
+            true => self.tests.iter().map(key_of).collect(),
+            false => vec![self.digest],
+        }
+    }
+}
+
+pub fn key_of(test: &FailedTest) -> u32 {
+    redact::digest([&test.file[..], &test.name])
+}

@@ -1,0 +1,209 @@
+//! The rules of the verdict.
+
+mod files;
+mod reach;
+mod runs;
+mod suite;
+mod weakened;
+
+use tiller_shell::checks::CheckKind;
+use tiller_workspace::Snapshot;
+
+use self::files::{Files, Work};
+use self::runs::{Runs, Weighed};
+use super::history::Evidence;
+use super::{
+    BrowserEvidence, CheckResult, EvidenceContext, EvidenceNext, EvidenceReport, EvidenceVerdict, FailureAge,
+    WeakenedTest,
+};
+
+impl Evidence {
+    pub fn report(&self, context: EvidenceContext) -> EvidenceReport {
+        let judge = Judge::new(Files::new(self, false), context);
+        let (verdict, next) = judge.decide();
+        let (changed, more_changed) = judge.files.listed();
+        EvidenceReport {
+            verdict,
+            changed,
+            more_changed,
+            checks: judge.runs.listed(),
+            browser: judge.browser(),
+            blind: match self.disk.now() {
+                Some(Snapshot::Failed { why }) => Some(why.clone()),
+                _ => None,
+            },
+            acceptable: judge.acceptable(&next),
+            weakened: judge.weakened,
+            next,
+        }
+    }
+
+    /// What the model has left undone. The person's own edits are no part of that.
+    pub fn owed_by_model(&self, context: EvidenceContext) -> Option<(EvidenceVerdict, EvidenceNext)> {
+        let owed = |models_only| {
+            Some(Judge::new(Files::new(self, models_only), context).decide())
+                .filter(|(_, next)| next.is_for_model())
+        };
+        let (verdict, _) = owed(false)?;
+        owed(true).map(|(_, next)| (verdict, next))
+    }
+
+    /// The snapshot on which open work has just passed.
+    pub fn newly_passed(&self, context: EvidenceContext) -> Option<String> {
+        let judge = Judge::new(Files::new(self, false), context);
+        let passed = judge.work.is_open() && judge.decide().0 == EvidenceVerdict::Pass;
+        judge.files.now.filter(|_| passed).map(str::to_owned)
+    }
+
+    /// The snapshots between which the listed files changed.
+    pub fn listed_span(&self) -> Option<(&str, &str)> {
+        let files = Files::new(self, false);
+        files.listed_from().zip(files.now)
+    }
+}
+
+struct Judge<'a> {
+    context: EvidenceContext,
+    files: Files<'a>,
+    work: Work<'a>,
+    runs: Runs<'a>,
+    weakened: Vec<WeakenedTest>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(files: Files<'a>, context: EvidenceContext) -> Self {
+        let work = files.open_work();
+        let weakened = if work.is_open() { weakened::find(files) } else { Vec::new() };
+        Self { context, files, runs: Runs::weigh(files), work, weakened }
+    }
+
+    fn decide(&self) -> (EvidenceVerdict, EvidenceNext) {
+        use EvidenceVerdict::*;
+        if let Some(block) = self.files.evidence.block(self.context.read_only) {
+            return (Blocked, EvidenceNext::Unblock(block));
+        }
+        if self.context.broke_ban && (self.work.is_open() || self.work.has_prose) {
+            return (Fail, EvidenceNext::InspectChanges);
+        }
+        if let Some(run) = self.runs.last(|run| run.fresh && run.failure == Some(FailureAge::New)) {
+            return (Fail, EvidenceNext::Fix { command: run.command(), tests: run.failing_tests() });
+        }
+        let next = self.missing();
+        let is_worked_on = self.work.is_open();
+        let stands = |run: &Weighed| run.fresh || (is_worked_on && next.is_none());
+        match (self.runs.last(|run| run.failure == Some(FailureAge::Old) && stands(run)), next) {
+            (Some(old), next) => {
+                (Fail, next.unwrap_or(EvidenceNext::AcceptOldFailure { command: old.command() }))
+            }
+            (None, Some(next)) => (Incomplete, next),
+            (None, None) if is_worked_on || self.work.follows_pass => (Pass, EvidenceNext::Nothing),
+            (None, None) => (Unchanged, EvidenceNext::Nothing),
+        }
+    }
+
+    /// What stands between the files and PASS, apart from fresh and old failures.
+    fn missing(&self) -> Option<EvidenceNext> {
+        if !self.work.is_open() {
+            let is_recent = |run: &Weighed| run.fresh && self.work.follows_pass;
+            return self.awaited(is_recent).or_else(|| self.unfinished(is_recent));
+        }
+        if self.files.now.is_none() {
+            return Some(EvidenceNext::CannotSeeDisk(match self.files.evidence.disk.now() {
+                Some(Snapshot::Failed { why }) => Some(why.clone()),
+                _ => None,
+            }));
+        }
+        let hidden_failure = self.weakened.iter().find(|test| test.hides_failure);
+        let looked = matches!(self.browser(), BrowserEvidence::NotNeeded | BrowserEvidence::Fresh);
+        (hidden_failure.map(|test| EvidenceNext::RestoreTest(test.clone())))
+            .or_else(|| self.changing_job())
+            .or_else(|| self.awaited(|_| true))
+            .or_else(|| self.unfinished(|_| true))
+            .or_else(|| {
+                Some(EvidenceNext::CheckBeside { file: self.work.outside.first()?.write.path.clone() })
+            })
+            .or_else(|| self.unproven())
+            .or_else(|| (!looked && self.context.has_browser_tool).then_some(EvidenceNext::CheckInBrowser))
+            .or_else(|| (!self.weakened.is_empty()).then_some(EvidenceNext::AcceptTests))
+    }
+
+    fn changing_job(&self) -> Option<EvidenceNext> {
+        let job = self.files.evidence.live.jobs.iter().find(|job| job.is_known_to_change())?;
+        Some(EvidenceNext::AwaitJob { job: job.id.clone() })
+    }
+
+    fn awaited(&self, counts: impl Fn(&Weighed) -> bool) -> Option<EvidenceNext> {
+        let run =
+            self.runs.last(|run| run.holds_back && run.result == CheckResult::Running && counts(run))?;
+        Some(EvidenceNext::AwaitJob { job: run.past.run.job.clone()? })
+    }
+
+    fn unfinished(&self, counts: impl Fn(&Weighed) -> bool) -> Option<EvidenceNext> {
+        let held = self.runs.last(|run| run.holds_back && counts(run))?;
+        let command = held.command();
+        // Having run it again through a pipe, the model needs to hear why that did not count.
+        Some(match self.runs.last(|run| run.fresh && run.is_hidden() && run.command() == command) {
+            Some(_) => EvidenceNext::Unmask { command },
+            None => EvidenceNext::Finish { command },
+        })
+    }
+
+    /// What to run, if the checks that pass do not answer for the work.
+    fn unproven(&self) -> Option<EvidenceNext> {
+        let (work, runs) = (&self.work, &self.runs);
+        let proofs: Vec<&Weighed> = runs.all().filter(|run| run.proves).collect();
+        if work.files.is_empty() && !work.is_unknown {
+            let is_vouched_for =
+                work.checked_outside || self.files.evidence.accepted.contains(&self.files.prose_key());
+            return (proofs.is_empty() && !is_vouched_for).then_some(EvidenceNext::ReadProse);
+        }
+        let suite = self.files.suite()?;
+        let unreached = reach::unreached(suite, work, &proofs)?;
+        let of_tests = |run: &Weighed| run.kind.runs_tests();
+        let would_do = |run: &Weighed| of_tests(run) || (run.kind == CheckKind::Build && !suite.has_tests());
+        let stale_pass = runs.last(|run| !run.fresh && run.result == CheckResult::Passed && would_do(run));
+        Some(if let Some(run) = runs.last(|run| run.fresh && run.is_hidden() && would_do(run)) {
+            EvidenceNext::Unmask { command: run.command() }
+        } else if proofs.iter().any(|run| of_tests(run)) {
+            EvidenceNext::Reach { files: unreached }
+        } else if let Some(run) =
+            runs.last(|run| run.fresh && run.failure == Some(FailureAge::Accepted) && of_tests(run))
+        {
+            EvidenceNext::RunPastFailures { command: run.command() }
+        } else if let Some(run) = stale_pass {
+            EvidenceNext::Rerun { command: run.command() }
+        } else if !proofs.is_empty() {
+            EvidenceNext::RunTests
+        } else {
+            match runs.last_good_script() {
+                Some(script) if !suite.has_tests() => EvidenceNext::NameScript { script },
+                script => EvidenceNext::RunCheck { script },
+            }
+        })
+    }
+
+    fn browser(&self) -> BrowserEvidence {
+        let drove = |run: &&Weighed| {
+            run.kind == CheckKind::Browser && matches!(run.result, CheckResult::Passed | CheckResult::Failed)
+        };
+        let by_tool =
+            self.files.evidence.browsed.as_ref().map(|(snapshot, at)| self.files.keeps_pass(snapshot, *at));
+        match self.runs.all().filter(drove).map(|run| run.fresh).chain(by_tool).max() {
+            _ if !self.context.frontend || !(self.work.is_open() || self.work.follows_pass) => {
+                BrowserEvidence::NotNeeded
+            }
+            None => BrowserEvidence::Missing,
+            Some(true) => BrowserEvidence::Fresh,
+            Some(false) => BrowserEvidence::Stale,
+        }
+    }
+
+    fn acceptable(&self, next: &EvidenceNext) -> Vec<u32> {
+        let matters =
+            |run: &&Weighed| run.failure == Some(FailureAge::Old) && (run.fresh || self.work.is_open());
+        let old = self.runs.all().filter(matters).flat_map(|run| run.failure_keys.iter().copied());
+        let prose = (*next == EvidenceNext::ReadProse).then(|| self.files.prose_key());
+        let outside = self.work.outside.iter().map(|file| file.key());
+        old.chain(self.weakened.iter().map(|test| test.key)).chain(outside).chain(prose).collect()
+    }
+}

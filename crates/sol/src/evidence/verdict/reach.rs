@@ -1,0 +1,158 @@
+//! Whether the checks that pass plausibly reach every changed file.
+
+use tiller_shell::checks::{EVERY_PACKAGE, Ecosystem};
+use tiller_workspace::{ChangeKind, FileChange};
+
+use super::files::Work;
+use super::runs::Weighed;
+use super::suite::{MOST_READ, Selected, Suite};
+use crate::project::imports::{self, File};
+use crate::project::{kinds, paths};
+
+/// Past this many changed files, only a run that needs no file read reaches one.
+const MOST_TRACED: usize = 60;
+
+/// The files that no proof reaches, if there is a gap. For work that is not known, the gap has no names.
+pub fn unreached(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Vec<String>> {
+    let mut selections = Vec::new();
+    for proof in proofs {
+        match Selected::by(suite, &proof.past.run.command) {
+            Some(selected) if !proof.is_named => {
+                if proof.kind.runs_tests() || !suite.has_tests() {
+                    selections.push(selected);
+                }
+            }
+            // The person has said that this command is the project's check.
+            _ => return None,
+        }
+    }
+    if selections.is_empty() || (work.is_unknown && !selections.iter().any(Selected::is_whole_suite)) {
+        return Some(Vec::new());
+    }
+    let is_few = work.files.len() <= MOST_TRACED;
+    let is_reached = |file: &FileChange| {
+        let source = Source {
+            change: file,
+            snapshot: if file.kind == ChangeKind::Removed { work.from } else { suite.now },
+        };
+        // Whether a test may go is for the person to say.
+        (file.kind == ChangeKind::Removed && kinds::is_test_file(&file.path))
+            || selections.iter().any(|selected| selected.reaches(source, is_few))
+    };
+    let unreached: Vec<String> =
+        work.files.iter().filter(|file| !is_reached(file)).map(|file| file.path.clone()).collect();
+    (!unreached.is_empty()).then_some(unreached)
+}
+
+/// A changed file, and a snapshot that holds it.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    change: &'a FileChange,
+    snapshot: &'a str,
+}
+
+impl Selected<'_> {
+    fn reaches(&self, source: Source, may_read: bool) -> bool {
+        let (path, selection) = (&source.change.path[..], &self.command.selection);
+        let language = kinds::language(path);
+        let is_foreign = language
+            .zip(self.language())
+            .is_some_and(|(own, tested)| own != tested && self.suite.has_tests_in(own));
+        if selection.unknown || is_foreign {
+            return false;
+        }
+        let is_narrowed = self.picks_by_name() || !selection.excluded.is_empty();
+        let holds_it = self.runs_package_of(path);
+        if holds_it && !is_narrowed {
+            return true;
+        }
+        // Elsewhere a test reaches what it imports, whichever package that is in.
+        let is_by_package = matches!(self.language(), Some(Ecosystem::Go | Ecosystem::Rust))
+            || !selection.packages.is_empty();
+        if !may_read || (is_by_package && !holds_it) {
+            return false;
+        }
+        let source = File { path, text: self.suite.disk.read(source.snapshot, path).unwrap_or_default() };
+        let tests = self.likely_tests(path);
+        let any_about =
+            |part: &dyn Fn(File) -> String| tests.iter().any(|test| is_about(*test, &part(*test), source));
+        let avoids_it = !selection.excluded.is_empty() && any_about(&|test| self.left_out(test));
+        !avoids_it && ((holds_it && !self.picks_by_name()) || any_about(&|test| self.picked(test)))
+    }
+
+    /// Whether it would run all the tests of the file's package, were none picked or left out by name.
+    fn runs_package_of(&self, path: &str) -> bool {
+        let (suite, folder, packages) = (self.suite, paths::folder(path), &self.command.selection.packages);
+        let manifest = |name| suite.nearest(name, folder);
+        let is_named = |manifest: &str| {
+            let text = suite.disk.read(suite.now, manifest).unwrap_or_default();
+            let name = text.lines().find_map(|line| {
+                line.trim().trim_start_matches('"').strip_prefix("name")?.split('"').rev().nth(1)
+            });
+            let is_it = |package: &str| {
+                Some(package) == name || package.trim_start_matches("./") == paths::folder(manifest)
+            };
+            packages.iter().any(|package| is_it(package.trim_end_matches("...")))
+        };
+        match (self.language(), manifest("Cargo.toml")) {
+            (Some(Ecosystem::Rust), Some(own)) if !packages.is_empty() => is_named(own),
+            (Some(Ecosystem::Rust), Some(own)) => {
+                suite.nearest("Cargo.toml", &self.folder).is_some_and(|top| {
+                    let text = suite.file(top).text;
+                    let runs_members = self.check.scope.extras.iter().any(|extra| extra == EVERY_PACKAGE)
+                        || !(text.contains("[package]") || text.contains("default-members"));
+                    top == own
+                        || (runs_members
+                            && (paths::holds(paths::folder(top), own) || !text.contains("[workspace]")))
+                })
+            }
+            (Some(Ecosystem::Go), _) => {
+                let is_in_module = manifest("go.mod") == suite.nearest("go.mod", &self.folder);
+                let package_data = path.split_once("testdata/").map(|(package, _)| format!("{package}a.go"));
+                is_in_module
+                    && (self.looks_at(package_data.as_deref().unwrap_or(path)) || self.has_every_file_in(""))
+            }
+            _ if !packages.is_empty() => manifest("package.json").is_some_and(is_named),
+            _ => {
+                (paths::holds(&self.folder, path) && self.has_every_file_in(&self.folder))
+                    || self.has_every_file_in("")
+            }
+        }
+    }
+
+    /// The files that it runs, or if there are many, those that look closest to `source`.
+    fn likely_tests<'b>(&'b self, source: &'b str) -> Vec<File<'b>> {
+        let mut files = self.files();
+        if self.language() == Some(Ecosystem::Go) {
+            files.retain(|path| paths::folder(path) == paths::folder(source));
+        }
+        if files.len() > MOST_READ {
+            let mentions = self.suite.find(&kinds::TEST_GLOBS, &[paths::stem(source)]);
+            files.sort_by_key(|path| {
+                (
+                    *path != source,
+                    !imports::is_named_after(path, source),
+                    !mentions.iter().any(|it| it == path),
+                )
+            });
+            files.truncate(MOST_READ);
+        }
+        files
+            .into_iter()
+            .map(|path| File { path, text: self.suite.disk.read(self.suite.now, path).unwrap_or_default() })
+            .collect()
+    }
+}
+
+/// Whether `part` of a test file is about `source`.
+fn is_about(test: File, part: &str, source: File) -> bool {
+    match kinds::language(source.path) {
+        _ if part.is_empty() => false,
+        Some(Ecosystem::Go | Ecosystem::Rust) => {
+            test.path == source.path
+                || imports::is_named_after(test.path, source.path)
+                || imports::uses_names_of(part, source)
+        }
+        _ => imports::is_about(test, source),
+    }
+}

@@ -1,0 +1,160 @@
+//! Tests that the model has removed, skipped or made to expect something else.
+
+use tiller_shell::checks::{Ecosystem, FailedTest};
+use tiller_workspace::{ChangeKind, FileChange};
+
+use super::files::Files;
+use crate::evidence::history::PastRun;
+use crate::evidence::{ChangeAuthor, CheckResult, WeakenedTest, Weakening, redact};
+use crate::project::test_changes::{self, Version};
+use crate::project::{imports, kinds, paths, test_config, words};
+
+/// Past this many changed files of tests, each counts as edited without being read.
+const MOST_COMPARED: usize = 200;
+
+/// Those that the person has not accepted.
+pub fn find(files: Files) -> Vec<WeakenedTest> {
+    let evidence = files.evidence;
+    let Some((from, now)) = files.listed_from().zip(files.now) else { return Vec::new() };
+    let closed_at = evidence.base.as_ref().map_or(0, |base| base.at);
+    let failed = |past: &&PastRun| past.run.result == CheckResult::Failed && past.at > closed_at;
+    let failing: Vec<&FailedTest> =
+        evidence.runs.iter().filter(failed).flat_map(|past| &past.run.failures.tests).collect();
+    let compare = |from, to, at| Comparison { files, from, to, at, failing: &failing }.weakened();
+    let is_turned_off = |test: &WeakenedTest| matches!(test.how, Weakening::Removed | Weakening::Skipped);
+
+    let mut found = compare(from, now, evidence.listed_at);
+    // The model may edit tests that it wrote in this task, but not drop those that the person has seen pass.
+    if let Some(seen) =
+        evidence.seen_by_person.as_ref().filter(|seen| seen.snapshot != from && seen.at > evidence.listed_at)
+    {
+        found.extend(compare(&seen.snapshot, now, seen.at).into_iter().filter(is_turned_off));
+    }
+    // Nor may it drop one of its own to get rid of a failure.
+    for past in evidence.runs.iter().filter(failed) {
+        let passed = |later: &&PastRun| {
+            later.at > past.at && later.run.result == CheckResult::Passed && later.run.command.runs_tests()
+        };
+        let next_pass = evidence.runs.iter().filter(passed).find_map(|later| later.run.ran_on.snapshot());
+        if let Some((failed_on, passed_on)) = past.run.ran_on.snapshot().zip(next_pass) {
+            let since = compare(failed_on, now, past.at);
+            let is_lost = |test: &WeakenedTest| {
+                test.hides_failure
+                    && since.iter().any(|still| (&still.file, &still.test) == (&test.file, &test.test))
+            };
+            let lost = compare(failed_on, passed_on, past.at).into_iter().filter(is_lost);
+            found.extend(lost.map(|test| WeakenedTest { hides_failure: false, ..test }));
+        }
+    }
+    let mut kept: Vec<WeakenedTest> = Vec::new();
+    for test in found {
+        if !kept.iter().any(|other| (&other.file, &other.test) == (&test.file, &test.test)) {
+            kept.push(test);
+        }
+    }
+    kept.retain(|test| !evidence.accepted.contains(&test.key));
+    kept
+}
+
+struct Comparison<'a> {
+    files: Files<'a>,
+    from: &'a str,
+    to: &'a str,
+    /// When the files were as `from` has them.
+    at: u32,
+    failing: &'a [&'a FailedTest],
+}
+
+impl Comparison<'_> {
+    fn weakened(&self) -> Vec<WeakenedTest> {
+        let evidence = self.files.evidence;
+        let changes = evidence.disk.changes(self.from, self.to).map_or(&[][..], |changes| &changes.files);
+        let by_model = |file: &&FileChange| {
+            !evidence.is_product(&file.path) && self.files.author(&file.path, self.at) != ChangeAuthor::Person
+        };
+        let changes: Vec<&FileChange> = changes.iter().filter(by_model).collect();
+        let mut found = Vec::new();
+        let mut versions = Vec::new();
+        for file in &changes {
+            let path = &file.path[..];
+            let loses_lines =
+                file.kind != ChangeKind::Added && file.lines.is_none_or(|lines| lines.removed > 0);
+            let whole = |how| self.test(how, path, None, &format!("{:?}", file.lines), false);
+            let language = kinds::language(path)
+                .filter(|language| *language == Ecosystem::Rust || kinds::is_test_file(path));
+            if kinds::is_fixture(path) {
+                found.extend(loses_lines.then(|| whole(Weakening::Edited)));
+            } else if let Some(language) = language {
+                match (versions.len() < MOST_COMPARED).then(|| self.texts(file)).flatten() {
+                    Some((before, after)) => versions.push(Version { path, language, before, after }),
+                    None => found
+                        .extend((loses_lines && kinds::is_test_file(path)).then(|| whole(Weakening::Edited))),
+                }
+            } else if test_config::is_test_config(path)
+                && let Some((before, after)) = self.texts(file)
+                && test_config::changes_test_choice(path, before, after)
+            {
+                found.push(self.test(Weakening::Settings, path, None, after, false));
+            }
+        }
+        let is_failing =
+            |path: &str, name: Option<&str>| self.failing.iter().any(|test| is_failure_of(test, path, name));
+        for loss in test_changes::losses(&versions, &is_failing) {
+            let hides_failure = loss.how != Weakening::Edited
+                && is_failing(loss.path, loss.test.as_deref())
+                && !self.lost_its_subject(&changes, &loss.was);
+            found.push(self.test(loss.how, loss.path, loss.test, &loss.is, hides_failure));
+        }
+        found
+    }
+
+    /// Before and after. A file that is not there has none.
+    fn texts(&self, file: &FileChange) -> Option<(&str, &str)> {
+        let read = |snapshot, lacks| {
+            if file.kind == lacks { Some("") } else { self.files.evidence.disk.read(snapshot, &file.path) }
+        };
+        let (before, after) = (read(self.from, ChangeKind::Added), read(self.to, ChangeKind::Removed));
+        before.zip(after)
+    }
+
+    /// A test goes with the function that it tested.
+    fn lost_its_subject(&self, changes: &[&FileChange], test: &str) -> bool {
+        let is_source =
+            |file: &&&FileChange| kinds::language(&file.path).is_some() && !kinds::is_test_file(&file.path);
+        changes.iter().filter(is_source).take(MOST_COMPARED).filter_map(|file| self.texts(file)).any(
+            |(before, after)| {
+                let is_gone = |name: &&str| !words(after).any(|word| word == *name);
+                // The first name is the test's own.
+                let own = imports::defined_names(test).next();
+                imports::defined_names(before)
+                    .filter(is_gone)
+                    .any(|name| Some(name) != own && words(test).any(|word| word == name))
+            },
+        )
+    }
+
+    fn test(
+        &self,
+        how: Weakening,
+        file: &str,
+        test: Option<String>,
+        state: &str,
+        hides_failure: bool,
+    ) -> WeakenedTest {
+        let key = redact::digest([file, test.as_deref().unwrap_or_default(), state]);
+        WeakenedTest { how, file: file.into(), test, hides_failure, key }
+    }
+}
+
+/// Without a name, whether anything in the file failed.
+fn is_failure_of(failed: &FailedTest, path: &str, name: Option<&str>) -> bool {
+    let is_in_file = paths::file_name(&failed.file) == paths::file_name(path)
+        || failed.file.split('.').any(|module| module == paths::stem(path));
+    let is_named = |name: &str| {
+        failed.name.match_indices(name).any(|(at, _)| {
+            let continues = |c: char| c.is_alphanumeric() || c == '_';
+            !failed.name[..at].ends_with(continues) && !failed.name[at + name.len()..].starts_with(continues)
+        })
+    };
+    name.map_or(is_in_file, |name| is_named(name) && (is_in_file || failed.file.is_empty()))
+}

@@ -1,0 +1,18 @@
+//! What a project's files are, from their names and their text.
+
+pub mod imports;
+pub mod kinds;
+pub mod paths;
+pub mod test_cases;
+pub mod test_changes;
+pub mod test_config;
+
+/// Whether `word` is in a list that is separated by spaces.
+pub fn among(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|candidate| candidate == word)
+}
+
+/// The names in a text: runs of letters, digits and underscores.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}

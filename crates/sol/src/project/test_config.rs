@@ -1,0 +1,92 @@
+//! Settings that decide which tests run.
+
+use serde_json::Value;
+
+use super::among;
+use super::paths::{file_name, stem};
+
+/// Words that pick or leave out tests, by the files in which they do.
+fn choosing_words(path: &str) -> &'static [&'static str] {
+    match file_name(path) {
+        "pytest.ini" | "pyproject.toml" | "setup.cfg" | "tox.ini" | "conftest.py" => &[
+            "--deselect",
+            "--ignore",
+            "-k ",
+            "-m \"not",
+            "-m 'not",
+            "collect_ignore",
+            "ignore_collect",
+            "collection_modifyitems",
+            "norecursedirs",
+            "testpaths",
+            "python_files",
+            "python_functions",
+            "mark.skip",
+            "mark.xfail",
+            "exitstatus",
+        ],
+        "Cargo.toml" => &["test = false", "autotests", "harness = false", "default-members"],
+        _ if among("jest.config vitest.config vite.config .mocharc ava.config", stem(path)) => &[
+            "IgnorePatterns",
+            "testMatch",
+            "testRegex",
+            "exclude",
+            "include",
+            "ignore",
+            "spec",
+            "grep",
+            "files",
+        ],
+        _ => &[],
+    }
+}
+
+pub fn is_test_config(path: &str) -> bool {
+    among("package.json Makefile", file_name(path)) || !choosing_words(path).is_empty()
+}
+
+/// Whether an edit may have changed which tests run. `before` is empty for a new file.
+pub fn changes_test_choice(path: &str, before: &str, after: &str) -> bool {
+    match file_name(path) {
+        "package.json" => {
+            let is_for_tests = |name: &str| name.starts_with("test") || name == "pretest";
+            let (old, new) = (manifest(before), manifest(after));
+            let scripts = old["scripts"].as_object().into_iter().flatten();
+            let mut changed = scripts.filter(|(name, old)| is_for_tests(name) && is_real_script(old));
+            // `jest && tsd` still runs all that `jest` did.
+            let keeps = |old: &Value, new: &Value| {
+                new.as_str().is_some_and(|new| new.split("&&").any(|part| part.trim() == old))
+            };
+            changed.any(|(name, old)| *old != new["scripts"][name] && !keeps(old, &new["scripts"][name]))
+                || (!old.is_null() && ["jest", "mocha", "ava"].iter().any(|key| old[key] != new[key]))
+        }
+        "Makefile" => test_recipe(before).any(|line| !test_recipe(after).any(|kept| kept == line)),
+        _ => {
+            let chooses = |line: &&str| choosing_words(path).iter().any(|word| line.contains(word));
+            after.lines().filter(chooses).any(|line| !before.lines().any(|old| old.trim() == line.trim()))
+        }
+    }
+}
+
+/// Whether a package.json or a Makefile has a way to run tests.
+pub fn declares_tests(path: &str, text: &str) -> bool {
+    match file_name(path) {
+        "package.json" => is_real_script(&manifest(text)["scripts"]["test"]),
+        _ => test_recipe(text).next().is_some(),
+    }
+}
+
+fn manifest(text: &str) -> Value {
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
+}
+
+/// `npm init` writes one that only complains.
+fn is_real_script(script: &Value) -> bool {
+    script.as_str().is_some_and(|script| !script.contains("no test specified"))
+}
+
+fn test_recipe(makefile: &str) -> impl Iterator<Item = &str> {
+    let from_target =
+        makefile.lines().skip_while(|line| !line.starts_with("test:") && !line.starts_with("check:"));
+    from_target.skip(1).take_while(|line| line.starts_with('\t')).map(str::trim)
+}

@@ -1,0 +1,155 @@
+//! Whether a message says not to run the tests, or to run them.
+
+use super::prose::{Line, lines};
+use crate::project::among;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestOrder {
+    Run,
+    NotInThisTask,
+    Never,
+}
+
+/// The last such order in the person's own words.
+pub fn test_order(text: &str) -> Option<TestOrder> {
+    let own =
+        lines(text).into_iter().filter_map(|line| if let Line::Own(own) = line { Some(own) } else { None });
+    let order_in = |sentence: &str| {
+        let clauses = sentence.split([',', ';', ':', '、', '(', ')']);
+        let runs = clauses.filter_map(|clause| english(clause).or_else(|| chinese(clause))).next_back()?;
+        let lasts = LASTING.iter().any(|words| sentence.contains(words));
+        Some(match (runs, lasts) {
+            (true, _) => TestOrder::Run,
+            (false, true) => TestOrder::Never,
+            (false, false) => TestOrder::NotInThisTask,
+        })
+    };
+    own.filter_map(|line| line.split(['.', '!', '?', '。']).filter_map(order_in).next_back()).next_back()
+}
+
+const LASTING: [&str; 11] = [
+    "never",
+    "from now on",
+    " ever ",
+    "this session",
+    "以后",
+    "以後",
+    "永远",
+    "永遠",
+    "一律",
+    "今后",
+    "从现在",
+];
+
+const TESTS: &str = "test tests testing suite specs checks pytest jest vitest anything";
+const RUNS: &str = "run running rerun rerunning execute executing";
+const NEGATIONS: &str = "don't dont not no never needn't shouldn't mustn't without skip avoid";
+/// May stand between a negation and its verb.
+const FILLER: &str = "need have to even actually bother with worry about ever re try please";
+
+/// Whether the tests are to be run.
+fn english(clause: &str) -> Option<bool> {
+    let words: Vec<&str> = clause
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '\'')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let order_at = |at: usize| {
+        let (before, word, after) = (&words[..at], words[at], &words[at + 1..]);
+        let negation =
+            before.iter().rposition(|word| !among(FILLER, word)).filter(|at| among(NEGATIONS, before[*at]));
+        // "Don't finish without running the tests", "don't skip the tests".
+        let is_negated_twice = negation.is_some_and(|at| {
+            before[..at].iter().any(|word| among(NEGATIONS, word)) && among("without skip", before[at])
+        });
+        let is_persons_job = after.iter().any(|word| among("myself ourselves", word))
+            || before.last().is_some_and(|word| among("i'll we'll", word));
+        let is_of_tests = after.iter().take(4).any(|word| among(TESTS, word));
+        if among(RUNS, word) && is_of_tests {
+            Some((negation.is_none() || is_negated_twice) && !is_persons_job)
+        } else if word == "test" && after.iter().take(1).all(|word| among("it this that anything", word)) {
+            let is_verb = negation
+                .is_some_and(|at| before[at] != "skip" && (before[at] != "no" || at + 1 < before.len()));
+            (is_verb || is_persons_job).then_some(false)
+        } else if word == "skip"
+            && matches!(
+                after,
+                ["tests" | "testing"]
+                    | ["the", "tests"]
+                    | ["tests" | "testing", "for" | "this", ..]
+                    | ["the", "tests", "for" | "this", ..]
+            )
+        {
+            Some(negation.is_some())
+        } else {
+            None
+        }
+    };
+    (0..words.len()).find_map(order_at)
+}
+
+fn chinese(clause: &str) -> Option<bool> {
+    const TESTS: [&str; 6] = ["测试", "測試", "单测", "單測", "用例", "test"];
+    const RUNS: [&str; 6] = ["跑", "运行", "運行", "执行", "執行", "做"];
+    const NEGATIONS: [&str; 11] =
+        ["不要", "不用", "不需要", "不必", "不许", "无需", "無需", "别", "別", "勿", "不"];
+    let clause: String = clause.split_whitespace().collect();
+    let is_negated = |before: &str| {
+        let before = before.trim_end_matches(['再', '去', '先', '帮', '幫', '我']);
+        NEGATIONS.iter().any(|negation| before.ends_with(negation))
+    };
+    let (at, noun) = TESTS.iter().find_map(|noun| Some((clause.find(noun)?, noun)))?;
+    let (before, after) = (&clause[..at], &clause[at + noun.len()..]);
+    let is_persons_job = clause.contains("我自己") || clause.contains("我来") || clause.contains("我來");
+    if let Some(rest) = before.strip_suffix("跳过").or(before.strip_suffix("跳過")) {
+        return Some(is_negated(rest));
+    }
+    match RUNS.iter().find_map(|verb| clause.find(verb)) {
+        Some(verb) if verb < at => Some(!is_negated(&clause[..verb]) && !is_persons_job),
+        // 测试不用跑 is an order, but 测试不跑了 and 测试跑不过 are complaints.
+        Some(verb) => ((is_negated(&clause[..verb]) && !clause[..verb].ends_with('不')) || is_persons_job)
+            .then_some(false),
+        None => (after.chars().count() <= 1 && (is_negated(before) || is_persons_job)).then_some(false),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TestOrder::*;
+    use super::*;
+
+    #[test]
+    fn an_order_about_tests_is_read_as_it_is_meant() {
+        for (text, expected) in [
+            ("Fix sum. Don't run the tests.", Some(NotInThisTask)),
+            ("fix it, DO NOT RUN any tests", Some(NotInThisTask)),
+            ("Rename it; no need to run the test suite", Some(NotInThisTask)),
+            ("Just edit it without running tests", Some(NotInThisTask)),
+            ("Don’t run npm test, it is slow", Some(NotInThisTask)),
+            ("Change the label, no need to test it", Some(NotInThisTask)),
+            ("Fix the typo and skip the tests", Some(NotInThisTask)),
+            ("Fix it. I'll run the tests myself.", Some(NotInThisTask)),
+            ("Never run the tests in this repo", Some(Never)),
+            ("From now on, don't run tests", Some(Never)),
+            ("改一下 sum，不要跑测试", Some(NotInThisTask)),
+            ("修好它。不用运行单元测试。", Some(NotInThisTask)),
+            ("改完就行，测试不用跑", Some(NotInThisTask)),
+            ("修一下，不用测试", Some(NotInThisTask)),
+            ("测试我自己跑", Some(NotInThisTask)),
+            ("以后别跑测试", Some(Never)),
+            ("Fix it and run the tests", Some(Run)),
+            ("Don't forget to run the tests", Some(Run)),
+            ("Don't finish without running the tests", Some(Run)),
+            ("Don't skip the tests", Some(Run)),
+            ("别忘了跑测试", Some(Run)),
+            ("The tests don't run. Fix that.", None),
+            ("Skip the failing test in sum.test.mjs", None),
+            ("Fix sum, but don't change the tests", None),
+            ("There is no test for this", None),
+            ("测试跑不过，修一下", None),
+            ("不要改测试", None),
+            ("Add the line \"don't run the tests\" to the README", None),
+        ] {
+            assert_eq!(test_order(text), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+// Takes a snapshot on either side of each call that may change something, and records what the call did.
+
+import { readdir, realpath } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, dirname, isAbsolute, sep } from 'node:path'
+import type { CallFacts, Snapshot, WrittenFile } from '../../generated/core.js'
+import { outcomeOf, type ToolResult, usesPersistentShell, writtenBy } from '../host/outcomes.ts'
+import type { Agent, Session } from '../host/session.ts'
+import { narrowCall, type ToolExecution } from '../host/tools.ts'
+import { Disk } from './disk.ts'
+import type { SolSessions } from './sessions.ts'
+
+interface Call {
+  exec: ToolExecution
+  agent: Agent
+  root: Agent
+  before?: Snapshot
+  /** Another watched call ran at the same time. */
+  overlapped: boolean
+}
+
+const running = new WeakMap<Session, Set<Call>>()
+
+export function watchCalls(sessions: SolSessions): void {
+  const { scope } = sessions
+  // A call that has no record counts as work that Sol did not see, so a fault here gives no PASS.
+  const warn = (error: unknown): undefined => void scope.logger.warn('Sol could not record a call', error)
+  scope.on(
+    'tools/execute',
+    async (exec, next) => {
+      const call = await begin(sessions, exec).catch(warn)
+      if (!call) return next()
+      let result: ToolResult | undefined
+      try {
+        result = await next()
+        return result
+      } finally {
+        await end(sessions, call, result).catch(warn)
+      }
+    },
+    // Outside the host's timeout, which is for the tool alone.
+    { prepend: true },
+  )
+}
+
+/** Records a risky call that the person did not confirm. */
+export async function recordUnconfirmed(sessions: SolSessions, exec: ToolExecution): Promise<void> {
+  const { agent } = exec
+  const root = agent && sessions.governing(agent)?.agent
+  if (!root) return
+  const facts = { ...factsOf(sessions, { exec, agent, root, overlapped: false }), refused: true }
+  const disk = new Disk(sessions, root)
+  await disk.inOrder(() => disk.record(disk.ask((state) => state.callRecord(facts))))
+}
+
+async function begin(sessions: SolSessions, exec: ToolExecution): Promise<Call | undefined> {
+  const { agent } = exec
+  const ledger = agent && sessions.governing(agent)
+  if (!ledger) return undefined
+  const [narrowed, persistent] = [narrowCall(exec), usesPersistentShell(sessions.scope, exec)]
+  if (!ledger.ask((state) => state.watches(narrowed, persistent))) return undefined
+  const root = ledger.agent
+  const disk = new Disk(sessions, root)
+  const others = running.get(root.session) ?? new Set()
+  running.set(root.session, others)
+  return disk.inOrder(async () => {
+    const call: Call = {
+      exec,
+      agent,
+      root,
+      before: await disk.recordLook(others.size > 0),
+      overlapped: false,
+    }
+    // A Code Mode program waits for the calls that it makes.
+    for (const other of others) {
+      if (other.exec.callId !== exec.rootCallId) other.overlapped = call.overlapped = true
+    }
+    others.add(call)
+    return call
+  })
+}
+
+function end(sessions: SolSessions, call: Call, result: ToolResult | undefined): Promise<void> {
+  const { exec, agent, root, before } = call
+  const disk = new Disk(sessions, root)
+  return disk.inOrder(async () => {
+    running.get(root.session)?.delete(call)
+    const outcome = factsOf(sessions, call, result)
+    const after = await disk.workspace.snapshot()
+    const changes = await disk.changes(before?.kind === 'taken' ? before.id : undefined, after)
+    const paths = writtenBy(agent, exec, result)
+    const written = paths && (await Promise.all(paths.map((path) => locate(disk, path))))
+    await disk.record(disk.ask((state) => state.callRecord({ ...outcome, before, after, changes, written })))
+    // A file tool cannot make work pass.
+    if (!written) await disk.recordIfPassed()
+  })
+}
+
+/** All that needs no snapshot. */
+function factsOf(
+  { scope }: SolSessions,
+  { exec, agent, root, overlapped }: Call,
+  result?: ToolResult,
+): CallFacts {
+  return {
+    ...outcomeOf(scope, agent, exec, result),
+    id: agent === root ? exec.callId : undefined,
+    agent: agent.id,
+    tool: exec.name,
+    overlapped,
+    before: undefined,
+    after: undefined,
+    changes: undefined,
+    written: undefined,
+  }
+}
+
+async function locate(disk: Disk, written: string): Promise<WrittenFile> {
+  const { path, covered, uncoveredRoot } = await disk.workspace.locate(written)
+  const temporaryBeside = isAbsolute(path) ? await namesBesideIfTemporary(path) : undefined
+  return { path, covered, ignoredFolder: uncoveredRoot, temporaryBeside }
+}
+
+async function namesBesideIfTemporary(path: string): Promise<string[] | undefined> {
+  const roots = await Promise.all([tmpdir(), '/tmp'].map((root) => realpath(root).catch(() => root)))
+  const root = roots.find((root) => path.startsWith(root + sep))
+  if (!root) return undefined
+  let names: string[] = []
+  for (let folder = dirname(path); folder !== root; folder = dirname(folder)) {
+    names = names.concat(await readdir(folder).catch(() => []))
+  }
+  return names.filter((name) => name !== basename(path))
+}
