@@ -41,7 +41,7 @@ async function measure(dsh, browser, size) {
   const opening = []
   for (let run = 0; run < RUNS; run++) {
     await page.getByRole('tab', { name: 'Chat' }).click()
-    await page.locator('[data-chat-flow]').waitFor()
+    await page.locator('[data-chat-flow]').first().waitFor()
     opening.push(await page.getByRole('tab', { name: 'Brainstorm' }).evaluate(timeClick, placed(5)))
   }
   const view = new View(page)

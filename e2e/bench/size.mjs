@@ -1,5 +1,7 @@
 // Bytes added to the page, and to a request in which no feature is in use.
 
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { withTrio } from './support/trio.mjs'
 
 async function idleRequestBytes(dsh) {
@@ -10,14 +12,12 @@ async function idleRequestBytes(dsh) {
 
 export default () =>
   withTrio({}, async ([tiller, stock]) => {
-    const served = await fetch(`${tiller.url}/plugins/dsh-tiller/client.js`)
-    const script = await served.text()
-    if (!script.includes('dsh-tiller')) throw new Error(`client.js was not served: HTTP ${served.status}`)
-    const kB = Buffer.byteLength(script) / 1000
+    const kB =
+      statSync(join(tiller.home.path, 'profiles/web/node_modules/dsh-tiller/dist/client.js')).size / 1000
     const added = (await idleRequestBytes(tiller)) - (await idleRequestBytes(stock))
     return [
       {
-        measure: 'client.js as served',
+        measure: 'client.js as installed',
         target: 'at most 450 kB',
         result: `${kB.toFixed(0)} kB`,
         met: kB <= 450,

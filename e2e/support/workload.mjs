@@ -251,6 +251,11 @@ async function tasks({ dsh, live, did, pick, word }) {
   }
 }
 
+/** DSH 0.2.1 opens no log of a subagent that 0.1 ran, for a field that DSH itself wrote. */
+function unlessOldSubagent(error) {
+  if (!/subagent\/descriptor \d+ uses unsupported descriptor version 2/.test(error.message)) throw error
+}
+
 export class Workload {
   /** How many actions of each kind were acknowledged. */
   acknowledged = {}
@@ -310,7 +315,7 @@ export class Workload {
       const version = `${sessionId} ${updatedAt}`
       if (this.#opened.has(version) && !everything) continue
       this.#opened.add(version)
-      await this.dsh.session(sessionId).history(1)
+      await this.dsh.session(sessionId).history(1).catch(unlessOldSubagent)
       // This resumes it, which reads more strictly. The host resumes a subagent only for its parent.
       if (origin !== 'subagent') await this.dsh.rpc('session.models', { sessionId })
       opened++

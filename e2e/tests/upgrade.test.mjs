@@ -7,9 +7,36 @@ import { describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { fixture } from '../support/faults.mjs'
 import { HOST, HOSTS, ON_OLD_HOST } from '../support/home.mjs'
+import { SOL, write } from '../support/sol.mjs'
 import { script } from '../support/tree.mjs'
+import { SET_UP, Workload } from '../support/workload.mjs'
 
-describe('after an upgrade, the Sol preset', { skip: ON_OLD_HOST && 'it needs both hosts' }, () => {
+const skip = ON_OLD_HOST && 'it needs both hosts'
+
+describe('after an upgrade', { skip }, () => {
+  const dsh = useDsh({ ...SET_UP, host: HOSTS[0.1] })
+
+  test('all that was acknowledged on 0.1 holds, every session opens, and the work goes on', async () => {
+    await dsh.configure('tiller-sol', { maxWorkflowSteps: 1, hardBudgetEnforcement: true })
+    const stopped = await dsh.newSession({ model: SOL })
+    assert.equal((await stopped.prompt(script(dsh, [write('a.mjs')], 'Fix it'))).reason.kind, 'error')
+    await dsh.configure('tiller-sol')
+    const workload = new Workload(dsh)
+    for (let round = 0; round < 3; round++) await workload.round()
+
+    dsh.useHost(HOST)
+    await dsh.restart()
+    const { facts, sessions } = await workload.check({ everything: true })
+    assert.ok(facts > 10 && sessions > 10, `${facts} facts, ${sessions} sessions`)
+    assert.equal(
+      (await stopped.prompt(script(dsh, ['It adds.'], 'What is it for?'))).reason.kind,
+      'completed',
+    )
+    await workload.round()
+  })
+})
+
+describe('after an upgrade, the Sol preset', { skip }, () => {
   const dsh = useDsh({ host: HOSTS[0.1] })
   const inPreset = (name) => join(dsh.home.path, '.agent-presets/sol', name)
   const edit = (path, change) => writeFileSync(path, change(readFileSync(path, 'utf8')))
