@@ -94,7 +94,10 @@ export function useBrowser({ keepPages = false } = {}) {
   afterEach(async (t) => {
     if (t.error) await browser.photograph(`failed-${t.name.replace(/\W+/g, '-').slice(0, 40)}`)
     if (!keepPages) await browser.closePages()
-    assert.deepEqual(browser.takeErrors(), [])
+    const errors = browser.takeErrors()
+    // Only a test's first failure is reported.
+    if (t.error) for (const error of errors) t.diagnostic(error)
+    assert.deepEqual(errors, [])
   })
   after(() => browser.close())
   return browser

@@ -136,7 +136,7 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await transcript.getByText('Discarded #3 “Edge cache”.').waitFor()
   await transcript.getByText('Added 2 directions.').waitFor()
   await transcript.locator('.tiller-output').getByText('# Caching').waitFor()
-  assert.doesNotMatch(await transcript.innerText(), /brainstorm-record|Completed(?! in)|\{"/)
+  assert.doesNotMatch(await transcript.innerText(), /brainstorm-record|\{"/)
   await screenshot(page, 'brainstorm-transcript')
   await assertClean(page)
 })

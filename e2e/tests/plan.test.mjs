@@ -1,4 +1,5 @@
 // The Build/Plan control, the default mode, the shortcut and each mode's model, in a real browser.
+// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { afterEach, test } from 'node:test'
@@ -176,6 +177,7 @@ test('each mode uses its model from the very next request, and the default model
     .getByRole('alert')
     .getByText(/Model not switched.*retired/)
     .waitFor()
+  await screenshot(page, 'plan-model-refused')
 
   await dsh.configure('tiller-plan', { planModel: 'mock-b' })
   await selectorShows('mock-b')
@@ -245,7 +247,9 @@ test("the host's own chip returns without Wasm, and when the row is disabled", a
   await screenshot(page, 'plan-narrow-zh')
   await dsh.applyPatch([{ id: 'tiller-plan', disabled: true }], async () => (await dsh.feature('plan')).off)
   await seat(page).locator('.tiller').waitFor({ state: 'detached' })
-  await seat(page).getByText('Plan').waitFor()
+  await seat(page)
+    .getByText(/^(Plan|计划)$/)
+    .waitFor()
   await session.prompt(dsh.mock.on('row disabled', [call('write', { file_path: 'w.txt', content: 'x' })]))
   assert.equal(session.file('w.txt'), 'x')
   // Sol holds a session through the same gate, which does not go with Plan's row.

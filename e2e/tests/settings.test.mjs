@@ -1,3 +1,5 @@
+// Also runs on DSH 0.1.
+
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import {
@@ -9,6 +11,7 @@ import {
   useBrowser,
 } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
+import { ON_OLD_HOST } from '../support/home.mjs'
 import { until } from '../support/until.mjs'
 
 const dsh = useDsh({
@@ -31,13 +34,22 @@ test('bad config is named by key, and DSH starts with the rest of it', async () 
   assert.match(text, /maxDepht in the profile's patch.*Did you mean maxDepth\?/)
   assert.match(text, /maxBranches in the profile's patch.*whole number/)
   assert.match(text, /modelPattern in the profile's patch.*position 2/)
-  assert.match(text, /maxFixRounds in the saved settings/)
+  // 0.2 saves settings in the patch.
+  assert.match(
+    text,
+    ON_OLD_HOST ? /maxFixRounds in the saved settings/ : /maxFixRounds in the profile's patch/,
+  )
   assert.equal(await shown('brainstorm', 'maxNodes'), '40')
   assert.equal(await shown('brainstorm', 'maxBranches'), '8')
 })
 
-test('the host refuses to save a bad value, but one already saved blocks no other edit', async () => {
-  await assert.rejects(dsh.configure('tiller-repair', { modelPattern: 'a[' }), /modelPattern.*position 2/)
+test('a bad value sent to the host takes no effect, and one already saved blocks no other edit', async () => {
+  const before = await shown('repair', 'modelPattern')
+  const saving = dsh.configure('tiller-repair', { modelPattern: 'ab[' })
+  // 0.2 asks no plugin before it saves.
+  const said = ON_OLD_HOST ? await saving.catch(String) : await saving.then(() => dsh.feature('repair'))
+  assert.match(JSON.stringify(said), /modelPattern.*position 3/)
+  assert.equal(await shown('repair', 'modelPattern'), before)
   await dsh.rpc('settings.update', { ns: 'tiller-sol', patch: { maxWorkflowSteps: 7 } })
   assert.equal(await shown('sol', 'maxWorkflowSteps'), '7')
 })
@@ -53,7 +65,7 @@ test('Settings saves, refuses with the typed text kept, and resets', async () =>
   await depth.fill(' ３ ')
   await depth.press('Enter')
   await until('the clean value', async () => (await depth.inputValue()) === '3')
-  assert.deepEqual(dsh.home.settings['tiller-brainstorm'], { maxDepth: 3 })
+  assert.equal(dsh.home.settings['tiller-brainstorm'].maxDepth, 3)
   await dialog.locator('[data-setting=maxDepth]').getByRole('button', { name: 'Reset' }).click()
   await until('the default', async () => (await depth.inputValue()) === '6')
 

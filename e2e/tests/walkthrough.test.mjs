@@ -1,3 +1,5 @@
+// Also runs on DSH 0.1.
+
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { composer, missedByTab, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'

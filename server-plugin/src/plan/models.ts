@@ -69,10 +69,15 @@ export class ModeModels {
     const isOutdated = stay.configured !== configured && !session.requestHeader()
     if (stay.mode !== mode || isOutdated || reselect) {
       const left = stay.mode
-      const entering = this.enter(agent, (current, offered) =>
-        this.choose(stay, mode, left, current, offered),
-      )
-      Object.assign(stay, { mode, configured, settled: entering.then(() => undefined, messageOf) })
+      let chosen: Route | undefined
+      const entering = this.enter(agent, (current, offered) => {
+        chosen = this.choose(stay, mode, left, current, offered)
+        return chosen
+      })
+      // The host's reason may not say which model it means.
+      const problem = (error: unknown): string =>
+        chosen ? `${chosen.provider}/${chosen.model}. ${messageOf(error)}` : messageOf(error)
+      Object.assign(stay, { mode, configured, settled: entering.then(() => undefined, problem) })
     }
     return stay.settled
   }
