@@ -25,7 +25,7 @@ export const hub = {
   missingSlots: new Map<FeatureId, string[]>(),
   /** Set while Sol is on. Gives a session's verdict, if Sol governs it and has one. */
   solVerdict: undefined as ((session: string) => Promise<string | undefined>) | undefined,
-  /** Set while the `tiller` row can tell open pages. */
+  /** Set while a row can tell open pages. */
   onStatusChange: undefined as (() => void) | undefined,
 }
 
