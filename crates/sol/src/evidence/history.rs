@@ -346,7 +346,12 @@ impl Evidence {
         }
         let is_decided =
             matches!(run.result, CheckResult::Passed | CheckResult::Failed | CheckResult::Unproven);
-        self.runs.retain(|past| !(repeats(past) && (is_decided || past.run.result == run.result)));
+        // The job's pass, when it is read, must not take the place of this later failure.
+        let is_awaited =
+            |past: &PastRun| past.run.result == CheckResult::Running && run.result == CheckResult::Failed;
+        self.runs.retain(|past| {
+            is_awaited(past) || !(repeats(past) && (is_decided || past.run.result == run.result))
+        });
         self.make_room_for(&run);
         self.runs.push(PastRun { run, at, before_change });
     }

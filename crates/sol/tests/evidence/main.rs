@@ -1,6 +1,0 @@
-mod calls;
-mod histories;
-mod newer_host;
-mod properties;
-mod reports;
-mod task;
