@@ -1,6 +1,6 @@
 //! Recognising checks, comparing their scopes, and reading their output.
 
-use tiller_shell::checks::{Act, Check, acts, read_output};
+use tiller_shell::checks::{Act, Check, Selection, acts, read_output};
 
 fn acts_of(command: &str) -> Vec<Act> {
     acts(&command.split(' ').map(str::to_owned).collect::<Vec<_>>())
@@ -193,6 +193,41 @@ fn unrelated_runs_cover_nothing() {
     ] {
         assert!(!last_check(pass).covers(&last_check(failure)), "{pass} should not cover {failure}");
     }
+}
+
+#[test]
+fn options_say_which_tests_a_run_picks() {
+    let words = |list: &str| list.split_whitespace().map(str::to_owned).collect();
+    for (command, names, excluded, packages, unknown) in [
+        ("pytest -x -q tests/test_a.py", "", "", "", false),
+        ("pytest -k cart", "cart", "", "", false),
+        ("pytest --deselect tests/test_a.py::test_b", "", "tests/test_a.py::test_b", "", false),
+        ("pytest --lf", "", "", "", true),
+        ("pytest -m smoke", "", "", "", true),
+        ("tox -e py312", "", "", "", false),
+        ("node --test --test-name-pattern=adds|greets", "adds greets", "", "", false),
+        ("node --test --test-skip-pattern=adds", "", "adds", "", false),
+        ("npx vitest run --shard=1/2", "", "", "", true),
+        ("npm run test:unit", "unit", "", "", false),
+        ("pnpm --filter web test", "", "", "web", false),
+        ("go test -run ^TestSum$ ./...", "TestSum", "", "", false),
+        ("go test -skip TestSum ./...", "", "TestSum", "", false),
+        ("cargo test -p shop cart", "cart", "", "shop", false),
+        ("cargo test -- --skip cart", "", "cart", "", false),
+        ("cargo test --doc", "", "", "", true),
+    ] {
+        let expected =
+            Selection { names: words(names), excluded: words(excluded), packages: words(packages), unknown };
+        assert_eq!(last_check(command).selection(), expected, "{command}");
+    }
+    let pytest = |options: [&str; 2]| match acts(&["pytest", options[0], options[1]].map(str::to_owned)).pop()
+    {
+        Some(Act::Check(check)) => check.selection(),
+        other => panic!("{other:?}"),
+    };
+    let either = Selection { names: words("cart tax"), excluded: words("slow"), ..Selection::default() };
+    assert_eq!(pytest(["-k", "cart or tax and not slow"]), either);
+    assert_eq!(pytest(["-m", "not slow"]), Selection::default());
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn of_a_writing_mode_and_a_ban_the_later_wins() {
         let mut host = Host::new();
         host.command(&format!("mode {mode}"));
         assert_eq!(held_after(&mut host, &["continue"]), "readOnly", "{mode}");
-        assert_eq!(host.verdict(), "PASS");
+        assert_eq!(host.verdict(), "UNCHANGED");
         host.command(&format!("mode {mode}"));
         assert_eq!(host.held(), ["confirmRisky"], "{mode}");
     }
@@ -102,9 +102,11 @@ fn of_a_writing_mode_and_a_ban_the_later_wins() {
 }
 
 #[test]
-fn a_script_that_was_let_through_may_have_changed_something() {
-    let denial = "Error: This task is read-only, so this bash call was denied: `gen.py` is a script.";
-    let denied = SolCall { is_error: true, ..bash("python3 gen.py", denial) };
-    assert_eq!(Host::new().asks(BAN).does(denied).finishes().verdict(), "PASS");
-    assert_eq!(Host::new().asks(BAN).does(bash("python3 gen.py", "")).finishes().verdict(), "INCOMPLETE");
+fn a_script_that_was_let_through_is_judged_by_what_it_changed() {
+    let script = || bash("python3 gen.py", "");
+    Host::new().asks(BAN).does(script().not_run("This task is read-only")).finishes().is("UNCHANGED");
+    Host::new().asks(BAN).does(script()).finishes().is("UNCHANGED");
+    let mut host = Host::new();
+    assert!(!host.asks(BAN).does(script().touching("a.js")).does(passing()).tries_to_finish());
+    host.is("FAIL").says("This task was to change nothing");
 }

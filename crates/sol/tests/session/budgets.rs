@@ -41,7 +41,7 @@ fn a_hard_limit_stops_new_work_until_it_is_raised() {
         assert!(again.resumable && again.stop.unwrap().contains(key));
         assert_eq!(
             (host.phase(), &*host.verdict(), host.sol.resumption(Lang::En)),
-            ("blocked", "INCOMPLETE", None)
+            ("blocked", "UNCHANGED", None)
         );
 
         host.configure(limited(limit * 100.0));
@@ -62,7 +62,7 @@ fn the_last_allowed_step_runs_its_tools_and_may_complete_the_task() {
 
 #[test]
 fn tool_errors_count_in_a_row_and_a_message_clears_them() {
-    let missing = |n| bash(&format!("cat {n}.txt"), "cat: No such file or directory\n[exit code: 1]");
+    let missing = |n| bash(&format!("cat {n}.txt"), "cat: No such file or directory").exits(1);
     let mut host = Host::with(json!({ "maxConsecutiveToolErrors": 2, "hardBudgetEnforcement": true }));
     host.asks(CHANGE).does(missing(1)).does(read("a.js")).does(missing(2)).does(missing(3));
     assert!(host.begin_step().stop.unwrap().contains("Send a message"));
@@ -78,8 +78,8 @@ fn working_time_leaves_out_idling_and_waiting_for_the_person() {
     host.asks(CHANGE).does(read("a.js"));
     let question = call("ask_user_question", json!({}), "yes");
     for (minutes, event) in [
-        (2.0, SolEvent::Called(read("b.js"))),
-        (30.0, SolEvent::Called(question)),
+        (2.0, SolEvent::Called(read("b.js").logged("1"))),
+        (30.0, SolEvent::Called(question.logged("2"))),
         (30.0, SolEvent::Waited),
         (30.0, SolEvent::Record { json: tiller_sol::SolRecord::Waited.json() }),
         (0.5, SolEvent::TurnEnded { completed: true, failure: None }),

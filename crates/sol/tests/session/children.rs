@@ -16,11 +16,9 @@ impl Host {
         self.child(SolEvent::TurnEnded { completed: true, failure: None })
     }
 
-    fn records(&self) -> Vec<&str> {
-        let events = self.log.iter().map(|(_, event)| event);
-        events
-            .filter_map(|event| if let SolEvent::Record { json } = event { Some(&**json) } else { None })
-            .collect()
+    pub fn child_does(&mut self, call: Call) -> &mut Self {
+        self.execute(&call, None);
+        self.child(SolEvent::Called(call.logged("of-child")))
     }
 }
 
@@ -28,30 +26,24 @@ impl Host {
 fn a_childs_change_and_its_check_count_and_survive_a_restart() {
     let mut host = Host::new();
     host.asks(CHANGE).does(edit("a.js")).does(passing());
-    host.child(SolEvent::Called(read("b.js")));
-    assert_eq!(host.records().len(), 0);
-    host.child(SolEvent::Called(edit("b.js")));
+    let recorded = host.records().len();
+    assert_eq!(host.child_does(read("b.js")).records().len(), recorded);
+    host.child_does(edit("b.js"));
     assert_eq!(host.verdict(), "INCOMPLETE");
-    assert_eq!(host.restart().view().changed, ["a.js", "b.js"]);
+    assert_eq!(host.restart().changed(), ["a.js", "b.js"]);
     assert_eq!(host.verdict(), "INCOMPLETE");
 
-    host.child(SolEvent::Called(bash("TOKEN=hunter2 npm test", "hunter2\nTests 3 passed (3)"))).child_ends();
+    host.child_does(bash("TOKEN=hunter2 npm test", "hunter2\nTests 3 passed (3)")).child_ends();
     assert_eq!(host.finishes().restart().verdict(), "PASS");
     assert!(!host.records().concat().contains("hunter2"));
 }
 
 #[test]
-fn a_record_overtaken_by_the_parents_own_call_loses_neither() {
+fn a_childs_check_goes_stale_through_the_parents_change() {
     let mut host = Host::new();
-    host.asks(CHANGE).does(read("a.js"));
-    host.sol.apply_child(CHILD, 0.0, &SolEvent::Called(edit("b.js")));
-    host.sol.apply_child(CHILD, 0.0, &SolEvent::Called(passing()));
-    let overtaken = host.sol.children_record().unwrap().json();
-    host.log(SolEvent::Called(edit("a.js"))).log(SolEvent::Record { json: overtaken }).child_ends();
-    assert_eq!(host.records().len(), 2);
-    let live = host.view();
+    host.asks(CHANGE).does(read("a.js")).child_does(edit("b.js")).child_does(passing()).is("PASS");
+    let live = host.does(edit("a.js")).child_ends().is("INCOMPLETE").view();
     assert_eq!(host.restart().view(), live);
-    assert_eq!((live.changed, &*host.verdict()), (vec!["b.js".into(), "a.js".into()], "INCOMPLETE"));
 }
 
 #[test]
@@ -75,7 +67,7 @@ fn a_looping_child_is_stopped_and_its_parent_told_but_not_stopped() {
         for notice in step.notices {
             host.child(SolEvent::Notice { text: notice.text });
         }
-        host.child(SolEvent::Called(bash("ls", "a.js")));
+        host.child_does(bash("ls", "a.js"));
         step.stop.and(step.for_parent).map(|notice| (n, notice.text))
     });
     let (calls, told) = stopped.unwrap();
@@ -87,7 +79,7 @@ fn a_looping_child_is_stopped_and_its_parent_told_but_not_stopped() {
 #[test]
 fn a_parent_that_waits_for_its_child_is_sent_back_only_afterwards() {
     let mut host = Host::new();
-    host.asks(CHANGE).does(read("a.js")).child(SolEvent::Called(edit("b.js")));
+    host.asks(CHANGE).does(read("a.js")).child_does(edit("b.js"));
     assert!(!host.tries_to_finish());
     assert!(host.child_ends().log(SolEvent::TurnStarted).tries_to_finish());
 }

@@ -96,6 +96,7 @@ fn a_route_needs_its_provider_and_a_model_or_the_preset() {
             provider: provider.into(),
             model: model.into(),
             preset: preset.map(Into::into),
+            switched: None,
         })
     };
     assert!(governs(json!({}), "any", "GPT-5.6-Sol", None));
@@ -106,8 +107,45 @@ fn a_route_needs_its_provider_and_a_model_or_the_preset() {
     assert!(!governs(json!({ "enabled": false }), "mock", SOL, Some("sol")));
 
     let mut host = Host::with(json!({ "modelPatterns": [] }));
-    assert!(host.command("review").text.contains("nothing is enforced"));
     assert!(host.line("status", "Sol").starts_with("inactive"));
+}
+
+#[test]
+fn a_model_pattern_may_name_its_provider_as_the_status_does() {
+    for (pattern, provider, model, governs) in [
+        ("relay/glm-5", "relay", "glm-5", true),
+        (" Relay／GLM-5 ", "relay", "glm-5", true),
+        ("relay/*", "relay", "anything", true),
+        ("*/glm-5", "relay", "glm-5", true),
+        ("relay/zai/glm-5", "relay", "zai/glm-5", true),
+        ("zai/glm-5", "relay", "zai/glm-5", true),
+        ("relay/glm-5", "other", "glm-5", false),
+        ("relay/glm-5", "my-relay", "glm-5", false),
+        ("relay/glm-5", "relay", "glm-4", false),
+    ] {
+        let route = SolRoute { provider: provider.into(), model: model.into(), ..SolRoute::default() };
+        assert_eq!(
+            config(json!({ "modelPatterns": [pattern] })).governs(&route),
+            governs,
+            "{pattern} on {route:?}"
+        );
+    }
+}
+
+#[test]
+fn on_or_a_mode_turns_sol_on_for_any_model_and_off_wins_over_the_patterns() {
+    for input in ["on", "review", "mode coding"] {
+        let mut host = Host::with(json!({ "modelPatterns": [] }));
+        assert!(!host.command(input).refused);
+        host.asks(CHANGE).does(read("a.js")).restart();
+        assert_eq!(host.line("budget", "Input tokens"), "100", "{input}");
+    }
+    let mut host = Host::new();
+    host.command("off");
+    assert!(!host.asks(CHANGE).does(read("a.js")).view().active);
+    host.command("on");
+    assert_eq!(host.restart().line("budget", "Input tokens"), "0");
+    assert!(Host::with(json!({ "enabled": false })).command("on").refused);
 }
 
 #[test]
@@ -126,7 +164,7 @@ fn a_sol_kit_snapshot_supplies_the_mode_and_bad_records_are_skipped() {
         (snapshot(3, "review", true), "frontend (chosen)"),
         (snapshot(2, "turbo", true), "frontend (chosen)"),
         (SolEvent::SolKit { json: "null".into() }, "frontend (chosen)"),
-        (record(r#"{"v":2,"kind":"mode","mode":"review"}"#), "frontend (chosen)"),
+        (record(r#"{"v":3,"kind":"mode","mode":"review"}"#), "frontend (chosen)"),
         (record(r#"{"v":1,"kind":"mode","mode":"revi"#), "frontend (chosen)"),
         (record(r#"{"v":1,"kind":"mode","mode":"review"}"#), "review (chosen)"),
     ] {
@@ -138,17 +176,7 @@ fn a_sol_kit_snapshot_supplies_the_mode_and_bad_records_are_skipped() {
 fn public_labels_are_the_same_in_chinese() {
     let mut host = Host::new();
     host.asks(CHANGE).does(edit("a.js"));
-    let say = |input: &str| {
-        let command = SolCommand {
-            input: input.into(),
-            route: host.route.clone(),
-            model: host.model.clone(),
-            lang: Lang::Zh,
-        };
-        host.sol.command(&command).text
-    };
-    assert!(
-        say("status").contains("\nProfile: modify\nPhase: implement\n") && say("status").contains("权限")
-    );
-    assert!(say("verify").starts_with("INCOMPLETE\n"));
+    let [status, verify] = ["status", "verify"].map(|verb| host.command_in(Lang::Zh, verb).text);
+    assert!(status.contains("\nProfile: modify\nPhase: implement\n") && status.contains("权限"));
+    assert!(verify.starts_with("INCOMPLETE\n"));
 }

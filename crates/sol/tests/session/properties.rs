@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use super::*;
 
 const MESSAGES: &[&str] = &[CHANGE, QUESTION, "continue", "Change nothing", "Deploy it", "", "改吧"];
-const COMMANDS: &[&str] = &["mode coding", "review", "mode auto", "confirm", "workflow reset"];
+const COMMANDS: &[&str] = &["mode coding", "review", "mode auto", "confirm", "workflow reset", "accept"];
 const STAND_INS: &[&str] =
     &["null", "0", "7", "-1", "0.5", "4294967295", "true", "\"\"", "\"字\"", "[]", "[0,0]", "{}"];
 
@@ -42,17 +42,20 @@ fn operation() -> impl Strategy<Value = Operation> {
     ]
 }
 
-fn some_call(pick: usize) -> SolEvent {
-    let calls = [edit("a.js"), edit("b.md"), read("a.js"), passing(), failing(), bash("./run > out", "")];
-    SolEvent::Called(calls[pick % calls.len()].clone())
+fn some_call(pick: usize) -> Call {
+    let calls = [
+        edit("a.js"),
+        edit("b.md"),
+        read("a.js"),
+        passing(),
+        failing(),
+        bash("./run > out", "").touching("out"),
+    ];
+    calls[pick % calls.len()].clone()
 }
 
 fn records(host: &Host) -> Vec<Value> {
-    let stored = host.log.iter().filter_map(|(_, event)| match event {
-        SolEvent::Record { json } => serde_json::from_str(json).ok(),
-        _ => None,
-    });
-    stored.collect()
+    host.records().into_iter().filter_map(|json| serde_json::from_str(json).ok()).collect()
 }
 
 /// The JSON pointer of every value beneath `value`.
@@ -73,14 +76,9 @@ fn perform(host: &mut Host, operation: &Operation) {
         Operation::Ask(text) => _ = host.asks(text).begin_step(),
         Operation::Own(pick) => {
             host.log(SolEvent::Reply { usage: SMALL, calls_tools: true });
-            host.log(some_call(pick)).log(SolEvent::StepEnded);
+            host.runs(some_call(pick)).log(SolEvent::StepEnded);
         }
-        Operation::Child(pick) => {
-            host.sol.apply_child("child", host.now, &some_call(pick));
-            if let Some(record) = host.sol.children_record() {
-                host.log(SolEvent::Record { json: record.json() });
-            }
-        }
+        Operation::Child(pick) => _ = host.child_does(some_call(pick)),
         Operation::Command(input) => _ = host.command(input),
         Operation::Finish => _ = host.log(SolEvent::TurnEnded { completed: true, failure: None }),
         Operation::Fail(code) => _ = host.fails(failure(code, "No")),
@@ -99,7 +97,7 @@ fn perform(host: &mut Host, operation: &Operation) {
 
 /// All that the person, the model and the gate can learn.
 fn standing(host: &mut Host) -> (Value, Vec<String>, String, String) {
-    let context = host.sol.step(&[], Lang::En).context;
+    let context = host.sol.step(&[], false, Lang::En).context;
     (json!(host.view()), host.held(), context, host.command("verify").text)
 }
 
@@ -118,7 +116,7 @@ fn any_log_folds_and_a_cut_or_later_record_changes_nothing() {
         for mut record in records(&host) {
             let mut cut = record.to_string();
             cut.pop();
-            record["v"] = json!(2);
+            record["v"] = json!(3);
             for json in [cut, record.to_string()] {
                 prop_assert_eq!(&standing(host.log(SolEvent::Record { json })), &before);
             }

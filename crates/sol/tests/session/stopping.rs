@@ -1,7 +1,7 @@
 use super::*;
 
 /// How many of the calls were made before Sol stopped the turn.
-fn made(host: &mut Host, calls: impl IntoIterator<Item = SolCall>) -> Option<usize> {
+fn made(host: &mut Host, calls: impl IntoIterator<Item = Call>) -> Option<usize> {
     calls.into_iter().position(|call| host.spends(SMALL, call).stop.is_some())
 }
 
@@ -12,15 +12,15 @@ fn a_repeated_call_is_warned_about_then_stopped_whatever_its_label() {
     assert_eq!(made(host.asks(CHANGE), (0..20).map(labelled)), Some(8));
     assert_eq!(host.times_told("[Sol: loop]"), 1);
     assert_eq!((host.restart().phase(), &*host.held()[0]), ("blocked", "stopped"));
-    assert_eq!(host.verdict(), "INCOMPLETE");
+    assert_eq!(host.verdict(), "UNCHANGED");
     assert_eq!(host.asks("continue").does(labelled(0)).phase(), "inspect");
 }
 
 #[test]
 fn a_cycle_is_stopped_though_its_timings_differ() {
     let round = |n| {
-        let output = format!("Tests 1 failed (1)\nDuration {n}.5s\n[exit code: 1]");
-        [read("a.js"), edit("a.js"), bash("npm test", &output)]
+        let output = format!("Tests 1 failed (1)\nDuration {n}.5s");
+        [read("a.js"), edit("a.js"), bash("npm test", &output).exits(1)]
     };
     assert_eq!(made(Host::new().asks(CHANGE), (0..20).flat_map(round)), Some(24));
 }
@@ -30,14 +30,14 @@ fn honest_polling_goes_on() {
     let growing = (0..30).map(|n| bash("tail build.log", &format!("waited {n}.0s")));
     assert_eq!(made(Host::new().asks(CHANGE), growing), None);
 
-    let in_a_program = std::iter::repeat_n(SolCall { nested: true, ..read("a.js") }, 30);
+    let in_a_program = std::iter::repeat_n(Call { nested: true, ..read("a.js") }, 30);
     assert_eq!(made(Host::new().asks(CHANGE), in_a_program), None);
 
     let mut host = Host::new();
     host.asks(CHANGE).does(read("a.js"));
     for _ in 0..30 {
         host.now += 30_000.0;
-        host.log(SolEvent::Called(call("job_output", json!({ "job_id": "bash-1" }), "[status: running]")));
+        host.runs(read_job("bash-1", "[status: running]").ends(CallStatus::Running));
         assert_eq!(host.begin_step().stop, None);
     }
 }
@@ -106,10 +106,8 @@ fn only_a_permanent_failure_holds_back_a_turn_that_nobody_asked_for() {
 
 #[test]
 fn a_refusal_blocks_only_if_the_turn_ends_on_it() {
-    let refused =
-        SolCall { is_error: true, output: "Error: the user rejected tool \"edit\"".into(), ..edit("a.js") };
     let mut host = Host::new();
-    host.asks(CHANGE).does(refused);
+    host.asks(CHANGE).does(edit("a.js").rejected());
     assert_eq!(host.held(), ["confirmRisky"]);
     assert!(!host.tries_to_finish());
     assert_eq!((host.phase(), &*host.verdict()), ("blocked", "BLOCKED"));

@@ -20,22 +20,25 @@ fn phases_follow_what_happens() {
 #[test]
 fn the_first_request_already_knows_its_task() {
     let mut host = Host::new();
-    assert!(host.asks(QUESTION).begin_step().context.contains("Profile: answer. Phase: inspect."));
+    assert!(host.asks(QUESTION).begin_step().context.contains("This looks like a read-only task."));
     assert_eq!(host.held(), ["guessedReadOnly", "confirmRisky"]);
 }
 
 #[test]
-fn the_context_changes_only_with_its_facts() {
+fn the_context_stays_the_same_from_phase_to_phase() {
     let mut host = Host::new();
+    host.command("mode frontend");
     host.asks(CHANGE);
-    let mut contexts: Vec<String> = (0..30)
-        .map(|n| {
-            host.spends(SMALL, if n < 10 { read(&format!("{n}.js")) } else { edit(&format!("{n}.js")) })
-                .context
-        })
-        .collect();
-    contexts.dedup();
-    assert_eq!(contexts.len(), 2, "{contexts:?}");
+    let calls = [read("a.js"), edit("a.js"), failing(), edit("a.js"), passing(), read("b.js")];
+    let contexts = calls.map(|call| host.spends(SMALL, call).context);
+    assert!(contexts.iter().all(|context| !context.is_empty() && *context == contexts[0]), "{contexts:?}");
+}
+
+#[test]
+fn in_plan_the_model_is_not_invited_to_make_a_change() {
+    let invites =
+        |planning| Host::new().sol.step(&[QUESTION.into()], planning, Lang::En).context.contains("make it");
+    assert_eq!([invites(false), invites(true)], [true, false]);
 }
 
 #[test]
@@ -44,18 +47,27 @@ fn a_change_after_completion_reopens_the_task() {
     host.asks(CHANGE).does(edit("a.js")).does(passing()).finishes();
     host.asks("continue").does(edit("b.js"));
     assert_eq!((host.phase(), &*host.verdict()), ("implement", "INCOMPLETE"));
-    assert_eq!(host.view().changed, ["a.js", "b.js"]);
+    assert_eq!(host.changed(), ["a.js", "b.js"]);
 }
 
 #[test]
-fn a_new_task_starts_with_no_evidence_and_no_steps() {
+fn a_new_task_keeps_the_verdict_and_starts_its_steps_and_its_list_anew() {
     let mut host = Host::new();
     host.asks(CHANGE).does(edit("a.js")).does(passing()).finishes();
     host.asks("New task: add a --json flag to the export command in cli/export.py")
         .does(read("cli/export.py"));
-    assert_eq!(host.verdict(), "INCOMPLETE");
+    assert_eq!(host.verdict(), "PASS");
     assert_eq!(host.line("budget", "Steps"), "1 / 40");
     assert_eq!(host.line("budget", "Input tokens"), "400");
+    assert_eq!(host.does(edit("b.js")).is("INCOMPLETE").changed(), ["b.js"]);
+}
+
+#[test]
+fn open_work_outlives_a_question() {
+    let mut host = Host::new();
+    host.asks(CHANGE).does(edit("a.js")).does(failing()).finishes();
+    assert!(!host.asks("Which test is failing?").tries_to_finish());
+    assert_eq!(host.restart().is("FAIL").changed(), ["a.js"]);
 }
 
 #[test]
@@ -77,10 +89,10 @@ fn a_ban_lasts_until_a_change_is_asked_for_or_a_plan_approved() {
         host
     };
     let mut host = banned();
-    assert_eq!(host.finishes().verdict(), "PASS");
+    assert_eq!(host.finishes().verdict(), "UNCHANGED");
     assert_eq!(host.asks("ok, go ahead and fix it").does(read("a.js")).held(), ["confirmRisky"]);
     assert_eq!(banned().does(call("exit_plan_mode", json!({}), "Approved.")).held(), ["confirmRisky"]);
-    let kept_planning = SolCall { is_error: true, ..call("exit_plan_mode", json!({}), "Keep planning") };
+    let kept_planning = call("exit_plan_mode", json!({}), "").not_run("Keep planning");
     assert_eq!(banned().does(kept_planning).held()[0], "readOnly");
 }
 
@@ -122,11 +134,13 @@ fn a_manual_mode_wins_over_the_words() {
 }
 
 #[test]
-fn balanced_mode_does_not_pass_a_change_that_was_never_made() {
-    for (text, verdict) in [(CHANGE, "FAIL"), (QUESTION, "PASS")] {
+fn a_failing_check_is_fail_though_nothing_changed_and_sends_nobody_back() {
+    for text in [CHANGE, QUESTION] {
         let mut host = Host::new();
-        host.command("mode balanced");
-        assert_eq!(host.asks(text).does(failing()).finishes().verdict(), verdict, "{text}");
+        assert!(!host.asks(text).does(failing()).tries_to_finish());
+        host.is("FAIL");
+        let mut host = Host::new();
+        assert_eq!(host.asks(text).does(passing()).finishes().is("UNCHANGED").view().verdict, None);
     }
 }
 
@@ -141,14 +155,33 @@ fn review_mode_does_not_turn_unchecked_changes_into_a_pass() {
 fn the_model_is_sent_back_within_the_fix_rounds_and_the_verdict_stays() {
     for rounds in [0, 1, 2] {
         let mut host = Host::with(json!({ "maxFixRounds": rounds, "hardBudgetEnforcement": true }));
-        host.asks(CHANGE).does(edit("a.js")).finishes();
+        host.asks(CHANGE);
+        while host.does(edit("a.js")).tries_to_finish() {}
         assert_eq!(host.times_told("[Sol: check]"), rounds);
         assert_eq!((host.phase(), &*host.verdict()), ("verify", "INCOMPLETE"));
         assert!(!host.restart().asks("continue").does(edit("a.js")).tries_to_finish());
     }
+}
+
+#[test]
+fn the_model_is_sent_back_once_for_the_same_state() {
+    let mut host = Host::with(json!({ "maxFixRounds": 9 }));
+    assert!(host.asks(CHANGE).does(edit("a.js")).tries_to_finish());
+    assert!(host.does(failing()).tries_to_finish(), "the failure is news");
+    assert!(!host.restart().does(read("a.js")).does(failing()).tries_to_finish());
+    assert_eq!((host.times_told("`npm test` fail"), host.phase(), &*host.verdict()), (1, "fix", "FAIL"));
+}
+
+#[test]
+fn the_model_is_not_sent_back_for_the_persons_edit_or_against_their_word() {
     let mut host = Host::new();
-    host.asks(CHANGE).does(edit("a.js")).does(failing()).finishes();
-    assert_eq!((host.times_told("`npm test` fail"), host.phase(), &*host.verdict()), (2, "fix", "FAIL"));
+    host.asks(CHANGE).does(edit("a.js")).does(passing()).change("b.js", &Write::Touch);
+    assert!(!host.tries_to_finish());
+    host.is("INCOMPLETE").says("b.js (+1 -0, your edit)");
+
+    let mut host = Host::new();
+    assert!(!host.asks("Fix the bug in a.js. Don't run the tests.").does(edit("a.js")).tries_to_finish());
+    host.is("INCOMPLETE");
 }
 
 #[test]
@@ -157,7 +190,7 @@ fn the_model_is_not_sent_back_for_prose_a_plan_or_old_changes() {
 
     let mut host = Host::new();
     host.log(SolEvent::Plan { active: true });
-    assert!(!host.asks(CHANGE).does(bash("python3 probe.py", "")).tries_to_finish());
+    assert!(!host.asks(CHANGE).does(bash("python3 probe.py", "").touching("a.js")).tries_to_finish());
 
     let mut host = Host::new();
     host.asks(CHANGE).does(edit("a.js")).log(SolEvent::TurnEnded { completed: false, failure: None });
@@ -166,7 +199,7 @@ fn the_model_is_not_sent_back_for_prose_a_plan_or_old_changes() {
 
 #[test]
 fn work_on_another_route_is_not_counted_but_makes_checks_stale() {
-    for unseen in [edit("b.js"), call("subagent", json!({}), "Done.")] {
+    for unseen in [edit("b.js"), call("subagent", json!({}), "Done.").touching("b.js")] {
         let mut host = Host::new();
         host.asks(CHANGE).does(edit("a.js")).does(passing()).finishes();
         host.route.model = "other".into();
@@ -178,16 +211,18 @@ fn work_on_another_route_is_not_counted_but_makes_checks_stale() {
 }
 
 #[test]
-fn what_cannot_be_seen_or_read_cannot_hide_behind_a_pass() {
-    let half_emoji = SolCall { arguments: r#"{"command":"echo '\ud83d' > a.js"}"#.into(), ..bash("", "") };
-    let too_deep = SolCall { arguments: "[".repeat(500), ..bash("", "") };
-    let outside = call("subagent_codex", json!({}), "Done.");
-    for event in
-        [half_emoji, too_deep, outside].map(SolEvent::Called).into_iter().chain([SolEvent::Unreadable])
+fn a_call_with_no_record_cannot_hide_its_change_behind_a_pass() {
+    let with = |arguments: &str| SolCall { arguments: arguments.into(), ..bash("", "").logged("lost") };
+    let half_emoji = with(r#"{"command":"echo '\ud83d' > a.js"}"#);
+    let outside = call("subagent_codex", json!({}), "Done.").logged("lost");
+    for event in [half_emoji, with(&"[".repeat(500)), outside]
+        .map(SolEvent::Called)
+        .into_iter()
+        .chain([SolEvent::Unreadable])
     {
         let mut host = Host::new();
-        host.asks(CHANGE).does(edit("a.js")).does(passing());
-        assert_eq!(host.log(event.clone()).verdict(), "INCOMPLETE", "{event:?}");
+        host.asks(CHANGE).does(edit("a.js")).does(passing()).log(event.clone()).is("PASS");
+        assert!(host.change("a.js", &Write::Touch).tries_to_finish(), "{event:?}");
     }
 }
 
@@ -196,15 +231,13 @@ fn a_frontend_task_waits_for_the_browser_only_where_there_is_a_tool_for_it() {
     let mut host = Host::new();
     host.command("mode frontend");
     assert_eq!(host.asks(CHANGE).does(edit("a.css")).does(passing()).verdict(), "PASS");
-    host.log(SolEvent::Route {
-        provider: "mock".into(),
-        model: SOL.into(),
-        tools: vec!["browser_navigate".into()],
-        guided: true,
-    });
-    assert_eq!(host.verdict(), "INCOMPLETE");
-    host.log(SolEvent::Called(call("browser_navigate", json!({}), "Loaded.")));
-    assert_eq!((host.phase(), &*host.verdict()), ("review", "PASS"));
+    host.says("Browser check: none ran").tools.push("mcp__playwright__browser_navigate".into());
+    let browse = || call("mcp__playwright__browser_navigate", json!({}), "Loaded.");
+    host.does(edit("a.css")).does(passing()).is("INCOMPLETE");
+    host.does(browse().not_run("no page")).is("INCOMPLETE").does(browse()).is("PASS");
+    host.does(edit("a.css")).does(passing()).is("INCOMPLETE").says("ran before the last change");
+    host.does(edit("a.css")).does(browse()).is("INCOMPLETE").says("ran after the last change");
+    host.does(edit("a.css")).does(bash("npx playwright test", "3 passed (2s)")).is("PASS");
 }
 
 #[test]
@@ -213,13 +246,15 @@ fn the_state_stays_small_and_keeps_no_words() {
     host.asks("Fix src/a.js; my password is hunter2");
     let mut size_after = |calls: std::ops::Range<u32>| {
         for n in calls {
-            host.does(edit(&format!("src/{n:04}.js")));
-            host.does(bash(&format!("API_KEY=hunter2 npx vitest run t{n:04}"), "hunter2\n[exit code: 1]"));
+            let scratch = format!("src/{n:04}.js");
+            host.does(edit(&scratch));
+            host.does(bash(&format!("API_KEY=hunter2 npx vitest run t{n:04}"), "hunter2").exits(1));
+            host.change(&scratch, &Write::Remove);
         }
         host.log(SolEvent::Retried { failure: failure("SERVER", "key hunter2") });
-        format!("{:?}", host.sol)
+        format!("{:?}", host.restart().sol)
     };
-    let (early, late) = (size_after(0..300), size_after(300..600));
+    let (early, late) = (size_after(0..520), size_after(520..620));
     assert!(late.len() < early.len() + 500, "{} grew to {}", early.len(), late.len());
     assert!(!late.contains("hunter2"));
 }
@@ -238,7 +273,7 @@ proptest! {
                 _ => {
                     let planned = host.begin_step();
                     let view = host.view();
-                    prop_assert_eq!(host.restart().sol.step(&[], Lang::En).context, planned.context);
+                    prop_assert_eq!(host.restart().sol.step(&[], false, Lang::En).context, planned.context);
                     prop_assert_eq!(host.view(), view);
                     host.spends(SMALL, [edit("a.js"), passing(), failing(), read("a.js")][choice - 5].clone());
                 }
