@@ -63,8 +63,8 @@ impl<'a> Files<'a> {
     pub fn since(self, snapshot: &str, at: u32) -> Option<Vec<&'a FileChange>> {
         let changes = self.evidence.disk.changes(snapshot, self.now?).filter(|changes| !changes.more)?;
         let counts = |file: &&FileChange| {
-            !self.evidence.is_product(&file.path)
-                && !(self.models_only && self.author(&file.path, at) == ChangeAuthor::Person)
+            let is_left_out = || self.models_only && self.author(&file.path, at) == ChangeAuthor::Person;
+            !self.evidence.is_product(&file.path) && !is_left_out()
         };
         Some(changes.files.iter().filter(counts).collect())
     }
