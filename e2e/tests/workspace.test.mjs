@@ -9,6 +9,7 @@ import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { after, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Dsh } from '../support/dsh.mjs'
 import { until } from '../support/until.mjs'
 import { commitAll, git, startLab, write } from '../support/workspace.mjs'
 
@@ -587,6 +588,28 @@ test("a workspace is shared, costs nothing until used, and leaves out DSH's home
   write(folder, { '.dsh/sessions/log': '' })
   assert.deepEqual(await workspace.snapshot(), { kind: 'taken', id })
   assert.deepEqual(await workspace.search(id, { globs: ['**'], limit: 9 }), ['a'])
+})
+
+test('a plugin in a real DSH keeps its snapshots in that home, through kill -9', async (t) => {
+  const w = project({ a: 'one\n' })
+  const plugin = join(scratch(), 'plugin.mjs')
+  fs.writeFileSync(
+    plugin,
+    `import { workspaceAt } from ${JSON.stringify(lab.module)}
+    export function apply(ctx) {
+      workspaceAt(ctx, ${JSON.stringify(w.folder)}).snapshot().then(({ id }) => console.log('snapshot', id + '.'))
+    }`,
+  )
+  const dsh = new Dsh()
+  t.after(() => dsh.tearDown())
+  const printed = () => [...dsh.output.matchAll(/snapshot (\w+)\./g)].map(([, id]) => id)
+  await dsh.setUp({ bundle: false, patch: [{ insert: [{ id: 'snapshots', name: plugin }] }] })
+  await until('a snapshot', () => printed().length === 1)
+  w.write({ a: 'two\n' })
+  await dsh.restart('SIGKILL')
+  await until('another', () => printed().length === 2)
+  const { files } = await open(w.folder, { home: dsh.home.env.DSH_HOME }).changes(...printed())
+  assert.deepEqual(files, [{ path: 'a', kind: 'modified', lines: { added: 1, removed: 1 } }])
 })
 
 test('no git, no folder and no project each have their reason', async (t) => {

@@ -3,6 +3,7 @@
 import { spawn } from 'node:child_process'
 import { parse } from 'node:path'
 import { Readable } from 'node:stream'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Refused } from './failure.ts'
 import { bytesOf, type RawPath } from './paths.ts'
 
@@ -31,8 +32,16 @@ const RECORDS_PER_WRITE = 1000
 export const settings = (values: Record<string, string | number | boolean>): string[] =>
   Object.entries(values).flatMap(([key, value]) => ['-c', `${key}=${value}`])
 
+let lastStart: Promise<void> = Promise.resolve()
+
 /** Settles only once git has ended, so that nothing is still writing when the caller goes on. */
 export function git(args: string[], call: GitCall = {}): Promise<GitOutput> {
+  // Starting a process holds the event loop, so each gets a turn of its own.
+  lastStart = lastStart.then(() => nextTurn())
+  return lastStart.then(() => run(args, call))
+}
+
+function run(args: string[], call: GitCall): Promise<GitOutput> {
   return new Promise((resolve, reject) => {
     call.signal?.throwIfAborted()
     const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_/i.test(name))
