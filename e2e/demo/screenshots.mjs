@@ -48,7 +48,7 @@ async function plan({ say }, open) {
   const turn = await session.send(say.tidy)
   await session.answer(/^(Allow once|允许一次)$/)
   await turn.ended()
-  const page = await open(session, 720, 640)
+  const page = await open(session, 800, 780)
   await page.locator('[data-turn-tail]').waitFor()
   await page.getByRole('button', { name: 'Plan', exact: true }).click()
   await page.getByRole('menu').waitFor()
@@ -58,7 +58,7 @@ async function plan({ say }, open) {
 async function sol({ say }, open) {
   const session = await newSession('gpt-5.6-sol')
   await session.prompt(say.build)
-  const page = await open(session, 720, 640)
+  const page = await open(session, 800, 780)
   await page.getByRole('button', { name: /^Sol.*PASS/ }).click()
   await page.getByRole('dialog').getByText('node --test').waitFor()
   return page
@@ -66,6 +66,8 @@ async function sol({ say }, open) {
 
 async function photograph(page, file) {
   await page.mouse.move(0, 0)
+  if (page.errors.length > 0)
+    throw new Error(`${file} would show a page with errors:\n${page.errors.join('\n')}`)
   if ((await page.locator('body').innerText()).includes(dsh.home.folder))
     throw new Error(`${file} would show a temporary path`)
   let last
