@@ -1,7 +1,7 @@
 // Which runs answer for which changes, with the real runners of four languages.
 
 import assert from 'node:assert/strict'
-import { describe, test } from 'node:test'
+import { before, describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { bash } from '../support/mock.mjs'
 import { GO, NODE, OLD_FAILURE, PYTHON, RUST, scripts } from '../support/projects.mjs'
@@ -9,6 +9,9 @@ import { SOL, view, write } from '../support/sol.mjs'
 import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
 
 const dsh = useDsh({ model: SOL, env: RUNNER_ENV })
+
+// Go builds its standard library on first use, which takes longer than a turn may.
+before(async () => (await Story.begin(dsh, GO)).sh('go test ./...'))
 
 const FILES = new Map([
   [NODE, 'sum.mjs'],
