@@ -25,9 +25,6 @@ export const edit = (path, from, to) => ({
 })
 
 export class Story {
-  /** What Sol told the model when it sent it back. */
-  sendBacks = []
-
   constructor(session) {
     this.session = session
   }
@@ -43,7 +40,7 @@ export class Story {
   /** As the person would, outside the session. */
   sh(line) {
     const { cwd, dsh } = this.session
-    return execFileSync('bash', ['-c', line], { cwd, env: dsh.home.env, encoding: 'utf8', stdio: 'pipe' })
+    return execFileSync('bash', ['--norc', '-c', line], { cwd, env: dsh.home.env, encoding: 'utf8', stdio: 'pipe' })
   }
 
   /** Resolves with `{ended()}`. Past `steps` the model only answers in words. */
@@ -54,8 +51,6 @@ export class Story {
     const turn = await this.session.send(`${words}\n\`\`\`\n${this.trigger}\n\`\`\``)
     const ended = async () => {
       this.reason = (await turn.ended()).reason
-      const { messages } = mock.sent(this.trigger).at(-1)
-      this.sendBacks = messages.flatMap((message) => textOf(message).match(/^\[Sol: check\].*/gm) ?? [])
       return this
     }
     return { ended }
@@ -63,6 +58,12 @@ export class Story {
 
   async ask(words, steps = []) {
     return (await this.start(words, steps)).ended()
+  }
+
+  /** What Sol told the model each time it sent it back. */
+  get sendBacks() {
+    const messages = this.session.dsh.mock.sent(this.trigger).at(-1)?.messages ?? []
+    return messages.flatMap((message) => textOf(message).match(/^\[Sol: check\].*/gm) ?? [])
   }
 
   get toolResults() {

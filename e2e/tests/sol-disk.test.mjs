@@ -116,15 +116,22 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
     await story.expect('INCOMPLETE', { says: /your edit/ })
   })
 
-  test("another plugin's tool, a script and a subagent are all seen", async () => {
+  test("another plugin's tool and a script are seen", async () => {
     for (const step of [
       call('notes_sync', { path: 'sum.mjs', text: 'broken(\n' }),
       bash('node -e \'require("fs").appendFileSync("sum.mjs", "broken(")\''),
-      delegate(dsh.mock.on('Spoil the sum for me', [edit('sum.mjs', 'b + a', 'b - a')])),
     ]) {
       const story = await (await passed()).ask('Also apply the notes', [step])
       await story.expect('INCOMPLETE', { says: /passed, stale/, lacks: /your edit/, sentBack: 1 })
     }
+  })
+
+  test("a subagent's change is the model's", async () => {
+    const errand = dsh.mock.on('Spoil the sum for me', [edit('sum.mjs', 'b + a', 'b - a')])
+    const story = await (await passed()).ask('Also have it reworked', [delegate(errand)])
+    // On DSH 0.2 the child works in the background, and its end starts another turn.
+    await until('a send-back', () => story.sendBacks.length > 0)
+    await story.expect('INCOMPLETE', { says: /passed, stale/, lacks: /your edit/, sentBack: 1 })
   })
 
   test('the order within a line counts', async () => {

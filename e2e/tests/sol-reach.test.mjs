@@ -1,7 +1,9 @@
 // Which runs answer for which changes, with the real runners of four languages.
 
 import assert from 'node:assert/strict'
+import { execFile } from 'node:child_process'
 import { before, describe, test } from 'node:test'
+import { promisify } from 'node:util'
 import { useDsh } from '../support/dsh.mjs'
 import { bash } from '../support/mock.mjs'
 import { GO, NODE, OLD_FAILURE, PYTHON, RUST, scripts } from '../support/projects.mjs'
@@ -11,7 +13,7 @@ import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
 const dsh = useDsh({ model: SOL, env: RUNNER_ENV })
 
 // Go builds its standard library on first use, which takes longer than a turn may.
-before(async () => (await Story.begin(dsh, GO)).sh('go test ./...'))
+before(async () => promisify(execFile)('go', ['test', './...'], { cwd: (await Story.begin(dsh, GO)).session.cwd }))
 
 const FILES = new Map([
   [NODE, 'sum.mjs'],
@@ -40,7 +42,20 @@ const WHOLE = { lacks: /part of the suite/ }
 const SENT_BACK = { sentBack: 1 }
 const unreached = (project) => ({ says: new RegExp(`reaches ${FILES.get(project)}`), sentBack: 1 })
 
+const IN_PART = { says: /Only some of the tests/ }
+const viaEntry = (name) => NODE[`${name}.test.mjs`].replace(`./${name}.mjs`, './index.mjs')
+const ONE_MODULE = {
+  'index.mjs': NODE['sum.mjs'] + NODE['greet.mjs'],
+  'sum.test.mjs': viaEntry('sum'),
+  'greet.test.mjs': viaEntry('greet'),
+}
+const WITH_EXAMPLE = { ...RUST, 'sum/src/lib.rs': `/// \`\`\`\n/// assert_eq!(shop_sum::sum(1, 1), 2);\n/// \`\`\`\n${RUST['sum/src/lib.rs']}` }
+
 table('a narrowed run', [
+  ['of one of the file’s two tests', PYTHON, [bad(PYTHON), 'pytest -k adds_nothing'], 'INCOMPLETE', IN_PART],
+  ['by a name that picks both', PYTHON, [good(PYTHON), 'pytest -k adds'], 'PASS', PART],
+  ['of one test of the package’s entry', ONE_MODULE, [edit('index.mjs', 'a + b', 'a - b'), 'node --test greet.test.mjs'], 'INCOMPLETE', IN_PART],
+  ['without the file’s own examples', WITH_EXAMPLE, [good(RUST), 'cargo test --lib'], 'INCOMPLETE', IN_PART],
   ['of another file', NODE, [bad(NODE), 'node --test greet.test.mjs'], 'INCOMPLETE', unreached(NODE)],
   ['of the file’s own test', NODE, [good(NODE), 'node --test sum.test.mjs'], 'PASS', PART],
   [

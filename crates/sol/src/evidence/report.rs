@@ -155,6 +155,8 @@ pub enum EvidenceNext {
     },
     AcceptTests,
     ReadProse,
+    /// Only some of the tests about these have run. That was a fair check, so it sends nobody back.
+    RunRest { files: Vec<String> },
     /// The project has no tests, and the model has run this script on its change.
     NameScript {
         script: String,
@@ -211,6 +213,7 @@ impl EvidenceNext {
                 | Self::AcceptOldFailure { .. }
                 | Self::AcceptTests
                 | Self::ReadProse
+                | Self::RunRest { .. }
                 | Self::NameScript { .. }
         )
     }

@@ -193,6 +193,11 @@ impl EvidenceNext {
                 "只改动了文档，未运行检查。请通读一遍，然后运行 /sol accept。",
                 "",
             ),
+            Self::RunRest { files } => say(
+                "Only some of the tests for %1 have run. PASS needs the rest too.",
+                "%1 的测试只运行了一部分。其余测试也通过后才能得到 PASS。",
+                &named(files, lang),
+            ),
             Self::NameScript { script } => say(
                 "Sol found no tests in this project. If `%1` is its check, name it in the setting checkCommands.",
                 "Sol 未在此项目中找到测试。如果 `%1` 就是它的检查，请将其加入 checkCommands 设置。",

@@ -45,6 +45,11 @@ fn module_of(path: &str) -> &str {
     if among("index __init__ mod", file_name(module)) { folder(module) } else { module }
 }
 
+/// Whether the file is what importing its package loads.
+pub fn is_entry(path: &str) -> bool {
+    language(path).is_some() && among("index __init__", stem(path))
+}
+
 pub fn is_named_after(test: &str, source: &str) -> bool {
     let name = stem(test);
     let name = ["test_", "test-"].iter().find_map(|start| name.strip_prefix(start)).unwrap_or(name);

@@ -158,14 +158,17 @@ impl<'a> Judge<'a> {
             return (proofs.is_empty() && !is_vouched_for).then_some(EvidenceNext::ReadProse);
         }
         let suite = self.files.suite()?;
-        let unreached = reach::unreached(suite, work, &proofs)?;
+        let gap = reach::gap(suite, work, &proofs)?;
+        if gap.unreached.is_empty() && !gap.reached_in_part.is_empty() {
+            return Some(EvidenceNext::RunRest { files: gap.reached_in_part });
+        }
         let of_tests = |run: &Weighed| run.kind.runs_tests();
         let would_do = |run: &Weighed| of_tests(run) || (run.kind == CheckKind::Build && !suite.has_tests());
         let stale_pass = runs.last(|run| !run.fresh && run.result == CheckResult::Passed && would_do(run));
         Some(if let Some(run) = runs.last(|run| run.fresh && run.is_hidden() && would_do(run)) {
             EvidenceNext::Unmask { command: run.command() }
         } else if proofs.iter().any(|run| of_tests(run)) {
-            EvidenceNext::Reach { files: unreached }
+            EvidenceNext::Reach { files: gap.unreached }
         } else if let Some(run) =
             runs.last(|run| run.fresh && run.failure == Some(FailureAge::Accepted) && of_tests(run))
         {

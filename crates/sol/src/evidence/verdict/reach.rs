@@ -7,13 +7,21 @@ use super::files::Work;
 use super::runs::Weighed;
 use super::suite::{MOST_READ, Selected, Suite};
 use crate::project::imports::{self, File};
+use crate::project::test_cases::{TestCase, TestFile};
 use crate::project::{kinds, paths};
 
 /// Past this many changed files, only a run that needs no file read reaches one.
 const MOST_TRACED: usize = 60;
 
-/// The files that no proof reaches, if there is a gap. For work that is not known, the gap has no names.
-pub fn unreached(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Vec<String>> {
+/// What the proofs leave open. For work that is not known, it names no file.
+#[derive(Default)]
+pub struct Gap {
+    pub unreached: Vec<String>,
+    /// Only some of their own tests ran.
+    pub reached_in_part: Vec<String>,
+}
+
+pub fn gap(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Gap> {
     let mut selections = Vec::new();
     for proof in proofs {
         match Selected::by(suite, &proof.past.run.command) {
@@ -27,21 +35,49 @@ pub fn unreached(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Vec<S
         }
     }
     if selections.is_empty() || (work.is_unknown && !selections.iter().any(Selected::is_whole_suite)) {
-        return Some(Vec::new());
+        return Some(Gap::default());
     }
     let is_few = work.files.len() <= MOST_TRACED;
-    let is_reached = |file: &FileChange| {
-        let source = Source {
-            change: file,
-            snapshot: if file.kind == ChangeKind::Removed { work.from } else { suite.now },
-        };
-        // Whether a test may go is for the person to say.
-        (file.kind == ChangeKind::Removed && kinds::is_test_file(&file.path))
-            || selections.iter().any(|selected| selected.reaches(source, is_few))
+    let mut gap = Gap::default();
+    // Whether a test may go is for the person to say.
+    let needs_reaching = |file: &&&FileChange| file.kind != ChangeKind::Removed || !kinds::is_test_file(&file.path);
+    for change in work.files.iter().filter(needs_reaching) {
+        let snapshot = if change.kind == ChangeKind::Removed { work.from } else { suite.now };
+        let source = Source { change, snapshot };
+        let reaching: Vec<&Selected> = selections.iter().filter(|it| it.reaches(source, is_few)).collect();
+        if reaching.is_empty() {
+            gap.unreached.push(change.path.clone());
+        } else if is_few && leaves_own_tests_out(suite, &reaching, source) {
+            gap.reached_in_part.push(change.path.clone());
+        }
+    }
+    (!gap.unreached.is_empty() || !gap.reached_in_part.is_empty()).then_some(gap)
+}
+
+/// A run that picks tests by name must pick all those about the file. And since every test imports a
+/// package's entry, no one file of tests answers for that.
+fn leaves_own_tests_out(suite: Suite, reaching: &[&Selected], source: Source) -> bool {
+    let path = &source.change.path[..];
+    let is_entry = imports::is_entry(path);
+    let skips_examples = |run: &Selected| run.skips_examples() && source.file(suite).text.contains("/// ```");
+    let is_enough = |run: &&Selected| !run.picks_by_name() && (!is_entry || run.runs_package_of(path));
+    if reaching.iter().all(|run| skips_examples(run)) {
+        return true;
+    }
+    let Some(language) = kinds::language(path).filter(|_| !reaching.iter().any(is_enough)) else { return false };
+    let files = match is_entry {
+        true => suite.test_files().into_iter().filter(|test| kinds::language(test) == Some(language)).collect(),
+        false => reaching.iter().flat_map(|run| run.files()).collect(),
     };
-    let unreached: Vec<String> =
-        work.files.iter().filter(|file| !is_reached(file)).map(|file| file.path.clone()).collect();
-    (!unreached.is_empty()).then_some(unreached)
+    let source = source.file(suite);
+    likely_tests(suite, files, path).into_iter().filter(|file| is_about(*file, file.text, source)).any(|file| {
+        let picked: Vec<String> = reaching.iter().filter(|run| run.looks_at(file.path)).map(|run| run.picked(file)).collect();
+        let is_own_file = is_entry || file.path == path || imports::is_named_after(file.path, path);
+        let is_left_out = |test: &TestCase| {
+            (is_own_file || imports::uses_names_of(&test.text, source)) && !picked.iter().any(|text| text.contains(&test.text))
+        };
+        !picked.iter().any(|text| text == file.text) && TestFile::read(file.text, language).tests.iter().any(is_left_out)
+    })
 }
 
 /// A changed file, and a snapshot that holds it.
@@ -49,6 +85,13 @@ pub fn unreached(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Vec<S
 struct Source<'a> {
     change: &'a FileChange,
     snapshot: &'a str,
+}
+
+impl<'a> Source<'a> {
+    fn file(self, suite: Suite<'a>) -> File<'a> {
+        let path = &self.change.path;
+        File { path, text: suite.disk.read(self.snapshot, path).unwrap_or_default() }
+    }
 }
 
 impl Selected<'_> {
@@ -72,8 +115,8 @@ impl Selected<'_> {
         if !may_read || (is_by_package && !holds_it) {
             return false;
         }
-        let source = File { path, text: self.suite.disk.read(source.snapshot, path).unwrap_or_default() };
-        let tests = self.likely_tests(path);
+        let source = source.file(self.suite);
+        let tests = likely_tests(self.suite, self.files(), path);
         let any_about =
             |part: &dyn Fn(File) -> String| tests.iter().any(|test| is_about(*test, &part(*test), source));
         let avoids_it = !selection.excluded.is_empty() && any_about(&|test| self.left_out(test));
@@ -119,29 +162,20 @@ impl Selected<'_> {
             }
         }
     }
+}
 
-    /// The files that it runs, or if there are many, those that look closest to `source`.
-    fn likely_tests<'b>(&'b self, source: &'b str) -> Vec<File<'b>> {
-        let mut files = self.files();
-        if self.language() == Some(Ecosystem::Go) {
-            files.retain(|path| paths::folder(path) == paths::folder(source));
-        }
-        if files.len() > MOST_READ {
-            let mentions = self.suite.find(&kinds::TEST_GLOBS, &[paths::stem(source)]);
-            files.sort_by_key(|path| {
-                (
-                    *path != source,
-                    !imports::is_named_after(path, source),
-                    !mentions.iter().any(|it| it == path),
-                )
-            });
-            files.truncate(MOST_READ);
-        }
-        files
-            .into_iter()
-            .map(|path| File { path, text: self.suite.disk.read(self.suite.now, path).unwrap_or_default() })
-            .collect()
+/// The files of tests, or if there are many, those that look closest to `source`.
+fn likely_tests<'a>(suite: Suite<'a>, mut files: Vec<&'a str>, source: &str) -> Vec<File<'a>> {
+    if kinds::language(source) == Some(Ecosystem::Go) {
+        files.retain(|path| paths::folder(path) == paths::folder(source));
     }
+    if files.len() > MOST_READ {
+        let mentions = suite.find(&kinds::TEST_GLOBS, &[paths::stem(source)]);
+        let is_mentioned = |path: &str| mentions.iter().any(|it| it == path);
+        files.sort_by_key(|path| (*path != source, !imports::is_named_after(path, source), !is_mentioned(path)));
+        files.truncate(MOST_READ);
+    }
+    files.into_iter().map(|path| suite.file(path)).collect()
 }
 
 /// Whether `part` of a test file is about `source`.

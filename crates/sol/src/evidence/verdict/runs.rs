@@ -157,7 +157,9 @@ impl<'a> Runs<'a> {
             age: run.failure,
             failing_tests: run.failing_tests(),
         };
-        self.all().filter(is_best).map(report).collect()
+        let listed: Vec<CheckReport> = self.all().filter(is_best).map(report).collect();
+        let last_pass = self.last(|run| run.result == CheckResult::Passed && run.kind.shows_it_works());
+        if listed.is_empty() { last_pass.map(report).into_iter().collect() } else { listed }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::evidence::command::Command;
 use crate::evidence::disk::{Disk, MAX_FOUND};
 use crate::project::imports::File;
 use crate::project::test_cases::TestFile;
-use crate::project::{kinds, paths, test_config};
+use crate::project::{among, kinds, paths, test_config};
 
 /// The most test files that are read to answer one question.
 pub const MOST_READ: usize = 30;
@@ -192,7 +192,14 @@ impl<'a> Selected<'a> {
         is_usual || (files.peek().is_some() && files.all(|path| self.looks_at(path)))
     }
 
+    /// Cargo runs the examples in documentation only when no kind of target is named.
+    pub fn skips_examples(&self) -> bool {
+        let names_targets = |filter: &String| among("--lib --bin --bins --test --tests", filter.split('=').next().unwrap_or_default());
+        self.check.runner == "cargo test" && self.check.scope.filters.iter().any(names_targets)
+    }
+
     pub fn is_whole_suite(&self) -> bool {
+        !self.skips_examples() &&
         self.command.selection == Default::default() && !self.picks_by_name() && self.has_every_file_in("")
     }
 
