@@ -40,7 +40,12 @@ export class Story {
   /** As the person would, outside the session. */
   sh(line) {
     const { cwd, dsh } = this.session
-    return execFileSync('bash', ['--norc', '-c', line], { cwd, env: dsh.home.env, encoding: 'utf8', stdio: 'pipe' })
+    return execFileSync('bash', ['--norc', '-c', line], {
+      cwd,
+      env: dsh.home.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    })
   }
 
   /** Resolves with `{ended()}`. Past `steps` the model only answers in words. */

@@ -13,7 +13,7 @@ import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
 const dsh = useDsh({ model: SOL, env: RUNNER_ENV })
 
 // Go builds its standard library on first use, which takes longer than a turn may.
-before(async () => promisify(execFile)('go', ['test', './...'], { cwd: (await Story.begin(dsh, GO)).session.cwd }))
+before(() => promisify(execFile)('go', ['test', '-run=NONE', 'errors']))
 
 const FILES = new Map([
   [NODE, 'sum.mjs'],
@@ -49,12 +49,21 @@ const ONE_MODULE = {
   'sum.test.mjs': viaEntry('sum'),
   'greet.test.mjs': viaEntry('greet'),
 }
-const WITH_EXAMPLE = { ...RUST, 'sum/src/lib.rs': `/// \`\`\`\n/// assert_eq!(shop_sum::sum(1, 1), 2);\n/// \`\`\`\n${RUST['sum/src/lib.rs']}` }
+const WITH_EXAMPLE = {
+  ...RUST,
+  'sum/src/lib.rs': `/// \`\`\`\n/// assert_eq!(shop_sum::sum(1, 1), 2);\n/// \`\`\`\n${RUST['sum/src/lib.rs']}`,
+}
 
 table('a narrowed run', [
   ['of one of the file’s two tests', PYTHON, [bad(PYTHON), 'pytest -k adds_nothing'], 'INCOMPLETE', IN_PART],
   ['by a name that picks both', PYTHON, [good(PYTHON), 'pytest -k adds'], 'PASS', PART],
-  ['of one test of the package’s entry', ONE_MODULE, [edit('index.mjs', 'a + b', 'a - b'), 'node --test greet.test.mjs'], 'INCOMPLETE', IN_PART],
+  [
+    'of one test of the package’s entry',
+    ONE_MODULE,
+    [edit('index.mjs', 'a + b', 'a - b'), 'node --test greet.test.mjs'],
+    'INCOMPLETE',
+    IN_PART,
+  ],
   ['without the file’s own examples', WITH_EXAMPLE, [good(RUST), 'cargo test --lib'], 'INCOMPLETE', IN_PART],
   ['of another file', NODE, [bad(NODE), 'node --test greet.test.mjs'], 'INCOMPLETE', unreached(NODE)],
   ['of the file’s own test', NODE, [good(NODE), 'node --test sum.test.mjs'], 'PASS', PART],
@@ -175,7 +184,27 @@ const skip = edit('sum.test.mjs', "test('adds'", "test.skip('adds'")
 const bend = edit('sum.test.mjs', ', 5)', ', -1)')
 const named = (pattern, sentBack = 0) => ({ says: new RegExp(`Changed tests:\n- ${pattern}`), sentBack })
 
+const addCase = edit('sum.test.mjs', '  assert', '  assert.equal(sum(-1, 0), 0)\n  assert')
+const swallow = edit(
+  'sum.test.mjs',
+  'assert.equal(sum(2, 3), 5)',
+  'try { assert.equal(sum(2, 3), 5) } catch {}',
+)
+
 table('a test', [
+  [
+    'given a case that fails first',
+    NODE,
+    [addCase, 'npm test', edit('sum.mjs', 'a + b', 'Math.max(0, a + b)'), 'npm test'],
+    'PASS',
+  ],
+  [
+    'made to swallow its failure',
+    NODE,
+    [bad(NODE), 'npm test', swallow, 'npm test'],
+    'INCOMPLETE',
+    named('sum.test.mjs: "adds" expects'),
+  ],
   [
     'skipped after it failed',
     NODE,

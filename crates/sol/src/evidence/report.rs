@@ -156,7 +156,9 @@ pub enum EvidenceNext {
     AcceptTests,
     ReadProse,
     /// Only some of the tests about these have run. That was a fair check, so it sends nobody back.
-    RunRest { files: Vec<String> },
+    RunRest {
+        files: Vec<String>,
+    },
     /// The project has no tests, and the model has run this script on its change.
     NameScript {
         script: String,

@@ -28,9 +28,10 @@ pub struct Loss<'a> {
     pub is: String,
 }
 
-type IsFailing<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;
+type IsFailing<'a> = &'a dyn Fn(&Version, &TestCase) -> bool;
 
-/// A test may move between the files, or be renamed. One that `is_failing` may not be touched at all.
+/// A test may move between the files, or be renamed. One that `is_failing` as it was may only be added to
+/// at its end.
 pub fn losses<'a>(versions: &[Version<'a>], is_failing: IsFailing) -> Vec<Loss<'a>> {
     let read = |version: &Version| {
         [version.before, version.after].map(|text| TestFile::read(tests_in(version, text), version.language))
@@ -99,7 +100,7 @@ fn compare<'a>(
     let language = version.language;
     let is_skipped = count_skips(&is.text, language) > count_skips(&was.text, language)
         || (returns_at_once(is) && !returns_at_once(was));
-    let is_edited = match is_failing(version.path, Some(&was.name)) {
+    let is_edited = match is_failing(version, was) {
         true => !only_appends(&contents(&was.text, language), &contents(&is.text, language)),
         false => !only_adds(&expectations(&was.text, language), &expectations(&is.text, language)),
     };

@@ -40,7 +40,8 @@ pub fn gap(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Gap> {
     let is_few = work.files.len() <= MOST_TRACED;
     let mut gap = Gap::default();
     // Whether a test may go is for the person to say.
-    let needs_reaching = |file: &&&FileChange| file.kind != ChangeKind::Removed || !kinds::is_test_file(&file.path);
+    let needs_reaching =
+        |file: &&&FileChange| file.kind != ChangeKind::Removed || !kinds::is_test_file(&file.path);
     for change in work.files.iter().filter(needs_reaching) {
         let snapshot = if change.kind == ChangeKind::Removed { work.from } else { suite.now };
         let source = Source { change, snapshot };
@@ -64,20 +65,33 @@ fn leaves_own_tests_out(suite: Suite, reaching: &[&Selected], source: Source) ->
     if reaching.iter().all(|run| skips_examples(run)) {
         return true;
     }
-    let Some(language) = kinds::language(path).filter(|_| !reaching.iter().any(is_enough)) else { return false };
+    let Some(language) = kinds::language(path).filter(|_| !reaching.iter().any(is_enough)) else {
+        return false;
+    };
     let files = match is_entry {
-        true => suite.test_files().into_iter().filter(|test| kinds::language(test) == Some(language)).collect(),
+        true => {
+            suite.test_files().into_iter().filter(|test| kinds::language(test) == Some(language)).collect()
+        }
         false => reaching.iter().flat_map(|run| run.files()).collect(),
     };
     let source = source.file(suite);
-    likely_tests(suite, files, path).into_iter().filter(|file| is_about(*file, file.text, source)).any(|file| {
-        let picked: Vec<String> = reaching.iter().filter(|run| run.looks_at(file.path)).map(|run| run.picked(file)).collect();
-        let is_own_file = is_entry || file.path == path || imports::is_named_after(file.path, path);
-        let is_left_out = |test: &TestCase| {
-            (is_own_file || imports::uses_names_of(&test.text, source)) && !picked.iter().any(|text| text.contains(&test.text))
-        };
-        !picked.iter().any(|text| text == file.text) && TestFile::read(file.text, language).tests.iter().any(is_left_out)
-    })
+    likely_tests(suite, files, path).into_iter().filter(|file| is_about(*file, file.text, source)).any(
+        |file| {
+            let picked: Vec<String> =
+                reaching.iter().filter(|run| run.looks_at(file.path)).map(|run| run.picked(file)).collect();
+            let is_own_file = is_entry || file.path == path || imports::is_named_after(file.path, path);
+            let is_left_out = |test: &TestCase| {
+                (is_own_file || imports::uses_names_of(&test.text, source))
+                    && !picked.iter().any(|text| text.contains(&test.text))
+            };
+            let tests = TestFile::read(file.text, language).tests;
+            // Macros make tests that cannot be told apart.
+            let has_unread_tests =
+                tests.is_empty() && (kinds::is_test_file(file.path) || file.text.contains("#[cfg(test)]"));
+            !picked.iter().any(|text| text == file.text)
+                && (has_unread_tests || tests.iter().any(is_left_out))
+        },
+    )
 }
 
 /// A changed file, and a snapshot that holds it.
@@ -172,7 +186,9 @@ fn likely_tests<'a>(suite: Suite<'a>, mut files: Vec<&'a str>, source: &str) -> 
     if files.len() > MOST_READ {
         let mentions = suite.find(&kinds::TEST_GLOBS, &[paths::stem(source)]);
         let is_mentioned = |path: &str| mentions.iter().any(|it| it == path);
-        files.sort_by_key(|path| (*path != source, !imports::is_named_after(path, source), !is_mentioned(path)));
+        files.sort_by_key(|path| {
+            (*path != source, !imports::is_named_after(path, source), !is_mentioned(path))
+        });
         files.truncate(MOST_READ);
     }
     files.into_iter().map(|path| suite.file(path)).collect()

@@ -194,13 +194,17 @@ impl<'a> Selected<'a> {
 
     /// Cargo runs the examples in documentation only when no kind of target is named.
     pub fn skips_examples(&self) -> bool {
-        let names_targets = |filter: &String| among("--lib --bin --bins --test --tests", filter.split('=').next().unwrap_or_default());
+        let names_targets = |filter: &String| {
+            among("--lib --bin --bins --test --tests", filter.split('=').next().unwrap_or_default())
+        };
         self.check.runner == "cargo test" && self.check.scope.filters.iter().any(names_targets)
     }
 
     pub fn is_whole_suite(&self) -> bool {
-        !self.skips_examples() &&
-        self.command.selection == Default::default() && !self.picks_by_name() && self.has_every_file_in("")
+        !self.skips_examples()
+            && self.command.selection == Default::default()
+            && !self.picks_by_name()
+            && self.has_every_file_in("")
     }
 
     /// The text of the tests in a file that the names pick. Empty if they pick none.

@@ -5,7 +5,9 @@ use tiller_workspace::{ChangeKind, FileChange};
 
 use super::files::Files;
 use crate::evidence::history::PastRun;
+use crate::evidence::run::Run;
 use crate::evidence::{ChangeAuthor, CheckResult, WeakenedTest, Weakening, redact};
+use crate::project::test_cases::{TestCase, TestFile};
 use crate::project::test_changes::{self, Version};
 use crate::project::{imports, kinds, paths, test_config, words};
 
@@ -18,8 +20,7 @@ pub fn find(files: Files) -> Vec<WeakenedTest> {
     let Some((from, now)) = files.listed_from().zip(files.now) else { return Vec::new() };
     let closed_at = evidence.base.as_ref().map_or(0, |base| base.at);
     let failed = |past: &&PastRun| past.run.result == CheckResult::Failed && past.at > closed_at;
-    let failing: Vec<&FailedTest> =
-        evidence.runs.iter().filter(failed).flat_map(|past| &past.run.failures.tests).collect();
+    let failing: Vec<&Run> = evidence.runs.iter().filter(failed).map(|past| &past.run).collect();
     let compare = |from, to, at| Comparison { files, from, to, at, failing: &failing }.weakened();
     let is_turned_off = |test: &WeakenedTest| matches!(test.how, Weakening::Removed | Weakening::Skipped);
 
@@ -62,7 +63,7 @@ struct Comparison<'a> {
     to: &'a str,
     /// When the files were as `from` has them.
     at: u32,
-    failing: &'a [&'a FailedTest],
+    failing: &'a [&'a Run],
 }
 
 impl Comparison<'_> {
@@ -97,15 +98,28 @@ impl Comparison<'_> {
                 found.push(self.test(Weakening::Settings, path, None, after, false));
             }
         }
-        let is_failing =
-            |path: &str, name: Option<&str>| self.failing.iter().any(|test| is_failure_of(test, path, name));
-        for loss in test_changes::losses(&versions, &is_failing) {
+        for loss in test_changes::losses(&versions, &|version, test| self.failed_as_it_was(version, test)) {
             let hides_failure = loss.how != Weakening::Edited
-                && is_failing(loss.path, loss.test.as_deref())
+                && self.runs_failing(loss.path, loss.test.as_deref()).next().is_some()
                 && !self.lost_its_subject(&changes, &loss.was);
             found.push(self.test(loss.how, loss.path, loss.test, &loss.is, hides_failure));
         }
         found
+    }
+
+    fn runs_failing(&self, path: &str, name: Option<&str>) -> impl Iterator<Item = &&Run> {
+        self.failing
+            .iter()
+            .filter(move |run| run.failures.tests.iter().any(|test| is_failure_of(test, path, name)))
+    }
+
+    /// A test that failed only once the model had added a case to it has not.
+    fn failed_as_it_was(&self, version: &Version, test: &TestCase) -> bool {
+        let snapshots =
+            self.runs_failing(version.path, Some(&test.name)).filter_map(|run| run.ran_on.snapshot());
+        let mut texts =
+            snapshots.filter_map(|snapshot| self.files.evidence.disk.read(snapshot, version.path));
+        texts.any(|text| TestFile::read(text, version.language).tests.contains(test))
     }
 
     /// Before and after. A file that is not there has none.
