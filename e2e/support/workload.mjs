@@ -242,7 +242,7 @@ async function tasks({ dsh, live, did, pick, word }) {
     const work = () => session.prompt(script(live, steps, 'Fix the bug'))
     const outcome = async () => {
       const { verdict, changed } = await view(stored)
-      return `${verdict} ${changed}`
+      return `${verdict} ${changed.map(({ path }) => path)}`
     }
     await did('task', `${session.id} verdict`, `PASS ${file}`, work, outcome)
     if (steps[0] !== change) continue

@@ -217,7 +217,10 @@ describe('awkward input', { concurrency: true }, () => {
       { text: `${HALF}.`, finish: null },
     ])
     const { changed, verdict } = await view(session)
-    assert.deepEqual([changed, verdict, session.file('a.mjs')], [['a.mjs'], 'PASS', `// ${MENDED}`])
+    assert.deepEqual(
+      [changed.map(({ path }) => path), verdict, session.file('a.mjs')],
+      [['a.mjs'], 'PASS', `// ${MENDED}`],
+    )
 
     await session.command('/plan')
     const turn = play(session, [bash(`echo ${HALF} > b.txt`), echo])

@@ -1,28 +1,19 @@
 import assert from 'node:assert/strict'
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterEach, describe, test } from 'node:test'
+import { parse } from 'yaml'
 import { useDsh } from '../support/dsh.mjs'
 import { trappable } from '../support/faults.mjs'
-import { mockSettings, ROOT } from '../support/home.mjs'
+import { mockSettings, ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { bash, call, latch, textOf } from '../support/mock.mjs'
 import { delegate, lines, mend, PROJECT, read, runTests, SOL, verdict, view, write } from '../support/sol.mjs'
+import { RUNNER_ENV, Story } from '../support/story.mjs'
+import { afterSubagents } from '../support/subagents.mjs'
 import { until } from '../support/until.mjs'
 
 const SOL_KIT = join(ROOT, 'e2e/fixtures/sol-kit.mjs')
 const withSolKit = (config) => [{ insert: [{ id: 'sol-kit', name: SOL_KIT, config }] }]
-
-/** Runners that print and exit as `.output` and `.status` in the workspace say. Nothing is really published. */
-function installRunners({ home }) {
-  const folder = join(home.folder, 'bin')
-  mkdirSync(folder)
-  for (const name of ['npm', 'npx', 'pnpm', 'cargo', 'go', 'pytest', 'python', 'git']) {
-    const script = `#!/bin/sh\ncat "$(dirname "$PWD")/.output" .output 2>/dev/null\nexit $(cat .status 2>/dev/null)\n`
-    writeFileSync(join(folder, name), script)
-    chmodSync(join(folder, name), 0o755)
-  }
-  home.env.PATH = folder + delimiter + home.env.PATH
-}
 
 const dsh = useDsh({
   model: SOL,
@@ -30,11 +21,8 @@ const dsh = useDsh({
     ...withSolKit(),
     { insert: [{ id: 'browser', name: join(ROOT, 'e2e/fixtures/browser-tool.mjs') }] },
   ],
-  env: trappable('solstate_apply'),
-  async prepare(dsh) {
-    await dsh.home.install(undefined, 'headless')
-    installRunners(dsh)
-  },
+  env: { ...RUNNER_ENV, ...trappable('solstate_apply') },
+  prepare: (dsh) => dsh.home.install(undefined, 'headless'),
   settings(mock) {
     const { mock: provider } = mockSettings(mock)['llm-pi-ai'].providers
     const thinker = {
@@ -54,12 +42,7 @@ const dsh = useDsh({
 const open = (options) => dsh.newSession({ files: PROJECT, model: SOL, ...options })
 const on = (trigger, steps) => dsh.mock.on(trigger, steps)
 const sent = (trigger) => dsh.mock.sent(trigger)
-const phasesTold = (trigger) =>
-  [
-    ...sent(trigger)
-      .at(-1)
-      .text.matchAll(/Phase: (\w+)/g),
-  ].map(([, phase]) => phase)
+const changed = async (session) => (await view(session)).changed.map(({ path }) => path)
 const spending = (step, fresh, cached = 0) => ({
   ...step,
   usage: {
@@ -73,7 +56,7 @@ test('turned on after the fact, Sol does not trust a pass that a child worked af
   t.after(() => dsh.configure('tiller-sol'))
   const session = await dsh.newSession({ files: PROJECT, model: 'mock-b' })
   const errand = dsh.mock.on('Add the extra module', [write('extra.mjs'), 'Added.'])
-  const steps = [read('sum.mjs'), mend, runTests, delegate(errand), 'Done.']
+  const steps = [read('sum.mjs'), mend, runTests, delegate(errand), afterSubagents(dsh)]
   await session.prompt(dsh.mock.on('Fix the sum, then add a module', steps))
   assert.ok(session.file('extra.mjs'))
   await dsh.configure('tiller-sol', { modelPatterns: ['*'] })
@@ -93,12 +76,12 @@ describe('a task', () => {
       'Checked.',
     ])
     assert.equal((await session.prompt(task)).reason.kind, 'completed')
-    assert.deepEqual(phasesTold(task), ['inspect', 'fix', 'review'])
-    assert.match(sent(task)[0].text, /Profile: modify/)
-    assert.match(sent(task)[4].text, /not verified yet.*node --test/)
+    assert.doesNotMatch(sent(task).at(-1).text, /Phase:|Profile:/)
+    assert.match(sent(task)[4].text, /not verified yet: the evidence is INCOMPLETE/)
     const { text } = await session.command('/sol verify')
-    assert.match(text, /^PASS\n.*- sum\.mjs\n.*node --test.*passed, fresh/s)
-    assert.equal((await lines(session)).Phase, 'complete')
+    assert.match(text, /^PASS\n.*- sum\.mjs \(\+1 -1\)\n.*node --test.*passed, fresh/s)
+    const { phase, track } = await view(session)
+    assert.deepEqual([phase, track.filter(({ visited }) => !visited)], ['complete', []])
 
     const more = on('Also add a helper', [write('helper.mjs'), runTests, 'Added.'])
     await session.prompt(more)
@@ -114,13 +97,13 @@ describe('a task', () => {
     })
   })
 
-  test('that claims success unchecked is sent back twice and stays INCOMPLETE; prose is let be', async () => {
+  test('that claims success unchecked is sent back once and stays INCOMPLETE; prose is let be', async () => {
     const session = await open()
     const task = on('Add a.mjs', [write('a.mjs'), bash('cat sum.mjs'), 'Tests pass.'])
     await session.prompt(task)
-    assert.equal(sent(task).length, 5)
+    assert.equal(sent(task).length, 4)
     assert.match((await session.command('/sol verify')).text, /^INCOMPLETE\n.*Next: Run the project's tests/s)
-    assert.equal((await lines(session, 'workflow'))['Fix rounds'], '2 / 2')
+    assert.equal((await lines(session, 'workflow'))['Fix rounds'], '1 / 2')
 
     const prose = on('Write a README', [write('README.md', '# Sum\n'), 'Written.'])
     await (await open()).prompt(prose)
@@ -136,12 +119,15 @@ describe('a task', () => {
     await session.prompt(on('Fix sum in a program', [check]))
     assert.equal(await verdict(session), 'PASS')
     await session.command('/sol mode frontend')
-    assert.match((await session.command('/sol verify')).text, /^INCOMPLETE.*Browser check: none ran/s)
+    assert.match((await session.command('/sol verify')).text, /Browser check: none ran/)
+    const restyle = program(`await tools.write({ file_path: 'a.css', content: '' })`)
+    await session.prompt(on('Also add a.css', [restyle, check]))
+    assert.match((await session.command('/sol verify')).text, /^INCOMPLETE.*Next: Check the changed page/s)
     await session.command('/sol mode auto')
     await session.prompt(
       on('Also add b.mjs', [program(`await tools.write({ file_path: 'b.mjs', content: '' })`)]),
     )
-    assert.deepEqual((await view(session)).changed, ['sum.mjs', 'b.mjs'])
+    assert.deepEqual(await changed(session), ['a.css', 'b.mjs', 'sum.mjs'])
     assert.equal(await verdict(session), 'INCOMPLETE')
   })
 })
@@ -157,6 +143,7 @@ describe('policy', () => {
       write('a.mjs'),
       bash('ls'),
       delegate(child),
+      afterSubagents(dsh),
     ])
     await session.prompt(task)
     const [, edited, written, listed] = dsh.mock.toolResults(task)
@@ -168,13 +155,12 @@ describe('policy', () => {
       [PROJECT['sum.mjs'], undefined, undefined],
     )
     assert.equal((await lines(session)).Profile, 'review')
-    assert.equal(await verdict(session), 'PASS')
+    assert.equal(await verdict(session), 'UNCHANGED')
   })
 
   test('follows the model really selected, and another route gets nothing', async () => {
     const session = await open({ model: 'mock-a' })
     assert.equal((await view(session)).active, false)
-    await session.command('/sol review')
     const signal = await session.projection('tillerSol')
     const elsewhere = on('Write on another model', [write('a.mjs')])
     await session.prompt(elsewhere)
@@ -185,7 +171,7 @@ describe('policy', () => {
     await session.selectModel(SOL)
     assert.equal((await view(session)).active, true)
     assert.equal((await lines(session))['Input tokens'], '0')
-    await session.prompt(on('Write on Sol', [write('b.mjs')]))
+    await session.prompt(on('Explain it, and change nothing', [write('b.mjs')]))
     assert.notDeepEqual(await session.projection('tillerSol'), signal)
 
     await session.selectModel('mock-b')
@@ -222,34 +208,33 @@ describe('policy', () => {
   })
 
   test('a risky action waits for confirmation, and the word alone does not', async () => {
-    const session = await open({ files: { '.output': 'published' } })
-    const task = on('Bump the version and publish', [write('NOTES.md'), bash('npm publish')])
-    const turn = await session.send(task)
-    await session.answer('Deny')
-    await turn.ended()
-    assert.ok(session.file('NOTES.md'))
-    assert.match(dsh.mock.toolResults(task)[1], /did not confirm/)
-    assert.equal(await verdict(session), 'BLOCKED')
-    await session.command('/sol confirm')
-    await session.prompt(on('Publish it now', [bash('npm publish')]))
-    assert.match(dsh.mock.toolResults('Publish it now')[0], /published/)
+    const story = await Story.begin(dsh, PROJECT, { model: SOL })
+    story.sh('git init -q --bare "$PWD.git" && git remote add origin "$PWD.git"')
+    const push = bash('git push origin main')
+    const turn = await story.start('Add release notes and publish', [write('NOTES.md'), push])
+    await story.session.answer('Deny')
+    await (await turn.ended()).expect('BLOCKED', { says: /NOTES\.md/ })
+    assert.match(story.toolResults[1], /did not confirm/)
+    assert.equal(story.sh('git ls-remote origin'), '')
+    await story.session.command('/sol confirm')
+    await story.ask('Publish it now', [push])
+    assert.match(story.sh('git ls-remote origin'), /refs\/heads\/main/)
   })
 })
 
 describe('recovery', () => {
   const failing = (status, message) => () => ({ status, error: { message } })
 
-  test('quota and auth stop at once, with the reason', async () => {
+  test('quota and auth stop at once, with the reason, and block even a PASS until a request works', async () => {
+    const story = await new Story(await open()).ask('Fix the sum', [read('sum.mjs'), mend, runTests])
     for (const [status, message, reason] of [
       [429, 'insufficient_quota', /quota/],
       [401, 'bad key', /API key/],
     ]) {
-      const session = await open()
-      const task = on(`Fix it, ${status}`, failing(status, message))
-      await session.prompt(task)
-      assert.equal(sent(task).length, 1)
-      assert.equal(await verdict(session), 'BLOCKED')
-      assert.match((await lines(session)).Blocked, reason)
+      await (await story.ask('Fix it further', failing(status, message))).expect('BLOCKED')
+      assert.equal(sent(story.trigger).length, 1)
+      assert.match((await lines(story.session)).Blocked, reason)
+      await (await story.ask('continue')).expect('PASS')
     }
   })
 
@@ -269,11 +254,12 @@ describe('recovery', () => {
 describe('loops', () => {
   test('a child that only relabels its call is warned, then stopped, and its parent is told', async () => {
     const child = on('Keep listing', ({ step }) => bash('ls', { description: `Look ${step}` }))
-    const task = on('Fix it with a helper', [delegate(child), 'It looped.'])
+    const task = on('Fix it with a helper', [delegate(child), afterSubagents(dsh, 'It looped.')])
     assert.equal((await (await open()).prompt(task)).reason.kind, 'completed')
     assert.equal(sent(child).length, 8)
     assert.match(sent(child)[4].text, /\[Sol: loop\]/)
-    assert.match(sent(task)[1].text, /was stopped before it finished.*repeated 8 times/)
+    const isTold = ({ text }) => /was stopped before it finished.*repeated 8 times/.test(text)
+    await until('the parent to be told', () => dsh.mock.requests.some(isTold))
   })
 
   test('polling goes on, a cycle ends the turn with the reason, and a message unblocks it', async () => {
@@ -282,7 +268,7 @@ describe('loops', () => {
       session.writeFile('log.txt', `${session.file('log.txt') ?? ''}line\n`)
       return read('log.txt')
     }
-    const cycle = [read('sum.mjs'), write('a.mjs'), bash('npm test')]
+    const cycle = [read('sum.mjs'), write('a.mjs'), runTests]
     const task = on('Fix it round and round', ({ step }) => (step < 10 ? poll() : cycle[(step - 10) % 3]))
     const { reason } = await session.prompt(task)
     assert.match(reason.error.message, /same 3 calls were repeated 8 times/)
@@ -322,7 +308,8 @@ describe('settings', () => {
     await cap(1000)
     const session = await open()
     const child = on('Spend a little', [spending(write('c.mjs'), 500)])
-    const task = on('Fix it within the cap', [spending(delegate(child), 600)])
+    const waiting = afterSubagents(dsh, spending(read('sum.mjs'), 0))
+    const task = on('Fix it within the cap', [spending(delegate(child), 600), waiting])
     assert.match(
       (await session.prompt(task)).reason.error.message,
       /1100 \/ 1000 \(maxInputTokens\).*Raise it/,
@@ -330,8 +317,8 @@ describe('settings', () => {
     const meanwhile = on('Then add d.mjs', [write('d.mjs')])
     await session.prompt(meanwhile)
     assert.deepEqual(
-      [task, child, meanwhile].map((it) => sent(it).length),
-      [1, 1, 0],
+      [child, meanwhile].map((it) => sent(it).length),
+      [1, 0],
     )
     assert.equal(session.file('c.mjs'), undefined)
     await cap(100_000)
@@ -365,7 +352,7 @@ describe('settings', () => {
       ['low, medium, high', '50000'],
     )
     await session.selectModel('mock-a')
-    assert.deepEqual(await asked('/sol status'), [undefined, false])
+    assert.deepEqual(await asked('/sol off'), [undefined, false])
   })
 
   test('/sol reset clears the saved settings and says what they were', async () => {
@@ -376,69 +363,45 @@ describe('settings', () => {
   })
 })
 
-describe('evidence, through the real agent loop', () => {
-  const cases = readFileSync(join(ROOT, 'e2e/cases/evidence.jsonl'), 'utf8')
-    .trim()
-    .split('\n')
-    .map(JSON.parse)
+describe('refusals', () => {
   const ESCALATION = { sandbox_permissions: 'danger-full-access', justification: 'It is needed.' }
-  const FAILURES = { QUOTA: [429, 'insufficient_quota'], AUTH: [401, 'bad key'] }
 
-  /** The model's replies for one history. Only the runners are stand-ins: the shell, the edits and the refusals are real. */
-  function script(session, { steps, final_claim }) {
-    const seen = new Set()
-    const replies = steps.flatMap(({ tool, path, command, exit_code, output = '', error, background }, n) => {
-      const refused = error === 'approval_rejected' && ESCALATION
-      if (tool === 'model_request')
-        return { status: FAILURES[error][0], error: { message: FAILURES[error][1] } }
-      if (tool === 'write') return write(path)
-      if (tool === 'bash') {
-        return () => {
-          for (const folder of ['.', 'web']) {
-            session.writeFile(`${folder}/.output`, folder === '.' ? output : '')
-            // Behind a pipe or `|| true` the line exits 0, though the runner did not.
-            session.writeFile(`${folder}/.status`, String(exit_code || Number(/[1-9] failed/.test(output))))
-          }
-          return bash(command, { ...refused, ...(background && { run_in_background: true }) })
-        }
-      }
-      const unread = !seen.has(path) && error !== 'FS_NOT_OBSERVED'
-      if (unread) seen.add(path)
-      if (tool === 'read') return read(path)
-      const edit = call('edit', { file_path: path, old_string: 'end', new_string: `${n} end`, ...refused })
-      return unread ? { calls: [...read(path).calls, ...edit.calls] } : edit
-    })
-    return [...replies, final_claim]
+  async function rejectApproval(session) {
+    const mine = ({ type, sessionId }) => type === 'approval/requested' && sessionId === session.id
+    const { rpcId, approvalId } = await until('an approval', () => dsh.asked.find(mine))
+    await dsh.respond(rpcId, { sessionId: session.id, approvalId, outcome: 'rejected' })
   }
 
-  async function judge(history, number) {
-    const named = history.steps.flatMap(({ tool, path, command }) =>
-      tool === 'write' ? [] : (path ?? command?.match(/(?<=sed -i '.*' )\w\S+/) ?? []),
-    )
-    const files = Object.fromEntries([...named, 'tsconfig.json', 'build/a.js'].map((path) => [path, 'end\n']))
-    const session = await dsh.newSession({ files })
-    if (history.steps.some(({ output }) => output?.includes('[sandbox:')))
-      await session.command('/permission read-only')
-    const turn = await session.send(on(`Fix the bug (history ${number}).`, script(session, history)))
-    if (history.steps.some(({ error }) => error === 'approval_rejected')) {
-      const mine = ({ type, sessionId }) => type === 'approval/requested' && sessionId === session.id
-      const { rpcId, approvalId } = await until('an approval', () => dsh.asked.find(mine))
-      await dsh.respond(rpcId, { sessionId: session.id, approvalId, outcome: 'rejected' })
+  test('a rejected approval blocks, unless the work then gets done another way', async () => {
+    const escalated = bash('node --test', ESCALATION)
+    const edit = call('edit', { ...mend.calls[0].args, ...ESCALATION })
+    for (const [steps, expected, says] of [
+      [[mend, escalated], 'BLOCKED', /`node --test` was refused/],
+      [[edit], 'BLOCKED', /Changed files: none.*`sum\.mjs` was refused/s],
+      [[mend, escalated, runTests], 'PASS', /passed, fresh/],
+    ]) {
+      const story = new Story(await open())
+      const turn = await story.start('Fix the sum', [read('sum.mjs'), ...steps])
+      await rejectApproval(story.session)
+      await (await turn.ended()).expect(expected, { says })
     }
-    await turn.ended()
-    return verdict(session)
-  }
+  })
 
-  test('every history gets its verdict', async () => {
-    await open()
-    await dsh.configure('tiller-sol', { maxFixRounds: 0 })
-    const queue = cases.entries()
-    const verdicts = {}
-    const work = async () => {
-      for (const [number, history] of queue) verdicts[history.name] = await judge(history, number)
-    }
-    await Promise.all([work(), work(), work(), work()]).finally(() => dsh.configure('tiller-sol'))
-    assert.deepEqual(verdicts, Object.fromEntries(cases.map(({ name, verdict }) => [name, verdict])))
+  test("the sandbox's denial blocks a command or an edit, until the person lifts it", async () => {
+    const story = new Story(await open())
+    await story.session.command('/permission read-only')
+    await story.ask('Fix the sum', [bash('sed -i s/-/+/ sum.mjs')])
+    await story.expect('BLOCKED', { says: /Changed files: none.*`sed .*` was refused/s })
+    await story.ask('Fix the sum with an edit', [read('sum.mjs'), mend])
+    await story.expect('BLOCKED', { says: /`sum\.mjs` was refused/ })
+    await story.session.command('/permission workspace-write')
+    await (await story.ask('Try again', [mend, runTests])).expect('PASS')
+  })
+
+  test('a failing test that prints the words of a refusal is a failure', async () => {
+    const words = 'Error: the user rejected tool "bash"; insufficient_quota'
+    const files = { ...PROJECT, 'sum.test.mjs': `${PROJECT['sum.test.mjs']}console.log('${words}')\n` }
+    await (await new Story(await open({ files })).ask('Fix the sum', [runTests])).expect('FAIL')
   })
 })
 
@@ -454,9 +417,15 @@ describe('presets and other plugins', () => {
 
   test('the preset holds stock rows only, and turns Sol on for any model', async () => {
     assert.equal((await (await open()).command('/sol preset')).kind, 'success')
-    const folder = join(dsh.home.path, '.agent-presets/sol')
-    assert.doesNotMatch(readFileSync(join(folder, 'agent.cordis.yml'), 'utf8'), /tiller/i)
-    assert.match(readFileSync(join(folder, 'preset.yml'), 'utf8'), /Sol workflow/)
+    const stored = (path) => parse(readFileSync(join(dsh.home.path, path), 'utf8'), { logLevel: 'error' })
+    const rows = () => stored('profiles/web/cordis.patch.yml').flatMap(({ insert = [] }) => insert)
+    const plugins = ON_OLD_HOST
+      ? stored('.agent-presets/sol/agent.cordis.yml')
+      : rows().find(({ config }) => config?.id === 'sol').config.plugins
+    assert.ok(plugins.length > 0)
+    assert.doesNotMatch(JSON.stringify(plugins), /tiller/i)
+    const { presets } = await dsh.rpc('agentPreset.list')
+    assert.match(presets.find(({ id }) => id === 'sol').description, /Sol workflow/)
     const again = await dsh.tiller('sol/preset', { lang: 'en' }, '/tiller-local')
     assert.deepEqual([again.installed, /already there/.test(again.message)], [true, true])
 
@@ -464,7 +433,7 @@ describe('presets and other plugins', () => {
     const task = on('Add a.mjs with the preset', [write('a.mjs')])
     await session.prompt(task)
     assert.match(textOf(sent(task)[0].body.messages[0]), /# Sol workflow/)
-    assert.deepEqual([await verdict(session), (await lines(session))['Input tokens']], ['INCOMPLETE', '400'])
+    assert.deepEqual([await verdict(session), (await lines(session))['Input tokens']], ['INCOMPLETE', '300'])
   })
 
   test('each overlay does what it says', async () => {
@@ -478,7 +447,8 @@ describe('presets and other plugins', () => {
       ['opencode', async () => (await active()) === 'false,false,true'],
       ['strict-budgets', async () => (await lines(sol, 'budget')).Limits === 'stop the work'],
     ]) {
-      await dsh.applyPatch(readFileSync(join(ROOT, `presets/overlays/${name}.patch.yml`), 'utf8'), holds)
+      const overlay = readFileSync(join(ROOT, `presets/overlays/${name}.patch.yml`), 'utf8')
+      await dsh.applyPatch(parse(overlay), holds)
       const { features } = await dsh.tiller('status', { lang: 'en' })
       assert.deepEqual(
         features.flatMap(({ problems }) => problems),
@@ -506,15 +476,16 @@ describe('state', () => {
     }
   }
 
-  test('is folded again after the core traps, and the call that trapped it counts as a change', async () => {
+  test('is folded again after the core traps, and what the call that trapped it changed is not lost', async () => {
     const session = await open()
     await session.command('/sol mode coding')
     await session.prompt(on('Mend sum before the trap', [read('sum.mjs'), mend, runTests]))
     assert.equal(await verdict(session), 'PASS')
-    const { reason } = await session.prompt(on('please continue', [bash('echo trap-now')]))
+    const { reason } = await session.prompt(on('please continue', [bash('echo // trap-now >> sum.mjs')]))
     assert.equal(reason.kind, 'completed')
     const { mode, changed, verdict: after } = await view(session)
-    assert.deepEqual([mode, changed, after], ['coding', ['sum.mjs', 'unreadable-call'], 'INCOMPLETE'])
+    const sum = { path: 'sum.mjs', kind: 'modified', lines: { added: 2, removed: 1 }, author: 'model' }
+    assert.deepEqual([mode, changed, after], ['coding', [sum], 'INCOMPLETE'])
   })
 
   test("survives a fork, compaction and kill -9, children's work included; DSH boots beside another /sol", async () => {
@@ -537,8 +508,8 @@ describe('state', () => {
     await until("the turn that the child's end starts", ended)
     const before = await lasting(session)
     assert.deepEqual(
-      [before.verdict, before.changed, before.mode],
-      ['INCOMPLETE', ['sum.mjs', 'c.mjs'], 'coding'],
+      [before.verdict, await changed(session), before.mode],
+      ['INCOMPLETE', ['c.mjs', 'sum.mjs'], 'coding'],
     )
 
     assert.deepEqual(await lasting(await session.fork()), before)

@@ -6,7 +6,7 @@ import { test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { records } from '../support/faults.mjs'
 import { bash } from '../support/mock.mjs'
-import { lines, write } from '../support/sol.mjs'
+import { lines, read, runTests, verdict, view, write } from '../support/sol.mjs'
 import { loadStored } from '../support/stored.mjs'
 import { script, Tree, timesIn } from '../support/tree.mjs'
 
@@ -62,11 +62,41 @@ test('a repaired reply keeps its row, and is in the history', async () => {
   assert.deepEqual(await records(repaired, 'tiller-repair'), ['{"v":1,"kind":"answer"}'])
 })
 
+test("Sol's open work stays open with its checks, and a session that only read is UNCHANGED", async () => {
+  for (const [name, expected, files, check] of [
+    ['sol-failing', 'FAIL', ['sum.mjs'], /^node --test: failed/],
+    ['sol-passing', 'INCOMPLETE', ['sum.mjs'], /^node --test: passed · stale/],
+    ['sol-delegating', 'INCOMPLETE', ['notes.mjs', 'sum.mjs'], /^node --test: passed · stale/],
+    ['sol-question', 'UNCHANGED', [], /^$/],
+  ]) {
+    const { changed, checks } = await view(sessions[name])
+    assert.deepEqual(
+      [await verdict(sessions[name]), changed.map(({ path }) => path)],
+      [expected, files],
+      name,
+    )
+    assert.match(checks.map(({ command, detail }) => `${command}: ${detail}`).join(), check, name)
+  }
+})
+
 test("Sol's sessions keep their mode and their records, and take a turn", async () => {
   assert.equal((await lines(sessions['sol-failing'])).Mode, 'coding (chosen)')
   assert.match((await records(sessions['sol-delegating'], 'sol-record')).join(), /"kind":"children"/)
   for (const name of ['sol-failing', 'sol-passing', 'sol-delegating', 'sol-question']) {
+    const before = await verdict(sessions[name])
     const { reason } = await sessions[name].prompt(script(dsh, ['It adds.'], 'What is sum.mjs for?'))
-    assert.equal(reason.kind, 'completed', name)
+    assert.deepEqual([reason.kind, await verdict(sessions[name])], ['completed', before], name)
+  }
+})
+
+test("Sol's open work gets PASS from a whole passing run", async () => {
+  const repair = [read('sum.mjs'), write('sum.mjs', 'export const sum = (a, b) => a + b\n')]
+  for (const [name, steps] of [
+    ['sol-failing', repair],
+    ['sol-passing', []],
+    ['sol-delegating', []],
+  ]) {
+    await sessions[name].prompt(script(dsh, [...steps, runTests], 'Finish the fix'))
+    assert.equal(await verdict(sessions[name]), 'PASS', name)
   }
 })
