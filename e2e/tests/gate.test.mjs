@@ -197,7 +197,7 @@ describe('in Plan', { concurrency: true }, () => {
     const turn = await session.send(
       dsh.mock.on('use notes', [call('mcp__notes__find'), call('mcp__notes__delete', { id: 7 })]),
     )
-    assert.match((await session.answer('Deny')).detail, /mcp__notes__delete \{"id":7\}/)
+    assert.match((await session.answer('Deny')).detail, /mcp__notes__delete id=7/)
     await turn.ended()
     assert.equal(readFileSync(notesLog(), 'utf8'), 'find\n')
   })

@@ -22,6 +22,9 @@ pub struct GateCall {
     /// The call asks for a wider sandbox.
     #[serde(default)]
     pub escalates: bool,
+    /// The input was left out because reading it failed.
+    #[serde(default)]
+    pub trapped: bool,
 }
 
 impl GateCall {

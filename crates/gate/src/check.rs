@@ -3,7 +3,7 @@
 use tiller_config::Lang;
 
 use crate::verdict::Stand;
-use crate::{GateCall, GateConfig, GateGrant, GateRequest, GateRestriction};
+use crate::{GateCall, GateConfig, GateRequest, GateRestriction, grant};
 
 /// The first word is `allow`, `ask` or `deny` in both languages. `call` is a shell tool's call,
 /// judged as in Plan; nothing runs.
@@ -17,8 +17,8 @@ pub fn check(call: GateCall, config: GateConfig, lang: Lang) -> String {
         Stand::Deny => "deny",
     };
     let mut text = format!("{word} — {}{}", finding.why, lang.pick(".", "。"));
-    if let (Stand::Ask(_), GateGrant::Commands { prefixes }) = (stand, GateGrant::of(&request, &finding)) {
-        let listed = prefixes.join("`, `");
+    if matches!(stand, Stand::Ask(_)) && grant::reads_given(&request, &finding, &finding.prefixes) {
+        let listed = finding.prefixes.join("`, `");
         text += &lang.pick(
             format!(" If it only reads, add `{listed}` to allowCommands."),
             format!("如果它只读，可将 `{listed}` 加入 allowCommands。"),

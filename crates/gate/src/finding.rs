@@ -27,6 +27,8 @@ pub(crate) struct Finding {
     pub risk: Option<String>,
     /// It pushes, publishes or deploys the work.
     pub ships: bool,
+    /// Its only risk is a plain push.
+    pub only_pushes: bool,
     /// Command prefixes that would make it a read.
     pub prefixes: Vec<String>,
 }
@@ -55,6 +57,7 @@ pub(crate) fn examine(call: &GateCall, config: &GateConfig, lang: Lang) -> Findi
     Finding {
         risk: finding.risk,
         ships: finding.ships,
+        only_pushes: finding.only_pushes,
         ..said(CallEffect::Changes, &call.tool, ESCALATES, lang)
     }
 }
@@ -75,7 +78,10 @@ fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
         (Some(ToolKind::Changes(says)), _) => tool(Changes, says),
         (Some(ToolKind::Unclear(says)), _) => tool(Unknown, says),
         (Some(ToolKind::Editor), _) => tool(Changes, CHANGES_FILES),
-        (Some(_), None) => tool(Unreadable, UNREADABLE),
+        (Some(_), None) => Finding {
+            risk: call.trapped.then(|| tool(Unreadable, UNREADABLE).why),
+            ..tool(Unreadable, UNREADABLE)
+        },
         (Some(ToolKind::Bash), Some(text)) => command(text, ShellDialect::Bash),
         (Some(ToolKind::PowerShell), Some(text)) => command(text, ShellDialect::PowerShell),
         (Some(ToolKind::Terminal), Some(text)) => {
@@ -95,7 +101,7 @@ fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
 
 fn said(effect: CallEffect, subject: &str, says: Phrase, lang: Lang) -> Finding {
     let why = format!("`{subject}` {}", says.get(lang));
-    Finding { effect, why, risk: None, ships: false, prefixes: Vec::new() }
+    Finding { effect, why, risk: None, ships: false, only_pushes: false, prefixes: Vec::new() }
 }
 
 fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: Lang) -> Finding {
@@ -110,8 +116,9 @@ fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: L
         effect,
         why: analysis.reason.text(lang),
         ships: (analysis.risk.as_ref()).is_some_and(|risk| {
-            matches!(risk.kind, RiskKind::Publish | RiskKind::Deploy | RiskKind::ForcePush)
+            matches!(risk.kind, RiskKind::Push | RiskKind::Publish | RiskKind::Deploy | RiskKind::ForcePush)
         }),
+        only_pushes: analysis.risk.as_ref().is_some_and(|risk| risk.kind == RiskKind::Push),
         risk: analysis.risk.map(|risk| risk.reason.text(lang)),
         prefixes: analysis.unknown_prefixes,
     }

@@ -11,9 +11,9 @@ use crate::{CallEffect, Finding, GateRequest, examine};
 pub enum GateGrant {
     /// A tool, whatever its arguments.
     Tool { name: String },
-    /// Commands that start with these words, as if they were listed in `allowCommands`.
+    /// Tests, builds and linters that start with these words. Any other command that starts so is not covered.
     Commands { prefixes: Vec<String> },
-    /// One command line or program, to the letter, where no prefix describes it.
+    /// One command line or program, to the letter.
     Exact { tool: String, input: String, workdir: Option<String> },
 }
 
@@ -59,7 +59,7 @@ impl GateGrant {
     }
 
     pub(crate) fn of(request: &GateRequest, finding: &Finding) -> Self {
-        if reads_given(request, finding, &finding.prefixes) {
+        if checks_with(request, finding, &finding.prefixes) {
             Self::Commands { prefixes: finding.prefixes.clone() }
         } else {
             Self::narrowest(request)
@@ -77,19 +77,12 @@ impl GateGrant {
     /// Tells the person what they would be agreeing to.
     pub(crate) fn promise(&self, lang: Lang) -> String {
         match self {
-            Self::Tool { .. } => lang
-                .pick(
-                    "Stop asking about this tool, whatever its arguments.",
-                    "不再询问此工具，无论参数是什么。",
-                )
-                .into(),
+            Self::Tool { .. } => lang.pick("This tool, with any arguments.", "此工具，参数不限。").into(),
             Self::Commands { prefixes } => lang.pick(
-                format!("Stop asking about commands that start with “{}”.", prefixes.join("” or “")),
-                format!("不再询问以“{}”开头的命令。", prefixes.join("”或“")),
+                format!("Checks that start with “{}”.", prefixes.join("” or “")),
+                format!("以“{}”开头的检查。", prefixes.join("”或“")),
             ),
-            Self::Exact { .. } => {
-                lang.pick("Stop asking about exactly this.", "不再询问完全相同的内容。").into()
-            }
+            Self::Exact { .. } => lang.pick("Exactly this call.", "仅限完全相同的调用。").into(),
         }
     }
 }
@@ -99,12 +92,21 @@ pub(crate) fn covers(request: &GateRequest, finding: &Finding) -> bool {
         GateGrant::Commands { prefixes } => prefixes.as_slice(),
         GateGrant::Tool { .. } | GateGrant::Exact { .. } => &[],
     });
+    let prefixes: Vec<String> = prefixes.cloned().collect();
+    // 0.1.0 stored prefixes for scripts too. Such a one still covers the line that is no more than it.
+    let is_prefix = request.call.script().is_some_and(|line| prefixes.iter().any(|it| it == line.trim()));
     request.grants.contains(&GateGrant::narrowest(request))
-        || reads_given(request, finding, &prefixes.cloned().collect::<Vec<_>>())
+        || checks_with(request, finding, &prefixes)
+        || (is_prefix && reads_given(request, finding, &prefixes))
+}
+
+/// More words can make a script do anything, and a runner too: `manage.py flush`, `npm test -- -u`.
+fn checks_with(request: &GateRequest, finding: &Finding, prefixes: &[String]) -> bool {
+    finding.effect == CallEffect::Checks && reads_given(request, finding, prefixes)
 }
 
 /// Whether the call is a plain read once `prefixes` are. A risky call never rides on a prefix.
-fn reads_given(request: &GateRequest, finding: &Finding, prefixes: &[String]) -> bool {
+pub(crate) fn reads_given(request: &GateRequest, finding: &Finding, prefixes: &[String]) -> bool {
     if prefixes.is_empty() || finding.risk.is_some() {
         return false;
     }

@@ -9,6 +9,7 @@
 mod call;
 mod check;
 mod config;
+mod excerpt;
 mod finding;
 mod grant;
 mod program;
@@ -17,6 +18,7 @@ mod refusal;
 mod restriction;
 mod settle;
 mod tools;
+mod typed;
 mod verdict;
 
 use finding::{CallEffect, Finding, examine};

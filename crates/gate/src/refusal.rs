@@ -35,9 +35,9 @@ pub(crate) fn unattended(request: &GateRequest, finding: &Finding, doubt: Doubt)
     }
 }
 
-pub(crate) fn declined(request: &GateRequest, doubt: Doubt, feedback: Option<&str>) -> String {
+pub(crate) fn declined(request: &GateRequest, doubt: Doubt) -> String {
     let tool = &request.call.tool;
-    let mut text = match doubt {
+    match doubt {
         Doubt::Effect => format!(
             "The user did not allow this {tool} call, so it did not run. Carry on with plain \
              reads. {}",
@@ -51,12 +51,15 @@ pub(crate) fn declined(request: &GateRequest, doubt: Doubt, feedback: Option<&st
             "The user did not confirm this {tool} call, so it did not run. Do not do it another \
              way; finish the rest of the work, and say that this step is left."
         ),
-    };
-    if let Some(feedback) = feedback {
-        text.push_str("\nThe user wrote: ");
-        text.push_str(feedback);
     }
-    text
+}
+
+pub(crate) fn answered_in_words(request: &GateRequest, words: &str) -> String {
+    format!(
+        "The user answered in their own words, so this {} call did not run. Follow what they wrote. If it \
+         allows the call, make it again, and they will be asked to confirm.\nThe user wrote: {words}",
+        request.call.tool,
+    )
 }
 
 pub(crate) fn dismissed(request: &GateRequest) -> String {
@@ -91,6 +94,7 @@ fn way_out(request: &GateRequest) -> String {
         GateRestriction::ReadOnly { way_out } => Some(way_out.as_str()),
         GateRestriction::GuessedReadOnly
         | GateRestriction::ConfirmRisky
+        | GateRestriction::ConfirmRiskyExceptPush
         | GateRestriction::Stopped { .. } => None,
     });
     let mut ways: Vec<_> = ways.collect();

@@ -16,6 +16,8 @@ pub enum GateRestriction {
     GuessedReadOnly,
     /// Everything runs, except that publishing, deploying and destroying ask first.
     ConfirmRisky,
+    /// The same, but for a plain push, which the person has asked for.
+    ConfirmRiskyExceptPush,
     /// Nothing runs. `reason` is the whole refusal, in English: why, and what to do next.
     Stopped { reason: String },
 }

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_config::Lang;
+use tiller_config::typed::fold;
 
+use crate::question::offers;
+use crate::typed::{self, Typed};
 use crate::verdict::{Doubt, Stand};
 use crate::{Finding, GateChoice, GateGrant, GateRequest, GateRestriction, GateRuling, refusal};
 
@@ -43,21 +46,42 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
         Stand::Deny => return refused(refusal::forbidden(request, &finding)),
         Stand::Ask(doubt) => doubt,
     };
-    let outcome = match reply {
+    let meant = match reply {
+        GateReply::Wrote { text } => {
+            choice_in(text, doubt, &finding).map(|choice| GateReply::Chose { choice })
+        }
+        _ => None,
+    };
+    let outcome = match meant.as_ref().unwrap_or(reply) {
         GateReply::Chose { choice: GateChoice::Refuse } => GateOutcome {
             rulings: Vec::from_iter((doubt == Doubt::Guess).then_some(GateRuling::ChangesRefused)),
-            ..refused(refusal::declined(request, doubt, None))
+            ..refused(refusal::declined(request, doubt))
         },
         GateReply::Chose { choice } => allowed(request, &finding, doubt, *choice == GateChoice::Always),
-        GateReply::Wrote { text } => {
-            let feedback = Some(text.trim()).filter(|text| !text.is_empty());
-            refused(refusal::declined(request, doubt, feedback))
-        }
+        GateReply::Wrote { text } if text.trim().is_empty() => refused(refusal::declined(request, doubt)),
+        GateReply::Wrote { text } => refused(refusal::answered_in_words(request, text.trim())),
         GateReply::Dismissed => refused(refusal::dismissed(request)),
         GateReply::Unattended if doubt == Doubt::Guess => GateOutcome::default(),
         GateReply::Unattended => refused(refusal::unattended(request, &finding, doubt)),
     };
     GateOutcome { unconfirmed: doubt == Doubt::Risk && outcome.refusal.is_some(), ..outcome }
+}
+
+/// The option that typed words name by its label or number, or by a plain yes or no.
+fn choice_in(text: &str, doubt: Doubt, finding: &Finding) -> Option<GateChoice> {
+    let folded = fold(text);
+    let name = folded.trim_end_matches(['.', '!', '。']).split_whitespace().collect::<Vec<_>>().join(" ");
+    let named = offers(doubt, finding).into_iter().zip(1..).find(|((_, label, _), number): &(_, u8)| {
+        [fold(label.0), fold(label.1), number.to_string()].contains(&name)
+    });
+    named.map(|((choice, ..), _)| choice).or_else(|| {
+        Some(match typed::read(text)? {
+            // That question is about the task. The others are about one call.
+            Typed::Yes if doubt == Doubt::Guess => GateChoice::Always,
+            Typed::Yes | Typed::Once => GateChoice::Once,
+            Typed::No => GateChoice::Refuse,
+        })
+    })
 }
 
 fn allowed(request: &GateRequest, finding: &Finding, doubt: Doubt, lasting: bool) -> GateOutcome {

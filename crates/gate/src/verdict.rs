@@ -81,7 +81,9 @@ impl GateRequest {
                 Changes | Unreadable => Stand::Deny,
             };
         }
-        if finding.risk.is_some() && self.holds(&GateRestriction::ConfirmRisky) {
+        let confirms = self.holds(&GateRestriction::ConfirmRisky)
+            || (self.holds(&GateRestriction::ConfirmRiskyExceptPush) && !finding.only_pushes);
+        if finding.risk.is_some() && confirms {
             return Stand::Ask(Doubt::Risk);
         }
         match finding.effect {

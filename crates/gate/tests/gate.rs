@@ -5,7 +5,7 @@ use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 use tiller_config::Lang;
 use tiller_gate::GateChoice::{Always, Once, Refuse};
-use tiller_gate::GateRestriction::{ConfirmRisky, GuessedReadOnly, Plan};
+use tiller_gate::GateRestriction::{ConfirmRisky, ConfirmRiskyExceptPush, GuessedReadOnly, Plan};
 use tiller_gate::*;
 
 fn tool(name: &str) -> GateCall {
@@ -103,8 +103,11 @@ fn table() -> Vec<(GateCall, [&'static str; 3])> {
         (bash("cargo test > log.txt"), CHANGE),
         (with("terminal_send", "touch a"), CHANGE),
         (GateCall { escalates: true, ..bash("ls") }, CHANGE),
-        // What the server sends after the first attempt has trapped.
         (tool("bash"), CHANGE),
+        (GateCall { trapped: true, ..tool("bash") }, RISK),
+        (bash(&format!("cat <<EOF\n{}\nEOF", "a".repeat(70_000))), ["ask"; 3]),
+        (bash("wrap git push --force"), ["ask"; 3]),
+        (bash("git push"), RISK),
         (bash("npm publish"), RISK),
         (bash("git push --force"), RISK),
         (GateCall { escalates: true, ..bash("npm publish") }, RISK),
@@ -195,6 +198,14 @@ fn allowing_for_the_session_covers_what_the_option_promised() {
     let program = |code| with("run_code", code);
     for (asked, covered, beyond) in [
         (bash("cargo test -p a"), bash("cargo test -p b | tail"), bash("cargo run")),
+        (bash("python3 manage.py test"), bash("python3 manage.py test a"), bash("python3 manage.py flush")),
+        (bash("php artisan test"), bash("php artisan test --filter a"), bash("php artisan migrate:fresh")),
+        (bash("npm test"), bash("npm test -- a.test.js"), bash("npm test -- -u")),
+        (bash("make test"), bash("make test -j4"), bash("make test clean")),
+        (bash("make"), bash("make"), bash("make clean")),
+        (bash("cargo test"), bash("cargo test a"), bash("UPDATE_EXPECT=1 cargo test")),
+        (bash("./db status"), bash("./db status"), bash("./db status --reset")),
+        (bash("./db shell < a.sql"), bash("./db shell < a.sql"), bash("./db shell < b.sql")),
         (bash("python3 gen.py"), bash("python3 gen.py"), bash("python3 other.py")),
         (bash("python3 -c 'import a'"), bash("python3 -c 'import a'"), bash("python3 -c 'import b'")),
         (bash("./gen"), bash("./gen"), bash("./gen > a.txt")),
@@ -207,6 +218,75 @@ fn allowing_for_the_session_covers_what_the_option_promised() {
         let later = |call| word(&GateRequest { grants: grants.clone(), ..under(&[Plan], call) });
         assert_eq!(later(covered), "allow", "{grants:?}");
         assert_ne!(later(beyond), "allow", "{grants:?}");
+    }
+}
+
+#[test]
+fn a_prefix_stored_by_the_first_release_covers_checks_and_itself() {
+    let stored =
+        r#"{"v":1,"session":"a","grant":{"kind":"commands","prefixes":["python3 manage.py","sh gen.sh"]}}"#;
+    let grants = vec![GateGrant::from_record(stored, "a").unwrap()];
+    let later = |line| word(&GateRequest { grants: grants.clone(), ..under(&[Plan], bash(line)) });
+    let lines = ["python3 manage.py test", "sh gen.sh", "python3 manage.py flush", "sh gen.sh --wipe"];
+    assert_eq!(lines.map(later), ["allow", "allow", "ask", "ask"]);
+}
+
+#[test]
+fn asking_for_a_push_excuses_only_a_plain_one() {
+    let asked_for = |call| under(&[ConfirmRiskyExceptPush], call);
+    assert_eq!(word(&asked_for(bash("git commit -am a && git push"))), "allow");
+    assert_eq!(word(&asked_for(GateCall { escalates: true, ..bash("git push") })), "allow");
+    for line in ["git push --force", "git push && npm publish", "git push --tags", "git push; rm -rf src"] {
+        assert_eq!(word(&asked_for(bash(line))), "ask", "{line}");
+    }
+    assert_eq!(word(&under(&[Plan, ConfirmRiskyExceptPush], bash("git push"))), "deny");
+    let unasked = question(&under(&[ConfirmRisky], bash("git push")), "{}", Some("PASS"), Lang::En).unwrap();
+    assert!(unasked.ships && unasked.detail.ends_with("> PASS"), "{unasked:?}");
+}
+
+#[test]
+fn a_typed_yes_or_no_is_the_option_that_it_means() {
+    let guess = under(&[GuessedReadOnly], tool("write"));
+    let (effect, risk) = (under(&[Plan], bash("./gen")), under(&[ConfirmRisky], bash("npm publish")));
+    let wrote = |request, text: &str| settle(request, &GateReply::Wrote { text: text.into() });
+    for yes in [
+        "yes go ahead",
+        " Yes, please! ",
+        "ＯＫ",
+        "y",
+        "sure, do it",
+        "no problem",
+        "好的，改吧",
+        "可以。",
+        "允许",
+    ] {
+        assert_eq!(wrote(&guess, yes), choose(&guess, Always), "{yes}");
+        assert_eq!(wrote(&effect, yes), choose(&effect, Once), "{yes}");
+        assert_eq!(wrote(&risk, yes), choose(&risk, Once), "{yes}");
+    }
+    for (request, text, choice) in [
+        (&guess, "yes, just this once", Once),
+        (&guess, "No thanks.", Refuse),
+        (&guess, "不要改", Refuse),
+        (&guess, "2", Refuse),
+        (&effect, "allow for this session", Always),
+        (&risk, "本任务内允许", Always),
+    ] {
+        assert_eq!(wrote(request, text), choose(request, choice), "{text}");
+    }
+    for words in [
+        "yes but only a.txt",
+        "ok?",
+        "don't do it",
+        "no, go on",
+        "yesterday",
+        "thanks",
+        "可以吗",
+        "不是",
+        "好像不对",
+    ] {
+        let outcome = wrote(&guess, words);
+        assert!(outcome.rulings.is_empty() && outcome.refusal.unwrap().ends_with(words), "{words}");
     }
 }
 
@@ -244,15 +324,34 @@ fn anything_but_a_yes_refuses() {
 }
 
 #[test]
-fn the_question_shows_the_whole_call() {
+fn the_question_shows_a_long_call_by_its_ends_and_a_write_by_its_file() {
+    let detail =
+        |held, call, arguments, lang| question(&under(&[held], call), arguments, None, lang).unwrap().detail;
+    let written = r#"{"file_path":"src/a.js","content":"one\ntwo"}"#;
+    assert_eq!(
+        detail(GuessedReadOnly, tool("write"), written, Lang::En),
+        "> `write src/a.js`  \n> It changes files."
+    );
+    assert_eq!(
+        detail(ConfirmRisky, bash("git push -f"), "{}", Lang::Zh),
+        "> `git push -f`  \n> 它会覆盖或删除远程历史。",
+    );
+    let script = format!("python3 - <<'EOF'\n{}EOF\ngit reset --hard", "print('一二三')\n".repeat(200));
+    let shown = detail(ConfirmRisky, bash(&script), "{}", Lang::En);
+    assert!(shown.starts_with("> `python3 - <<'EOF' ↵ print(") && shown.chars().count() < 200, "{shown}");
+    assert!(shown.contains("EOF ↵ git reset --hard`  \n> It discards"), "{shown}");
+}
+
+#[test]
+fn the_question_shows_a_short_call_whole() {
     let call = GateCall { workdir: Some("tools".into()), ..bash("./gen --all") };
     let asked = question(&under(&[Plan], call), "{}", None, Lang::En).unwrap();
-    assert!(asked.detail.starts_with("```\n# in \"tools\"\n./gen --all\n```"), "{}", asked.detail);
+    assert!(asked.detail.starts_with("> `./gen --all` in `tools`"), "{}", asked.detail);
     let labels: Vec<_> = asked.options.iter().map(|option| option.label.as_str()).collect();
     assert_eq!(labels, ["Allow once", "Allow for this session", "Deny"]);
 
     let asked = question(&under(&[Plan], tool("mcp__a__b")), r#"{"id":7}"#, None, Lang::Zh).unwrap();
-    assert!(asked.detail.contains(r#"mcp__a__b {"id":7}"#) && asked.options[0].label == "允许一次");
+    assert!(asked.detail.contains("mcp__a__b id=7") && asked.options[0].label == "允许一次");
     assert_eq!(question(&under(&[Plan], tool("read")), "{}", None, Lang::En), None);
 }
 

@@ -28,7 +28,7 @@ pub struct Analysis {
     pub effect: Effect,
     /// About the first part that has that effect.
     pub reason: Reason,
-    /// The first action that is hard to undo. `allow_commands` does not clear it.
+    /// The first action that is hard to undo, and a plain push only if there is no other. `allow_commands` does not clear it.
     pub risk: Option<Risk>,
     /// Narrow prefixes that make this line a read once added to `allow_commands`. Empty when the line is not
     /// `Unknown`, or when no prefix can stand for it (a syntax error, a program read from standard input).
@@ -104,6 +104,8 @@ pub struct Risk {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RiskKind {
+    /// Pushes a branch to `origin`, and no more.
+    Push,
     /// Releases a package or image, or merges a pull request.
     Publish,
     /// Changes running infrastructure.
@@ -114,4 +116,6 @@ pub enum RiskKind {
     ForcePush,
     /// Formats a disk or stops the machine.
     System,
+    /// The line is past the limits, so it may do any of these.
+    Unparsed,
 }

@@ -8,6 +8,7 @@ mod analysis;
 mod arg;
 mod bash;
 pub mod checks;
+mod hidden;
 mod line;
 mod names;
 mod options;
@@ -34,5 +35,8 @@ pub fn analyze(command: &str, dialect: ShellDialect, allow_commands: &[String]) 
             ShellDialect::PowerShell => powershell::walk(command, &mut line),
         }
     }
-    line.finish(command)
+    match dialect {
+        ShellDialect::Bash => line.finish(command, rules::judge),
+        ShellDialect::PowerShell => line.finish(command, powershell::judge),
+    }
 }

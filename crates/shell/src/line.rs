@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use crate::allow::AllowList;
 use crate::arg::Arg;
-use crate::rules::Judgement;
+use crate::hidden::{self, Hidden};
+use crate::rules::{self, Judgement};
 use crate::why::{self, Why};
-use crate::{Analysis, Effect, Mask, Reason, Risk, SimpleCommand, path};
+use crate::{Analysis, Effect, MAX_BYTES, Mask, Reason, Risk, RiskKind, SimpleCommand, path};
 
 const LONGEST_PART: usize = 120;
 
@@ -32,16 +33,27 @@ pub struct Line<'a> {
     risk: Option<Risk>,
     /// `None` once something is unknown that no prefix can stand for.
     prefixes: Option<Vec<String>>,
+    /// Some of the text may run as commands that were not visited.
+    has_unread_script: bool,
 }
 
 impl<'a> Line<'a> {
     pub fn new(allow: AllowList<'a>) -> Self {
-        Self { allow, commands: Vec::new(), decided: None, risk: None, prefixes: Some(Vec::new()) }
+        Self {
+            allow,
+            commands: Vec::new(),
+            decided: None,
+            risk: None,
+            prefixes: Some(Vec::new()),
+            has_unread_script: false,
+        }
     }
 
     /// Records a finding that belongs to no program. No prefix can excuse it.
     pub fn note(&mut self, why: Why, part: &str) {
         self.prefixes = None;
+        self.has_unread_script |=
+            matches!(why, why::TOO_LONG | why::TOO_DEEP | why::UNPARSED | why::EVALUATES);
         self.conclude(why, part, "");
         self.push(&[], &[], why.effect, Place { mask: Some(Mask::Conditional), directory: None });
     }
@@ -61,6 +73,7 @@ impl<'a> Line<'a> {
         judge: impl Fn(&[Arg]) -> Judgement,
     ) -> Judgement {
         let mut judged = judge(argv);
+        self.look_behind(argv, judged.why, &judge);
         let mut needed: &[Arg] = &[];
         if let Some((why, word)) = &lead.doubt {
             needed = &lead.words;
@@ -93,6 +106,19 @@ impl<'a> Line<'a> {
         judged
     }
 
+    /// A program of unknown effect may be a wrapper, and a shell may read its script from the line.
+    fn look_behind(&mut self, argv: &[Arg], why: Why, judge: &impl Fn(&[Arg]) -> Judgement) {
+        let (Some((program, arguments)), Effect::Unknown) = (argv.split_first(), why.effect) else { return };
+        self.has_unread_script |= hidden::is_shell(program) && why != why::RUNS_SCRIPT;
+        // The words of a one-liner, or of a check's filter, are not commands.
+        if why != why::RUNS_CODE
+            && let Some(Hidden { why, part, rule }) = hidden::in_arguments(arguments, judge)
+            && !rules::is_check(argv)
+        {
+            self.keep_risk(why, &part, &rule);
+        }
+    }
+
     /// Records output sent to `target` by the command at `owner`, or by no program in particular.
     pub fn redirect(&mut self, owner: Option<usize>, operator: &str, target: &Arg, place: Place) {
         let why = if path::is_disk(&target.text) { why::ENDANGERS_SYSTEM } else { why::REDIRECTS };
@@ -104,7 +130,13 @@ impl<'a> Line<'a> {
         self.commands[index].effect = Effect::Change;
     }
 
-    pub fn finish(self, source: &str) -> Analysis {
+    /// `judge` is for the commands in text that was not visited.
+    pub fn finish(mut self, source: &str, judge: impl Fn(&[Arg]) -> Judgement) -> Analysis {
+        if self.has_unread_script
+            && let Some(Hidden { why, part, rule }) = hidden::in_text(&ends(source), &judge)
+        {
+            self.keep_risk(why, &part, &rule);
+        }
         let (effect, reason) = self.decided.unwrap_or_else(|| (Effect::Read, reason(why::READS, source, "")));
         let mut unknown_prefixes = self.prefixes.filter(|_| effect == Effect::Unknown).unwrap_or_default();
         let mut seen = HashSet::new();
@@ -120,7 +152,15 @@ impl<'a> Line<'a> {
     }
 
     fn keep_risk(&mut self, why: Why, part: &str, rule: &str) {
-        if let (None, Some(kind)) = (&self.risk, why.risk) {
+        // What the person most needs to hear of, and what must not hide behind a push that they asked for.
+        let weight = |kind| match kind {
+            RiskKind::Push => 0,
+            RiskKind::Unparsed => 1,
+            _ => 2,
+        };
+        if let Some(kind) = why.risk
+            && self.risk.as_ref().is_none_or(|kept| weight(kind) > weight(kept.kind))
+        {
             self.risk = Some(Risk { kind, reason: reason(why, part, rule) });
         }
     }
@@ -137,6 +177,17 @@ impl<'a> Line<'a> {
             piped_into: 0..0,
         });
     }
+}
+
+/// A line past the limit is a risk anyway, so only its ends are searched for a better reason.
+fn ends(source: &str) -> String {
+    const END_BYTES: usize = 4096;
+    if source.len() <= MAX_BYTES {
+        return source.into();
+    }
+    let boundary =
+        |from| (from..source.len()).find(|at| source.is_char_boundary(*at)).unwrap_or(source.len());
+    format!("{}\n{}", &source[..boundary(END_BYTES)], &source[boundary(source.len() - END_BYTES)..])
 }
 
 fn reason(why: Why, part: &str, rule: &str) -> Reason {

@@ -33,8 +33,10 @@ pub const READS: Why = read("only reads", "只读取");
 pub const DRY_RUN: Why = read("only shows what it would do", "只显示将要执行的操作");
 pub const ALLOWED: Why = read("is an allowed command", "属于已允许的命令");
 
-pub const TOO_LONG: Why = unknown("is longer than 64 kB, so it was not parsed", "超过 64 kB，未作解析");
-pub const TOO_DEEP: Why = unknown("is nested too deeply to be parsed", "嵌套过深，未作解析");
+pub const TOO_LONG: Why =
+    unknown("is longer than 64 kB, so it was not parsed", "超过 64 kB，未作解析").risky(RiskKind::Unparsed);
+pub const TOO_DEEP: Why =
+    unknown("is nested too deeply to be parsed", "嵌套过深，未作解析").risky(RiskKind::Unparsed);
 pub const UNPARSED: Why =
     unknown("has a syntax error or syntax that is not understood", "有语法错误或无法理解的语法");
 pub const EVALUATES: Why =
@@ -78,6 +80,7 @@ pub const CHANGES_CONTAINERS: Why = change("changes containers or images", "会�
 pub const CHANGES_REMOTE: Why = change("sends a change to a server", "会向服务器提交修改");
 pub const CHANGES_DATA: Why = change("changes a database", "会修改数据库");
 
+pub const PUSHES: Why = change("publishes commits to other people", "会对外发布提交").risky(RiskKind::Push);
 pub const PUBLISHES: Why = change("publishes to other people", "会对外发布").risky(RiskKind::Publish);
 pub const DEPLOYS: Why =
     change("changes running infrastructure", "会修改运行中的基础设施").risky(RiskKind::Deploy);

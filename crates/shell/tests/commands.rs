@@ -188,7 +188,6 @@ fn only_actions_that_are_hard_to_undo_are_risks() {
             &[
                 "npm test && npm publish",
                 "cargo publish -p a",
-                "git push -u origin a",
                 "gh pr create --fill",
                 "./gradlew clean publishToSonatype",
                 "docker push a",
@@ -270,6 +269,107 @@ fn the_reason_names_the_deciding_part_and_its_rule() {
     assert!(part.chars().count() == 120 && part.ends_with('…') && !part.contains(['`', '\n']), "{part}");
 }
 
+#[track_caller]
+fn assert_risk(expected: Option<RiskKind>, lines: &[&str]) {
+    let risks = lines.iter().map(|line| (format!("{line:.80}"), bash(line).risk.map(|risk| risk.kind)));
+    assert_eq!(risks.filter(|(_, kind)| *kind != expected).collect::<Vec<_>>(), [], "not {expected:?}");
+}
+
+#[test]
+fn a_push_is_plain_only_when_it_is_the_lines_one_risk() {
+    assert_risk(
+        Some(RiskKind::Push),
+        &[
+            "git add -A && git commit -m 'Fix it' && git push",
+            "git push -u origin feature/a 2>&1 | tail",
+            "rtk git push origin HEAD",
+            "git push -u origin \"$(git branch --show-current)\"",
+        ],
+    );
+    assert_risk(
+        Some(RiskKind::Publish),
+        &[
+            "git push && npm publish",
+            "git push --tags",
+            "git push --no-verify",
+            "git push origin v1.2.0",
+            "git push origin HEAD:main",
+            "git push origin a b",
+            "git push origin $target",
+            "git push heroku main",
+            "git -c remote.origin.mirror=true push",
+            "ssh host git push",
+            "wrap git push",
+        ],
+    );
+    assert_risk(Some(RiskKind::ForcePush), &["git push || git push -f", "git push origin +main"]);
+}
+
+#[test]
+fn a_wrapper_does_not_hide_a_risk() {
+    assert_risk(
+        Some(RiskKind::ForcePush),
+        &[
+            "rtk git push --force",
+            "rtk proxy git push --force",
+            "rtk test git push --force",
+            "rtk --new-option git push --force",
+            "chronic git push --force",
+            "./bin/with-env staging git push -f",
+            "flock /tmp/lock git push -f",
+            "op run --env-file=.env -- git push -f",
+            "sudo -i git push -f",
+            "python3 retry.py 3 git push -f",
+            "uv run wrap git push -f",
+            "nix-shell --run 'cd a && git push -f'",
+            "su dev -c 'git push -f'",
+            "ssh host 'git push -f'",
+            "bash <<'EOF'\ncd a\ngit push -f\nEOF",
+        ],
+    );
+    assert_risk(
+        Some(RiskKind::Deploy),
+        &["aws-vault exec prod -- terraform apply", "chronic ./deploy.sh", "wrap make deploy"],
+    );
+    assert_risk(
+        None,
+        &[
+            "chronic git status",
+            "notes add shutdown",
+            "notes add deploy",
+            "npx jest -t 'git push -f'",
+            "git commit -m 'Stop using git push -f'",
+            "node -e \"console.log('git push -f')\"",
+            "python3 - <<'EOF'\nprint('git push -f')\nEOF",
+        ],
+    );
+    assert_eq!(bash("rtk git status").effect, Effect::Read);
+    assert_eq!(bash("rtk test touch a").effect, Effect::Change);
+    let [tests] = &bash("rtk node --test").commands[..] else { panic!("one command") };
+    assert_eq!((tests.argv.join(" "), tests.masked_by), ("node --test".into(), None));
+}
+
+#[test]
+fn what_is_not_parsed_is_not_harmless() {
+    let document = format!("cat > a.txt <<'EOF'\n{}EOF\n", "一行 text\n".repeat(7000));
+    let deep = format!("{}ls{}", "( ".repeat(100), " )".repeat(100));
+    let buried = format!("{document}rm -rf data\n{document}");
+    assert_risk(Some(RiskKind::Unparsed), &[&document, &deep, &buried]);
+    assert_risk(
+        Some(RiskKind::Delete),
+        &[
+            &format!("{document}git reset --hard; rm -rf data"),
+            "git reset --hard\necho 'unclosed",
+            "select a in b; do rm -rf data; done",
+            "rm -rf src/!(keep)",
+        ],
+    );
+    assert_risk(Some(RiskKind::Publish), &[&format!("{document}git push"), "git push\necho 'unclosed"]);
+    assert_risk(None, &["echo 'unclosed", "ls !(keep)"]);
+    let in_block = analyze("if ($a) { Remove-Item -Recurse -Force data }", ShellDialect::PowerShell, &[]);
+    assert_eq!(in_block.risk.map(|risk| risk.kind), Some(RiskKind::Delete));
+}
+
 #[test]
 fn allowed_prefixes_count_as_reads_and_excuse_nothing_else() {
     let allowed = [
@@ -321,7 +421,10 @@ fn allowed_prefixes_count_as_reads_and_excuse_nothing_else() {
 
 #[test]
 fn unknown_prefixes_are_narrow_and_sufficient() {
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 12] = [
+        ("python3 manage.py test shop", &["python3 manage.py test"]),
+        ("python3 manage.py showmigrations --plan", &["python3 manage.py showmigrations"]),
+        ("php artisan test --parallel", &["php artisan test"]),
         ("cargo test -p a | tail && cargo test -p b", &["cargo test"]),
         ("python3 gen.py --all; npm run lint -- a", &["python3 gen.py", "npm run lint"]),
         ("timeout 9 python -m pytest -q a", &["python -m pytest"]),

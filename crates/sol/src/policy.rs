@@ -37,7 +37,7 @@ impl Policy {
     /// `stop_reason` is only asked for when the policy is [`Policy::Stopped`].
     pub fn restrictions(
         self,
-        risk_confirmed: bool,
+        risks: Option<GateRestriction>,
         stop_reason: impl FnOnce() -> String,
     ) -> Vec<GateRestriction> {
         let read_only = |way_out: String| Some(GateRestriction::ReadOnly { way_out });
@@ -55,7 +55,7 @@ impl Policy {
             Self::Guessed => Some(GateRestriction::GuessedReadOnly),
             Self::Open => None,
         };
-        main.into_iter().chain((!risk_confirmed).then_some(GateRestriction::ConfirmRisky)).collect()
+        main.into_iter().chain(risks).collect()
     }
 
     pub fn description(self) -> Phrase {

@@ -86,7 +86,7 @@ export function checkCommand(command: string, lang: Lang): string {
 
 /**
  * If reading the call traps, a fresh instance gets it without its input, which a read-only session
- * refuses. Should that throw too, the host fails the call.
+ * refuses and Sol asks about. Should that throw too, the host fails the call.
  */
 function blindOnTrap<T>(call: GateCall, use: (call: GateCall) => T): T {
   try {
@@ -94,6 +94,6 @@ function blindOnTrap<T>(call: GateCall, use: (call: GateCall) => T): T {
   } catch (error) {
     if (!(error instanceof CoreTrap)) throw error
     const { input: _trapped, ...blind } = call
-    return use(blind)
+    return use({ ...blind, trapped: true })
   }
 }

@@ -4,8 +4,10 @@ import type { PlanHistory, PlanMode } from '../../generated/core.js'
 import type { CommandRun } from './commands.ts'
 import type { Context } from './context.ts'
 import { isSubagent } from './lineage.ts'
+import type { ToolResult } from './outcomes.ts'
 import { projected } from './projections.ts'
 import { type Agent, eventsOf, type Session, type SessionEvent } from './session.ts'
+import type { ToolExecution } from './tools.ts'
 
 interface PlanModeService {
   /** `pending` is the mode that the next step will start in. */
@@ -20,6 +22,12 @@ declare module './context.ts' {
 }
 
 export const EXIT_PLAN_TOOL = 'exit_plan_mode'
+
+/** The plan of a call that failed only because there is nobody to review it. */
+export function unreviewedPlan(exec: ToolExecution, result: ToolResult): string | undefined {
+  const isUnreviewed = exec.name === EXIT_PLAN_TOOL && result.error?.info?.code === 'NO_PROVIDER'
+  return isUnreviewed ? (exec.arguments as { plan: string }).plan : undefined
+}
 
 const modeOf = (active: boolean): PlanMode => (active ? 'plan' : 'build')
 

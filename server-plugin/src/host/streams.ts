@@ -48,6 +48,14 @@ export function wrapStreams(ctx: Context, wrap: (request: StreamRequest, source:
 /** What the host assumes of a stream that ends with no finish. */
 export const IMPLIED_FINISH: FinishChunk = { type: 'finish', reason: { kind: 'stop' } }
 
+/** A whole reply of these words. */
+export async function* textReply(text: string): Stream {
+  yield { type: 'block-start', index: 0, blockType: 'text' }
+  yield { type: 'text-delta', index: 0, text }
+  yield { type: 'block-end', index: 0, block: { type: 'text', text } }
+  yield IMPLIED_FINISH
+}
+
 export function purposeOf({ purpose }: StreamRequest): Purpose {
   if (purpose === undefined) return 'reply'
   return purpose === 'session-title' ? 'title' : 'other'

@@ -19,6 +19,7 @@ import { featureRow, type Row } from '../runtime/row.ts'
 import { alignMode, applyDefaultMode } from './default-mode.ts'
 import { enforcePlan } from './enforce.ts'
 import { ModeModels } from './models.ts'
+import { replyWithUnreviewedPlans } from './unattended.ts'
 
 export { Config } from '../host/config.ts'
 
@@ -87,6 +88,7 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
     { prepend: true },
   )
   routeWithoutGateway(scope)
+  replyWithUnreviewedPlans(scope)
 
   row.rpc(
     scope,

@@ -26,6 +26,8 @@ const WRAPPERS: &[Wrapper] = &[
     wrapper("command builtin", "-p", ""),
     wrapper("exec", "-c -l", ""),
     wrapper("busybox", "", ""),
+    // It shortens a command's output, and some set-ups put it in front of every one.
+    wrapper("rtk", "-v -u --verbose --ultra-compact --skip-env", ""),
     wrapper("env", "-i -0 -v --ignore-environment", "-u --unset -C --chdir"),
     wrapper("time", "-p -v -l -h -q --portability --verbose", "-f --format"),
     wrapper("nice", "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9", "-n --adjustment"),
@@ -85,7 +87,8 @@ impl Walker<'_, '_> {
                 || listed(wrapper.values, name)
                 || listed(wrapper.values, &format!("{name}?"))
         };
-        let mut command = rest.get(wrapper.skips..)?;
+        let rtk_verb = rest.first().filter(|verb| name == "rtk" && verb.is_one_of("proxy test err summary"));
+        let mut command = rest.get(wrapper.skips + usize::from(rtk_verb.is_some())..)?;
         let own = &argv[..argv.len() - command.len()];
         if options.uncertain
             || !options.options.iter().all(|option| understood(&option.name))
@@ -116,6 +119,12 @@ impl Walker<'_, '_> {
                 output
             }
             "watch" => self.subshell(|walker| walker.joined(command, context.deeper()))?,
+            // These verbs hand their words to a shell, and report on what it printed.
+            "rtk" if rtk_verb.is_some_and(|verb| !verb.is("proxy")) => {
+                self.subshell(|walker| walker.joined(command, context.deeper().masked(Mask::Wrapper)))?
+            }
+            // What it prints is no longer what the command printed.
+            "rtk" => self.subshell(|walker| walker.inner(command, context)).max(Shape::Anything),
             "xargs" => self.xargs(&options, command, context),
             _ => self.subshell(|walker| {
                 options.values("-C --chdir").for_each(|directory| walker.change_directory(Some(directory)));

@@ -3,6 +3,7 @@
 mod commands;
 mod lexer;
 
+pub use commands::judge;
 use lexer::Token;
 
 use crate::arg::Arg;

@@ -191,6 +191,7 @@ pub const RULES: &[Rule] = &[
                 Test(|args| args.operands.iter().any(|refspec| refspec.text.starts_with(['+', ':']))),
                 FORCE_PUSHES,
             ),
+            (Test(pushes_one_branch), PUSHES),
         ])
         .examples(&["git push --help"], &["git push", "git push --dry-run", "git push origin +main"]),
     rule("git subtree|lfs push, git send-email, hg push, svn commit|ci", PUBLISHES)
@@ -263,6 +264,25 @@ fn history(args: &Args) -> Prints {
 
 fn cleans_only_output(args: &Args) -> bool {
     !args.operands.is_empty() && args.operands.iter().all(|path| crate::path::is_disposable(&path.text))
+}
+
+/// No tag, other remote, other branch's name or skipped hook.
+fn pushes_one_branch(args: &Args) -> bool {
+    const CURRENT: [&str; 2] = ["$(git branch --show-current)", "$(git rev-parse --abbrev-ref HEAD)"];
+    let is_branch = |name: &str| {
+        let is_version =
+            name.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit()) && name.contains('.');
+        !is_version && !name.contains([':', '*', '@']) && !name.contains("tags/")
+    };
+    args.within("-u --set-upstream -q --quiet -v --verbose --progress --porcelain")
+        && match args.operands[..] {
+            [] => true,
+            [remote] => remote.is("origin"),
+            [remote, branch] => {
+                remote.is("origin") && branch.known().map_or(CURRENT.contains(&&*branch.text), is_branch)
+            }
+            _ => false,
+        }
 }
 
 fn restores_everything(args: &Args) -> bool {

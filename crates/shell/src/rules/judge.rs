@@ -25,7 +25,15 @@ impl Judgement {
 }
 
 pub fn judge(argv: &[Arg]) -> Judgement {
-    let judged = command(argv, 0);
+    let mut judged = command(argv, 0);
+    // A setting can make any push a forced one, and `ssh host git push` is another repository's.
+    let is_own = || {
+        path::program(&argv[0].text).0 == "git"
+            && !argv.iter().any(|arg| arg.text.starts_with("-c") || arg.text.starts_with("--config"))
+    };
+    if judged.why == why::PUSHES && !is_own() {
+        judged.why = why::PUBLISHES;
+    }
     // Which options make a linter or a test runner rewrite files is kept with the runners.
     if judged.why.effect == Effect::Unknown && judged.why.risk.is_none() {
         let words: Vec<String> = argv.iter().map(|arg| arg.text.clone()).collect();
@@ -196,13 +204,23 @@ fn could_differ(rule: &Rule, args: &Args) -> bool {
 }
 
 fn prefix(why: Why, argv: &[Arg], at: usize) -> Option<usize> {
-    let names_task = argv.get(at).and_then(Arg::known).is_some_and(|word| !word.starts_with('-'));
+    const LONGEST_TASK: usize = 4;
+    let words = argv.iter().skip(at).map_while(Arg::known).take_while(|word| !word.starts_with('-'));
+    let end = at + words.take(LONGEST_TASK).count();
     match why {
         why::RUNS_INPUT | why::COMPUTED_ARGUMENT => None,
         why::BUILDS => Some(at),
-        why::UNKNOWN_PROGRAM | why::LOCAL_PROGRAM | why::RUNS_SCRIPT if names_task => Some(at + 1),
+        // Any word may be a subcommand, as in `manage.py flush`, until a check is named.
+        why::UNKNOWN_PROGRAM | why::LOCAL_PROGRAM | why::RUNS_SCRIPT if end > at => {
+            (at + 1..end).find(|words| is_check(&argv[..*words])).or(Some(end))
+        }
         _ => Some(argv.len()),
     }
+}
+
+pub fn is_check(argv: &[Arg]) -> bool {
+    let words: Vec<String> = argv.iter().map(|arg| arg.text.clone()).collect();
+    checks::acts(&words).iter().any(|act| matches!(act, checks::Act::Check(_)))
 }
 
 impl When {

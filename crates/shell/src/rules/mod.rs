@@ -18,7 +18,7 @@ mod system;
 mod text;
 
 pub use files::FIND_VALUES;
-pub use judge::{Judgement, judge};
+pub use judge::{Judgement, is_check, judge};
 
 const TABLES: &[&[rule::Rule]] = &[
     builtins::RULES,

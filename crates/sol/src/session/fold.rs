@@ -12,7 +12,7 @@ use crate::policy::Policy;
 use crate::record::SolKitSnapshot;
 use crate::recovery::FailureStreak;
 use crate::stop::Stop;
-use crate::task::{SolProfile, TestOrder, classify, test_order};
+use crate::task::{SolProfile, TestOrder, asks_for_push, classify, test_order};
 use crate::{SolCall, SolEvent, SolFailure, SolPhase, SolRecord, SolUsage, tool_error};
 
 /// The host's code for an error that came from a plugin, Sol's own stop included, and not from a provider.
@@ -91,6 +91,7 @@ impl SolSession {
             self.task.skips_tests = order != TestOrder::Run;
             self.never_tests = order == TestOrder::Never || (self.never_tests && order != TestOrder::Run);
         }
+        self.task.push_asked = asks_for_push(text);
         self.task.risk_confirmed |= std::mem::take(&mut self.confirms_next);
         self.failures = FailureStreak::default();
     }

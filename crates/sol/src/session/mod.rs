@@ -138,7 +138,12 @@ impl SolSession {
     }
 
     pub(crate) fn policy(&self) -> Policy {
-        Policy::derive(self.mode(), self.profile(), self.task.forbidden, self.blocking_stop().is_some())
+        match Policy::derive(self.mode(), self.profile(), self.task.forbidden, self.blocking_stop().is_some())
+        {
+            // A ban is later than the mode, so until a change is asked for, the mode does not lift it.
+            Policy::Open if self.task.wary => Policy::Guessed,
+            policy => policy,
+        }
     }
 
     /// A limit that is reached just as the task completes has nothing left to block.
@@ -149,7 +154,12 @@ impl SolSession {
 
     /// What the gate holds this session, and its children, to.
     pub fn restrictions(&self) -> Vec<GateRestriction> {
-        self.policy().restrictions(self.task.risk_confirmed, || {
+        let risks = match self.task {
+            Task { risk_confirmed: true, .. } => None,
+            Task { push_asked: true, .. } => Some(GateRestriction::ConfirmRiskyExceptPush),
+            _ => Some(GateRestriction::ConfirmRisky),
+        };
+        self.policy().restrictions(risks, || {
             let cause = self.stop().map(|stop| stop.cause(&self.config, tiller_config::Lang::En));
             format!(
                 "Sol denied this call because the task is blocked. {} Wait for the user.",

@@ -24,6 +24,8 @@ pub(super) struct Task {
     /// The person has asked for no change since they forbade one, in this task or an earlier.
     pub wary: bool,
     pub risk_confirmed: bool,
+    /// The person's last message asks for a push.
+    pub push_asked: bool,
     /// Something changed while the policy let it.
     pub wrote: bool,
     /// Something changed while the policy denied it.

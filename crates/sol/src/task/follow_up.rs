@@ -64,7 +64,7 @@ fn words(message: &Message, wanted: impl Fn(Tags) -> bool) -> usize {
 }
 
 /// A pronoun refers back only if nothing before it could be what it means, and no noun follows it.
-fn points_back(terms: &[Tags]) -> bool {
+pub fn points_back(terms: &[Tags]) -> bool {
     let mut rest = terms.iter().skip_while(|term| !term.is(Pronoun) && !is_topic(**term));
     let is_noun = |next: &Tags| is_topic(*next) && !next.is(Inflected) || next.is(Work | Ui | Backend);
     rest.next()

@@ -21,6 +21,7 @@ const OBJECT_REACH: usize = 7;
 
 /// Reads the part of a clause that is not negated. `asked` says that a question mark ends it.
 pub fn intent(terms: &[Tags], asked: bool) -> Intent {
+    let terms = read_only_ask(terms).unwrap_or(terms);
     let opening = Filler | Request | Wish | Only | GoAhead | Resume | Then | NewTask | Hold | Deep;
     let is_opening = |term: &Tags| term.is(opening) && !term.is(ASK | Change | Question | HowTo);
     let (lead, body) = terms.split_at(terms.iter().take_while(|term| is_opening(term)).count());
@@ -34,6 +35,19 @@ pub fn intent(terms: &[Tags], asked: bool) -> Intent {
         (None, false) => english::intent(lead, body, asked),
     };
     if matches!(found, Intent::Ask(_)) && names_destination(body) { Intent::Order } else { found }
+}
+
+/// The ask that follows an opening "read-only": "a read-only security review of the parser".
+pub fn read_only_ask(terms: &[Tags]) -> Option<&[Tags]> {
+    const ADJECTIVES: usize = 2;
+    let at = terms.iter().position(|term| term.is(Ban) || !term.is(Filler | Request | Determiner | Only))?;
+    let rest = terms[at].is(Ban).then(|| &terms[at + 1..])?;
+    let ask = rest.iter().take(ADJECTIVES + 1).position(|term| term.is(ASK))?;
+    // "Read-only users check in twice" has a subject.
+    let is_adjective = |term: &Tags| {
+        term.is(Filler | Flaw | Deep | Code | Strategy | Work) || term.is(Han) && !term.is(Change) && ask == 1
+    };
+    rest[..ask].iter().all(is_adjective).then(|| &rest[ask..])
 }
 
 /// Words that are to go into a file are a change: "summarise the commits into NOTES.md".

@@ -2,7 +2,8 @@
 
 use super::ban::{Prohibition, Strength, negation_start, prohibition};
 use super::clause::{Clause, Link, clauses};
-use super::intent::{Intent, intent};
+use super::follow_up::points_back;
+use super::intent::{Intent, intent, read_only_ask};
 use super::prose::{Line, lines};
 use super::sentence::{
     Sentence, asks_for_plan, is_exception, is_next_step, is_unexplained, makes_background, names_scope,
@@ -109,7 +110,9 @@ impl Message {
             found == Intent::Statement && !is_whole && negated.is_empty() && !roles.is(Myself | Hold);
 
         let is_read_only_ask = matches!(found, Intent::Ask(_))
-            && stated.windows(2).any(|pair| pair[0].is(Ban) && pair[1].is(ASK) && !roles.is(Question));
+            && !roles.is(Question)
+            && (stated.windows(2).any(|pair| pair[0].is(Ban) && pair[1].is(ASK))
+                || read_only_ask(stated).is_some());
         let ban = prohibition(stated, negated)
             .or(is_read_only_ask.then_some(Prohibition { strength: Strength::Contextual, defers: false }))
             .filter(|_| {
@@ -188,12 +191,32 @@ impl Message {
         self.agrees && self.terms.iter().any(|term| term.is(GoAhead) && term.is(Back))
     }
 
-    /// Whether a change is asked for or agreed to in so many words.
+    /// Whether a change to the project is asked for or agreed to in so many words.
     pub fn asks_for_change(&self) -> bool {
         let names_change =
             self.names_change || self.terms.iter().any(|term| term.is(Repair) && !term.is(Work));
         let says_yes = self.agrees && !self.states && self.roles().is(Yes);
-        (self.orders || self.leans) && names_change || says_yes || self.approves()
+        if (self.orders || self.leans) && names_change {
+            self.names_project()
+        } else {
+            (says_yes || self.approves()) && !self.roles().is(Wording)
+        }
+    }
+
+    /// "Make it shorter" and "add more detail" may be about the last reply. "Fix it" and "add a test" are not.
+    fn names_project(&self) -> bool {
+        let roles = Tags::of(&self.terms);
+        let makes_the_change = self.terms.windows(2).enumerate().any(|(at, pair)| {
+            let is_making = pair[0].is(Light) && pair[0].is(Change) && !pair[0].is(Nounish | Partial | Han);
+            let noun = self.terms.get(at + 2).filter(|_| pair[1].is(Determiner));
+            is_making && (pair[1].is(Back) && !pair[1].is(Pronoun) || noun.is_some_and(|noun| noun.is(Touch)))
+        });
+        let names_part = roles.is(File | Code | Everything | Ui | Backend | Symptom)
+            && !roles.is(Report)
+            && !points_back(&self.terms);
+        let names_file =
+            roles.is(Destination) || self.terms.windows(2).any(|it| it[0].is(Onto) && it[1].is(File));
+        !roles.is(Wording) && (roles.is(Mend | NewTask) || makes_the_change || names_part || names_file)
     }
 
     /// A few English words in another language say too little to take write access away.

@@ -16,12 +16,14 @@ mod lexicon;
 mod message;
 mod profile;
 mod prose;
+mod pushing;
 mod sentence;
 mod tag;
 mod testing;
 mod words;
 
 pub use profile::SolProfile;
+pub(crate) use pushing::asks_for_push;
 pub(crate) use testing::{TestOrder, test_order};
 
 /// What one message from the person asks for.
@@ -31,7 +33,7 @@ pub struct Reading {
     /// This message says outright that nothing may change; the profile is then read-only.
     /// An earlier ban is the caller's to keep, while the task continues and stays read-only.
     pub forbids_changes: bool,
-    /// The profile may write because the message says so, not because doubt falls that way.
+    /// The message asks for a change to the project, and cannot mean one to the reply.
     pub asks_for_change: bool,
     /// The message belongs to the previous task. Never true without one.
     pub continues: bool,

@@ -16,6 +16,10 @@ tags! {
     Change,
     /// A change verb that is hardly ever anything but an order: "fix".
     Repair,
+    /// A change verb for what is done to a project and not to a reply, whatever its object: "refactor".
+    Mend,
+    /// Says that text is the work, which a reply can hold as well as a file: "translate".
+    Wording,
     /// A change verb that is as often a noun: "build".
     Nounish,
     /// A change verb that as often only directs the looking: "show", "skip".

@@ -31,6 +31,8 @@ fn asking_for_the_change_lifts_a_ban() {
         &["now apply the fix"],
         &["Now update the config to use the new port"],
         &["please make the change"],
+        &["yes, make the changes"],
+        &["save that to notes.md"],
         &["New task: add a --json flag to the export command"],
         &["Thanks. Now create notes.txt with the word hello"],
         &["Write a regression test for it"],
@@ -68,6 +70,60 @@ fn after_a_ban_a_doubtful_message_still_asks_before_the_first_change() {
     let carrying_on: &[&[&str]] =
         &[&["continue"], &["thanks"], &["继续"], &["run the tests"], &["跑一下测试"]];
     assert_eq!(those_not_held("readOnly", carrying_on), [""; 0]);
+}
+
+#[test]
+fn work_on_the_reply_does_not_lift_a_ban() {
+    for text in [
+        "translate that to Chinese",
+        "make it shorter",
+        "draft a commit message",
+        "write a PR description for the parser fix",
+        "yes, rewrite it in plain English",
+        "go ahead and translate it",
+        "turn that into json",
+        "put the findings in a table",
+        "add more detail",
+        "remove the nitpicks",
+        "make the part about sum.mjs shorter",
+        "翻译成中文",
+        "改短一点",
+        "写个提交信息",
+        "整理成表格",
+        "把它转成 json",
+    ] {
+        for mode in ["auto", "coding"] {
+            let held = held_after(&mut Host::with(json!({ "defaultMode": mode })), &[text]);
+            assert!(held == "readOnly" || held == "guessedReadOnly", "{text} in {mode}: {held}");
+        }
+    }
+}
+
+#[test]
+fn a_read_only_review_is_a_ban() {
+    let held = |text| Host::new().asks(text).finishes().held()[0].clone();
+    for text in [
+        "read-only review of sum.mjs",
+        "Readonly code review please",
+        "a read-only security audit of the login flow",
+        "read only analysis of the cache",
+        "只读审查 sum.mjs",
+        "只读地看一下 sum.mjs",
+    ] {
+        assert_eq!(held(text), "readOnly", "{text}");
+    }
+    for text in ["add a read-only review page", "read-only review page needs a spinner", "加一个只读视图"]
+    {
+        assert_eq!(held(text), "confirmRisky", "{text}");
+    }
+}
+
+#[test]
+fn a_push_is_excused_until_the_next_message() {
+    let mut host = Host::new();
+    assert_eq!(host.asks("commit and push").finishes().held(), ["confirmRiskyExceptPush"]);
+    assert_eq!(host.restart().held(), ["confirmRiskyExceptPush"]);
+    assert_eq!(host.asks("also fix the typo in it").finishes().held(), ["confirmRisky"]);
 }
 
 #[test]
