@@ -155,6 +155,7 @@ async function keepingDefault(ctx: Context, selecting: () => Promise<unknown>): 
 
 /** Makes `selectModel` hold in the headless profile, whose own selection is out of reach. */
 export function routeWithoutGateway(scope: Scope): void {
+  dropFalseSwitchNotices(scope)
   scope.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
     const assembly = await next()
     const route = agent && unrouted.get(agent)
@@ -168,5 +169,27 @@ export function routeWithoutGateway(scope: Scope): void {
     const { reasoningEffort: _ofAnotherModel, ...rest } = config
     const { provider, model, reasoningEffort } = route
     return { ...rest, provider, model, ...(reasoningEffort && { reasoningEffort }) }
+  })
+}
+
+/** 0.2 would tell the model, at every step, that the session goes on with the profile's own selection. */
+function dropFalseSwitchNotices(scope: Scope): void {
+  let unlisten: (() => unknown) | undefined
+  scope.on('agent/created', () => {
+    if (hasGateway(scope)) return
+    // The host has just prepended the listener that adds the notice, and this one must be outside it.
+    unlisten?.()
+    unlisten = scope.on(
+      'agent/pre-step',
+      async ({ agent }, next) => {
+        const decision = await next()
+        if (decision.kind !== 'enter' || !unrouted.has(agent)) return decision
+        return {
+          ...decision,
+          messages: decision.messages.filter(({ source }) => source.kind !== 'model-selection'),
+        }
+      },
+      { prepend: true },
+    )
   })
 }
