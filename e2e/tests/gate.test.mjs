@@ -135,6 +135,18 @@ describe('in Plan', { concurrency: true }, () => {
     assert.equal(folder, session.cwd)
   })
 
+  test('after a move to another folder, a question names it, and a line that was allowed is asked about again', {
+    skip: ON_OLD_HOST,
+  }, async () => {
+    const session = await inPlan({ files: { ...FILES, 'lib/gen.sh': FILES['gen.sh'] } })
+    const line = bash('sh "$PWD/gen.sh"')
+    const turn = run(session, 'move', line, line, call('working_directory', { cd: 'lib' }), line)
+    await session.answer('Allow for this session')
+    assert.match(JSON.stringify(await session.answer('Deny')), /project-\w+\/lib/)
+    await turn
+    assert.deepEqual([session.file('made.txt'), session.file('lib/made.txt')], ['ran\nran\n', undefined])
+  })
+
   test('the gate knows every tool that a stock preset offers, or a package of the host defines', async () => {
     const { presets } = await dsh.rpc('agentPreset.list')
     const names = new Set(toolsDefinedByHost())
@@ -174,7 +186,7 @@ describe('in Plan', { concurrency: true }, () => {
     const session = await inPlan()
     await session.command('/permission danger-full-access')
     const gen = bash('sh gen.sh')
-    const turn = await session.send(dsh.mock.on('generate', [bash('./ls'), gen, gen, gen, gen]))
+    const turn = await session.send(dsh.mock.on('run the generator', [bash('./ls'), gen, gen, gen, gen]))
     assert.match((await session.answer('Deny')).detail, /\.\/ls/)
     await session.answer('Deny')
     await session.question()
@@ -183,7 +195,7 @@ describe('in Plan', { concurrency: true }, () => {
     await session.answer('Allow for this session')
     await turn.ended()
     assert.equal(session.file('made.txt'), 'ran\n'.repeat(3))
-    assert.match(dsh.mock.toolResults('generate')[1], /The user did not allow/)
+    assert.match(dsh.mock.toolResults('run the generator')[1], /The user did not allow/)
 
     const fork = await session.fork()
     const forked = await fork.send(dsh.mock.on('generate in a fork', [gen]))
@@ -393,4 +405,5 @@ test('headless, with the tiller row disabled, Plan refuses what it would ask and
     mock.sent('unattended').map(({ body }) => body.model),
     ['mock-b', 'mock-b'],
   )
+  assert.doesNotMatch(mock.sent('unattended')[1].text, /model changed/)
 })

@@ -13,6 +13,7 @@ import type { Scope } from '../host/context.ts'
 import { isSubagent, lineageOf, rootOf } from '../host/lineage.ts'
 import type { Agent } from '../host/session.ts'
 import { narrowCall, SHELL_TOOL, type ToolExecution } from '../host/tools.ts'
+import { withFolder } from '../host/working-directory.ts'
 import { CoreTrap, core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
 import { grantsOf } from './grants.ts'
@@ -62,7 +63,7 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   }
   if (restrictions.length === 0) return undefined
   const request: GateRequest = {
-    call: narrowCall(exec),
+    call: withFolder(scope, agent, narrowCall(exec)),
     restrictions,
     config: gateConfig(),
     grants: grantsOf(rootOf(scope, agent).session),
