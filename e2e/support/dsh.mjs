@@ -32,11 +32,6 @@ export class Dsh {
   #process
   #socket
 
-  /** The name that browser.mjs knows `remote` by. */
-  get next() {
-    return this.remote
-  }
-
   /**
    * Options: `model`, the default one; `settings` and `env`, each an object or a function of the mock, laid
    * over the mock's; `patch` rows; `bundle`, what to install, or false for stock DSH; `prepare(dsh)`, run

@@ -7,6 +7,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { parse, stringify } from 'yaml'
+import { PATIENCE_MS } from './until.mjs'
 
 export const ROOT = resolve(import.meta.dirname, '../..')
 export const BUNDLE = process.env.TILLER_BUNDLE ?? join(ROOT, 'target/dsh-tiller.tgz')
@@ -100,6 +101,8 @@ export class Home {
     const running = promisify(execFile)(process.execPath, [binOf(this.host), ...args], {
       env: this.env,
       cwd: this.workspace,
+      timeout: 4 * PATIENCE_MS,
+      killSignal: 'SIGKILL',
     })
     running.child.stdin.end()
     return running

@@ -115,7 +115,7 @@ describe('config', () => {
 
 describe('a trap', () => {
   test("in any of Sol's calls loses neither the turn nor the ban on changes", async () => {
-    const methods = 'new apply step restrictions sendBack'.split(' ').map((name) => `solstate_${name}`)
+    const methods = 'new apply step restrictions maySendBack'.split(' ').map((name) => `solstate_${name}`)
     for (const name of [...methods, 'solGoverns', 'gateJudge']) {
       const session = await open()
       const ask = () => play(session, [write('a.mjs')], 'Explain a.mjs. Do not change anything')
@@ -406,7 +406,7 @@ describe('a log', () => {
   /** Every way in which a record that would take effect can fail to count. */
   const damaged = (name, record) => [
     ...[...RUBBISH, JSON.stringify(record).slice(0, -3)].flatMap((args) => recordEvents(name, args)),
-    ...[0, 2].flatMap((v) => recordEvents(name, { ...record, v })),
+    ...[0, 99].flatMap((v) => recordEvents(name, { ...record, v })),
     ...recordEvents(name, record, 'error'),
     recordEvents(name, record)[0],
   ]

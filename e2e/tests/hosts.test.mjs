@@ -113,7 +113,8 @@ function contract({ late }) {
     assert.doesNotMatch(systemOf((await run(session, 'Hi.'))[0]), /# Sol workflow/)
 
     const coded = await dsh.newSession({ files: PROJECT, model: SOL, preset: 'code' })
-    const code = "await tools.bash({ command: 'node --test', description: 'Test' })"
+    const code = `await tools.write({ file_path: 'a.mjs', content: '' })
+      await tools.bash({ command: 'node --test', description: 'Test' })`
     await run(coded, call('run_code', { code, description: 'Test' }))
     assert.equal(await verdict(coded), 'FAIL')
     await coded.command('/sol mode frontend')
@@ -243,7 +244,7 @@ function contract({ late }) {
     await view.shows('Index', 'Needs you')
     await screenshot(page, 'hosts-tree')
     await view.press('Enter conversation')
-    await page.getByText('Which column?').first().waitFor()
+    await page.getByText('Which column?', { exact: true }).filter({ visible: true }).first().waitFor()
     assert.deepEqual(page.errors, [])
     await page.close()
   })
