@@ -41,8 +41,10 @@ fn turn_on(feed: Feed) -> AnyView {
             "开启 Sol：依据测试检查此会话的工作",
         )
     };
+    let button = NodeRef::<Button>::new();
+    feed.catch_focus(button);
     view! {
-        <button type="button" class="tiller-trigger tiller-sol-off" aria-label=name title=hint on:click=move |_| feed.run("/sol on")>
+        <button type="button" class="tiller-trigger tiller-sol-off" node_ref=button aria-label=name title=hint on:click=move |_| feed.switch(true)>
             {icon(SUN)}
         </button>
     }
@@ -63,6 +65,7 @@ fn chip(feed: Feed) -> AnyView {
         }
     }));
     feed.watch_disk();
+    feed.catch_focus(button);
     let before_toggle = move |_: Event| {
         let was_open = popover.get_untracked().is_some_and(|it| it.matches(":popover-open") == Ok(true));
         open.set(!was_open);

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use leptos::html::Button;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Serialize;
@@ -31,6 +32,8 @@ pub struct Feed {
     outdated: RwSignal<bool>,
     /// Why the last request failed.
     failure: RwSignal<String>,
+    /// The person has turned Sol on or off, which replaces the control that they pressed.
+    switched: RwSignal<bool>,
 }
 
 impl Feed {
@@ -41,6 +44,7 @@ impl Feed {
             fetching: RwSignal::default(),
             outdated: RwSignal::default(),
             failure: RwSignal::default(),
+            switched: RwSignal::default(),
         };
         let stamp = memo(Box::new(move || props.read().stamp.clone()));
         watch(Box::new(move || {
@@ -78,6 +82,22 @@ impl Feed {
             drop(answer.await);
             self.refresh();
         });
+    }
+
+    pub fn switch(self, on: bool) {
+        self.switched.set(true);
+        self.run(if on { "/sol on" } else { "/sol off" });
+    }
+
+    /// Gives `button` the focus that a switch left with nothing.
+    pub fn catch_focus(self, button: NodeRef<Button>) {
+        watch(Box::new(move || {
+            let Some(button) = button.get() else { return };
+            let is_lost = document().active_element().is_none_or(|active| active.tag_name() == "BODY");
+            if self.switched.try_update(std::mem::take) == Some(true) && is_lost {
+                drop(button.focus());
+            }
+        }));
     }
 
     pub fn refresh(self) {

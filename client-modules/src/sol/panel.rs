@@ -1,5 +1,6 @@
 //! The panel, from the verdict down to the mode.
 
+use leptos::html::Div;
 use leptos::prelude::*;
 use tiller_sol::SolPhase;
 use tiller_sol::evidence::EvidenceVerdict;
@@ -20,22 +21,20 @@ const ARROW: &str = "M3 8h10M9 4l4 4-4 4";
 
 pub fn panel(feed: Feed, picker: ModePicker) -> AnyView {
     let part = move |draw: fn(&SolView) -> AnyView| live(move || draw(&feed.view.read()));
-    let changes = Changes::new(feed);
+    let (changes, body) = (Changes::new(feed), NodeRef::<Div>::new());
     let parts = vec![
         part(track),
         live(move || notices(&feed.view.read(), &feed.warnings())),
-        when(move || feed.view.read().acceptable, move || accept(feed)),
+        when(move || feed.view.read().acceptable, move || accept(feed, body)),
         part(checks),
         changes.tests(),
         changes.files(),
         part(budgets),
     ];
     let label = move || t("Progress and evidence", "进展和证据");
-    let body =
-        view! { <div class="tiller-sol-body" role="group" aria-label=label tabindex="0">{parts}</div> };
+    let body = view! { <div class="tiller-sol-body" node_ref=body role="group" aria-label=label tabindex="0">{parts}</div> };
     let turn_off = move || {
-        Button::ghost(t("Turn Sol off for this session", "为此会话关闭 Sol"))
-            .view(move || feed.run("/sol off"))
+        Button::ghost(t("Turn Sol off for this session", "为此会话关闭 Sol")).view(move || feed.switch(false))
     };
     vec![part(head), body.into_any(), picker.view(), el("div", "tiller-sol-foot", vec![live(turn_off)])]
         .into_any()
@@ -47,10 +46,14 @@ pub fn section(title: &str, aside: &str, content: Vec<AnyView>) -> AnyView {
     el("section", "", vec![heading, content.into_any()])
 }
 
-fn accept(feed: Feed) -> AnyView {
+fn accept(feed: Feed, body: NodeRef<Div>) -> AnyView {
     live(move || {
         let meaning = t("Vouch for what only you can judge.", "由你确认只有你才能判断的内容。");
-        let button = Button::plain(t("Accept", "接受")).view(move || feed.run("/sol accept"));
+        let button = Button::plain(t("Accept", "接受")).view(move || {
+            // The button is about to go.
+            drop(body.get_untracked().map(|body| body.focus()));
+            feed.run("/sol accept");
+        });
         el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button])
     })
 }
