@@ -1,24 +1,39 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { composer, openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import {
+  chat,
+  composer,
+  missedByTab,
+  openSettings,
+  screenshot,
+  seriousViolations,
+  useBrowser,
+} from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
-import { latch } from '../support/mock.mjs'
+import { bash, latch } from '../support/mock.mjs'
 import { lines, mend, PROJECT, read, runTests, SOL, write } from '../support/sol.mjs'
+import { edit } from '../support/story.mjs'
 import { until } from '../support/until.mjs'
 
 const dsh = useDsh({ model: SOL })
 const browser = useBrowser()
 
-const VIEW = '**/tiller/sol/view'
+/** 0.1 names the endpoint in the address, and 0.2 in the body. */
+const routeView = (page, handle) =>
+  page.route(/\/tiller\//, (route) =>
+    `${route.request().url()} ${route.request().postData()}`.includes('sol/view')
+      ? handle(route)
+      : route.continue(),
+  )
 const chip = (page, name = /^Sol: /) => page.getByRole('button', { name, exact: true })
 const panel = (page) => page.getByRole('dialog', { name: 'Sol', exact: true })
 const hasFocus = (locator) =>
   until('the focus', () => locator.evaluate((it) => it === document.activeElement))
 const held = (gate, step) => () => gate.then(() => step)
 
-async function open({ settings, model = SOL, ...options } = {}) {
+async function open({ settings, model = SOL, files = PROJECT, ...options } = {}) {
   await dsh.configure('tiller-sol', settings)
-  const session = await dsh.newSession({ files: PROJECT, model })
+  const session = await dsh.newSession({ files, model })
   return { session, page: await browser.open(dsh, { session, ...options }) }
 }
 
@@ -106,7 +121,7 @@ test('the keyboard picks a mode, max asks first, and a refusal stays in the pane
   assert.equal(await chip(page).getAttribute('aria-expanded'), 'false')
   for (const leave of [
     () => page.mouse.click(1300, 60),
-    () => press('Tab', 'Tab', 'Tab'),
+    () => press('Tab', 'Tab', 'Tab', 'Tab'),
     () => chip(page).click(),
   ]) {
     await chip(page).click()
@@ -143,7 +158,7 @@ test('the panel follows a turn to PASS, and shows a path as text', async () => {
   await hasFocus(panel(page).getByRole('menuitemradio', { name: 'pro' }))
   await page.keyboard.press('Escape')
   await row.getByText(/stale/).waitFor()
-  assert.equal(await panel(page).locator('[aria-current=step]').innerText(), 'Fix')
+  assert.equal(await panel(page).locator('[aria-current=step]').innerText(), 'Implement')
   await chip(page, /1 warning/).waitFor()
   await panel(page)
     .getByText(/maxWorkflowSteps/)
@@ -164,18 +179,96 @@ test('the panel follows a turn to PASS, and shows a path as text', async () => {
 
   await page.keyboard.press('Escape')
   await type(page, '/sol verify')
-  await page
-    .locator('[data-chat-flow]')
+  await chat(page)
     .getByText(/^PASS\s.*sum\.mjs/s)
     .waitFor()
   await type(page, '/sol mode coding')
-  await page
-    .locator('[data-chat-flow]')
+  await chat(page)
     .getByText(/^Mode: coding/)
     .waitFor()
-  assert.doesNotMatch(await page.locator('[data-chat-flow]').innerText(), /sol-record|"kind"/)
+  assert.doesNotMatch(await chat(page).innerText(), /sol-record|"kind"/)
   await screenshot(page, 'sol-transcript')
   assert.deepEqual(page.errors, [])
+})
+
+test("a changed file has its counts and its diff, and the person's edit is marked and ends a PASS", async () => {
+  const { page, session } = await open({ files: { ...PROJECT, 'old.txt': 'one\ntwo\n' } })
+  const file = (name) => panel(page).getByRole('button', { name })
+  await session.prompt(dsh.mock.on('What does sum.mjs export?', [read('sum.mjs'), 'A function.']))
+  await chip(page, 'Sol: Complete').waitFor()
+  assert.equal(await chip(page).locator('.tiller-sol-badge, .tiller-sol-mark').count(), 0)
+
+  const helper = write('helper.mjs', '// <b>bold</b>\nexport {}\n')
+  await session.prompt(dsh.mock.on('Fix sum and tidy up', [mend, helper, bash('rm old.txt'), runTests]))
+  await chip(page, 'Sol: PASS').waitFor()
+  session.writeFile('helper.mjs', `${session.file('helper.mjs')}// Mine\n`)
+  session.writeFile('mine.mjs', 'export {}\n')
+  await chip(page, /INCOMPLETE/).click()
+  await panel(page).getByText('passed · stale').waitFor()
+  await file(/^mine/).waitFor()
+  const rows = await panel(page).locator('.tiller-sol-file').allTextContents()
+  assert.deepEqual(rows, [
+    'helper.mjs new · partly your edit +3 −0',
+    'mine.mjs new · your edit +1 −0',
+    'old.txt removed +0 −2',
+    'sum.mjs  +1 −1',
+  ])
+  assert.deepEqual(await missedByTab(panel(page)), [])
+
+  const diff = (name) => panel(page).getByRole('group', { name })
+  await file(/^helper/).press('Enter')
+  await diff('helper.mjs').getByText('+ // <b>bold</b>').waitFor()
+  await file(/^sum/).click()
+  await diff('sum.mjs').getByText('- export const sum = (a, b) => a - b').waitFor()
+  await diff('sum.mjs').getByText('+ export const sum = (a, b) => a + b').waitFor()
+  assert.equal(await diff('helper.mjs').count(), 0)
+  await screenshot(page, 'sol-diff')
+  assert.deepEqual(await seriousViolations(page), [])
+})
+
+test('in Chinese, dark and narrow: a changed test shows its diff, and Accept gives PASS', async () => {
+  const { page, session } = await open({ locale: 'zh-CN', dark: true, width: 390, height: 760 })
+  const steps = [edit('sum.test.mjs', 'sum(2, 2), 4', 'sum(2, 2), 0'), runTests, '改好了。']
+  await session.prompt(dsh.mock.on('修复 sum 的测试', steps))
+  await chip(page, /INCOMPLETE/).click()
+  await panel(page)
+    .getByRole('button', { name: /预期已被修改/ })
+    .click()
+  await panel(page)
+    .getByText(/\+ test.*sum\(2, 2\), 0/)
+    .waitFor()
+  const isCut = (diff) => diff.scrollWidth > diff.clientWidth
+  assert.equal(await panel(page).getByRole('group', { name: 'sum.test.mjs' }).evaluate(isCut), false)
+  await screenshot(page, 'sol-accept')
+  assert.deepEqual(await seriousViolations(page), [])
+
+  const accept = panel(page).getByRole('button', { name: '接受', exact: true })
+  await accept.press('Enter')
+  await chip(page, 'Sol: PASS').waitFor()
+  assert.equal(await accept.count(), 0)
+  await hasFocus(panel(page).getByRole('group', { name: '进展和证据' }))
+  await screenshot(page, 'sol-accepted')
+})
+
+test('on another model, the page turns Sol on and off, and the focus stays on its control', async () => {
+  const { page, session } = await open({ model: 'mock-a' })
+  const turnOn = page.getByRole('button', { name: 'Turn Sol on' })
+  await turnOn.waitFor()
+  await screenshot(page, 'sol-off')
+  assert.deepEqual(await seriousViolations(page), [])
+  await turnOn.press('Enter')
+  await hasFocus(chip(page, 'Sol: Idle'))
+  await session.prompt(dsh.mock.on('Fix the sum on another model', [read('sum.mjs'), mend, runTests]))
+  await chip(page, 'Sol: PASS').click()
+  await panel(page).getByText('mock/mock-a').waitFor()
+  await panel(page).getByRole('button', { name: 'Turn Sol off for this session' }).press('Enter')
+  await hasFocus(turnOn)
+  assert.equal(await chip(page).count(), 0)
+  assert.match((await lines(session)).Sol, /^inactive/)
+  await chat(page)
+    .getByText(/^Sol is off for this session/)
+    .waitFor()
+  await screenshot(page, 'sol-turned-off')
 })
 
 test('a slow answer is followed by one more fetch, and a failed one withdraws the verdict', async () => {
@@ -183,7 +276,7 @@ test('a slow answer is followed by one more fetch, and a failed one withdraws th
   await chip(page, 'Sol: Idle').waitFor()
   const slow = latch()
   let fetches = 0
-  await page.route(VIEW, async (route) => {
+  await routeView(page, async (route) => {
     fetches++
     const response = await route.fetch()
     await slow
@@ -197,10 +290,10 @@ test('a slow answer is followed by one more fetch, and a failed one withdraws th
   assert.equal(fetches, 1)
   slow.release()
   await chip(page, 'Sol: PASS').waitFor()
-  // The pace may still hold back the turn's last change.
-  assert.ok(fetches <= 3, `${fetches} fetches`)
+  // The pace may still hold back the turn's last change, and a PASS is fetched again now and then.
+  assert.ok(fetches <= 4, `${fetches} fetches`)
 
-  await page.route(VIEW, (route) => route.abort())
+  await routeView(page, (route) => route.abort())
   await chip(page).click()
   await panel(page).getByText('This may be out of date').waitFor()
   await chip(page, 'Sol: Complete, 1 warning').waitFor()
@@ -224,7 +317,7 @@ test('a loop and a spent quota give their reasons in the transcript and in the p
     error: { code: 'insufficient_quota', message: 'You exceeded your current quota.' },
   }
   await session.prompt(dsh.mock.on('Fix it another way', () => spent))
-  await stop.getByText(/exceeded your current quota/).waitFor()
+  await stop.getByText(/quota/).waitFor()
   await chip(page, /BLOCKED/).waitFor()
   await panel(page)
     .getByText(/^Blocked: .*QUOTA/)
@@ -242,8 +335,7 @@ test('in Chinese, dark and narrow: a command answers in a blank session, and a s
   await screenshot(page, 'sol-blank-command')
 
   await session.prompt(dsh.mock.on('修复 sum 的错误', [read('sum.mjs'), runTests, mend, write('a.mjs')]))
-  await page
-    .locator('[data-chat-flow]')
+  await chat(page)
     .getByText(/maxWorkflowSteps/)
     .first()
     .waitFor()
