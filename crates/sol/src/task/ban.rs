@@ -84,7 +84,7 @@ fn follows_an_ask(before: &[Tags], negation: Tags, inside: Tags) -> bool {
     if said.is(HowTo | If | Except) || last.is(Subject | Aux) && !last.is(Pronoun) {
         false
     } else if negation.is(Ban) {
-        is_plainly_asked && (negation.is(Han) || last.is(ASK | Pronoun))
+        is_plainly_asked && (negation.is(Han) || last.is(ASK | Pronoun | File))
     } else if negation.is(Han) {
         let is_addressed = if negation.is(Mild) { is_plainly_asked } else { is_any_ask };
         is_asked && last.is(ASK | Firm) || is_addressed && inside.is(Code | Everything)

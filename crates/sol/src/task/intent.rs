@@ -43,11 +43,12 @@ pub fn read_only_ask(terms: &[Tags]) -> Option<&[Tags]> {
     let at = terms.iter().position(|term| term.is(Ban) || !term.is(Filler | Request | Determiner | Only))?;
     let rest = terms[at].is(Ban).then(|| &terms[at + 1..])?;
     let ask = rest.iter().take(ADJECTIVES + 1).position(|term| term.is(ASK))?;
-    // "Read-only users check in twice" has a subject.
+    // In "read-only users check in twice" and "read-only check fails", it describes a subject.
     let is_adjective = |term: &Tags| {
         term.is(Filler | Flaw | Deep | Code | Strategy | Work) || term.is(Han) && !term.is(Change) && ask == 1
     };
-    rest[..ask].iter().all(is_adjective).then(|| &rest[ask..])
+    let is_subject = rest.get(ask + 1).is_some_and(|next| next.is(Symptom | Aux));
+    (rest[..ask].iter().all(is_adjective) && !is_subject).then(|| &rest[ask..])
 }
 
 /// Words that are to go into a file are a change: "summarise the commits into NOTES.md".

@@ -2,12 +2,11 @@
 
 use super::ban::{Prohibition, Strength, negation_start, prohibition};
 use super::clause::{Clause, Link, clauses};
-use super::follow_up::points_back;
 use super::intent::{Intent, intent, read_only_ask};
 use super::prose::{Line, lines};
 use super::sentence::{
-    Sentence, asks_for_plan, is_exception, is_next_step, is_unexplained, makes_background, names_scope,
-    wants_thing,
+    Sentence, asks_for_plan, changes_project, is_exception, is_next_step, is_unexplained, makes_background,
+    names_scope, wants_thing,
 };
 use super::tag::{ASK, Tags, role::*};
 
@@ -37,6 +36,8 @@ pub struct Message {
     orders_after_ban: bool,
     /// The verb of some order or wish can only mean a change.
     names_change: bool,
+    /// Some order or wish can only be about the project.
+    changes_project: bool,
     /// A leaning names work to be done, and no question since has made it background.
     wants_work: bool,
     /// Words are asked for in place of the work: "just tell me how".
@@ -151,6 +152,7 @@ impl Message {
         let verb = stated.iter().find(|term| term.is(Change | Light));
         self.names_change |=
             found != Intent::Statement && verb.is_some_and(|verb| verb.is(Change) && !verb.is(Loose | Work));
+        self.changes_project |= found != Intent::Statement && changes_project(stated);
         if found == Intent::Leaning {
             self.may_order |= roles.is(Change) && !roles.is(Wish);
             self.wants_work |= roles.is(Change) || wants_thing(stated);
@@ -196,27 +198,12 @@ impl Message {
         let names_change =
             self.names_change || self.terms.iter().any(|term| term.is(Repair) && !term.is(Work));
         let says_yes = self.agrees && !self.states && self.roles().is(Yes);
-        if (self.orders || self.leans) && names_change {
-            self.names_project()
+        let is_meant = if (self.orders || self.leans) && names_change {
+            self.changes_project || self.roles().is(NewTask)
         } else {
-            (says_yes || self.approves()) && !self.roles().is(Wording)
-        }
-    }
-
-    /// "Make it shorter" and "add more detail" may be about the last reply. "Fix it" and "add a test" are not.
-    fn names_project(&self) -> bool {
-        let roles = Tags::of(&self.terms);
-        let makes_the_change = self.terms.windows(2).enumerate().any(|(at, pair)| {
-            let is_making = pair[0].is(Light) && pair[0].is(Change) && !pair[0].is(Nounish | Partial | Han);
-            let noun = self.terms.get(at + 2).filter(|_| pair[1].is(Determiner));
-            is_making && (pair[1].is(Back) && !pair[1].is(Pronoun) || noun.is_some_and(|noun| noun.is(Touch)))
-        });
-        let names_part = roles.is(File | Code | Everything | Ui | Backend | Symptom)
-            && !roles.is(Report)
-            && !points_back(&self.terms);
-        let names_file =
-            roles.is(Destination) || self.terms.windows(2).any(|it| it[0].is(Onto) && it[1].is(File));
-        !roles.is(Wording) && (roles.is(Mend | NewTask) || makes_the_change || names_part || names_file)
+            says_yes || self.approves()
+        };
+        is_meant && !self.roles().is(Wording)
     }
 
     /// A few English words in another language say too little to take write access away.

@@ -1,6 +1,7 @@
 //! What a clause means because of its neighbours.
 
 use super::clause::{Clause, Link};
+use super::follow_up::points_back;
 use super::intent::Intent;
 use super::tag::{ASK, Tags, role::*};
 
@@ -66,6 +67,28 @@ pub fn names_scope(terms: &[Tags]) -> bool {
         || said.clone().count() <= 3
             && said.next_back().is_some_and(|last| last.is(Only))
             && said.next_back().is_some_and(|noun| !noun.is(ASK | Report | Question | Why | Back))
+}
+
+/// "Make it shorter" and "add more detail" may be about the last reply. "Fix it" and "add a test" are not.
+pub fn changes_project(terms: &[Tags]) -> bool {
+    let Some(at) = terms.iter().position(|term| term.is(Change | Light)) else { return false };
+    let (verb, after, roles) = (terms[at], &terms[at + 1..], Tags::of(terms));
+    // A preposition leads to what a text is about: "write an email about the API". Chinese may put the object first.
+    let object_end = after.iter().position(|term| term.is(Grammar | Place) && !term.is(Determiner | Pronoun));
+    let object = if verb.is(Han) { terms } else { &after[..object_end.unwrap_or(after.len())] };
+    let names_part = Tags::of(object).is(File | Code | Everything | Ui | Backend | Symptom)
+        && !roles.is(Report)
+        && !points_back(object);
+    let names_file = roles.is(File)
+        && (roles.is(Destination) || terms.windows(2).any(|it| it[0].is(Onto) && it[1].is(File)));
+    // "Make the changes", 按你说的改.
+    let takes_up_proposal = match after {
+        [] => terms[..at].iter().any(|term| term.is(GoAhead) && term.is(Back)),
+        _ if !verb.is(Light) || verb.is(Nounish | Partial | Han) => false,
+        [first, second, ..] if first.is(Determiner) => second.is(Touch),
+        [first, ..] => first.is(Back) && !first.is(Pronoun),
+    };
+    verb.is(Mend) || names_part || names_file || takes_up_proposal
 }
 
 /// "I need a script".

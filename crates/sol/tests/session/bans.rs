@@ -42,6 +42,7 @@ fn asking_for_the_change_lifts_a_ban() {
         &["You can edit files now."],
         &["现在把超时改成 30 秒"],
         &["改吧"],
+        &["按你说的改"],
         &["好的，修复它"],
         &["可以"],
         &["帮我实现这个方案"],
@@ -83,6 +84,10 @@ fn work_on_the_reply_does_not_lift_a_ban() {
         "go ahead and translate it",
         "turn that into json",
         "put the findings in a table",
+        "put that in a table",
+        "write an email to the team about the API bug",
+        "give me a patch I can apply myself",
+        "fix the formatting of your answer",
         "add more detail",
         "remove the nitpicks",
         "make the part about sum.mjs shorter",
@@ -91,6 +96,7 @@ fn work_on_the_reply_does_not_lift_a_ban() {
         "写个提交信息",
         "整理成表格",
         "把它转成 json",
+        "去掉关于测试的部分",
     ] {
         for mode in ["auto", "coding"] {
             let held = held_after(&mut Host::with(json!({ "defaultMode": mode })), &[text]);
@@ -104,6 +110,7 @@ fn a_read_only_review_is_a_ban() {
     let held = |text| Host::new().asks(text).finishes().held()[0].clone();
     for text in [
         "read-only review of sum.mjs",
+        "review sum.mjs read-only",
         "Readonly code review please",
         "a read-only security audit of the login flow",
         "read only analysis of the cache",
@@ -112,6 +119,7 @@ fn a_read_only_review_is_a_ban() {
     ] {
         assert_eq!(held(text), "readOnly", "{text}");
     }
+    assert_ne!(held("read only check fails on save"), "readOnly");
     for text in ["add a read-only review page", "read-only review page needs a spinner", "加一个只读视图"]
     {
         assert_eq!(held(text), "confirmRisky", "{text}");
