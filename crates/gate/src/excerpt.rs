@@ -20,7 +20,7 @@ pub(crate) fn describe(call: &GateCall, arguments: &str, why: &str, lang: Lang) 
     let short = cut(&line, WIDEST_CALL, tail);
     let mut text = code(&short);
     if let Some(folder) = call.workdir.as_deref().filter(|_| call.script().is_some()) {
-        let folder = code(&shortened(&one_line(folder), WIDEST_VALUE));
+        let folder = code(&cut(&one_line(folder), WIDEST_VALUE, WIDEST_VALUE));
         text += &lang.pick(format!(" in {folder}"), format!("，目录 {folder}"));
     }
     [text, reason(why, &whole, &short, lang)]
@@ -104,7 +104,7 @@ fn cut(text: &str, widest: usize, tail: usize) -> String {
         chars.take_while(fits).map(char::len_utf8).sum::<usize>()
     };
     let (head, tail) = (fitting(&mut text.chars(), widest - tail), fitting(&mut text.chars().rev(), tail));
-    format!("{} … {}", text[..head].trim_end(), text[text.len() - tail..].trim_start()).trim_end().into()
+    format!("{} … {}", text[..head].trim_end(), text[text.len() - tail..].trim_start()).trim().into()
 }
 
 /// A code span that `text`, which is one line, cannot close.

@@ -94,7 +94,8 @@ pub(crate) fn covers(request: &GateRequest, finding: &Finding) -> bool {
     });
     let prefixes: Vec<String> = prefixes.cloned().collect();
     // 0.1.0 stored prefixes for scripts too. Such a one still covers the line that is no more than it.
-    let is_prefix = request.call.script().is_some_and(|line| prefixes.iter().any(|it| it == line.trim()));
+    let line = request.call.script().filter(|_| request.call.workdir.is_none());
+    let is_prefix = line.is_some_and(|line| prefixes.iter().any(|it| it == line.trim()));
     request.grants.contains(&GateGrant::narrowest(request))
         || checks_with(request, finding, &prefixes)
         || (is_prefix && reads_given(request, finding, &prefixes))

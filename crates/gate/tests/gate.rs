@@ -229,6 +229,8 @@ fn a_prefix_stored_by_the_first_release_covers_checks_and_itself() {
     let later = |line| word(&GateRequest { grants: grants.clone(), ..under(&[Plan], bash(line)) });
     let lines = ["python3 manage.py test", "sh gen.sh", "python3 manage.py flush", "sh gen.sh --wipe"];
     assert_eq!(lines.map(later), ["allow", "allow", "ask", "ask"]);
+    let elsewhere = GateCall { workdir: Some("other".into()), ..bash("sh gen.sh") };
+    assert_eq!(word(&GateRequest { grants, ..under(&[Plan], elsewhere) }), "ask");
 }
 
 #[test]
