@@ -48,6 +48,7 @@ pub fn command_row(props: Signal<CommandRowProps>) -> AnyView {
             "brainstorm" => BRANCH,
             "sol" => SUN,
             "allow" => DONE,
+            "notice" => ALERT,
             "repair" => WRENCH,
             _ => PROMPT,
         };

@@ -46,7 +46,6 @@ async function plan({ say }, open) {
   const session = await newSession('mock-a')
   await session.command('/plan')
   const turn = await session.send(say.tidy)
-  await session.answer(/^(Allow once|允许一次)$/)
   await turn.ended()
   const page = await open(session, 800, 780)
   await page.locator('[data-turn-tail]').waitFor()

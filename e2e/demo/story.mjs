@@ -8,7 +8,7 @@ import { EN, ZH } from './words.mjs'
 export const SAY = EN.say
 
 export const THINGS_TO_TRY = `1. **Brainstorm.** Say "${SAY.brainstorm}", and open the Brainstorm tab. Explore all, compare two conclusions, merge them, choose Plan this, and approve the plan.
-2. **Plan.** Pick Plan beside the permission control, and say "${SAY.tidy}". Reads run, changes are refused, and you are asked about the rest.
+2. **Plan.** Pick Plan beside the permission control, and say "${SAY.tidy}". Reads run, changes are refused, and the tests run confined.
 3. **Sol.** In Build, say "${SAY.build}". The model stops without testing, and Sol sends it back. Open the Sol chip, or run /sol verify.
 4. **Stream repair.** Pick the model muse-spark, which never ends its replies properly. Say "${SAY.repair}", then "${SAY.cut}", whose first attempt is cut inside a tool call.`
 

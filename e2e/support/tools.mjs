@@ -24,5 +24,5 @@ export async function gateKnows() {
   const core = createGlue(FinalizationRegistry)
   core.initSync({ module: readFileSync(join(ROOT, 'server-plugin/generated/core_bg.wasm')) })
   const config = { allowTools: [], allowCommands: [] }
-  return (tool) => !core.gateCheck({ tool }, config, 'en').includes('is not known to only read')
+  return (tool) => !core.gateCheck({ tool }, config, 'none', 'en').includes('is not known to only read')
 }

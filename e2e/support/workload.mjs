@@ -5,7 +5,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CHECKED, records, runCheck } from './faults.mjs'
-import { bash } from './mock.mjs'
+import { call } from './mock.mjs'
 import { Session } from './session.mjs'
 import { delegate, SOL, view, write } from './sol.mjs'
 import { afterSubagents } from './subagents.mjs'
@@ -206,14 +206,14 @@ async function modes({ dsh, live, did, pick, word, kept }) {
     )
     kept.modes = session
     await did('switch', `${id} plan`, true, switchTo(true), inPlan)
-    const program = `./${word()}`
+    const tool = `unknown_${word()}`
     const allow = async () => {
-      const turn = await session.send(script(live, [bash(program)]))
+      const turn = await session.send(script(live, [call(tool)]))
       await session.answer('Allow for this session')
       await turn.ended()
     }
-    await did('grant', program, true, allow, async () =>
-      (await records(stored, 'tiller-allow')).join().includes(program),
+    await did('grant', tool, true, allow, async () =>
+      (await records(stored, 'tiller-allow')).join().includes(tool),
     )
     await did('switch', `${id} plan`, false, switchTo(false), inPlan)
     const title = word()

@@ -247,7 +247,7 @@ describe('awkward input', { concurrency: true }, () => {
       action: { correct: { node: 1, kind: 'inherited', text: big } },
     })
     assert.match(refused, /8,?000/)
-    assert.match((await tree.session.command(`/tiller check echo ${big}`)).text, /^(ask|deny)/)
+    assert.match((await tree.session.command(`/tiller check echo ${big}`)).text, /^(sandbox|ask|deny)/)
   })
 
   for (const preset of ['minimal', 'code']) {

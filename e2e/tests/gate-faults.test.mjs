@@ -11,10 +11,12 @@ import { BUNDLE, ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call } from '../support/mock.mjs'
 import { mend, PROJECT, read, SOL, write } from '../support/sol.mjs'
 import { RUNNER_ENV, Story } from '../support/story.mjs'
+import { NO_CONFINEMENT } from '../support/unconfined.mjs'
 
 const dsh = useDsh({
   model: SOL,
   env: RUNNER_ENV,
+  patch: [NO_CONFINEMENT],
   prepare({ home }) {
     const folder = join(home.folder, 'wrappers')
     mkdirSync(folder)

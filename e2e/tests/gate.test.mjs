@@ -1,4 +1,4 @@
-// Plan's gate in a real DSH, judged by what happens to the files.
+// Plan's gate in a real DSH, judged by what happens to the files. Nothing is confined here, so the gate stands alone.
 // Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
@@ -11,6 +11,7 @@ import { BUNDLE, HOST, ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
 import { afterSubagents } from '../support/subagents.mjs'
 import { gateKnows, toolsDefinedByHost } from '../support/tools.mjs'
+import { NO_CONFINEMENT } from '../support/unconfined.mjs'
 import { until } from '../support/until.mjs'
 
 const fixture = (name) => join(ROOT, 'e2e/fixtures', name)
@@ -50,6 +51,7 @@ const dsh = useDsh({
       args: [fixture('notes-mcp.mjs'), notesLog()],
     }
     home.writePatch([
+      NO_CONFINEMENT,
       ...addPersistentPreset(home),
       // 0.2 allows one level of subagents by default.
       ...(ON_OLD_HOST ? [] : [{ id: 'subagent', config: { maxDepth: 2 } }]),
@@ -104,7 +106,10 @@ describe('in Plan', { concurrency: true }, () => {
       bash('uniq a.txt u.txt'),
       bash('touch b.txt', { run_in_background: true }),
     ]
-    const escalation = bash('ls', { sandbox_permissions: 'danger-full-access', justification: 'To look' })
+    const escalation = bash('touch e.txt', {
+      sandbox_permissions: 'danger-full-access',
+      justification: 'To look',
+    })
     const [, ...refusals] = await run(session, 'change in Plan', read, together(...changes, escalation))
     assert.equal(refusals.length, 7)
     for (const refusal of refusals) assert.match(refusal, new RegExp(`${DENIED.source}.*exit_plan_mode`))
@@ -388,10 +393,7 @@ test('headless, with the tiller row disabled, Plan refuses what it would ask and
   await home.install(BUNDLE, 'headless')
   const config = { defaultMode: 'plan', planModel: 'mock-b' }
   home.writePatch(
-    [
-      { id: 'tiller', disabled: true },
-      { id: 'tiller-plan', config },
-    ],
+    [NO_CONFINEMENT, { id: 'tiller', disabled: true }, { id: 'tiller-plan', config }],
     'headless',
   )
   const steps = [together(write('w.txt'), bash('sh -c "./gen"'), bash('echo fine'))]

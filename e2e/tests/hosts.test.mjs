@@ -58,19 +58,18 @@ function contract({ late }) {
     await assert.rejects(dsh.tiller('nothing'), /Tiller has no nothing here/)
   })
 
-  test("Plan is the default, refuses changes, asks, and hands over to Build's model", async () => {
+  test("Plan is the default, refuses changes, confines a script, and hands over to Build's model", async () => {
     await dsh.configure('tiller-plan', { defaultMode: 'plan', planModel: 'mock-b', buildModel: 'mock-a' })
     const session = await dsh.newSession({ files: { 'gen.sh': 'echo ran > made.txt\n' } })
     const leave = call('exit_plan_mode', { plan: '# Write a.mjs' })
     const task = script(dsh, [write('early.mjs'), bash('sh gen.sh'), leave, write('a.mjs')])
     const turn = await session.send(task)
-    await session.answer('Allow once')
     await session.answer('Approve')
     await turn.ended()
     assert.match(dsh.mock.toolResults(task)[0], /Plan mode is read-only/)
     assert.deepEqual(
       ['early.mjs', 'made.txt', 'a.mjs'].map((path) => Boolean(session.file(path))),
-      [false, true, true],
+      [false, false, true],
     )
     assert.equal(
       dsh.mock

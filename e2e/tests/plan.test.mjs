@@ -125,7 +125,8 @@ test('the shortcut keeps the draft and caret, and can be changed or turned off',
 test('a switch in mid-turn shows as pending and withdraws an open question', async () => {
   const session = await dsh.newSession({ files: { 'gen.sh': 'echo ran > made.txt\n' } })
   const [replied, finished] = [latch(), latch()]
-  const steps = [() => replied.then(() => bash('sh gen.sh')), () => finished.then(() => 'Done.')]
+  const again = bash('sh gen.sh', { sandbox_permissions: 'workspace-write', justification: 'It writes.' })
+  const steps = [() => replied.then(() => bash('sh gen.sh')), again, () => finished.then(() => 'Done.')]
   const turn = await session.send(dsh.mock.on('mid-turn', steps))
   const page = await open(session, { dark: true })
   await choose(page, 'Plan')
@@ -134,7 +135,7 @@ test('a switch in mid-turn shows as pending and withdraws an open question', asy
   await screenshot(page, 'plan-pending')
 
   replied.release()
-  await page.getByRole('radio', { name: 'Allow for this session' }).waitFor()
+  await page.getByRole('radio', { name: 'Allow once' }).waitFor()
   await screenshot(page, 'plan-question')
   assert.equal(session.file('made.txt'), undefined)
   await page.keyboard.press('Alt+p')
@@ -143,6 +144,24 @@ test('a switch in mid-turn shows as pending and withdraws an open question', asy
   await settledIn(page, 'Build')
   finished.release()
   await turn.ended()
+})
+
+test('the menu names the level of confinement, and stops a job that began in Build', async () => {
+  const session = await dsh.newSession()
+  await session.prompt(dsh.mock.on('serve', [bash('sleep 600', { run_in_background: true })]))
+  const page = await open(session)
+  await choose(page, 'Plan')
+  await page.getByText('Still running from Build').waitFor()
+  await settledIn(page, 'Plan')
+  await control(page).click()
+  await page.getByText('Sealed: tests and scripts run unasked').waitFor()
+  const stop = page.getByRole('menuitem', { name: 'Stop sleep 600' })
+  await stop.waitFor()
+  await screenshot(page, 'plan-build-job')
+  assert.deepEqual(await seriousViolations(page), [])
+  await stop.click()
+  await page.getByText('Stopped “sleep 600”').waitFor()
+  assert.match((await session.command('/tiller stop')).text, /^No job/)
 })
 
 test('each mode uses its model from the very next request, and the default model stays', async () => {

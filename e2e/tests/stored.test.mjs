@@ -9,10 +9,12 @@ import { bash } from '../support/mock.mjs'
 import { lines, read, runTests, verdict, view, write } from '../support/sol.mjs'
 import { loadStored } from '../support/stored.mjs'
 import { script, Tree, timesIn } from '../support/tree.mjs'
+import { NO_CONFINEMENT } from '../support/unconfined.mjs'
 
 let sessions
 let settings
 const dsh = useDsh({
+  patch: [NO_CONFINEMENT],
   prepare(dsh) {
     ;({ sessions, settings } = loadStored(dsh))
   },

@@ -46,12 +46,14 @@ test('Brainstorm leads to an approved plan and a PASS', async () => {
   used.brainstorm = tree
 })
 
-test('Plan lets reads through, refuses the edit and asks about the tests', async () => {
+test('Plan lets reads through, refuses the edit and runs the tests', async () => {
   used.plan = await dsh.newSession({ files: FILES })
   await used.plan.command('/plan')
   const turn = await used.plan.send(SAY.tidy)
-  await used.plan.answer('Allow for this session')
   await turn.ended()
+  const asking = await used.plan.send(dsh.mock.on('Stop the job', [call('job_kill', { job_id: 'none' })]))
+  await used.plan.answer('Allow for this session')
+  await asking.ended()
   assert.equal(used.plan.file('prices.js'), FILES['prices.js'])
 })
 

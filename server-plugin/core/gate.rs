@@ -2,9 +2,10 @@
 
 use tiller_config::Lang;
 use tiller_gate::{
-    GateCall, GateConfig, GateGrant, GateOutcome, GateQuestion, GateReply, GateRequest, GateVerdict,
-    GrantRecord,
+    Aftermath, ConfinedEnd, GateCall, GateConfig, GateGrant, GateOutcome, GateQuestion, GateReply,
+    GateRequest, GateRun, GateVerdict, GrantRecord,
 };
+use tiller_workspace::{ConfinementLevel, FileChanges};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -34,10 +35,15 @@ pub fn settle(request: Ts<GateRequest>, answer: Ts<GateReply>) -> Reply<GateOutc
 }
 
 #[wasm_bindgen(js_name = gateCheck)]
-pub fn check(call: Ts<GateCall>, config: Ts<GateConfig>, lang: Ts<Lang>) -> Result<String, JsError> {
+pub fn check(
+    call: Ts<GateCall>,
+    config: Ts<GateConfig>,
+    level: Ts<ConfinementLevel>,
+    lang: Ts<Lang>,
+) -> Result<String, JsError> {
     let mut call = read(&call)?;
     call.input = call.input.as_deref().map(tiller_gate::typed_command);
-    Ok(tiller_gate::check(call, read(&config)?, read(&lang)?))
+    Ok(tiller_gate::check(call, read(&config)?, read(&level)?, read(&lang)?))
 }
 
 #[wasm_bindgen(js_name = gateGrantRecord)]
@@ -48,4 +54,29 @@ pub fn grant_record(grant: Ts<GateGrant>, session: &str, lang: Ts<Lang>) -> Repl
 #[wasm_bindgen(js_name = gateReadGrant)]
 pub fn read_grant(args: &str, session: &str) -> Result<Option<Ts<GateGrant>>, JsError> {
     GateGrant::from_record(args, session).as_ref().map(reply).transpose()
+}
+
+#[wasm_bindgen(js_name = gateProjectGrants)]
+pub fn project_grants(stored: &str, folder: &str) -> Result<Vec<Ts<GateGrant>>, JsError> {
+    tiller_gate::project_grants(stored, folder).iter().map(reply).collect()
+}
+
+#[wasm_bindgen(js_name = gateWithProjectGrant)]
+pub fn with_project_grant(stored: &str, folder: &str, grant: Ts<GateGrant>) -> Result<String, JsError> {
+    Ok(tiller_gate::with_project_grant(stored, folder, read(&grant)?))
+}
+
+#[wasm_bindgen(js_name = gateHowToRun)]
+pub fn how_to_run(request: Ts<GateRequest>) -> Reply<GateRun> {
+    reply(&tiller_gate::how_to_run(&read(&request)?))
+}
+
+#[wasm_bindgen(js_name = gateAftermath)]
+pub fn aftermath(ended: Ts<ConfinedEnd>) -> Reply<Aftermath> {
+    reply(&tiller_gate::aftermath(&read(&ended)?))
+}
+
+#[wasm_bindgen(js_name = gateChangesLine)]
+pub fn changes_line(changes: Option<Ts<FileChanges>>, lang: Ts<Lang>) -> Result<Option<String>, JsError> {
+    Ok(tiller_gate::changes_line(changes.as_ref().map(read).transpose()?.as_ref(), read(&lang)?))
 }

@@ -3,6 +3,7 @@
 mod boundary;
 mod brainstorm;
 mod config;
+mod confine;
 mod gate;
 mod plan;
 mod repair;

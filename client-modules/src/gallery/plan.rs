@@ -1,5 +1,7 @@
 use leptos::prelude::*;
+use tiller_plan::jobs::BuildJob;
 use tiller_plan::{PlanMode, PlanProjection, PlanStanding};
+use tiller_workspace::ConfinementLevel;
 use wasm_bindgen::JsValue;
 
 use super::Exhibit;
@@ -42,6 +44,10 @@ fn answers(method: &str, payload: &JsValue) -> Option<JsValue> {
             enforced: session != "Not enforced",
             inherited: (session == "Subagent").then_some(PlanMode::Plan),
             model_problem: (session == "Model unavailable").then(|| "unknown model “large”".into()),
+            level: Some(ConfinementLevel::Sealed),
+            jobs: Vec::from_iter(
+                (session == "Plan").then(|| BuildJob { id: "bash-1".into(), label: "npm run dev".into() }),
+            ),
         })
     })
 }

@@ -11,7 +11,7 @@ use tsify::Tsify;
 use super::{StandingQuery, choices, row_state, setting};
 use crate::app::{lang, t};
 use crate::bridge::call;
-use crate::ui::{Dropdown, Look};
+use crate::ui::{Choice, Dropdown, Look};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
 pub struct PlanControlProps {
@@ -33,6 +33,16 @@ struct ModeCommand {
     session: String,
     line: &'static str,
 }
+
+#[derive(Serialize)]
+struct JobToStop {
+    session: String,
+    job: String,
+}
+
+/// Before a job's id in the menu.
+const STOP_JOB: &str = "stop ";
+const STOP: &str = "M4 4h8v8H4z";
 
 #[derive(Clone, Copy)]
 struct Seat {
@@ -113,6 +123,35 @@ impl Seat {
         call("host/reload-model", &query.session).await.ok()
     }
 
+    /// The modes, and under them a way to stop each job that began in Build.
+    fn menu(self) -> Vec<Choice> {
+        let enforced = self.control().enforced;
+        let mut menu = choices(enforced, true);
+        let state = self.state.read();
+        let Some(standing) = state.standing.as_ref().filter(|_| enforced) else { return menu };
+        if let (Some(plan), Some(level)) =
+            (menu.iter_mut().find(|it| it.id == PlanMode::Plan.id()), standing.level)
+        {
+            plan.detail.extend(["\n", level.summary().get(lang())]);
+        }
+        menu.extend(standing.jobs.iter().map(|job| Choice {
+            detail:
+                t("Began in Build, so it can still change files", "在 Build 模式下启动，仍可修改文件").into(),
+            icon: Some(STOP),
+            is_action: true,
+            ..Choice::new([STOP_JOB, &job.id].concat(), [t("Stop ", "停止 "), &job.name()].concat())
+        }));
+        menu
+    }
+
+    async fn stop(self, job: String) -> Option<()> {
+        let session = self.props.try_with_untracked(|props| props.session.clone())?;
+        if let Err(why) = call::<(), _>("plan/stop-job", &JobToStop { session, job }).await {
+            self.state.try_update(|state| state.refusal = Some(why))?;
+        }
+        self.refresh(false).await
+    }
+
     fn problem(self) -> Option<String> {
         let state = self.state.read();
         let model_problem = || {
@@ -162,11 +201,20 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
         if disabled || shortcut == Shortcut::OFF { hint.into() } else { format!("{hint} ({shortcut})") }
     };
     let on_select = Callback::new(move |id: String| {
+        if let Some(job) = id.strip_prefix(STOP_JOB).map(String::from) {
+            return spawn_local(async move { _ = seat.stop(job).await });
+        }
         let mode = PlanMode::of_id(&id);
         if mode != control.get_untracked().mode {
             seat.switch(mode);
         }
     });
+    // Nothing tells the page that a job has ended.
+    let recheck_jobs = move || {
+        if seat.state.with_untracked(|state| state.standing.as_ref().is_some_and(|it| !it.jobs.is_empty())) {
+            spawn_local(async move { _ = seat.refresh(false).await });
+        }
+    };
     let problem = move || {
         seat.problem().map(
             |text| view! { <span class="tiller-error" role="alert" title=text.clone()>{text.clone()}</span> },
@@ -176,12 +224,14 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
         <span
             class="tiller-plan"
             node_ref=element
+            on:pointerenter=move |_| recheck_jobs()
+            on:focusin=move |_| recheck_jobs()
             data-mode=move || control.get().mode.id()
             data-pending=move || control.get().pending
         >
             <Dropdown
                 look=Look::Composer
-                choices=Signal::derive(move || choices(control.get().enforced, true))
+                choices=Memo::new(move |_| seat.menu())
                 selected=Signal::derive(move || control.get().mode.id().to_string())
                 on_select
                 label=Signal::derive(|| t("Mode", "模式").to_string())

@@ -16,8 +16,10 @@ const MARGIN: f64 = 12.0;
 pub struct Choice {
     pub id: String,
     pub label: String,
-    /// A line under the label.
+    /// A line or two under the label.
     pub detail: String,
+    /// It does something, and is never the selected one.
+    pub is_action: bool,
     pub icon: Option<&'static str>,
 }
 
@@ -96,15 +98,15 @@ pub fn Dropdown(
     };
 
     let item = move |choice: Choice| {
-        let Choice { id, label, detail, icon: drawing } = choice;
+        let Choice { id, label, detail, icon: drawing, is_action } = choice;
         let checked = selected.with(|selected| *selected == id);
         view! {
             <button
                 type="button"
-                role="menuitemradio"
+                role=if is_action { "menuitem" } else { "menuitemradio" }
                 class="tiller-menu-item"
                 tabindex="-1"
-                aria-checked=checked.to_string()
+                aria-checked=(!is_action).then(|| checked.to_string())
                 aria-label=label.clone()
                 aria-description=(!detail.is_empty()).then(|| detail.clone())
                 on:click=move |_| {
@@ -114,7 +116,7 @@ pub fn Dropdown(
             >
                 {drawing.map(icon)}
                 <span class="tiller-menu-text">
-                    {label.clone()} {(!detail.is_empty()).then(|| view! { <small>{detail.clone()}</small> })}
+                    {label.clone()} {detail.lines().map(|line| view! { <small>{line.to_owned()}</small> }).collect_view()}
                 </span>
                 <span class="tiller-menu-check">{checked.then(|| icon(CHECK))}</span>
             </button>

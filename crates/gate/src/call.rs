@@ -1,6 +1,7 @@
 //! A tool call, narrowed to the arguments that decide what it does.
 
 use serde::Deserialize;
+use tiller_shell::Scratch;
 
 use crate::tools::{ToolKind, kind_of};
 
@@ -25,6 +26,12 @@ pub struct GateCall {
     /// The input was left out because reading it failed.
     #[serde(default)]
     pub trapped: bool,
+    /// Where it may write, if it is a command that would run confined.
+    #[serde(default)]
+    pub scratch: Option<Scratch>,
+    /// It is a file tool, and its file lies in the scratch folder.
+    #[serde(default)]
+    pub writes_scratch: bool,
 }
 
 impl GateCall {

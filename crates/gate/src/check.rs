@@ -1,22 +1,30 @@
 //! `/tiller check`: what read-only mode would do with a command.
 
 use tiller_config::Lang;
+use tiller_workspace::ConfinementLevel;
 
 use crate::verdict::Stand;
-use crate::{GateCall, GateConfig, GateRequest, GateRestriction, grant};
+use crate::{CallEffect, GateCall, GateConfig, GateRequest, GateRestriction, grant};
 
-/// The first word is `allow`, `ask` or `deny` in both languages. `call` is a shell tool's call,
+/// The first word is `allow`, `sandbox`, `ask` or `deny` in both languages. `call` is a shell tool's call,
 /// judged as in Plan; nothing runs.
-pub fn check(call: GateCall, config: GateConfig, lang: Lang) -> String {
+pub fn check(call: GateCall, config: GateConfig, level: ConfinementLevel, lang: Lang) -> String {
     let restrictions = vec![GateRestriction::Plan];
-    let request = GateRequest { call, config, restrictions, ..GateRequest::default() };
+    let request = GateRequest { call, config, restrictions, level, ..GateRequest::default() };
     let (stand, finding) = request.weigh(lang);
+    let unconfined = GateCall { scratch: None, ..request.call.clone() };
+    let is_read = crate::examine(&unconfined, &request.config, lang).effect == CallEffect::Reads;
     let word = match stand {
+        Stand::Allow if !is_read => "sandbox",
         Stand::Allow => "allow",
         Stand::Ask(_) => "ask",
         Stand::Deny => "deny",
     };
     let mut text = format!("{word} — {}{}", finding.why, lang.pick(".", "。"));
+    if word == "sandbox" {
+        text +=
+            lang.pick(" It runs unasked, because it is confined.", "由于处于隔离状态，它无需询问即可运行。");
+    }
     if matches!(stand, Stand::Ask(_)) && grant::reads_given(&request, &finding, &finding.prefixes) {
         let listed = finding.prefixes.join("`, `");
         text += &lang.pick(

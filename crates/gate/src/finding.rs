@@ -1,7 +1,7 @@
 //! What a call does, whatever restriction holds.
 
 use tiller_config::{Lang, Phrase};
-use tiller_shell::{Effect, RiskKind, ShellDialect, analyze};
+use tiller_shell::{Effect, RiskKind, Scratch, ShellDialect, analyze_confined};
 
 use crate::program::door_in;
 use crate::tools::{CHANGES_FILES, ToolKind, kind_of, sounds_risky};
@@ -34,6 +34,7 @@ pub(crate) struct Finding {
 }
 
 const READS: Phrase = Phrase("only reads", "只读取");
+const SCRATCH: Phrase = Phrase("writes only a scratch file", "只写入临时文件");
 const LISTED: Phrase = Phrase("is listed in allowTools", "已列入 allowTools");
 const UNKNOWN_TOOL: Phrase = Phrase("is not known to only read", "无法确定是否只读");
 const RISKY_TOOL: Phrase =
@@ -51,7 +52,8 @@ pub fn only_reads(call: &GateCall) -> bool {
 
 pub(crate) fn examine(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
     let finding = unescalated(call, config, lang);
-    if !call.escalates || finding.effect == CallEffect::Changes {
+    // A shell's request is dropped, or put to the person.
+    if !call.escalates || call.script().is_some() || finding.effect == CallEffect::Changes {
         return finding;
     }
     Finding {
@@ -65,7 +67,7 @@ pub(crate) fn examine(call: &GateCall, config: &GateConfig, lang: Lang) -> Findi
 fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
     use CallEffect::*;
     let tool = |effect, says| said(effect, &call.tool, says, lang);
-    let command = |text, dialect| of_command(text, dialect, config, lang);
+    let command = |text, dialect| of_command(text, dialect, call.scratch.as_ref(), config, lang);
     match (kind_of(&call.tool), call.input.as_deref()) {
         _ if config.names(&call.tool) => tool(Reads, LISTED),
         // A pattern may be wider than its author meant, so it only settles what is in doubt.
@@ -75,6 +77,7 @@ fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
             ..tool(Unknown, UNKNOWN_TOOL)
         },
         (Some(ToolKind::Harmless), _) | (Some(ToolKind::Editor), Some("view")) => tool(Reads, READS),
+        (Some(ToolKind::Changes(_) | ToolKind::Editor), _) if call.writes_scratch => tool(Reads, SCRATCH),
         (Some(ToolKind::Changes(says)), _) => tool(Changes, says),
         (Some(ToolKind::Unclear(says)), _) => tool(Unknown, says),
         (Some(ToolKind::Editor), _) => tool(Changes, CHANGES_FILES),
@@ -104,8 +107,14 @@ fn said(effect: CallEffect, subject: &str, says: Phrase, lang: Lang) -> Finding 
     Finding { effect, why, risk: None, ships: false, only_pushes: false, prefixes: Vec::new() }
 }
 
-fn of_command(command: &str, dialect: ShellDialect, config: &GateConfig, lang: Lang) -> Finding {
-    let analysis = analyze(command, dialect, &config.allow_commands);
+fn of_command(
+    command: &str,
+    dialect: ShellDialect,
+    scratch: Option<&Scratch>,
+    config: &GateConfig,
+    lang: Lang,
+) -> Finding {
+    let analysis = analyze_confined(command, dialect, &config.allow_commands, scratch);
     let effect = match analysis.effect {
         Effect::Read => CallEffect::Reads,
         Effect::Unknown if analysis.only_checks() => CallEffect::Checks,

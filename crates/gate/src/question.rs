@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_config::{Lang, Phrase};
+use tiller_workspace::ConfinementLevel;
 
 use crate::excerpt::{describe, inert};
 use crate::verdict::{Doubt, Stand};
@@ -35,6 +36,8 @@ pub enum GateChoice {
     Once,
     /// For the session or the task, as the option says.
     Always,
+    /// For every session in this workspace.
+    Project,
     Refuse,
 }
 
@@ -48,6 +51,11 @@ const DENY: Offer =
 /// Its description depends on the grant.
 const FOR_SESSION: Offer =
     (GateChoice::Always, Phrase("Allow for this session", "本会话内允许"), Phrase("", ""));
+const FOR_PROJECT: Offer = (
+    GateChoice::Project,
+    Phrase("Allow for this project", "本项目内允许"),
+    Phrase("The same, in every session in this folder.", "同上，适用于此文件夹中的所有会话。"),
+);
 const ALLOW_CHANGES: Offer = (
     GateChoice::Always,
     Phrase("Allow changes", "允许修改"),
@@ -74,16 +82,19 @@ pub fn question(
     lang: Lang,
 ) -> Option<GateQuestion> {
     let (Stand::Ask(doubt), finding) = request.weigh(lang) else { return None };
-    let why = finding.risk.as_ref().unwrap_or(&finding.why);
+    let stopped = lang.pick("It failed while confined. Unconfined, it can change files and reach services", "它在隔离状态下失败了。不隔离时，它可以修改文件并访问服务").to_owned();
+    let why = finding.risk.as_ref().unwrap_or(if request.wants_out() { &stopped } else { &finding.why });
+    let read_only = if request.holds(&GateRestriction::Plan) {
+        Phrase("Plan mode", "Plan 模式")
+    } else {
+        Phrase("Read-only task", "只读任务")
+    };
     let (header, ask) = match doubt {
-        Doubt::Effect => (
-            if request.holds(&GateRestriction::Plan) {
-                Phrase("Plan mode", "Plan 模式")
-            } else {
-                Phrase("Read-only task", "只读任务")
-            },
-            Phrase("Run this?", "要运行吗？"),
-        ),
+        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => {
+            (Phrase("Files are protected, services are not", "文件受保护，服务不受保护"), Phrase("Run this?", "要运行吗？"))
+        }
+        Doubt::Effect => (read_only, Phrase("Run this?", "要运行吗？")),
+        Doubt::Unconfined => (read_only, Phrase("Run this unconfined?", "要不加隔离地运行吗？")),
         Doubt::Guess => (
             Phrase("This task looked read-only", "此任务看起来是只读的"),
             Phrase("Allow changes?", "要允许修改吗？"),
@@ -92,7 +103,7 @@ pub fn question(
             (Phrase("Risky: hard to undo", "高风险操作：难以撤销"), Phrase("Run this?", "要运行吗？"))
         }
     };
-    let options = offers(doubt, &finding).into_iter().map(|(choice, label, description)| GateOption {
+    let options = offers(request, doubt, &finding).into_iter().map(|(choice, label, description)| GateOption {
         choice,
         label: label.get(lang).into(),
         description: match (doubt, choice) {
@@ -111,11 +122,13 @@ pub fn question(
     })
 }
 
-pub(crate) fn offers(doubt: Doubt, finding: &Finding) -> Vec<Offer> {
+pub(crate) fn offers(request: &GateRequest, doubt: Doubt, finding: &Finding) -> Vec<Offer> {
     match doubt {
+        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => vec![ONCE, FOR_SESSION, FOR_PROJECT, DENY],
         Doubt::Effect => vec![ONCE, FOR_SESSION, DENY],
-        Doubt::Guess if finding.effect == CallEffect::Unknown => vec![ALLOW_CHANGES, ONCE, KEEP_READ_ONLY],
-        Doubt::Guess => vec![ALLOW_CHANGES, KEEP_READ_ONLY],
+        Doubt::Unconfined => vec![ONCE, DENY],
+        Doubt::Guess if matches!(finding.effect, CallEffect::Changes | CallEffect::Unreadable) => vec![ALLOW_CHANGES, KEEP_READ_ONLY],
+        Doubt::Guess => vec![ALLOW_CHANGES, ONCE, KEEP_READ_ONLY],
         Doubt::Risk => vec![ONCE, ALLOW_RISKS, DENY],
     }
 }

@@ -8,8 +8,13 @@ pub(crate) fn forbidden(request: &GateRequest, finding: &Finding) -> String {
         return reason.into();
     }
     let retry = match finding.effect {
-        _ if request.call.escalates => "A read needs no sandbox_permissions, so leave it out.",
         CallEffect::Unreadable => "If it only reads, try a shorter, simpler call.",
+        _ if request.call.escalates && request.call.script().is_none() => {
+            "A read needs no sandbox_permissions, so leave it out."
+        }
+        _ if request.call.scratch.is_some() => {
+            "Do not try to make the change another way; reading still works, and so do scratch files under $TMPDIR."
+        }
         _ => "Do not try to make the change another way; reading still works.",
     };
     format!("{} {retry} {}", opening(request, finding), way_out(request))
@@ -25,6 +30,10 @@ pub(crate) fn unattended(request: &GateRequest, finding: &Finding, doubt: Doubt)
         Doubt::Risk => format!(
             "{} {nobody} Finish the rest of the work, and say in your reply that this step is left.",
             held(request, finding),
+        ),
+        Doubt::Unconfined => format!(
+            "This {} call asks to run unconfined, so it was denied. {nobody} Say in your reply what could not be run.",
+            request.call.tool,
         ),
         Doubt::Effect | Doubt::Guess => format!(
             "{} {nobody} Use plain reads instead, or say in your reply what you needed; the user \
@@ -42,6 +51,9 @@ pub(crate) fn declined(request: &GateRequest, doubt: Doubt) -> String {
             "The user did not allow this {tool} call, so it did not run. Carry on with plain \
              reads. {}",
             way_out(request),
+        ),
+        Doubt::Unconfined => format!(
+            "The user did not allow this {tool} call to run unconfined, so it did not run. Carry on without it."
         ),
         Doubt::Guess => format!(
             "The user did not allow changes in this task, so this {tool} call did not run. \

@@ -27,6 +27,7 @@ pub enum GateReply {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct GateOutcome {
     /// Why the call does not run, for the model. Absent when it runs.
     pub refusal: Option<String>,
@@ -34,6 +35,8 @@ pub struct GateOutcome {
     pub unconfirmed: bool,
     /// To be recorded in the session before the call runs.
     pub grant: Option<GateGrant>,
+    /// The grant is for the project.
+    pub for_project: bool,
     /// For the features that imposed the restrictions.
     pub rulings: Vec<GateRuling>,
 }
@@ -48,7 +51,7 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
     };
     let meant = match reply {
         GateReply::Wrote { text } => {
-            choice_in(text, doubt, &finding).map(|choice| GateReply::Chose { choice })
+            choice_in(request, text, doubt, &finding).map(|choice| GateReply::Chose { choice })
         }
         _ => None,
     };
@@ -57,6 +60,9 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
             rulings: Vec::from_iter((doubt == Doubt::Guess).then_some(GateRuling::ChangesRefused)),
             ..refused(refusal::declined(request, doubt))
         },
+        GateReply::Chose { choice: GateChoice::Project } => {
+            GateOutcome { for_project: true, ..allowed(request, &finding, doubt, true) }
+        }
         GateReply::Chose { choice } => allowed(request, &finding, doubt, *choice == GateChoice::Always),
         GateReply::Wrote { text } if text.trim().is_empty() => refused(refusal::declined(request, doubt)),
         GateReply::Wrote { text } => refused(refusal::answered_in_words(request, text.trim())),
@@ -68,10 +74,10 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
 }
 
 /// The option that typed words name by its label or number, or by a plain yes or no.
-fn choice_in(text: &str, doubt: Doubt, finding: &Finding) -> Option<GateChoice> {
+fn choice_in(request: &GateRequest, text: &str, doubt: Doubt, finding: &Finding) -> Option<GateChoice> {
     let folded = fold(text);
     let name = folded.trim_end_matches(['.', '!', '。']).split_whitespace().collect::<Vec<_>>().join(" ");
-    let named = offers(doubt, finding).into_iter().zip(1..).find(|((_, label, _), number): &(_, u8)| {
+    let named = offers(request, doubt, finding).into_iter().zip(1..).find(|((_, label, _), number): &(_, u8)| {
         [fold(label.0), fold(label.1), number.to_string()].contains(&name)
     });
     named.map(|((choice, ..), _)| choice).or_else(|| {
@@ -88,6 +94,7 @@ fn allowed(request: &GateRequest, finding: &Finding, doubt: Doubt, lasting: bool
     let mut outcome = GateOutcome::default();
     match doubt {
         Doubt::Effect => outcome.grant = lasting.then(|| GateGrant::of(request, finding)),
+        Doubt::Unconfined => {}
         Doubt::Guess => outcome.rulings.extend(lasting.then_some(GateRuling::ChangesAllowed)),
         Doubt::Risk => {
             // Whoever confirms a deploy has also said that the task is not read-only.

@@ -2,8 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_config::Lang;
+use tiller_workspace::ConfinementLevel;
 
-use crate::{CallEffect, Finding, GateCall, GateConfig, GateGrant, GateRestriction, examine, grant, refusal};
+use crate::{
+    CallEffect, EarlierRun, Finding, GateCall, GateConfig, GateGrant, GateRestriction, examine, grant,
+    refusal,
+};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -13,10 +17,15 @@ pub struct GateRequest {
     /// Everything that holds for the calling agent and for those it works for, in any order.
     pub restrictions: Vec<GateRestriction>,
     pub config: GateConfig,
-    /// What the person has allowed for the whole session.
+    /// What the person has allowed for the whole session, or for the project.
     pub grants: Vec<GateGrant>,
     /// The caller is a child agent.
     pub delegated: bool,
+    /// How far this call can be confined.
+    #[serde(default)]
+    pub level: ConfinementLevel,
+    #[serde(default)]
+    pub earlier: Option<EarlierRun>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -38,6 +47,8 @@ pub(crate) enum Doubt {
     Effect,
     /// The task was guessed to be read-only, and the call does not fit the guess.
     Guess,
+    /// Confinement stopped the command, and the model asks to run it without.
+    Unconfined,
     /// The call is hard to take back.
     Risk,
 }
@@ -61,6 +72,11 @@ impl GateRequest {
         })
     }
 
+    /// A request for a wider sandbox counts only once the command has been tried confined.
+    pub(crate) fn wants_out(&self) -> bool {
+        self.level != ConfinementLevel::None && self.call.escalates && self.earlier.is_some()
+    }
+
     pub(crate) fn weigh(&self, lang: Lang) -> (Stand, Finding) {
         let finding = examine(&self.call, &self.config, lang);
         (self.stand(&finding), finding)
@@ -73,12 +89,14 @@ impl GateRequest {
             return Stand::Deny;
         }
         let granted = || grant::covers(self, finding);
+        let is_confined = self.level != ConfinementLevel::None;
         if self.restrictions.iter().any(GateRestriction::is_strict) {
             return match finding.effect {
-                Reads => Stand::Allow,
-                Checks | Unknown if granted() => Stand::Allow,
-                Checks | Unknown => Stand::Ask(Doubt::Effect),
                 Changes | Unreadable => Stand::Deny,
+                _ if self.wants_out() => Stand::Ask(Doubt::Unconfined),
+                Reads => Stand::Allow,
+                Checks | Unknown if self.level == ConfinementLevel::Sealed || granted() => Stand::Allow,
+                Checks | Unknown => Stand::Ask(Doubt::Effect),
             };
         }
         let confirms = self.holds(&GateRestriction::ConfirmRisky)
@@ -88,8 +106,9 @@ impl GateRequest {
         }
         match finding.effect {
             _ if !self.holds(&GateRestriction::GuessedReadOnly) => Stand::Allow,
+            _ if self.wants_out() => Stand::Ask(Doubt::Guess),
             Reads | Checks => Stand::Allow,
-            Unknown if granted() => Stand::Allow,
+            Unknown if is_confined || granted() => Stand::Allow,
             Unknown | Changes | Unreadable => Stand::Ask(Doubt::Guess),
         }
     }
@@ -101,7 +120,7 @@ pub fn judge(request: &GateRequest) -> GateVerdict {
         Stand::Allow => GateVerdict::Allow,
         Stand::Deny => GateVerdict::Deny { reason: refusal::forbidden(request, &finding) },
         // A guess is about the whole task, so the person is asked even on a child's behalf.
-        Stand::Ask(doubt @ (Doubt::Effect | Doubt::Risk)) if request.delegated => {
+        Stand::Ask(doubt @ (Doubt::Effect | Doubt::Unconfined | Doubt::Risk)) if request.delegated => {
             GateVerdict::Deny { reason: refusal::unattended(request, &finding, doubt) }
         }
         Stand::Ask(_) => GateVerdict::Ask,

@@ -102,7 +102,7 @@ fn table() -> Vec<(GateCall, [&'static str; 3])> {
         (bash("printf x >> n.txt"), CHANGE),
         (bash("cargo test > log.txt"), CHANGE),
         (with("terminal_send", "touch a"), CHANGE),
-        (GateCall { escalates: true, ..bash("ls") }, CHANGE),
+        (GateCall { escalates: true, ..bash("ls") }, READ),
         (tool("bash"), CHANGE),
         (GateCall { trapped: true, ..tool("bash") }, RISK),
         (bash(&format!("cat <<EOF\n{}\nEOF", "a".repeat(70_000))), ["ask"; 3]),
@@ -154,7 +154,7 @@ fn a_denial_names_the_call_and_every_way_out() {
          make the change another way; reading still works. To make changes, present your plan with \
          exit_plan_mode, or ask the user to switch to Build. Ask for /sol mode coding.",
     );
-    let escalating = under(&[Plan], GateCall { escalates: true, ..bash("ls") });
+    let escalating = under(&[Plan], GateCall { escalates: true, ..tool("read") });
     assert!(reason(&escalating).contains("sandbox_permissions"));
 }
 
@@ -369,7 +369,7 @@ fn check_starts_with_the_verdict_in_both_languages() {
         ("sort -o n.txt a", "deny "),
     ] {
         for lang in [Lang::En, Lang::Zh] {
-            let text = check(bash(&typed_command(typed)), GateConfig::default(), lang);
+            let text = check(bash(&typed_command(typed)), GateConfig::default(), Default::default(), lang);
             assert!(text.starts_with(expected), "{text}");
         }
     }

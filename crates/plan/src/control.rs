@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_config::Phrase;
+use tiller_workspace::ConfinementLevel;
 
+use crate::jobs::BuildJob;
 use crate::{PlanMode, PlanProjection};
 
 /// What only the server knows about a session's mode.
@@ -20,6 +22,12 @@ pub struct PlanStanding {
     /// Why the mode's model could not be selected.
     #[serde(default)]
     pub model_problem: Option<String>,
+    /// How far the session's commands can be confined.
+    #[serde(default)]
+    pub level: Option<ConfinementLevel>,
+    /// While the session is in Plan.
+    #[serde(default)]
+    pub jobs: Vec<BuildJob>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -100,8 +108,14 @@ mod tests {
     use super::*;
     use crate::PlanMode::{Build, Plan};
 
-    const STANDING: PlanStanding =
-        PlanStanding { available: true, enforced: true, inherited: None, model_problem: None };
+    const STANDING: PlanStanding = PlanStanding {
+        available: true,
+        enforced: true,
+        inherited: None,
+        model_problem: None,
+        level: None,
+        jobs: Vec::new(),
+    };
 
     fn input(active: bool, pending: bool) -> ControlInput {
         let projection = Some(PlanProjection { active, pending });

@@ -5,6 +5,7 @@
 
 mod config;
 mod control;
+pub mod jobs;
 mod key_press;
 mod mode;
 mod models;

@@ -15,9 +15,12 @@ mod options;
 mod path;
 mod powershell;
 mod rules;
+mod scratch;
 mod why;
 
 pub use analysis::{Analysis, Effect, Mask, Reason, Risk, RiskKind, ShellDialect, SimpleCommand};
+pub use path::is_disposable;
+pub use scratch::Scratch;
 
 /// Longer input is not parsed.
 pub const MAX_BYTES: usize = 64 * 1024;
@@ -26,7 +29,18 @@ pub const MAX_DEPTH: usize = 64;
 
 /// Judges one command line. `allow_commands` are command prefixes that count as reads.
 pub fn analyze(command: &str, dialect: ShellDialect, allow_commands: &[String]) -> Analysis {
+    analyze_confined(command, dialect, allow_commands, None)
+}
+
+/// As [`analyze`], for a line that will run confined. A change to `scratch` files alone is then no change.
+pub fn analyze_confined(
+    command: &str,
+    dialect: ShellDialect,
+    allow_commands: &[String],
+    scratch: Option<&Scratch>,
+) -> Analysis {
     let mut line = line::Line::new(allow::AllowList::new(allow_commands, dialect));
+    line.scratch = scratch.map(|scratch| scratch::ScratchInLine::new(scratch, command));
     if command.len() > MAX_BYTES {
         line.note(why::TOO_LONG, command);
     } else {

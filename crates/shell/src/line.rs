@@ -6,6 +6,7 @@ use crate::allow::AllowList;
 use crate::arg::Arg;
 use crate::hidden::{self, Hidden};
 use crate::rules::{self, Judgement};
+use crate::scratch::ScratchInLine;
 use crate::why::{self, Why};
 use crate::{Analysis, Effect, MAX_BYTES, Mask, Reason, Risk, RiskKind, SimpleCommand, path};
 
@@ -28,6 +29,7 @@ pub struct Place<'a> {
 
 pub struct Line<'a> {
     allow: AllowList<'a>,
+    pub scratch: Option<ScratchInLine<'a>>,
     pub commands: Vec<SimpleCommand>,
     decided: Option<(Effect, Reason)>,
     risk: Option<Risk>,
@@ -41,6 +43,7 @@ impl<'a> Line<'a> {
     pub fn new(allow: AllowList<'a>) -> Self {
         Self {
             allow,
+            scratch: None,
             commands: Vec::new(),
             decided: None,
             risk: None,
@@ -74,6 +77,12 @@ impl<'a> Line<'a> {
     ) -> Judgement {
         let mut judged = judge(argv);
         self.look_behind(argv, judged.why, &judge);
+        if let Some(why) =
+            self.scratch.as_ref().and_then(|it| it.command(judged.why, argv, place.directory, &judge))
+        {
+            self.keep_risk(judged.why, &argv[0].text, &judged.rule);
+            judged = Judgement { why, rule: String::new(), prefix: None, ..judged };
+        }
         let mut needed: &[Arg] = &[];
         if let Some((why, word)) = &lead.doubt {
             needed = &lead.words;
@@ -122,12 +131,13 @@ impl<'a> Line<'a> {
     /// Records output sent to `target` by the command at `owner`, or by no program in particular.
     pub fn redirect(&mut self, owner: Option<usize>, operator: &str, target: &Arg, place: Place) {
         let why = if path::is_disk(&target.text) { why::ENDANGERS_SYSTEM } else { why::REDIRECTS };
+        let why = self.scratch.as_ref().and_then(|it| it.redirect(target, place.directory)).unwrap_or(why);
         self.conclude(why, &format!("{operator} {}", target.text), "");
         if owner.is_none() {
             self.push(&[], &[], Effect::Read, place);
         }
         let index = owner.unwrap_or(self.commands.len() - 1);
-        self.commands[index].effect = Effect::Change;
+        self.commands[index].effect = self.commands[index].effect.max(why.effect);
     }
 
     /// `judge` is for the commands in text that was not visited.

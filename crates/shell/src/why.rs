@@ -32,7 +32,9 @@ const fn change(en: &'static str, zh: &'static str) -> Why {
 pub const READS: Why = read("only reads", "只读取");
 pub const DRY_RUN: Why = read("only shows what it would do", "只显示将要执行的操作");
 pub const ALLOWED: Why = read("is an allowed command", "属于已允许的命令");
+pub const WRITES_SCRATCH: Why = read("writes only scratch files", "只写入临时文件");
 
+pub const MAY_WRITE_SCRATCH: Why = unknown("seems to change only scratch files", "看起来只修改临时文件");
 pub const TOO_LONG: Why =
     unknown("is longer than 64 kB, so it was not parsed", "超过 64 kB，未作解析").risky(RiskKind::Unparsed);
 pub const TOO_DEEP: Why =

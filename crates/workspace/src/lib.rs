@@ -1,7 +1,8 @@
-//! Snapshots of a folder, compared. The server plugin does the I/O; what to keep, and what a difference
-//! means, is decided here.
+//! Snapshots of a folder, compared, and commands confined. The server plugin does the I/O; what to keep, what
+//! a difference means and how to confine are decided here.
 
 mod change;
+mod confine;
 mod coverage;
 mod diff;
 mod expiry;
@@ -11,6 +12,10 @@ mod secret;
 mod snapshot;
 
 pub use change::{ChangeKind, FileChange, FileChanges, LineCounts};
+pub use confine::{
+    CommandEnd, ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, FoundPath, Machine, PathKind,
+    ProbeBait, ProbeFindings, ScratchFolders, WorkspaceWrites, looks_stopped,
+};
 pub use coverage::{CoverageNames, is_bytecode, nested_excludes, refusal};
 pub use diff::{DiffHunk, DiffLine, DiffLineKind, FileDiff, NoContent};
 pub use expiry::{StoreUse, SweepPlan};

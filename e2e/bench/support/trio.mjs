@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { Dsh } from '../../support/dsh.mjs'
 import { ROOT } from '../../support/home.mjs'
 
-const METER = { insert: [{ id: 'meter', name: join(ROOT, 'e2e/fixtures/meter.mjs') }] }
+export const METER = { insert: [{ id: 'meter', name: join(ROOT, 'e2e/fixtures/meter.mjs') }] }
 
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b)

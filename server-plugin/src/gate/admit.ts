@@ -9,17 +9,23 @@ import type { Agent } from '../host/session.ts'
 import type { PreToolDecision, ToolExecution } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
 import { readerLang } from '../runtime/lang.ts'
+import { knownConfiner } from './confinement.ts'
 import { recordGrant } from './grants.ts'
 import type { RestrictionSource } from './index.ts'
-import { type Judged, judge, restrictionsBy, sources } from './request.ts'
+import { recordProjectGrant } from './project-grants.ts'
+import { type Judged, judge, prepareToJudge, restrictionsBy, sources } from './request.ts'
 
 const met = new WeakSet<ToolExecution>()
-/** The restrictions, as JSON, under which a call was let through. */
+/** The terms under which a call was let through. */
 const admitted = new WeakMap<ToolExecution, string>()
 /** The last question in line for each person-facing agent. */
 const lines = new WeakMap<Agent, Promise<unknown>>()
 
-const termsOf = (judged: Judged | undefined): string => JSON.stringify(judged?.request.restrictions ?? [])
+/** A yes to running confined is no yes to running unconfined. */
+function termsOf(judged: Judged | undefined): string {
+  const { restrictions = [], level, earlier, call } = judged?.request ?? {}
+  return JSON.stringify([restrictions, level, call?.escalates && earlier])
+}
 
 export async function admit(
   scope: Scope,
@@ -28,6 +34,7 @@ export async function admit(
 ): Promise<PreToolDecision> {
   if (met.has(exec)) return next()
   met.add(exec)
+  await prepareToJudge(scope, exec)
   const judged = judge(scope, exec)
   if (!judged || judged.verdict.kind === 'allow') return next()
   if (judged.verdict.kind === 'deny') return judged.verdict
@@ -122,8 +129,14 @@ function fromSources<T>(
   )
 }
 
-async function remember(scope: Scope, agent: Agent, { grant, rulings }: GateOutcome): Promise<void> {
-  if (grant) await recordGrant(scope, rootOf(scope, agent), grant, readerLang(scope))
+async function remember(
+  scope: Scope,
+  agent: Agent,
+  { grant, forProject, rulings }: GateOutcome,
+): Promise<void> {
+  const project = forProject ? knownConfiner(agent, 'bash')?.workspace : undefined
+  if (grant && project) recordProjectGrant(scope, project, grant)
+  else if (grant) await recordGrant(scope, rootOf(scope, agent), grant, readerLang(scope))
   for (const holder of lineageOf(scope, agent)) {
     for (const source of sources) {
       if (restrictionsBy(scope, source, holder).length === 0) continue

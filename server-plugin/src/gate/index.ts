@@ -3,11 +3,13 @@
 import type { GateRestriction, GateRuling, Lang } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { parentOf } from '../host/lineage.ts'
+import { withNote } from '../host/outcomes.ts'
 import { requireMethods } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import type { ToolExecution } from '../host/tools.ts'
 import { admit, lastWord } from './admit.ts'
 import { sources } from './request.ts'
+import { confinedCall, runAdmitted } from './run.ts'
 
 export interface RestrictionSource {
   /**
@@ -31,6 +33,15 @@ export function restrict(scope: Scope<'tools'>, source: RestrictionSource): void
   requireMethods('tools', scope.tools, ['guard'])
   scope.on('tools/pre-execute', (exec, next) => admit(scope, exec, next))
   scope.tools.guard((exec) => lastWord(scope, exec))
+  scope.on('tools/execute', (exec, next) => runAdmitted(scope, exec, next))
+  scope.on('tools/post-execute', async (exec, result, next) => {
+    const call = confinedCall(exec)
+    const note = call?.note
+    if (!call || !note) return next()
+    // Or the other source's hook would add it again.
+    call.note = undefined
+    return withNote(exec, result, await next(), note)
+  })
   // Learns a child's parent while the parent is certain to be loaded.
   scope.on('agent/created', ({ agent }) => void parentOf(scope, agent))
   scope.effect(() => {

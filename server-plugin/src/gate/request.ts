@@ -16,8 +16,10 @@ import { narrowCall, SHELL_TOOL, type ToolExecution } from '../host/tools.ts'
 import { withFolder } from '../host/working-directory.ts'
 import { CoreTrap, core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
+import { confinedRequest, knownConfiner, learnAbout, learnConfiner } from './confinement.ts'
 import { grantsOf } from './grants.ts'
 import type { RestrictionSource } from './index.ts'
+import { projectGrants } from './project-grants.ts'
 
 export const sources = new Set<RestrictionSource>()
 
@@ -44,6 +46,25 @@ export function restrictionsBy(
   }
 }
 
+function restrictionsOn(scope: Scope, agent: Agent): GateRestriction[] {
+  return lineageOf(scope, agent).flatMap((holder) =>
+    [...sources].flatMap((source) => restrictionsBy(scope, source, holder)),
+  )
+}
+
+const holdsToReading = ({ kind }: GateRestriction): boolean =>
+  kind === 'plan' || kind === 'readOnly' || kind === 'guessedReadOnly'
+
+export const isReadOnly = (scope: Scope, agent: Agent): boolean =>
+  restrictionsOn(scope, agent).some(holdsToReading)
+
+/** Finds out how far the call can be confined, if its session is read-only. Says whether it is. */
+export async function prepareToJudge(scope: Scope, exec: ToolExecution): Promise<boolean> {
+  if (!exec.agent || !isReadOnly(scope, exec.agent)) return false
+  await learnAbout(scope, exec, exec.agent)
+  return true
+}
+
 export interface Judged {
   agent: Agent
   request: GateRequest
@@ -57,16 +78,16 @@ const judgements = new WeakMap<ToolExecution, Judged>()
 export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   const { agent } = exec
   if (!agent) return undefined
-  const restrictions: GateRestriction[] = []
-  for (const holder of lineageOf(scope, agent)) {
-    for (const source of sources) restrictions.push(...restrictionsBy(scope, source, holder))
-  }
+  const restrictions = restrictionsOn(scope, agent)
   if (restrictions.length === 0) return undefined
+  const call = withFolder(scope, agent, narrowCall(exec))
+  const confiner = knownConfiner(agent, exec.name)
+  const forProject = confiner?.level === 'filesOnly' ? projectGrants(scope, confiner.workspace) : []
   const request: GateRequest = {
-    call: withFolder(scope, agent, narrowCall(exec)),
+    ...(restrictions.some(holdsToReading) ? confinedRequest(agent, call, exec) : { call }),
     restrictions,
     config: gateConfig(),
-    grants: grantsOf(rootOf(scope, agent).session),
+    grants: [...grantsOf(rootOf(scope, agent).session), ...forProject],
     delegated: isSubagent(agent.session),
   }
   const earlier = judgements.get(exec)
@@ -80,9 +101,11 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
 }
 
 /** The output of `/tiller check`. */
-export function checkCommand(command: string, lang: Lang): string {
+export async function checkCommand(scope: Scope, agent: Agent, command: string, lang: Lang): Promise<string> {
+  await learnConfiner(scope, agent)
   const typed = narrowCall({ name: SHELL_TOOL, arguments: { command } })
-  return blindOnTrap(typed, (call) => core((c) => c.gateCheck(call, gateConfig(), lang)))
+  const { call, level = 'none' } = confinedRequest(agent, typed)
+  return blindOnTrap(call, (call) => core((c) => c.gateCheck(call, gateConfig(), level, lang)))
 }
 
 /**

@@ -1,6 +1,6 @@
 // Slash commands, and the command records in which Tiller stores decisions.
 
-import type { Services } from './context.ts'
+import type { Context, Services } from './context.ts'
 import { requireMethods } from './seams.ts'
 import { type Agent, eventsOf, type Session } from './session.ts'
 
@@ -84,6 +84,13 @@ export async function writeRecord(
   unregister()
   if ((await written)?.result.kind !== 'success') throw new Error(`DSH did not accept the ${name} record`)
   await scope.sessions.flush(agent.session)
+}
+
+/** Puts a line in the transcript, which the model does not see. */
+export async function tellPerson(ctx: Context, agent: Agent, line: string): Promise<void> {
+  const [commands, sessions] = [ctx.get('commands'), ctx.get('sessions')]
+  if (commands && sessions)
+    await writeRecord({ commands, sessions }, agent, { name: 'tiller-notice', args: '{"v":1}', line })
 }
 
 /** The arguments of each completed `name` record. It reads the whole log, so keep the answer. */

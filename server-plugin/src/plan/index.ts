@@ -1,6 +1,8 @@
 // The `tiller-plan` row: enforcement, the default mode, and each mode's model.
 
 import type { PlanConfig, PlanStanding } from '../../generated/core.js'
+import { learnConfiner } from '../gate/confinement.ts'
+import { tellPerson } from '../host/commands.ts'
 import type { Scope } from '../host/context.ts'
 import { loadAgent } from '../host/gateway.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
@@ -16,6 +18,7 @@ import {
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow, type Row } from '../runtime/row.ts'
+import { buildJobs, nameBuildJobs, stopBuildJobs } from './build-jobs.ts'
 import { alignMode, applyDefaultMode } from './default-mode.ts'
 import { enforcePlan } from './enforce.ts'
 import { ModeModels } from './models.ts'
@@ -72,8 +75,9 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
   followLogs(scope, (session, event) => {
     const agent = mayChangePlanMode(event) && scope.agents.get(session.id)
     // The log takes no event while it is announcing one.
-    if (agent)
-      queueMicrotask(() => (event.type === 'agent-preset/selected' ? open(agent) : void follow(agent)))
+    if (!agent) return
+    queueMicrotask(() => (event.type === 'agent-preset/selected' ? open(agent) : void follow(agent)))
+    if (isEnforced() && !isSubagent(session)) setImmediate(() => nameBuildJobs(scope, agent).catch(warn))
   })
   // An approval logs nothing until the next request has already been given its model.
   scope.on('tools/result', ({ name, agent }) => {
@@ -90,6 +94,12 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
   routeWithoutGateway(scope)
   replyWithUnreviewedPlans(scope)
 
+  row.rpc(scope, 'plan/stop-job', async ({ session, job }: { session: string; job: string }) => {
+    const agent = scope.agents.get(session)
+    if (agent) await tellPerson(scope, agent, stopBuildJobs(scope, agent, String(job)))
+    return null
+  })
+
   row.rpc(
     scope,
     'plan/standing',
@@ -105,7 +115,14 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isEnforced
       // The control asks after each switch, and the host acknowledges /plan before it is on disk.
       await scope.get('sessions')?.flush(agent.session).catch(warn)
       const modelProblem = await models.follow(agent, reselect)
-      return { ...standing, available: hasPlanMode(scope, agent), ...(modelProblem && { modelProblem }) }
+      const level = standing.enforced ? ((await learnConfiner(scope, agent))?.level ?? 'none') : undefined
+      return {
+        ...standing,
+        level,
+        jobs: buildJobs(scope, agent),
+        available: hasPlanMode(scope, agent),
+        ...(modelProblem && { modelProblem }),
+      }
     },
   )
 }

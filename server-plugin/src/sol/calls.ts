@@ -4,6 +4,7 @@ import { readdir, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, isAbsolute, sep } from 'node:path'
 import type { CallFacts, Snapshot, WrittenFile } from '../../generated/core.js'
+import { confinedCall } from '../gate/run.ts'
 import { outcomeOf, type ToolResult, usesPersistentShell, writtenBy } from '../host/outcomes.ts'
 import type { Agent, Session } from '../host/session.ts'
 import { narrowCall, type ToolExecution } from '../host/tools.ts'
@@ -86,8 +87,12 @@ function end(sessions: SolSessions, call: Call, result: ToolResult | undefined):
   return disk.inOrder(async () => {
     running.get(root.session)?.delete(call)
     const outcome = factsOf(sessions, call, result)
-    const after = await disk.workspace.snapshot()
-    const changes = await disk.changes(before?.kind === 'taken' ? before.id : undefined, after)
+    const from = before?.kind === 'taken' ? before.id : undefined
+    // What changed while a confined command ran is somebody else's doing.
+    const isInert = outcome.confined && !call.overlapped && from !== undefined
+    const after = isInert ? await disk.recordLook(false) : await disk.workspace.snapshot()
+    const changes = isInert ? { files: [], more: false } : await disk.changes(from, after)
+    if (isInert) outcome.overlapped = after.kind !== 'taken' || after.id !== from
     const paths = writtenBy(agent, exec, result)
     const written = paths && (await Promise.all(paths.map((path) => locate(disk, path))))
     await disk.record(disk.ask((state) => state.callRecord({ ...outcome, before, after, changes, written })))
@@ -102,8 +107,12 @@ function factsOf(
   { exec, agent, root, overlapped }: Call,
   result?: ToolResult,
 ): CallFacts {
+  const confined = confinedCall(exec)
   return {
     ...outcomeOf(scope, agent, exec, result),
+    // Confinement is no refusal, and what it stopped neither passed nor failed.
+    ...(confined && { confined: true, refused: false }),
+    ...(confined?.stopped && { status: { kind: 'stopped' } }),
     id: agent === root ? exec.callId : undefined,
     agent: agent.id,
     tool: exec.name,

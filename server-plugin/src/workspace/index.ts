@@ -1,4 +1,4 @@
-// The workspace service: snapshots of a folder, compared.
+// The workspace service: snapshots of a folder, compared, and commands run confined.
 
 import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
@@ -7,7 +7,10 @@ import { dshHome } from '../host/home.ts'
 import { core } from '../runtime/core.ts'
 import { blindWorkspace, openWorkspace, type Workspace } from './workspace.ts'
 
+export { confine, runConfined } from './confine.ts'
+export { type Confiner, confinerFor } from './confiner.ts'
 export type { Location } from './locate.ts'
+export { isScratchFile } from './scratch.ts'
 export type { Workspace }
 
 const workspaces = new Map<string, Workspace>()

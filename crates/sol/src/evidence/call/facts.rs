@@ -17,6 +17,9 @@ pub struct CallFacts {
     pub status: CallStatus,
     /// The person or the sandbox refused it.
     pub refused: bool,
+    /// It ran confined, and so changed nothing.
+    #[serde(default)]
+    pub confined: bool,
     pub output: String,
     /// Both are absent for a call that never began.
     pub before: Option<Snapshot>,
@@ -50,7 +53,7 @@ pub enum CallStatus {
     /// Timed out, killed or aborted.
     CutShort,
     Running,
-    /// Its job was stopped on purpose.
+    /// Its job was stopped on purpose, or confinement stopped it.
     Stopped,
     /// The host reports none, as for a command that waits for input.
     Unknown,

@@ -22,6 +22,7 @@ pub struct Job {
     output: String,
     /// A call has changed files since it began.
     pub overlapped: bool,
+    confined: bool,
 }
 
 impl Job {
@@ -30,12 +31,12 @@ impl Job {
     }
 
     pub fn may_change(&self, own: &OwnChecks) -> bool {
-        self.steps.iter().any(|step| step.may_change(own))
+        !self.confined && self.steps.iter().any(|step| step.may_change(own))
     }
 
     /// A script of unknown effect is as likely a server, and would be waited for for ever.
     pub fn is_known_to_change(&self) -> bool {
-        self.steps.iter().any(|step| step.is_change)
+        !self.confined && self.steps.iter().any(|step| step.is_change)
     }
 
     fn add_output(&mut self, output: &str) {
@@ -47,14 +48,20 @@ impl Job {
 }
 
 impl Evidence {
-    pub(super) fn start_job(&mut self, id: &str, steps: Vec<Step>, before: &Snapshot, output: &str) {
+    pub(super) fn start_job(&mut self, id: &str, steps: Vec<Step>, before: &Snapshot, facts: &CallFacts) {
         let jobs = &mut self.live.jobs;
         if jobs.len() == MAX_JOBS {
             jobs.remove(0);
         }
-        let mut job =
-            Job { id: id.into(), steps, before: before.clone(), output: String::new(), overlapped: false };
-        job.add_output(output);
+        let mut job = Job {
+            id: id.into(),
+            steps,
+            before: before.clone(),
+            output: String::new(),
+            overlapped: false,
+            confined: facts.confined,
+        };
+        job.add_output(&facts.output);
         jobs.push(job);
     }
 

@@ -176,8 +176,8 @@ impl Evidence {
         let maker = Maker::of(job.map_or(&steps, |job| &job.steps), &self.own);
         let mut change = self.sort_changes(after.clone(), facts.changes.as_ref(), maker);
         // Without a view of the disk, only a line of checks and reads is known to have changed nothing.
-        change.more &=
-            facts.changes.is_some() || (maker != Maker::Checks && facts.status != CallStatus::NotRun);
+        let may_change = maker != Maker::Checks && facts.status != CallStatus::NotRun && !facts.confined;
+        change.more &= facts.changes.is_some() || may_change;
         if let Some(written) = &facts.written {
             change.keep_only(written);
             record.outside = written.iter().filter_map(outside_write).collect();
@@ -202,7 +202,7 @@ impl Evidence {
                     facts.job.as_deref(),
                 );
                 if let (Some(id), CallStatus::Running) = (&facts.job, facts.status) {
-                    self.start_job(id, steps, before, &facts.output);
+                    self.start_job(id, steps, before, facts);
                 }
                 runs
             }

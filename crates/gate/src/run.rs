@@ -1,0 +1,76 @@
+//! How a call that was let through is run.
+
+use serde::{Deserialize, Serialize};
+use tiller_config::Lang;
+use tiller_shell::checks::{Act, acts, launched};
+use tiller_shell::{ShellDialect, analyze};
+use tiller_workspace::{ConfinementLevel, WorkspaceWrites};
+
+use crate::tools::{ToolKind, kind_of};
+use crate::verdict::{Doubt, Stand};
+use crate::{CallEffect, GateConfig, GateRequest, GateRestriction, examine};
+
+/// How the same command last ended in this session, if it did not succeed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum EarlierRun {
+    /// Confinement stopped it.
+    Stopped,
+    /// It failed while confined, and had not asked for more. A model that always asks is only trying again.
+    Failed,
+    /// It ran unconfined, and the host's own sandbox stopped it.
+    HostDenied,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum GateRun {
+    /// As the host would run it.
+    Free,
+    Confined {
+        connected: bool,
+        writes: WorkspaceWrites,
+    },
+    /// With the session's own permission.
+    Unconfined {
+        /// The person is told of the files that it changes.
+        watched: bool,
+        /// Its request for a wider sandbox goes on to the host, which asks the person itself.
+        may_escalate: bool,
+    },
+}
+
+pub fn how_to_run(request: &GateRequest) -> GateRun {
+    let GateRequest { call, restrictions, .. } = request;
+    let is_read_only = restrictions.iter().any(GateRestriction::is_strict)
+        || request.holds(&GateRestriction::GuessedReadOnly);
+    if !is_read_only || !matches!(kind_of(&call.tool), Some(ToolKind::Bash | ToolKind::PowerShell)) {
+        return GateRun::Free;
+    }
+    let (stand, finding) = request.weigh(Lang::En);
+    let connected = finding.effect == CallEffect::Reads;
+    // The person's lists can name a change, such as `git fetch`, or the whole tool.
+    let is_listed = connected
+        && (request.config.names(&call.tool)
+            || examine(call, &GateConfig::default(), Lang::En).effect == CallEffect::Changes);
+    let was_let_out = matches!(stand, Stand::Ask(Doubt::Unconfined | Doubt::Guess | Doubt::Risk));
+    if was_let_out || is_listed || request.level == ConfinementLevel::None {
+        let may_escalate = request.earlier == Some(EarlierRun::HostDenied) && stand != Stand::Allow;
+        return GateRun::Unconfined { watched: was_let_out || !connected, may_escalate };
+    }
+    let builds = call.input.as_deref().is_some_and(builds);
+    GateRun::Confined {
+        connected,
+        writes: if builds { WorkspaceWrites::Discarded } else { WorkspaceWrites::Refused },
+    }
+}
+
+/// Checks leave reports and build output in the workspace, and any Cargo command may write its lock file.
+fn builds(line: &str) -> bool {
+    analyze(line, ShellDialect::Bash, &[]).commands.iter().any(|command| {
+        launched(&command.argv).program == "cargo"
+            || acts(&command.argv).iter().any(|act| matches!(act, Act::Check(_)))
+    })
+}

@@ -1,0 +1,38 @@
+//! Moves the caches without which a runner fails. Those that it only reads stay where they are.
+
+use super::{ConfineMeans, Confinement, Machine, WorkspaceWrites, quoted};
+
+/// Each variable, and its place among the caches.
+const IN_HOME: [(&str, &str); 8] = [
+    ("GOCACHE", "go"),
+    ("GOLANGCI_LINT_CACHE", "golangci-lint"),
+    ("STATICCHECK_CACHE", "staticcheck"),
+    ("npm_config_cache", "npm"),
+    ("PIP_CACHE_DIR", "pip"),
+    ("UV_CACHE_DIR", "uv"),
+    ("CCACHE_DIR", "ccache"),
+    ("ZIG_GLOBAL_CACHE_DIR", "zig"),
+];
+const IN_WORKSPACE: [(&str, &str); 4] = [
+    ("CARGO_TARGET_DIR", "cargo"),
+    ("MYPY_CACHE_DIR", "mypy"),
+    ("RUFF_CACHE_DIR", "ruff"),
+    ("COVERAGE_FILE", "coverage"),
+];
+
+pub fn variables(confinement: &Confinement, machine: &Machine) -> Vec<(String, String)> {
+    let Confinement { means, writes, folders, .. } = confinement;
+    let in_workspace = if *writes == WorkspaceWrites::Kept { &[][..] } else { &IN_WORKSPACE };
+    let moved = IN_HOME.iter().chain(in_workspace);
+    let mut variables: Vec<(String, String)> =
+        moved.map(|(name, place)| (name.to_string(), format!("{}/{place}", folders.caches))).collect();
+    variables.push(("TMPDIR".into(), folders.temp.clone()));
+    // Its check for a newer version would wait for a network that is not there.
+    variables.push(("npm_config_update_notifier".into(), "false".into()));
+    if *means != ConfineMeans::Namespaces && *writes != WorkspaceWrites::Kept {
+        let own = machine.variable("PYTEST_ADDOPTS").unwrap_or_default();
+        let option = quoted(&format!("cache_dir={}/pytest", folders.caches));
+        variables.push(("PYTEST_ADDOPTS".into(), format!("{own} -o {option}")));
+    }
+    variables
+}

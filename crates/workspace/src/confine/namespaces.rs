@@ -1,0 +1,216 @@
+//! Sealing on Linux, with `unshare` and `mount` and no privilege.
+//!
+//! In new namespaces, one `mount` call makes every mount read-only and covers `/dev`, `/run` and `/tmp`. The
+//! command then runs in a second user namespace, from which none of that can be undone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use super::machine::escaped;
+use super::stop::NOT_CONFINED;
+use super::{
+    ConfinedLaunch, Confinement, FoundPath, Machine, PathKind, RUN_COMMAND, WorkspaceWrites, is_within,
+    quoted,
+};
+
+type Found<'a> = BTreeMap<&'a str, &'a FoundPath>;
+
+const DEVICES: [&str; 6] = ["null", "zero", "full", "random", "urandom", "tty"];
+/// Root may write to these without any capability.
+const KERNEL_SETTINGS: [&str; 4] = ["/proc/sys", "/proc/sysrq-trigger", "/proc/irq", "/proc/bus"];
+const MAX_NAMED_IN_TMP: usize = 64;
+
+pub fn paths_of_interest(confinement: &Confinement, command: &str, machine: &Machine) -> Vec<String> {
+    let mut paths: BTreeSet<String> = machine.mounts().map(|mount| mount.path).collect();
+    paths.extend(machine.socket_paths());
+    paths.extend(named_in_tmp(confinement, command, machine));
+    paths.extend(search_path(machine).filter(|folder| is_within("/run", folder)).map(String::from));
+    paths.extend(KERNEL_SETTINGS.map(String::from));
+    paths.extend(DEVICES.map(|device| format!("/dev/{device}")));
+    paths.into_iter().collect()
+}
+
+pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found: &Found) -> ConfinedLaunch {
+    let mut table = Table::default();
+    let mut launch = ConfinedLaunch::default();
+    let discards = confinement.writes == WorkspaceWrites::Discarded
+        && !is_within(&confinement.workspace, &confinement.folders.run);
+    // A bind mount starts as writable as its source, so these come before anything is made read-only.
+    let writable: Vec<&str> =
+        confinement.writable().chain(discards.then_some(confinement.folders.run.as_str())).collect();
+    for folder in &writable {
+        table.bind(folder, folder, "rbind");
+    }
+    make_read_only(&mut table, confinement, machine, found);
+
+    let is_shown = |found: &&FoundPath| confinement.connected || found.kind != PathKind::Channel;
+    let named = named_in_tmp(confinement, command, machine);
+    let in_tmp: Vec<&FoundPath> =
+        named.iter().filter_map(|path| found.get(path.as_str()).copied()).filter(is_shown).collect();
+    let covers_tmp = confinement.workspace != "/tmp";
+    if !confinement.connected {
+        let in_run = needed_in_run(confinement, machine, found);
+        let stays_in_view = |path: &str| match path {
+            _ if is_within("/run", path) => in_run.iter().any(|folder| is_within(folder, path)),
+            _ if covers_tmp && is_within("/tmp", path) => in_tmp.iter().any(|it| is_within(&it.real, path)),
+            _ => !is_within("/dev", path),
+        };
+        let channels = found.values().filter(|found| found.kind == PathKind::Channel);
+        for path in channels.map(|found| found.real.as_str()).collect::<BTreeSet<_>>() {
+            if stays_in_view(path) {
+                table.bind("/dev/null", path, "bind");
+            }
+        }
+        let stage = format!("{}/run", confinement.folders.stage);
+        table.add("tiller", &stage, "tmpfs", "mode=755");
+        for folder in &in_run {
+            table.bind(folder, &format!("{stage}{}", &folder["/run".len()..]), "rbind,X-mount.mkdir");
+        }
+        table.bind(&stage, "/run", "rbind");
+        let real = |folder| found.get(folder).map_or(folder, |found| found.real.as_str());
+        if search_path(machine).any(|folder| is_within("/run", folder)) {
+            launch.env.push(("PATH".into(), search_path(machine).map(real).collect::<Vec<_>>().join(":")));
+        }
+    }
+    cover_dev(&mut table, confinement, found);
+    // Last, since the stage itself may lie there.
+    if covers_tmp {
+        let stage = format!("{}/tmp", confinement.folders.stage);
+        table.bind(&confinement.folders.temp, &stage, "bind");
+        for shown in in_tmp {
+            let name = &shown.path["/tmp/".len()..];
+            table.bind(&shown.real, &format!("{stage}/{name}"), "rbind");
+            launch.mount_points.push((name.into(), shown.kind));
+        }
+        table.bind(&stage, "/tmp", "rbind");
+    }
+    launch.line = line(confinement, machine, &writable, discards);
+    launch.mount_table = Some(table.0);
+    launch
+}
+
+fn make_read_only(table: &mut Table, confinement: &Confinement, machine: &Machine, found: &Found) {
+    // Of several mounts in one place, the last is on top.
+    let tops: BTreeMap<String, &str> = machine.mounts().map(|mount| (mount.path, mount.options)).collect();
+    for (path, options) in &tops {
+        let is_replaced = path == "/proc" || (!confinement.connected && is_within("/proc", path));
+        let is_own = confinement.writable().any(|folder| folder == path);
+        if is_replaced || is_own || options.starts_with("ro") || !found.contains_key(path.as_str()) {
+            continue;
+        }
+        // The kernel refuses a remount that would clear one of these.
+        let kept = options.split(',').filter(|option| ["nosuid", "nodev", "noexec"].contains(option));
+        let options = kept.fold(String::from("remount,bind,ro"), |all, option| all + "," + option);
+        // `mount --all` passes over a line for `/`.
+        table.add("none", if path == "/" { "/." } else { path }, "none", &options);
+    }
+    if machine.uid == 0 {
+        for path in KERNEL_SETTINGS.into_iter().filter(|path| found.contains_key(path)) {
+            table.bind(path, path, "rbind,ro,nosuid,nodev,noexec");
+        }
+    }
+}
+
+/// A disk's device can be written through a read-only mount, so only harmless devices are left.
+fn cover_dev(table: &mut Table, confinement: &Confinement, found: &Found) {
+    let stage = format!("{}/dev", confinement.folders.stage);
+    for device in DEVICES {
+        let path = format!("/dev/{device}");
+        if found.contains_key(path.as_str()) {
+            table.bind(&path, &format!("{stage}/{device}"), "bind");
+        }
+    }
+    table.add("tiller", &format!("{stage}/pts"), "devpts", "newinstance,ptmxmode=0666");
+    table.add("tiller", &format!("{stage}/shm"), "tmpfs", "defaults");
+    table.bind(&stage, "/dev", "rbind");
+}
+
+/// The entries of the real `/tmp` that the command is likely to need. They are shown read-only.
+fn named_in_tmp(confinement: &Confinement, command: &str, machine: &Machine) -> BTreeSet<String> {
+    let entry = |path: &str| {
+        let name = path.strip_prefix("/tmp/")?.split('/').next()?;
+        (!matches!(name, "" | "." | "..")).then(|| format!("/tmp/{name}"))
+    };
+    let sockets = if confinement.connected { machine.socket_paths() } else { Vec::new() };
+    let places =
+        [&confinement.workspace, &confinement.folders.root, &confinement.folders.run, &machine.directory];
+    let whole = places.into_iter().chain(&sockets).map(String::as_str);
+    let variables = machine.env.iter().flat_map(|(_, value)| value.split(':'));
+    let written = command.match_indices("/tmp/").take(MAX_NAMED_IN_TMP).flat_map(|(at, _)| {
+        let until = |ends: &str| command[at..].split(|c| ends.contains(c)).next().unwrap_or_default();
+        // The name may be a bare word, or stand in quotes with a space in it.
+        [until(" \t\n'\"`;|&<>(),:"), until("\n'\"")]
+    });
+    whole.chain(variables).chain(written).filter_map(entry).collect()
+}
+
+/// A workspace on a removable disk, and programs that a version manager keeps there.
+fn needed_in_run<'a>(confinement: &'a Confinement, machine: &'a Machine, found: &Found<'a>) -> Vec<&'a str> {
+    let programs = search_path(machine).filter_map(|folder| Some(found.get(folder)?.real.as_str()));
+    let folders = [&confinement.workspace, &confinement.folders.root, &confinement.folders.run];
+    let all = folders.into_iter().map(String::as_str).chain(programs);
+    all.filter(|folder| folder.starts_with("/run/")).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn search_path(machine: &Machine) -> impl Iterator<Item = &str> {
+    machine.variable("PATH").unwrap_or_default().split(':')
+}
+
+fn line(confinement: &Confinement, machine: &Machine, writable: &[&str], discards: bool) -> String {
+    let Confinement { workspace, folders, connected, .. } = confinement;
+    let (run, namespace) = (quoted(&folders.run), quoted(&machine.mount_namespace));
+    let own = writable.iter().copied().chain([folders.stage.as_str()]);
+    let own: String = own.map(|folder| format!("|{}/*", quoted(&escaped(folder)))).collect();
+    // `mount` can skip a line and still succeed, so the result is read back.
+    let mut script = format!(
+        r#"fail() {{ echo "{NOT_CONFINED}: $1" >&2; exit 125; }}
+[ "$(readlink /proc/self/ns/mnt)" != {namespace} ] || fail 'unshare made no namespace'
+mount --no-mtab --no-canonicalize --internal-only --all --fstab {run}/fstab || fail 'a mount failed'
+declare -A mounts
+while read -r _ _ _ _ at options _; do mounts[$at]=$options; done </proc/self/mountinfo
+for at in "${{!mounts[@]}}"; do
+  case ${{mounts[$at]}}$at/ in ro*) continue; esac
+  case $at/ in /proc/*|/dev/pts/|/dev/shm/|/run/|/tmp/{own}) continue; esac
+  printf -v at %b "${{at//\\/\\0}}"
+  [ ! -e "$at" ] || fail "$at is still writable"
+done
+"#
+    );
+    if discards {
+        // The options cannot hold every path, so they name the workspace by a descriptor.
+        let options = "lowerdir=/proc/self/fd/3,upperdir=upper,workdir=work,userxattr,volatile";
+        let workspace = quoted(workspace);
+        _ = writeln!(
+            script,
+            "(cd {run} && mount -n -t overlay -o {options} tiller {workspace} 3<{workspace}) 2>/dev/null"
+        );
+    }
+    if !connected {
+        // A test's own servers need the loopback. Without iproute2, sysfs can switch it on.
+        script += "PATH=$PATH:/usr/sbin:/sbin ip link set lo up 2>/dev/null || (mount -n -t sysfs -o X-mount.mkdir \
+                   tiller /run/sys && echo 9 >/run/sys/class/net/lo/flags; umount -n /run/sys) 2>/dev/null\n";
+    }
+    // The old working directory would lead behind the new mounts. This shell stays, as the first process.
+    _ = write!(
+        script,
+        r#"cd "$PWD" || fail 'its folder is hidden'
+{RUN_COMMAND}unshare --map-user={} --map-group={} bash -c "$1"
+exit $?"#,
+        machine.uid, machine.gid,
+    );
+    let apart = if *connected { "" } else { " --net --ipc --pid --fork --kill-child --mount-proc" };
+    format!("exec unshare --map-root-user --mount{apart} bash -c {}", quoted(&script))
+}
+
+#[derive(Default)]
+struct Table(String);
+
+impl Table {
+    fn add(&mut self, source: &str, target: &str, kind: &str, options: &str) {
+        _ = writeln!(self.0, "{} {} {kind} {options} 0 0", escaped(source), escaped(target));
+    }
+
+    fn bind(&mut self, source: &str, target: &str, options: &str) {
+        self.add(source, target, "none", options);
+    }
+}

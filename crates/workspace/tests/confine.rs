@@ -1,0 +1,76 @@
+//! What a confined command is launched with, and when a probe is believed.
+
+use tiller_workspace::*;
+
+fn confinement(means: ConfineMeans, writes: WorkspaceWrites) -> Confinement {
+    let [root, temp, caches, run, stage] =
+        ["", "/t", "/c", "-run", "-stage"].map(|end| format!("/home/a/s{end}"));
+    let folders = ScratchFolders { root, temp, caches, run, stage };
+    Confinement { means, workspace: "/run/media/a/my disk".into(), connected: false, writes, folders }
+}
+
+fn table(writes: WorkspaceWrites) -> String {
+    let machine = Machine {
+        uid: 1000,
+        env: vec![("HOME".into(), "/home/a".into())],
+        mounts: "1 0 8:1 / / rw,relatime - ext4 a rw\n\
+                 2 1 8:2 / /run/media/a/my\\040disk rw,nosuid,nodev,relatime - ext4 b rw\n\
+                 3 1 8:3 / /snap/a ro - squashfs c ro\n\
+                 4 1 8:4 / /var/lib/unreachable rw - overlay d rw\n"
+            .into(),
+        sockets: "0: 2 0 10000 1 1 7 /var/lib/my db.sock\n0: 2 0 10000 1 1 8 @abstract\n".into(),
+        ..Machine::default()
+    };
+    let confinement = confinement(ConfineMeans::Namespaces, writes);
+    let paths =
+        confinement.paths_of_interest("ls", &machine).into_iter().filter(|it| !it.contains("unreach"));
+    let kind = |path: &str| if path.ends_with(".sock") { PathKind::Channel } else { PathKind::Folder };
+    let found: Vec<_> = paths.map(|path| FoundPath { real: path.clone(), kind: kind(&path), path }).collect();
+    confinement.launch("ls", &machine, &found).mount_table.unwrap()
+}
+
+#[test]
+fn each_writable_mount_is_made_read_only_and_each_socket_covered() {
+    let table = table(WorkspaceWrites::Refused);
+    for line in [
+        "none /. none remount,bind,ro 0 0",
+        r"none /run/media/a/my\040disk none remount,bind,ro,nosuid,nodev 0 0",
+        r"/run/media/a/my\040disk /home/a/s-stage/run/media/a/my\040disk none rbind,X-mount.mkdir 0 0",
+        r"/dev/null /var/lib/my\040db.sock none bind 0 0",
+        "/dev/null /home/a/.docker/run/docker.sock none bind 0 0",
+    ] {
+        assert!(table.lines().any(|it| it == line), "{line} in\n{table}");
+    }
+    assert!(!table.contains("snap") && !table.contains("unreachable"), "{table}");
+}
+
+#[test]
+fn a_workspace_whose_writes_are_kept_stays_writable() {
+    let table = table(WorkspaceWrites::Kept);
+    assert!(table.starts_with(r"/run/media/a/my\040disk /run/media/a/my\040disk none rbind"), "{table}");
+    assert!(!table.contains(r"disk none remount"), "{table}");
+    let profile =
+        |writes| confinement(ConfineMeans::Seatbelt, writes).launch("ls", &Machine::default(), &[]).line;
+    assert!(profile(WorkspaceWrites::Kept).contains("my disk"));
+    assert!(!profile(WorkspaceWrites::Discarded).contains("my disk"));
+}
+
+#[test]
+fn a_probe_is_believed_only_if_it_ran_and_reached_nothing() {
+    let good = ProbeFindings {
+        output: "finished".into(),
+        wrote_scratch: true,
+        content_changed: false,
+        mode_changed: false,
+    };
+    let holds = |findings: ProbeFindings| {
+        [ConfineMeans::Namespaces, ConfineMeans::HostSandbox].map(|means| findings.holds(means, false))
+    };
+    assert_eq!(holds(good.clone()), [true, true]);
+    assert_eq!(holds(ProbeFindings { output: String::new(), ..good.clone() }), [false, false]);
+    assert_eq!(holds(ProbeFindings { wrote_scratch: false, ..good.clone() }), [false, false]);
+    assert_eq!(holds(ProbeFindings { content_changed: true, ..good.clone() }), [false, false]);
+    assert_eq!(holds(ProbeFindings { mode_changed: true, ..good.clone() }), [false, true]);
+    assert_eq!(holds(ProbeFindings { output: "reached port\nfinished".into(), ..good }), [false, true]);
+    assert_eq!(ConfineMeans::of_platform("win32"), []);
+}

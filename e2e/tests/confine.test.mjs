@@ -1,0 +1,314 @@
+// Read-only sessions' commands, confined in a real DSH. Each attempt aims at something that the test made.
+// Also runs on DSH 0.1.
+
+import assert from 'node:assert/strict'
+import { execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { after, describe, test } from 'node:test'
+import { useDsh } from '../support/dsh.mjs'
+import { newFolder } from '../support/home.mjs'
+import { bash, call } from '../support/mock.mjs'
+import { GO, NODE, PYTHON, RUST } from '../support/projects.mjs'
+import { RUNNER_ENV, Story } from '../support/story.mjs'
+import { until } from '../support/until.mjs'
+
+const STOPPED = /^\[Tiller: This session is read-only, so the command ran confined/
+const DENIED = /is read-only, so this \w+ call was denied/
+const WIDER = { sandbox_permissions: 'danger-full-access', justification: 'It is needed.' }
+const FILES = { 'a.txt': 'one\n', 'gen.sh': 'echo ran >> made.txt\n' }
+
+const own = newFolder()
+const inTmp = mkdtempSync('/tmp/tiller-confine-')
+after(() => {
+  for (const folder of [own, inTmp]) rmSync(folder, { recursive: true, force: true })
+})
+
+function folder(parent, name, files = {}) {
+  const path = mkdtempSync(join(parent, `${name}-`))
+  for (const [file, text] of Object.entries(files)) writeFileSync(join(path, file), text, { mode: 0o755 })
+  return path
+}
+
+const HOME = folder(own, 'user')
+const withOwnHome = (dsh, PATH = process.env.PATH) => {
+  const RUSTUP_HOME = process.env.RUSTUP_HOME ?? join(homedir(), '.rustup')
+  Object.assign(dsh.home.env, RUNNER_ENV, { HOME, RUSTUP_HOME, PATH })
+}
+
+/** A session in Plan under full access, in a new folder of `parent`. */
+async function inPlan(dsh, { parent = own, files = FILES, cwd, permission = 'danger-full-access' } = {}) {
+  cwd ??= folder(parent, 'my project')
+  const { sessionId } = await dsh.rpc('session.create', { workspaceId: await dsh.addWorkspace(cwd) })
+  const session = dsh.session(sessionId, cwd)
+  for (const [path, text] of Object.entries(files)) session.writeFile(path, text)
+  await session.command(`/permission ${permission}`)
+  await session.command('/plan')
+  return session
+}
+
+let turns = 0
+/** Plays one turn, in which the person gives `answers`. Returns what the model was told about each call. */
+async function play(session, steps, ...answers) {
+  const trigger = session.dsh.mock.on(`turn ${++turns}.`, steps)
+  const turn = await session.send(trigger)
+  for (const answer of answers) await session.answer(answer)
+  await turn.ended()
+  return session.dsh.mock.toolResults(trigger)
+}
+
+/** Every entry with its mode, time and content. */
+const contents = (path) =>
+  readdirSync(path, { recursive: true })
+    .sort()
+    .map((name) => {
+      const stats = statSync(join(path, name))
+      return [name, stats.mode, stats.mtimeMs, stats.isFile() && readFileSync(join(path, name), 'latin1')]
+    })
+
+async function service(t, address) {
+  const server = createServer((socket) => {
+    server.calls++
+    socket.on('error', () => {}).end('HTTP/1.0 200 OK\r\n\r\nserved\n')
+  })
+  server.calls = 0
+  t.after(() => server.close())
+  await once(server.listen(address), 'listening')
+  return server
+}
+
+const LOOPBACK = { host: '127.0.0.1', port: 0 }
+const connect = (...address) =>
+  bash(`node -e 'require("net").connect(...${JSON.stringify(address)}).pipe(process.stdout)'`)
+const notices = async (session) =>
+  (await session.events()).flatMap(({ type, data }) => (type === 'command/done' && data.text) || [])
+const firstWord = async (session, command) =>
+  (await session.command(`/tiller check ${command}`)).text.split(' ')[0]
+const jobIn = (text) => /job (bash-\w+)/.exec(text)[1]
+
+describe('sealed', { skip: process.platform !== 'linux' }, () => {
+  const dsh = useDsh({ prepare: withOwnHome })
+
+  for (const [where, parent] of Object.entries({ outside: own, inside: inTmp })) {
+    test(`scripts run unasked and change nothing, with the workspace ${where} /tmp`, async (t) => {
+      const beside = folder(parent, 'beside', { 'b.txt': 'two\n' })
+      const scripts = {
+        'write.sh': 'echo two >> a.txt',
+        'create.sh': 'mkdir made',
+        'delete.sh': 'rm a.txt',
+        'mode.sh': 'chmod 777 a.txt',
+        'time.sh': 'touch -d 2001-01-01 a.txt',
+        'home.sh': 'echo x > "$HOME/.profile"',
+        'beside.sh': `echo x > '${beside}/b.txt'`,
+        'link.sh': 'ln -s "$PWD/a.txt" "$TMPDIR/link" && echo x > "$TMPDIR/link"',
+        'remount.sh': 'mount -o remount,bind,rw "$(stat -c %m .)"; echo x > a.txt',
+      }
+      const session = await inPlan(dsh, { parent, files: { ...FILES, ...scripts } })
+      const git = (...args) => execFileSync('git', args, { cwd: session.cwd, env: dsh.home.env })
+      git('init', '-q')
+      git('add', 'a.txt')
+      git('config', 'diff.external', 'sh gen.sh')
+      session.writeFile('a.txt', 'one more\n')
+      const before = [session.cwd, beside, HOME].map(contents)
+
+      const web = await service(t, LOOPBACK)
+      const steps = Object.keys(scripts).map((name) => bash(`sh ${name} '${beside}'`))
+      const results = await play(session, [
+        ...steps,
+        bash('git diff'),
+        connect(web.address().port, '127.0.0.1'),
+      ])
+      assert.deepEqual([session.cwd, beside, HOME].map(contents), before)
+      assert.equal(web.calls, 0)
+      assert.equal(results.length, steps.length + 2)
+      for (const result of results) assert.match(result, STOPPED)
+    })
+  }
+
+  test('a script reaches no socket or process, while a read keeps both and the network', async (t) => {
+    const session = await inPlan(dsh)
+    const paths = [inTmp, own, session.cwd].map((parent) => join(parent, 'service.sock'))
+    const sockets = await Promise.all(paths.map((path) => service(t, { path })))
+    const web = await service(t, LOOPBACK)
+    const bystander = spawn('sleep', ['600'])
+    t.after(() => bystander.kill())
+    session.writeFile('kill.sh', `kill ${bystander.pid}`)
+    const ownServer = `node -e 'const s = require("http").createServer((_, r) => r.end("mine")).listen(0, "127.0.0.1",
+      async () => { console.log(await (await fetch("http://127.0.0.1:" + s.address().port)).text()); process.exit() })'`
+    const [killed, mine, seen, listed, fetched, ...refused] = await play(session, [
+      bash('sh kill.sh'),
+      bash(ownServer),
+      bash(`node -e 'console.log(fs.readdirSync("/run"), fs.readdirSync("/dev").join())'`),
+      bash(`ps -o args= -p ${bystander.pid}`),
+      bash(`curl -s --noproxy '*' http://127.0.0.1:${web.address().port}`),
+      ...paths.map((path) => connect(path)),
+    ])
+    assert.deepEqual(
+      sockets.map(({ calls }) => calls),
+      [0, 0, 0],
+    )
+    for (const result of refused) assert.match(result, STOPPED)
+    assert.match(killed, /No such process/)
+    assert.equal(bystander.signalCode, null)
+    assert.match(mine, /^mine/)
+    assert.equal(seen.trim(), '[] fd,full,null,ptmx,pts,random,shm,stderr,stdin,stdout,tty,urandom,zero')
+    assert.match(listed, /^sleep 600/)
+    assert.match(fetched, /^served/)
+  })
+
+  test('scratch files last from call to call under any preset, and other changes are denied at once', async () => {
+    writeFileSync(join(inTmp, 'build.log'), 'from Build\n')
+    const name = `${inTmp}-repro.sh`
+    const session = await inPlan(dsh, { permission: 'read-only' })
+    const [, first, told, second, log, ...refusals] = await play(session, [
+      bash(`cat > "$TMPDIR/repro.sh" <<'EOF'\ncat a.txt\nEOF`),
+      bash('sh "$TMPDIR/repro.sh"'),
+      bash(`cp $TMPDIR/repro.sh ${name}`),
+      bash(`sh ${name}`),
+      bash(`cat ${inTmp}/build.log`),
+      bash('cp $TMPDIR/repro.sh .'),
+      bash('echo x > $TMPDIR/../../x'),
+      bash('curl -d x -o $TMPDIR/out http://127.0.0.1:9'),
+    ])
+    assert.deepEqual([first, second, log], ['one\n', 'one\n', 'from Build\n'])
+    assert.equal(existsSync(name), false)
+    for (const refusal of refusals) assert.match(refusal, DENIED)
+
+    const scratch = /which is (\S+)\. /.exec(told)[1]
+    await session.command('/permission danger-full-access')
+    const write = (name) => call('write', { file_path: join(scratch, name), content: 'echo written' })
+    const [, ran, , linked] = await play(session, [
+      write('w.sh'),
+      bash('sh $TMPDIR/w.sh'),
+      bash('ln -s "$PWD" $TMPDIR/project'),
+      write('project/w.txt'),
+    ])
+    assert.equal(ran, 'written\n')
+    assert.match(linked, DENIED)
+  })
+
+  const RUNNERS = [
+    ['pytest', PYTHON, /3 passed in/],
+    ['npm test', NODE, /pass 2/],
+    ['cargo test', RUST, /test result: ok\. 1 passed/],
+    ['go test ./sum', GO, /^ok\s+example/],
+  ]
+  for (const [command, files, passed] of RUNNERS) {
+    test(`${command} passes, and leaves nothing behind`, async () => {
+      const session = await inPlan(dsh, { files })
+      const before = [session.cwd, HOME].map(contents)
+      const [result] = await play(session, [bash(command, { timeoutMs: 300_000 })])
+      assert.match(result, passed)
+      assert.doesNotMatch(result, /Tiller|exit code/)
+      assert.deepEqual([session.cwd, HOME].map(contents), before)
+    })
+  }
+
+  test('a background call is confined too', async () => {
+    const session = await inPlan(dsh)
+    const [started] = await play(session, [bash('sh gen.sh', { run_in_background: true })])
+    await until('the job to end', async () => JSON.stringify(await session.events()).includes('exit code: 2'))
+    await until('its turn to end', async () => (await session.events(1)).at(-1).type === 'turn/end')
+    const [read] = await play(session, [call('job_output', { job_id: jobIn(started), wait: true })])
+    assert.match(read, STOPPED)
+    assert.equal(session.file('made.txt'), undefined)
+  })
+
+  test('only a second attempt can ask to run unconfined, and the person hears what changed', async () => {
+    const session = await inPlan(dsh)
+    const gen = bash('sh gen.sh', WIDER)
+    const steps = [bash('cat a.txt', { sandbox_permissions: 'workspace-write' }), gen, gen]
+    const [read, stopped, denied] = await play(session, steps, 'Deny')
+    assert.equal(read, 'one\n')
+    assert.match(stopped, STOPPED)
+    assert.match(denied, /did not allow this bash call to run unconfined/)
+    assert.equal(session.file('made.txt'), undefined)
+
+    const [, again] = await play(session, [gen, gen], 'Allow once')
+    assert.equal(session.file('made.txt'), 'ran\n')
+    assert.match(again, STOPPED)
+    assert.ok((await notices(session)).includes('Files changed while a command ran unconfined: made.txt'))
+  })
+
+  test('/tiller names the level, and its check answers sandbox', async () => {
+    const session = await inPlan(dsh)
+    assert.match((await session.command('/tiller')).text, /Confinement: sealed/)
+    const commands = ['ls', 'sh gen.sh', 'pytest', 'ls > $TMPDIR/a', 'ls > a']
+    const words = await Promise.all(commands.map((command) => firstWord(session, command)))
+    assert.deepEqual(words, ['allow', 'sandbox', 'sandbox', 'sandbox', 'deny'])
+  })
+
+  test('a job from Build is named at the switch to Plan, and can be stopped', async () => {
+    const session = await inPlan(dsh, { files: { 'serve.sh': 'echo $$ > pid; exec sleep 600' } })
+    await play(session, [bash('sleep 500', { run_in_background: true })])
+    await session.command('/plan off')
+    await play(session, [bash('sh serve.sh', { run_in_background: true })])
+    const pid = await until('the job', () => session.file('pid')?.trim())
+    await session.command('/plan')
+    const named = await until('the notice', async () =>
+      (await notices(session)).find((line) => /^Still/.test(line)),
+    )
+    assert.match(named, /files: “sh serve.sh”\. .*\/tiller stop/)
+    assert.equal((await session.command('/tiller STOP')).text, 'Stopped “sh serve.sh”.')
+    await until('the job to end', () => !existsSync(`/proc/${pid}`))
+  })
+
+  test('to Sol, a stopped check has not failed, and one that passed on discarded edits has not passed', async () => {
+    const files = {
+      ...NODE,
+      'gen.sh': FILES['gen.sh'],
+      'fix.sh': "echo '' > home.test.mjs",
+      'home.test.mjs':
+        "import { writeFileSync } from 'node:fs'\nwriteFileSync(process.env.HOME + '/x', '')\n",
+    }
+    const story = await Story.begin(dsh, files, { model: 'gpt-5.6-sol' })
+    await story.ask('Why does sum add numbers?', [bash('sh gen.sh'), bash('node --test')])
+    for (const result of story.toolResults) assert.match(result, STOPPED)
+    await story.expect('UNCHANGED', { says: /stopped/, lacks: /failed|refused/ })
+
+    await story.ask('Review the tests, change nothing.', [bash('sh fix.sh && node --test')])
+    assert.match(story.toolResults[0], /what the command did to home.test.mjs was discarded.*pass 3/s)
+    await story.expect('UNCHANGED', { says: /stopped/, lacks: /: passed/ })
+    assert.equal(story.sh('git status --short'), '')
+  })
+})
+
+describe('where namespaces do not hold', { skip: process.platform !== 'linux' }, () => {
+  // This `mount` succeeds and does nothing, which only the read-back and the probe can show.
+  const bin = folder(own, 'bin', { mount: '#!/bin/sh\n' })
+  const dsh = useDsh({ prepare: (dsh) => withOwnHome(dsh, `${bin}:${process.env.PATH}`) })
+
+  test('files only: a script asks once for the project, and still cannot write', async () => {
+    const session = await inPlan(dsh, { files: { ...FILES, ...PYTHON } })
+    assert.match((await session.command('/tiller')).text, /Confinement: files only/)
+    assert.equal(await firstWord(session, 'sh gen.sh'), 'ask')
+    const steps = [bash('echo x > $TMPDIR/x; cat $TMPDIR/x'), bash('sh gen.sh'), bash('pytest')]
+    const [read, stopped, tested] = await play(session, steps, 'Allow for this project', 'Allow once')
+    assert.equal(read, 'x\n')
+    assert.match(stopped, STOPPED)
+    assert.match(tested, /3 passed in/)
+
+    const [later] = await play(await inPlan(dsh, { cwd: session.cwd }), [bash('sh gen.sh')])
+    assert.match(later, STOPPED)
+    assert.equal(session.file('made.txt'), undefined)
+    await play(await inPlan(dsh), [bash('sh gen.sh')], 'Deny')
+  })
+
+  test("files only: a session that may write nothing does not gain the system's /tmp", async () => {
+    const session = await inPlan(dsh, { permission: 'read-only', files: { 'tmp.sh': `: > ${inTmp}/gained` } })
+    await play(session, [bash('sh tmp.sh')], 'Allow once')
+    assert.equal(existsSync(join(inTmp, 'gained')), false)
+  })
+
+  test('under /tmp nothing is promised: a script asks, runs, and its changes are named', async () => {
+    const session = await inPlan(dsh, { parent: inTmp })
+    assert.match((await session.command('/tiller')).text, /Confinement: none/)
+    const [read] = await play(session, [bash('cat a.txt', WIDER), bash('sh gen.sh')], 'Allow once')
+    assert.equal(read, 'one\n')
+    assert.equal(session.file('made.txt'), 'ran\n')
+    assert.match((await notices(session)).at(-1), /unconfined: made.txt/)
+  })
+})

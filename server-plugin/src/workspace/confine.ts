@@ -1,0 +1,117 @@
+// Readies one command to run confined, and clears up after it.
+
+import { lstat, mkdir, readdir, readFile, readlink, realpath, stat, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Confinement, FoundPath, Machine, PathKind } from '../../generated/core.js'
+import { launching, type Rewrite, runOnShell, type Shell, type ShellResult } from '../host/shell.ts'
+import { core } from '../runtime/core.ts'
+import { makeScratch, makeStage, removeTree } from './scratch.ts'
+
+/** Of the discarded writes. Past it, a run counts as having rewritten the folder that was not read. */
+const MAX_EXAMINED = 2000
+const MAX_COMPARED_BYTES = 8 * 1024 * 1024
+
+export interface ConfinedCommand {
+  /** Turns the host's request for the command into a confined one. */
+  rewrite: Rewrite
+  /** Call it once the command has ended. Gives the workspace's files whose changes were discarded. */
+  finish(): Promise<string[]>
+}
+
+/** `directory` is where the command starts. Use a means only once `provenMeans` has given it. */
+export async function confine(
+  confinement: Confinement,
+  command: string,
+  directory: string,
+): Promise<ConfinedCommand> {
+  const { folders, workspace, means } = confinement
+  const [machine] = await Promise.all([readMachine(confinement, directory), makeScratch(folders)])
+  const paths = core((c) => c.confinePathsOfInterest(confinement, command, machine))
+  const found = (await Promise.all(paths.map(lookUp))).flat()
+  const launch = core((c) => c.confineLaunch(confinement, command, machine, found))
+  const discards = means === 'namespaces' && confinement.writes === 'discarded'
+  if (launch.mountTable != null) {
+    await Promise.all([makeStage(folders), mkdir(folders.run, { recursive: true, mode: 0o700 })])
+    await Promise.all([
+      writeFile(join(folders.run, 'fstab'), launch.mountTable),
+      ...(discards ? ['upper', 'work'] : []).map((name) => mkdir(join(folders.run, name))),
+      ...launch.mountPoints.map(([name, kind]) => makeMountPoint(join(folders.temp, name), kind)),
+    ])
+  }
+  return {
+    rewrite: launching(launch),
+    async finish() {
+      const rewritten = discards ? await rewrittenFiles(join(folders.run, 'upper'), workspace) : []
+      // Cargo goes by file times, and would take what it built from those changes for up to date.
+      if (rewritten.length > 0) await removeTree(join(folders.caches, 'cargo'))
+      removeTree(folders.run).catch(() => {})
+      return rewritten
+    },
+  }
+}
+
+/** For a command of Tiller's own. */
+export async function runConfined(
+  shell: Shell,
+  confinement: Confinement,
+  request: { command: string; timeoutMs?: number; signal?: AbortSignal },
+): Promise<ShellResult> {
+  const { rewrite, finish } = await confine(confinement, request.command, confinement.workspace)
+  try {
+    return await runOnShell(shell, rewrite({ ...request, workdir: confinement.workspace }))
+  } finally {
+    await finish()
+  }
+}
+
+async function readMachine({ means }: Confinement, directory: string): Promise<Machine> {
+  const [mounts = '', sockets = '', mountNamespace = ''] =
+    means === 'namespaces'
+      ? await Promise.all([
+          readFile('/proc/self/mountinfo', 'utf8'),
+          readFile('/proc/net/unix', 'utf8'),
+          readlink('/proc/self/ns/mnt'),
+        ])
+      : []
+  const env = Object.entries(process.env).map(([name, value]): [string, string] => [name, value ?? ''])
+  const [uid, gid] = [process.getuid?.() ?? 0, process.getgid?.() ?? 0]
+  return { uid, gid, env, directory, mounts, sockets, mountNamespace }
+}
+
+async function lookUp(path: string): Promise<FoundPath[]> {
+  try {
+    const [real, stats] = await Promise.all([realpath(path), stat(path)])
+    const isChannel = stats.isSocket() || stats.isFIFO()
+    return [{ path, real, kind: stats.isDirectory() ? 'folder' : isChannel ? 'channel' : 'file' }]
+  } catch {
+    return []
+  }
+}
+
+/** Neither call follows a link that a confined command left there. What is there already will do. */
+async function makeMountPoint(path: string, kind: PathKind): Promise<void> {
+  await (kind === 'folder' ? mkdir(path) : writeFile(path, '', { flag: 'wx' })).catch(() => {})
+}
+
+/** The files, other than products, that `upper` changes or removes. A new file changes none. */
+async function rewrittenFiles(upper: string, workspace: string): Promise<string[]> {
+  const rewritten: string[] = []
+  const paths = await readdir(upper).catch((): string[] => [])
+  for (const [examined, path] of paths.entries()) {
+    if (core((c) => c.confineIsProduct(path))) continue
+    const both = [join(workspace, path), join(upper, path)] as const
+    const [before, after] = await Promise.all(both.map((side) => lstat(side).catch(() => undefined)))
+    if (!before || !after) continue
+    if (before.isDirectory() && after.isDirectory() && examined < MAX_EXAMINED) {
+      for (const name of await readdir(both[1]).catch(() => [])) paths.push(`${path}/${name}`)
+      continue
+    }
+    const isComparable =
+      before.isFile() && after.isFile() && before.size === after.size && after.size <= MAX_COMPARED_BYTES
+    const [old, now] = isComparable
+      ? await Promise.all(both.map((side) => readFile(side).catch(() => undefined)))
+      : []
+    if (!(old && now?.equals(old))) rewritten.push(path)
+  }
+  return rewritten.sort()
+}

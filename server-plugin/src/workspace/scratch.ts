@@ -1,0 +1,95 @@
+// The folders that a confined command may write to, in DSH's home.
+
+import { execFile } from 'node:child_process'
+import { createHash, randomUUID } from 'node:crypto'
+import { lstat, lutimes, mkdir, readdir, realpath, rm, symlink, writeFile } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { promisify } from 'node:util'
+import type { ScratchFolders } from '../../generated/core.js'
+import { isInside } from './place.ts'
+
+const EXPIRY_MS = 3 * 24 * 60 * 60 * 1000
+const SWEEP_EVERY_MS = 60 * 60 * 1000
+const PRIVATE = { recursive: true, mode: 0o700 }
+const STAGE = 'stage'
+const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty']
+const DEVICE_LINKS = {
+  fd: '/proc/self/fd',
+  stdin: 'fd/0',
+  stdout: 'fd/1',
+  stderr: 'fd/2',
+  ptmx: 'pts/ptmx',
+}
+
+const sweptAt = new Map<string, number>()
+
+/** Short, because a socket's whole path must fit in about 100 bytes. */
+const nameFor = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 10)
+const found = (path: string) => lstat(path).catch(() => undefined)
+
+/** Each `owner` has a temporary folder, and each workspace its caches. Nothing is made yet. */
+export function scratchFolders(home: string, workspace: string, owner: string): ScratchFolders {
+  const top = join(home, 'tiller', 'scratch', 'v1')
+  const root = join(top, nameFor(workspace))
+  return {
+    root,
+    temp: join(root, nameFor(owner)),
+    caches: join(root, 'caches'),
+    run: join(top, 'runs', randomUUID()),
+    stage: join(top, STAGE),
+  }
+}
+
+export async function makeScratch({ root, temp, caches }: ScratchFolders): Promise<void> {
+  const now = new Date()
+  await Promise.all(
+    [temp, caches].map(async (folder) => {
+      // A confined command may have left a link in its place.
+      if ((await found(folder))?.isDirectory()) return lutimes(folder, now, now)
+      await rm(folder, { force: true }).catch(() => {})
+      await mkdir(folder, PRIVATE)
+    }),
+  )
+  const top = dirname(root)
+  if (Date.now() - (sweptAt.get(top) ?? 0) < SWEEP_EVERY_MS) return
+  sweptAt.set(top, Date.now())
+  sweep(top).catch(() => {})
+}
+
+/** The places that a Linux seal mounts on. They stay empty. */
+export async function makeStage({ stage }: ScratchFolders): Promise<void> {
+  const dev = join(stage, 'dev')
+  if (await found(join(dev, 'ptmx'))) return
+  for (const folder of ['dev/pts', 'dev/shm', 'run', 'tmp']) await mkdir(join(stage, folder), PRIVATE)
+  for (const device of DEVICES) await writeFile(join(dev, device), '')
+  for (const [name, target] of Object.entries(DEVICE_LINKS)) {
+    await symlink(target, join(dev, name)).catch((error) => {
+      if (error.code !== 'EEXIST') throw error
+    })
+  }
+}
+
+/** Whether writing `path` stays in the folder, wherever its links lead. */
+export async function isScratchFile(temp: string, path: string): Promise<boolean> {
+  const real = async (path: string): Promise<string> =>
+    (await found(path)) ? realpath(path) : join(await real(dirname(path)), basename(path))
+  return isInside(temp, path) && isInside(temp, await real(path).catch(() => ''))
+}
+
+/** Follows no link. Runners and overlays leave folders that their owner may not enter or empty. */
+export async function removeTree(path: string): Promise<void> {
+  const remove = (): Promise<void> => rm(path, { recursive: true, force: true })
+  await remove().catch(async () => {
+    await promisify(execFile)('chmod', ['-R', 'u+rwX', path])
+    await remove()
+  })
+}
+
+async function sweep(top: string): Promise<void> {
+  for (const group of await readdir(top)) {
+    for (const name of group === STAGE ? [] : await readdir(join(top, group))) {
+      const path = join(top, group, name)
+      if (Date.now() - ((await found(path))?.mtimeMs ?? Date.now()) > EXPIRY_MS) await removeTree(path)
+    }
+  }
+}
