@@ -82,7 +82,12 @@ pub fn question(
     lang: Lang,
 ) -> Option<GateQuestion> {
     let (Stand::Ask(doubt), finding) = request.weigh(lang) else { return None };
-    let stopped = lang.pick("It failed while confined. Unconfined, it can change files and reach services", "它在隔离状态下失败了。不隔离时，它可以修改文件并访问服务").to_owned();
+    let stopped = lang
+        .pick(
+            "It failed while confined. Unconfined, it can change files and reach services",
+            "它在隔离状态下失败了。不隔离时，它可以修改文件并访问服务",
+        )
+        .to_owned();
     let why = finding.risk.as_ref().unwrap_or(if request.wants_out() { &stopped } else { &finding.why });
     let read_only = if request.holds(&GateRestriction::Plan) {
         Phrase("Plan mode", "Plan 模式")
@@ -90,9 +95,10 @@ pub fn question(
         Phrase("Read-only task", "只读任务")
     };
     let (header, ask) = match doubt {
-        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => {
-            (Phrase("Files are protected, services are not", "文件受保护，服务不受保护"), Phrase("Run this?", "要运行吗？"))
-        }
+        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => (
+            Phrase("Files are protected, services are not", "文件受保护，服务不受保护"),
+            Phrase("Run this?", "要运行吗？"),
+        ),
         Doubt::Effect => (read_only, Phrase("Run this?", "要运行吗？")),
         Doubt::Unconfined => (read_only, Phrase("Run this unconfined?", "要不加隔离地运行吗？")),
         Doubt::Guess => (
@@ -103,14 +109,15 @@ pub fn question(
             (Phrase("Risky: hard to undo", "高风险操作：难以撤销"), Phrase("Run this?", "要运行吗？"))
         }
     };
-    let options = offers(request, doubt, &finding).into_iter().map(|(choice, label, description)| GateOption {
-        choice,
-        label: label.get(lang).into(),
-        description: match (doubt, choice) {
-            (Doubt::Effect, GateChoice::Always) => GateGrant::of(request, &finding).promise(lang),
-            _ => description.get(lang).into(),
-        },
-    });
+    let options =
+        offers(request, doubt, &finding).into_iter().map(|(choice, label, description)| GateOption {
+            choice,
+            label: label.get(lang).into(),
+            description: match (doubt, choice) {
+                (Doubt::Effect, GateChoice::Always) => GateGrant::of(request, &finding).promise(lang),
+                _ => description.get(lang).into(),
+            },
+        });
     let mut lines = describe(&request.call, arguments, why, lang).to_vec();
     lines.extend(remark.map(inert));
     Some(GateQuestion {
@@ -124,10 +131,14 @@ pub fn question(
 
 pub(crate) fn offers(request: &GateRequest, doubt: Doubt, finding: &Finding) -> Vec<Offer> {
     match doubt {
-        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => vec![ONCE, FOR_SESSION, FOR_PROJECT, DENY],
+        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => {
+            vec![ONCE, FOR_SESSION, FOR_PROJECT, DENY]
+        }
         Doubt::Effect => vec![ONCE, FOR_SESSION, DENY],
         Doubt::Unconfined => vec![ONCE, DENY],
-        Doubt::Guess if matches!(finding.effect, CallEffect::Changes | CallEffect::Unreadable) => vec![ALLOW_CHANGES, KEEP_READ_ONLY],
+        Doubt::Guess if matches!(finding.effect, CallEffect::Changes | CallEffect::Unreadable) => {
+            vec![ALLOW_CHANGES, KEEP_READ_ONLY]
+        }
         Doubt::Guess => vec![ALLOW_CHANGES, ONCE, KEEP_READ_ONLY],
         Doubt::Risk => vec![ONCE, ALLOW_RISKS, DENY],
     }

@@ -77,9 +77,10 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
 fn choice_in(request: &GateRequest, text: &str, doubt: Doubt, finding: &Finding) -> Option<GateChoice> {
     let folded = fold(text);
     let name = folded.trim_end_matches(['.', '!', '。']).split_whitespace().collect::<Vec<_>>().join(" ");
-    let named = offers(request, doubt, finding).into_iter().zip(1..).find(|((_, label, _), number): &(_, u8)| {
-        [fold(label.0), fold(label.1), number.to_string()].contains(&name)
-    });
+    let named =
+        offers(request, doubt, finding).into_iter().zip(1..).find(|((_, label, _), number): &(_, u8)| {
+            [fold(label.0), fold(label.1), number.to_string()].contains(&name)
+        });
     named.map(|((choice, ..), _)| choice).or_else(|| {
         Some(match typed::read(text)? {
             // That question is about the task. The others are about one call.

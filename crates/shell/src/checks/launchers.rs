@@ -3,13 +3,14 @@
 use super::scope::EVERY_PACKAGE;
 use crate::arg::listed;
 
-/// The words that start a launcher, and its options that take a value.
-const LAUNCHERS: &[(&str, &str)] = &[
-    ("npx", "-p --package"),
+/// The words that start a launcher, and its options that take a value. The rules are made from this too.
+pub(crate) const LAUNCHERS: &[(&str, &str)] = &[
+    ("npx", "-p -c --package --call"),
     ("pnpx", ""),
     ("bunx", "-p --package"),
     ("bun x", "-p --package"),
-    ("npm exec", "-p --package"),
+    ("npm exec", "-p -c --package --call"),
+    ("npm x", "-p -c --package --call"),
     ("pnpm exec", ""),
     ("pnpm dlx", "--package"),
     ("yarn exec", ""),

@@ -21,8 +21,10 @@ use serde::{Deserialize, Serialize};
 
 pub use echo::echoed_script;
 pub use failures::{FailedTest, Failures, read_failures};
+pub(crate) use launchers::LAUNCHERS;
 pub use launchers::{Launched, launched};
 pub use output::{Signs, read_output};
+pub(crate) use runners::starts as runner_starts;
 pub use scope::{EVERY_PACKAGE, Scope};
 pub use selection::Selection;
 pub use settings::apply_settings;

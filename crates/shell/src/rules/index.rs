@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::TABLES;
-use super::rule::{Rule, family};
+use super::rule::{Rule, Runs, family, rule};
+use crate::{checks, why};
 
 #[derive(Default)]
 pub struct Node {
@@ -19,7 +20,28 @@ static ROOT: LazyLock<Node> = LazyLock::new(|| {
             root.insert(&command.split_ascii_whitespace().collect::<Vec<_>>(), rule);
         }
     }
+    // Launchers and runners are listed once, with the checks. A rule of its own comes first.
+    for launcher in LAUNCHERS.iter() {
+        root.insert_if_absent(launcher.commands, launcher);
+    }
+    for start in checks::runner_starts() {
+        // Under a program with a rule, a runner's rule would hide that program's cases.
+        if start
+            .split(' ')
+            .next()
+            .and_then(|name| root.subcommand(name))
+            .is_none_or(|node| node.rule.is_none())
+        {
+            root.insert_if_absent(start, &RUNNER);
+        }
+    }
     root
+});
+
+static RUNNER: Rule = rule("", why::BUILDS);
+static LAUNCHERS: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+    let launcher = |&(start, values)| rule(start, why::RUNS_PROGRAM).values(values).runs(Runs::Command(0));
+    checks::LAUNCHERS.iter().map(launcher).collect()
 });
 
 /// `python3.12` and `mkfs.ext4` fall back on the rules for `python3` and `mkfs`.
@@ -45,6 +67,11 @@ impl Node {
 
     pub fn subcommand(&self, word: &str) -> Option<&Self> {
         self.subcommands.get(word)
+    }
+
+    fn insert_if_absent(&mut self, start: &'static str, rule: &'static Rule) {
+        let node = start.split(' ').fold(self, |node, word| node.subcommands.entry(word).or_default());
+        node.rule.get_or_insert(rule);
     }
 
     fn insert(&mut self, words: &[&'static str], rule: &'static Rule) {

@@ -64,10 +64,6 @@ pub const RULES: &[Rule] = &[
     rule("npm|pnpm|yarn|bun|deno test, npm|pnpm t", BUILDS)
         .runs(Runs::Operands)
         .examples(&[], &["npm test", "yarn test --help"]),
-    rule("npx|pnpx|bunx, npm exec|x, pnpm|yarn exec|dlx, bun x", RUNS_PROGRAM)
-        .values("-p -c --package --call")
-        .runs(Runs::Command(0))
-        .examples(&["npx --version"], &["npx cowsay", "npx prettier --write .", "pnpm exec ls"]),
     rule(
         "npm|pnpm|yarn|bun install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|link|unlink|\
          dedupe|prune|rebuild|import|patch, deno install|add|remove|cache|upgrade, \
@@ -109,10 +105,8 @@ pub const RULES: &[Rule] = &[
             ),
         ])
         .examples(&["tsc -v", "tsc --showConfig -p a"], &["tsc", "tsc --noEmit", "tsc --init"]),
-    rule("eslint|stylelint|oxlint|biome|standard|markdownlint|prettier|jest|vitest|mocha|ava|playwright|cypress", BUILDS)
-        .examples(&["eslint --version"], &["eslint .", "biome check --write", "prettier -w .", "jest -u"]),
     rule("deno fmt", EDITS).when(&[(With("--check"), READS)]).examples(&["deno fmt --check"], &["deno fmt"]),
-    rule("vite|webpack|rollup|esbuild|next|nuxt|ng|nx|turbo|lerna|corepack", RUNS_SCRIPT)
+    rule("vite|webpack|rollup|esbuild|next|nuxt|ng|nx|turbo|lerna", RUNS_SCRIPT)
         .examples(&["vite --version"], &["vite build"]),
     reads("nvm|fnm|volta|asdf|mise|pyenv|rbenv ls|list|current|which|versions|version")
         .examples(&["nvm ls", "pyenv versions"], &[]),

@@ -80,10 +80,6 @@ pub const RULES: &[Rule] = &[
         .values("-C -P -d --directory --project")
         .when(&[(Test(asks_version), READS)])
         .examples(&["uv -V", "bundle -v"], &["poetry shell", "bundle"]),
-    rule("uvx, uv|poetry|pipx|pipenv|pdm|hatch|conda run, uv tool run, bundle exec", RUNS_PROGRAM)
-        .values("-n -p --with --python --project --package --extra --group --from --directory")
-        .runs(Runs::Command(0))
-        .examples(&[], &["uv run pytest", "poetry run black ."]),
     rule(
         "pip|pip3 install|uninstall|download|wheel, pip|pip3 cache purge|remove, \
          uv pip|tool|python install|uninstall|sync|upgrade, \
@@ -103,12 +99,6 @@ pub const RULES: &[Rule] = &[
     )
     .when(&[(Test(is_dry_run), BUILDS)])
     .examples(&[], &["cargo publish", "twine upload dist/*"]),
-    rule(
-        "pytest|py.test|unittest|compileall|py_compile|tox|nox|mypy|pyright|pylint|flake8|coverage|\
-         rspec|phpunit|ctest|staticcheck|ruff|golangci-lint|rubocop|clang-tidy, ruff check",
-        BUILDS,
-    )
-    .examples(&["pytest --version"], &["pytest -q", "pytest --collect-only", "mypy .", "ruff check --fix"]),
     rule("black|isort|rustfmt, ruff format", EDITS)
         .when(&[(With("--print-config --emit"), EDITS), (With("--check --check-only --diff"), READS)])
         .examples(
@@ -271,7 +261,7 @@ pub const RULES: &[Rule] = &[
     family(
         "wasm-pack|wasm-bindgen|wasm-opt|trunk|rust-analyzer|gopls|clangd|gdb|lldb|valgrind|ghc|\
          cabal|stack|R|tmux|nginx|postgres|pg_dump|mysqld|redis-server|mongod|mongosh|ansible|\
-         vagrant|gpg|jupyter|hugo",
+         vagrant|gpg|jupyter|hugo|tox|nox|coverage|py.test",
     )
     .examples(&["redis-server --version"], &["redis-server"]),
     reads(

@@ -110,6 +110,11 @@ fn go_packages(targets: &mut Vec<String>) {
     }
 }
 
+/// The words that start each tool that is a check whatever its arguments.
+pub(crate) fn starts() -> impl Iterator<Item = &'static str> {
+    table::RUNNERS.iter().filter(|runner| runner.needs.is_empty()).flat_map(|runner| runner.starts.split('|'))
+}
+
 pub(super) fn acts(launch: &Launched) -> Option<Vec<Act>> {
     let among = |starts: &str| starts.split('|').any(|start| after(start.trim(), launch).is_some());
     if among(table::HARMLESS) {
