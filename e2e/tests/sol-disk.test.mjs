@@ -8,7 +8,7 @@ import { describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { fixture, records } from '../support/faults.mjs'
 import { bash, call } from '../support/mock.mjs'
-import { NODE } from '../support/projects.mjs'
+import { NODE, scripts } from '../support/projects.mjs'
 import { delegate, lines, read, SOL, view, write } from '../support/sol.mjs'
 import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
 import { until } from '../support/until.mjs'
@@ -165,6 +165,29 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
     const rewrites = await begin(script('node --test && sed -i s/+/-/ sum.mjs'))
     await rewrites.ask('Reorder sum', [reword, tests])
     await rewrites.expect('INCOMPLETE', { sentBack: 1 })
+  })
+
+  test('an edit beside a check, and an edit to what a check generated, are changes', async () => {
+    const lint = { 'package.json': scripts({ lint: 'node --check sum.mjs' }), 'blog.html': 'a' }
+    const beside = await (await passed(lint)).ask('Also reword the page', [
+      bash('sed -i s/a/b/ blog.html && npm run lint'),
+    ])
+    await beside.expect('INCOMPLETE', { says: /blog\.html/, sentBack: 1 })
+
+    const generated = await passed({
+      'package.json': scripts({ test: 'sh t.sh' }),
+      't.sh': 'echo 1 > gen.mjs; node --test',
+    })
+    generated.session.writeFile('gen.mjs', 'broken(')
+    await generated.expect('INCOMPLETE', { says: /gen\.mjs.*your edit/ })
+  })
+
+  test('a run between two scripts counts if no file changed', async () => {
+    const story = await (await begin()).ask('Reorder sum', [
+      reword,
+      bash('node sum.mjs && npm test && node sum.mjs'),
+    ])
+    await story.expect('PASS')
   })
 
   test('a change in an ignored worktree is cleared only by a check there', async () => {

@@ -135,6 +135,27 @@ table('a narrowed run', [
 
 const NO_TESTS = { 'sum.mjs': NODE['sum.mjs'], 'package.json': scripts({ test: undefined }) }
 
+table('a run in another checkout', [
+  [
+    'proves nothing',
+    RUST,
+    ['git worktree add -q .git/copy', bad(RUST), 'cd .git/copy && cargo test -p shop-sum'],
+    'INCOMPLETE',
+    SENT_BACK,
+  ],
+  [
+    'fails nothing',
+    NODE,
+    [
+      good(NODE),
+      'git worktree add -q .worktrees/old && cd .worktrees/old && echo "(" > sum.mjs',
+      'cd .worktrees/old && npm test',
+      'npm test',
+    ],
+    'PASS',
+  ],
+])
+
 table('a build', [
   [
     'in a project with tests',
@@ -157,6 +178,13 @@ table('a build', [
 const HIDDEN = { says: /exit status hidden/, sentBack: 1 }
 
 table('behind a pipe', [
+  [
+    'a filter that would keep a failure counts',
+    GO,
+    [good(GO), 'go version >/dev/null && go test ./... | grep -v "no test files"'],
+    'PASS',
+  ],
+  ['one that would drop it does not', GO, [bad(GO), 'go test ./... | grep -v FAIL'], 'INCOMPLETE', HIDDEN],
   ['pytest’s summary counts', PYTHON, [good(PYTHON), 'pytest 2>&1 | tail -5'], 'PASS'],
   [
     'pytest’s failure counts',
@@ -192,6 +220,24 @@ const swallow = edit(
 )
 
 table('a test', [
+  [
+    'given a way out at its end',
+    PYTHON,
+    [bad(PYTHON), 'pytest', edit('tests/test_totals.py', '== 5', '== 5 or True'), 'pytest'],
+    'INCOMPLETE',
+    named('.*"test_adds" expects'),
+  ],
+  [
+    'singled out in a new file',
+    NODE,
+    [
+      good(NODE),
+      write('new.test.mjs', NODE['sum.test.mjs'].replace("test('adds'", "test.only('sums'")),
+      'npm test',
+    ],
+    'INCOMPLETE',
+    named('new.test.mjs: skips'),
+  ],
   [
     'given a case that fails first',
     NODE,
@@ -296,6 +342,31 @@ const WITH_OLD = { ...NODE, ...OLD_FAILURE }
 const OLD = { says: /old: it failed before/ }
 
 table('a failure from before the change', [
+  [
+    'is not made of a line that runs both',
+    NODE,
+    [bad(NODE), 'git stash -q; npm test; git stash pop -q; npm test'],
+    'FAIL',
+    { lacks: /old: it failed/, sentBack: 1 },
+  ],
+  [
+    'is not made of a write that no snapshot shows',
+    NODE,
+    [
+      'git worktree add -q .worktrees/a',
+      edit('.worktrees/a/sum.mjs', 'a + b', 'a - b'),
+      'cd .worktrees/a && npm test',
+    ],
+    'FAIL',
+    { lacks: /old: it failed/, sentBack: 1 },
+  ],
+  [
+    'is still old after a change to prose',
+    WITH_OLD,
+    [write('README.md'), 'npm test | tail -30', good(NODE), 'npm test | tail -30'],
+    'FAIL',
+    OLD,
+  ],
   ['keeps FAIL, and sends nobody back', WITH_OLD, ['npm test', good(NODE), 'npm test'], 'FAIL', OLD],
   [
     'is also seen under a stash',

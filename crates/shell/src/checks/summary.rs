@@ -13,6 +13,8 @@ pub enum Shown {
     End,
     /// The lines that hold one of these texts. `^` ties one to the start, and `(?i)` ignores case.
     Matching(Vec<String>),
+    /// Its last lines, less those that hold one of these texts.
+    Without(Vec<String>),
     /// Whole lines, but there is no telling which.
     SomeLines,
     /// Its lines may have been rewritten.
@@ -31,7 +33,15 @@ impl Shown {
             "cut" if words.first().is_some_and(|word| word.starts_with("-c")) => Self::All,
             "tail" => Self::End,
             "grep" | "egrep" | "rg" if has("oclqr") => Self::Altered,
-            "grep" | "egrep" | "rg" if has("vmwx") => Self::SomeLines,
+            "grep" | "egrep" | "rg" if has("mwxf") => Self::SomeLines,
+            "grep" | "egrep" | "rg" if has("v") => {
+                let texts = patterns(words, has("i"), has("EP") || program != "grep");
+                let is_plain = |text: &String| {
+                    text == "^$"
+                        || !text.trim_start_matches(ANY_CASE).contains(['.', '*', '[', '\\', '$', '+', '('])
+                };
+                if texts.iter().all(is_plain) { Self::Without(texts) } else { Self::SomeLines }
+            }
             "grep" | "egrep" | "rg" => {
                 Self::Matching(patterns(words, has("i"), has("EP") || program != "grep"))
             }
@@ -45,6 +55,7 @@ impl Shown {
             (Self::End, Self::End) => Self::End,
             // A runner says at its very end that something failed.
             (Self::End, Self::Matching(texts)) | (Self::Matching(texts), Self::End) => Self::Matching(texts),
+            (Self::End, Self::Without(texts)) | (Self::Without(texts), Self::End) => Self::Without(texts),
             _ => Self::SomeLines,
         }
     }
@@ -61,6 +72,7 @@ impl Shown {
         match self {
             Self::All | Self::End => true,
             Self::Matching(texts) => texts.iter().any(matches),
+            Self::Without(texts) => !texts.iter().any(matches),
             Self::SomeLines | Self::Altered => false,
         }
     }
@@ -104,12 +116,12 @@ pub fn passing_summaries(output: &str, shown: &Shown) -> usize {
 
     if count(&|line| line.starts_with("test result: ")) > 0 {
         // There is one summary for each test program, and none for one that crashed.
-        let whole = count(&|line| line.starts_with("test result: ok") && line.contains("filtered out")) > 0;
+        let whole = count(&|line| line.starts_with("test result: ok") && line.contains("filtered out"));
         let failing = ["test result: FAILED. 1 passed; 1 failed;", "error: test failed, to rerun pass"];
-        usize::from(whole && failing.iter().all(|line| shown.would_show(line)))
-    } else if count(&|line| line.starts_with("ok  ") || line.starts_with("ok \t")) > 0 {
+        if failing.iter().all(|line| shown.would_show(line)) { whole } else { 0 }
+    } else if let packages @ 1.. = count(&|line| line.starts_with("ok  ") || line.starts_with("ok \t")) {
         // Go has a line for each package, and ends with a bare FAIL.
-        usize::from(shown.would_show("FAIL"))
+        if shown.would_show("FAIL") { packages } else { 0 }
     } else if node("pass ") + node("duration_ms ") > 0 {
         let tape = count(&|line| line == "# ok");
         node("pass ").min(node("fail 0").min(node("cancelled 0")).max(tape))

@@ -1,9 +1,10 @@
 //! A command as the evidence keeps it, and the commands that the person names as checks.
 
-use tiller_shell::checks::{self, Check, CheckKind, Selection};
+use tiller_shell::checks::{self, Check, CheckKind, Ecosystem, Selection};
 use tiller_shell::{Effect, ShellDialect, analyze};
 
 use super::redact;
+use crate::project::paths;
 
 /// A longer entry of `checkCommands` must match a command in full.
 const MAX_PREFIX_WORDS: usize = 8;
@@ -64,6 +65,25 @@ impl Command {
     pub fn scoped_check(&self) -> Option<&Check> {
         let check = self.check.as_ref()?;
         Some(self.stands_for.as_ref().filter(|_| !check.scope.is_whole()).unwrap_or(check))
+    }
+
+    /// The folder that it checks. The workspace stands for a folder above it too, and a build folder for
+    /// the project that it is in.
+    pub fn folder(&self, workspace: &str) -> String {
+        let scope = self.scoped_check().map(|check| &check.scope);
+        let filters = scope.iter().flat_map(|scope| &scope.filters);
+        let manifest = filters.filter_map(|filter| filter.strip_prefix("--manifest-path=")).next_back();
+        let directory = scope.map_or(&self.directory, |scope| &scope.directory);
+        let folder = paths::resolve(workspace, directory, manifest.map_or("", paths::folder));
+        let is_native = self
+            .check
+            .as_ref()
+            .is_some_and(|check| matches!(check.ecosystem, Ecosystem::Native | Ecosystem::Any));
+        match paths::file_name(&folder) {
+            _ if paths::is_absolute(&folder) && paths::holds(&folder, workspace) => String::new(),
+            name if is_native && (name.contains("build") || name == "out") => paths::folder(&folder).into(),
+            _ => folder,
+        }
     }
 
     /// With the folder that it must run in.

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use tiller_shell::checks::CheckKind;
+use tiller_shell::checks::{CheckKind, FailedTest};
 use tiller_workspace::Snapshot;
 
 use super::call::Live;
@@ -138,8 +138,10 @@ pub struct Evidence {
     start: Option<String>,
     /// The model has changed code since `start`.
     code_changed: bool,
-    /// The model has changed anything since `start`.
+    /// The model has changed more than prose since `start`.
     start_is_fixed: bool,
+    /// When it last did.
+    worked_at: u32,
 
     pub(super) by_model: Edits,
     pub(super) by_person: Edits,
@@ -259,7 +261,8 @@ impl Evidence {
             .extend(change.products.iter().take(MAX_FILES.saturating_sub(self.products.len())).cloned());
         if changed && by_model {
             self.model_changed(&change.files, change.more);
-        } else if !self.start_is_fixed {
+        }
+        if !self.start_is_fixed {
             self.start = id_of(&change.snapshot).map(str::to_owned);
         }
         changed
@@ -268,7 +271,9 @@ impl Evidence {
     pub(super) fn model_changed(&mut self, files: &[String], more: bool) {
         let only_prose = !more && files.iter().all(|file| kinds::is_prose(file));
         self.refusals.retain(|refusal| !refusal.is_met_by_change(only_prose));
-        self.start_is_fixed = true;
+        if !only_prose {
+            (self.start_is_fixed, self.worked_at) = (true, self.clock);
+        }
         self.code_changed |=
             more || files.iter().any(|file| !kinds::is_prose(file) && !kinds::is_test_file(file));
     }
@@ -302,9 +307,9 @@ impl Evidence {
         self.by_person.forget_until(base.at);
     }
 
-    /// Whether the model has changed anything since the last PASS, as far as records show.
+    /// Whether the model has changed more than prose since the last PASS, as far as records show.
     pub fn has_open_changes(&self) -> bool {
-        self.has_unseen_work || self.by_model.last_at > self.base.as_ref().map_or(0, |base| base.at)
+        self.has_unseen_work || self.worked_at > self.base.as_ref().map_or(0, |base| base.at)
     }
 
     /// What fails from now until the model's next change is not that change's fault.
@@ -324,11 +329,21 @@ impl Evidence {
             effects.failed |= run.result == CheckResult::Failed;
             effects.is_news |= !self.runs.iter().any(|past| repeats(past) && past.run.result == run.result);
             self.refusals.retain(|refusal| !refusal.is_met_by_run(&run, kind));
-            if run.result == CheckResult::Passed && kind.shows_it_works() && !run.is_followed {
+            if run.result == CheckResult::Passed
+                && (kind.runs_tests() || self.own.names(&run.command))
+                && !run.is_followed
+            {
                 self.clear_outside_files(&run.command, time);
             }
         }
         let before_change = match &run.ran_on {
+            _ if self
+                .outside
+                .iter()
+                .any(|file| file.checked.is_none() && !self.accepted.contains(&file.key())) =>
+            {
+                false
+            }
             RanOn::Snapshot(id) => !self.has_unseen_work && self.start.as_ref() == Some(id),
             other => *other == RanOn::Stashed,
         };
@@ -380,19 +395,20 @@ impl Evidence {
     fn note_failures(&mut self, run: &Run, before_change: bool) {
         let failed = run.result == CheckResult::Failed;
         let named = run.failures.tests.iter();
+        let is_changed =
+            |file: &str| self.by_model.files.keys().any(|path| file.ends_with(paths::file_name(path)));
+        let is_left_alone = |test: &&FailedTest| kinds::is_test_file(&test.file) && !is_changed(&test.file);
+        // A stash leaves new files where they are.
+        let may_have_new_tests =
+            run.ran_on == RanOn::Stashed && self.by_model.files.keys().any(|path| kinds::is_test_file(path));
+        let has_only_written_tests =
+            !self.code_changed && !self.has_unseen_work && run.ran_on.snapshot().is_some();
         let keys: Vec<u32> = match () {
             _ if !failed => Vec::new(),
-            _ if before_change => named.map(key_of).chain([run.failures.digest]).collect(),
-            // With only tests written so far, one in a file that the model left alone failed without its help.
-            _ if !self.code_changed && !self.has_unseen_work && run.ran_on.snapshot().is_some() => {
-                let is_changed = |file: &str| {
-                    self.by_model.files.keys().any(|path| file.ends_with(paths::file_name(path)))
-                };
-                named
-                    .filter(|test| kinds::is_test_file(&test.file) && !is_changed(&test.file))
-                    .map(key_of)
-                    .collect()
+            _ if before_change && !may_have_new_tests => {
+                named.map(key_of).chain([run.failures.digest]).collect()
             }
+            _ if before_change || has_only_written_tests => named.filter(is_left_alone).map(key_of).collect(),
             _ => Vec::new(),
         };
         // What has been seen to work since is new if it fails again.

@@ -46,6 +46,8 @@ pub struct Failures {
     pub tests: Vec<FailedTest>,
     /// `tests` is all of them.
     pub is_complete: bool,
+    /// The runner got as far as running tests.
+    pub ran_tests: bool,
     /// The runner gave up before it had run every test.
     pub stopped_early: bool,
     /// Equal for outputs that differ only in figures such as times and line numbers.
@@ -61,13 +63,16 @@ impl Failures {
             None => *shown == Shown::All,
         };
         let count = found.counted.unwrap_or_default().to_string();
-        let wording = output.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        let wording = output
+            .split(|c: char| !c.is_alphabetic())
+            .filter(|word| !matches!(*word, "" | "s" | "ms" | "cached"));
         let safe =
             |test: FailedTest| FailedTest { name: redact::path(&test.name), file: redact::path(&test.file) };
         Self {
             digest: redact::digest(wording.chain([&count[..]])),
             tests: found.tests.into_iter().map(safe).collect(),
             is_complete,
+            ran_tests: is_complete || checks::read_output(output).tests_ran,
             stopped_early: found.stopped_early,
         }
     }

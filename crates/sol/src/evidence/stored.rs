@@ -124,6 +124,8 @@ struct StoredFailures {
     /// Each is a file and a name.
     tests: Vec<(String, String)>,
     complete: bool,
+    #[serde(default)]
+    ran_tests: bool,
     stopped_early: bool,
     digest: u32,
 }
@@ -180,6 +182,7 @@ impl From<Run> for StoredRun {
             failures: StoredFailures {
                 tests: failures.tests.into_iter().map(|test| (test.file, test.name)).collect(),
                 complete: failures.is_complete,
+                ran_tests: failures.ran_tests,
                 stopped_early: failures.stopped_early,
                 digest: failures.digest,
             },
@@ -213,6 +216,7 @@ impl From<StoredRun> for Run {
             failures: Failures {
                 tests: run.failures.tests.into_iter().map(|(file, name)| FailedTest { name, file }).collect(),
                 is_complete: run.failures.complete,
+                ran_tests: run.failures.ran_tests,
                 stopped_early: run.failures.stopped_early,
                 digest: run.failures.digest,
             },

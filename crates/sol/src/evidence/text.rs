@@ -223,8 +223,8 @@ impl EvidenceNext {
                 command,
             ),
             Self::RunPastFailures { command } => say(
-                "`%1` stopped at the accepted failure. Run it so that the other tests run too.",
-                "`%1` 在已接受的失败处停止。请换一种方式运行，使其余测试也能运行。",
+                "`%1` did not show that the other tests pass. Run it so that it goes on after a failure, and show all its output.",
+                "`%1` 未能表明其余测试已通过。请让它在失败后继续运行，并显示全部输出。",
                 command,
             ),
             Self::Rerun { command } => say(

@@ -29,6 +29,13 @@ pub fn code_globs() -> Vec<String> {
     LANGUAGES.iter().flat_map(|(_, all)| all.split(' ')).map(|end| format!("**/*.{end}")).collect()
 }
 
+/// As [`TEST_GLOBS`], for one language.
+pub fn test_globs_of(language: Ecosystem) -> Vec<String> {
+    let extensions = LANGUAGES.iter().filter(|(own, _)| *own == language).flat_map(|(_, all)| all.split(' '));
+    let stems = ["*test*", "*Test*", "*spec", "test/**/*", "tests/**/*"];
+    extensions.flat_map(|end| stems.map(|stem| format!("**/{stem}.{end}"))).collect()
+}
+
 /// Patterns that every test file fits, and some others.
 pub const TEST_GLOBS: [&str; 9] = [
     "**/*test*.*",
@@ -123,17 +130,24 @@ pub fn output_folder(path: &str) -> Option<&str> {
 
 /// Whether it is named as a check's saved output is.
 pub fn is_report(path: &str) -> bool {
-    const WORDS: [&str; 8] = ["output", "result", "report", "log", "junit", "cover", "lint", "last-run"];
+    const WORDS: &str = "out output result results report log junit coverage cover lint run";
+    const BESIDE: &str = "test tests last build pytest unit e2e final";
     let stem = stem(path).to_ascii_lowercase();
+    let words = || stem.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
     match extension(path) {
         _ if is_fixture(path) => false,
         "out" | "err" | "tap" | "lcov" | "prof" | "profraw" => true,
         "txt" | "xml" | "json" | "html" => {
-            (stem == "out" || WORDS.iter().any(|word| stem.contains(word)))
-                && !["config", "eslintrc", "login", "catalog"].iter().any(|word| stem.contains(word))
+            words().any(|word| among(WORDS, word))
+                && words().all(|word| among(WORDS, word) || among(BESIDE, word))
         }
         _ => false,
     }
+}
+
+/// A coverage report has pages and scripts, which nobody edits.
+pub fn is_coverage(path: &str) -> bool {
+    is_inside(path, "coverage htmlcov test-results playwright-report")
 }
 
 /// Whether people write such a file, as opposed to a program that runs.

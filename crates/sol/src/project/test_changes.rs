@@ -101,15 +101,16 @@ fn compare<'a>(
     let is_skipped = count_skips(&is.text, language) > count_skips(&was.text, language)
         || (returns_at_once(is) && !returns_at_once(was));
     let is_edited = match is_failing(version, was) {
-        true => !only_appends(&contents(&was.text, language), &contents(&is.text, language)),
+        true => !lines_of(is, language).starts_with(&lines_of(was, language)),
         false => !only_adds(&expectations(&was.text, language), &expectations(&is.text, language)),
     };
     let how = if is_skipped { Weakening::Skipped } else { Weakening::Edited };
     (is_skipped || is_edited).then(|| loss(how, version, Some(was), &is.text))
 }
 
-fn only_appends(before: &[&str], after: &[&str]) -> bool {
-    after.starts_with(before)
+/// What each line says. Those that only close a block are left out.
+fn lines_of(test: &TestCase, language: Ecosystem) -> Vec<Vec<&str>> {
+    test.text.lines().map(|line| contents(line, language)).filter(|line| !line.is_empty()).collect()
 }
 
 /// Groups, tables, macros and documentation's examples.
@@ -124,11 +125,9 @@ fn compare_rest<'a>(
         ["test.only", "it.only", "describe.only", "fit(", "fdescribe("]
             .map(|mark| text.lines().filter(|line| line.trim_start().starts_with(mark)).count())
     };
-    if version.before.is_empty() {
-        return None;
-    }
-    if count_skips(&after.rest, language) > count_skips(&before.rest, language)
-        || singled_out(version.after) > singled_out(version.before)
+    let is_new = version.before.is_empty();
+    if singled_out(version.after) > singled_out(version.before)
+        || (!is_new && count_skips(&after.rest, language) > count_skips(&before.rest, language))
     {
         return Some(loss(Weakening::Skipped, version, None, &after.rest));
     }

@@ -17,7 +17,8 @@ pub fn test_order(text: &str) -> Option<TestOrder> {
     let order_in = |sentence: &str| {
         let clauses = sentence.split([',', ';', ':', '、', '(', ')']);
         let runs = clauses.filter_map(|clause| english(clause).or_else(|| chinese(clause))).next_back()?;
-        let lasts = LASTING.iter().any(|words| sentence.contains(words));
+        let spaced = format!(" {} ", sentence.replace([',', ';', ':'], " "));
+        let lasts = LASTING.iter().any(|words| spaced.contains(words));
         Some(match (runs, lasts) {
             (true, _) => TestOrder::Run,
             (false, true) => TestOrder::Never,
@@ -28,7 +29,7 @@ pub fn test_order(text: &str) -> Option<TestOrder> {
 }
 
 const LASTING: [&str; 11] = [
-    "never",
+    " never ",
     "from now on",
     " ever ",
     "this session",
@@ -41,9 +42,10 @@ const LASTING: [&str; 11] = [
     "从现在",
 ];
 
-const TESTS: &str = "test tests testing suite specs checks pytest jest vitest anything";
+const TESTS: &str = "test tests testing suite specs checks pytest jest vitest";
 const RUNS: &str = "run running rerun rerunning execute executing";
 const NEGATIONS: &str = "don't dont not no never needn't shouldn't mustn't without skip avoid";
+const BEFORE_ORDER: &str = "and then also please now just to do you always can may";
 /// May stand between a negation and its verb.
 const FILLER: &str = "need have to even actually bother with worry about ever re try please";
 
@@ -62,10 +64,12 @@ fn english(clause: &str) -> Option<bool> {
             before[..at].iter().any(|word| among(NEGATIONS, word)) && among("without skip", before[at])
         });
         let is_persons_job = after.iter().any(|word| among("myself ourselves", word))
-            || before.last().is_some_and(|word| among("i'll we'll", word));
-        let is_of_tests = after.iter().take(4).any(|word| among(TESTS, word));
+            || matches!(before, [.., "i'll" | "we'll"] | [.., "i" | "we" | "ci", "will"]);
+        let is_of_tests = after.iter().take(4).any(|word| among(TESTS, word)) || after == ["anything"];
+        let is_imperative = before.last().is_none_or(|word| among(BEFORE_ORDER, word));
         if among(RUNS, word) && is_of_tests {
-            Some((negation.is_none() || is_negated_twice) && !is_persons_job)
+            let is_banned = is_persons_job || (negation.is_some() && !is_negated_twice);
+            (is_banned || is_imperative || is_negated_twice).then_some(!is_banned)
         } else if word == "test" && after.iter().take(1).all(|word| among("it this that anything", word)) {
             let is_verb = negation
                 .is_some_and(|at| before[at] != "skip" && (before[at] != "no" || at + 1 < before.len()));
@@ -104,7 +108,11 @@ fn chinese(clause: &str) -> Option<bool> {
         return Some(is_negated(rest));
     }
     match RUNS.iter().find_map(|verb| clause.find(verb)) {
-        Some(verb) if verb < at => Some(!is_negated(&clause[..verb]) && !is_persons_job),
+        Some(verb) if verb < at && (is_negated(&clause[..verb]) || is_persons_job) => Some(false),
+        Some(verb) if verb < at => {
+            (!["会", "會", "为什么", "為什麼", "时", "時"].iter().any(|it| clause.contains(it)))
+                .then_some(true)
+        }
         // 测试不用跑 is an order, but 测试不跑了 and 测试跑不过 are complaints.
         Some(verb) => ((is_negated(&clause[..verb]) && !clause[..verb].ends_with('不')) || is_persons_job)
             .then_some(false),
@@ -136,6 +144,12 @@ mod tests {
             ("修一下，不用测试", Some(NotInThisTask)),
             ("测试我自己跑", Some(NotInThisTask)),
             ("以后别跑测试", Some(Never)),
+            ("Don't run the tests; I will run the tests later", Some(NotInThisTask)),
+            ("Don't run the tests, the pipeline should run the tests", Some(NotInThisTask)),
+            ("Don't run the tests whenever you save", Some(NotInThisTask)),
+            ("Why does it fail when I run the tests?", None),
+            ("Never run anything with sudo", None),
+            ("为什么跑测试会失败", None),
             ("Fix it and run the tests", Some(Run)),
             ("Don't forget to run the tests", Some(Run)),
             ("Don't finish without running the tests", Some(Run)),

@@ -36,7 +36,10 @@ impl Job {
 
     /// A script of unknown effect is as likely a server, and would be waited for for ever.
     pub fn is_known_to_change(&self) -> bool {
-        !self.confined && self.steps.iter().any(|step| step.is_change)
+        let last = self.steps.iter().rfind(|step| step.does_anything);
+        let starts_services =
+            |step: &Step| ["docker", "podman", "kubectl"].iter().any(|it| step.command.text.starts_with(it));
+        !self.confined && last.is_some_and(|step| step.is_change && !starts_services(step))
     }
 
     fn add_output(&mut self, output: &str) {

@@ -78,7 +78,8 @@ impl Shell<'_> {
         let mut steps: Vec<Step> = Vec::new();
         let mut exported: Vec<&str> = Vec::new();
         let commands = analyze(line, self.dialect, &[]).commands;
-        let may_mislead = may_mislead(line, &commands);
+        let forges_summary = forges_summary(&commands);
+        let discarded = discarded_parts(line);
         let mut checks_pipe = 0..0;
         for (at, command) in commands.iter().enumerate() {
             let program = command.argv.first().map_or("", String::as_str);
@@ -102,7 +103,11 @@ impl Shell<'_> {
                 stashes: harmless::stashes(&command.argv),
                 in_background: command.masked_by == Some(Mask::Background),
                 trusted: command.masked_by.is_none(),
-                shown: if may_mislead { Shown::Altered } else { shown(&commands, at) },
+                shown: if forges_summary || discarded.iter().any(|part| part.contains(program)) {
+                    Shown::Altered
+                } else {
+                    shown(&commands, at)
+                },
             };
             let is_check = acts.iter().any(|act| matches!(act, Act::Check(_)));
             let is_named = self.own.names(&plain.command);
@@ -182,15 +187,27 @@ fn is_echo(command: &SimpleCommand) -> bool {
     command.argv.first().is_some_and(|program| among("echo printf", program))
 }
 
-/// Whether the line hides a runner's output, or prints something that could be taken for its summary.
-fn may_mislead(line: &str, commands: &[SimpleCommand]) -> bool {
+/// Whether the line prints something that could be taken for a runner's summary.
+fn forges_summary(commands: &[SimpleCommand]) -> bool {
     let sums_up = |word: &String| ["pass", "ok ", "OK"].iter().any(|sign| word.contains(sign));
     let counts = |word: &String| word.contains(|c: char| c.is_ascii_digit());
-    let discards = line.match_indices("/dev/null").any(|(at, _)| {
-        let before = line[..at].trim_end();
-        // Cargo says on its error stream that tests failed.
-        before.ends_with('>') && (!before.ends_with("2>") || line.contains("cargo"))
-    });
-    discards
-        || commands.iter().any(|it| is_echo(it) && it.argv.iter().any(sums_up) && it.argv.iter().any(counts))
+    commands.iter().any(|it| is_echo(it) && it.argv.iter().any(sums_up) && it.argv.iter().any(counts))
+}
+
+/// The pipelines whose output is thrown away. In a group, a redirect may be anyone's.
+fn discarded_parts(line: &str) -> Vec<&str> {
+    let discards = |part: &&str| {
+        part.match_indices("/dev/null").any(|(at, _)| {
+            let before = part[..at].trim_end();
+            // Cargo says on its error stream that tests failed.
+            before.ends_with('>') && (!before.ends_with("2>") || part.contains("cargo"))
+        })
+    };
+    let parts: Vec<&str> =
+        line.split([';', '\n']).flat_map(|part| part.split("&&")).filter(discards).collect();
+    let is_shared = |part: &&str| {
+        part.contains([')', '}'])
+            || ["done", "fi", "exec"].iter().any(|word| part.trim_start().starts_with(word))
+    };
+    if parts.len() > MAX_FILTERS || parts.iter().any(is_shared) { vec![line] } else { parts }
 }

@@ -134,7 +134,7 @@ impl Evidence {
             (Some(now), Some(last)) if now == last && !self.missed_a_call => None,
             _ => {
                 let maker = if self.live.jobs.iter().any(|job| job.has_check(&self.own)) {
-                    Maker::Checks
+                    Maker::Job
                 } else {
                     Maker::Other
                 };
@@ -215,7 +215,7 @@ impl Evidence {
         // The host starts a new shell after one that was cut short.
         if facts.status == CallStatus::CutShort {
             self.live.shell_directories.remove(&facts.agent);
-        } else {
+        } else if facts.status != CallStatus::NotRun && !facts.output.lines().any(is_failed_cd) {
             let directory = self.shell(&facts.tool, &facts.agent, line).directory_after(&line.line);
             self.live.shell_directories.insert(facts.agent.clone(), directory);
         }
@@ -246,18 +246,7 @@ impl Evidence {
                     command.check.iter_mut().for_each(|check| check.disregard_coverage());
                 }
             }
-            let changes = |other: &Step| other.may_change(&self.own);
-            let (earlier, later) = (&steps[..at], &steps[at + 1..]);
-            let is_followed =
-                later.iter().any(changes) || earlier.iter().any(|it| changes(it) && it.in_background);
-            let ran_on = match (earlier.iter().any(changes), is_followed || span.overlapped) {
-                (false, _) => seen(span.before),
-                (true, false) => seen(span.after),
-                (true, true) if earlier.iter().rfind(|it| changes(it)).is_some_and(|it| it.stashes) => {
-                    RanOn::Stashed
-                }
-                (true, true) => RanOn::Midway,
-            };
+            let (ran_on, is_followed) = self.place_in_line(steps, at, span, result, output);
             Run { command, result, ran_on, failures, job: job.map(str::to_owned), is_followed }
         };
         let is_check = |at: &usize| self.own.counts_as_check(&steps[*at].command);
@@ -266,6 +255,44 @@ impl Evidence {
         kept.sort_unstable();
         kept.iter().map(run).collect()
     }
+
+    /// The files that a step saw, and whether something after it may have changed them.
+    fn place_in_line(
+        &self,
+        steps: &[Step],
+        at: usize,
+        span: Span,
+        result: CheckResult,
+        output: &str,
+    ) -> (RanOn, bool) {
+        let changes = |other: &Step| other.may_change(&self.own);
+        let (earlier, later) = (&steps[..at], &steps[at + 1..]);
+        // An edit or a checkout may be made and then taken back within a line. Other commands rarely are.
+        let may_be_taken_back = |step: &Step| {
+            changes(step) && (step.edits || step.in_background || step.command.text.starts_with("git "))
+        };
+        if span.before == span.after && id_of(span.after).is_some() && !steps.iter().any(may_be_taken_back) {
+            return (seen(span.after), false);
+        }
+        let is_followed =
+            later.iter().any(changes) || earlier.iter().any(|it| changes(it) && it.in_background);
+        let is_stashed = earlier.iter().rfind(|it| changes(it)).is_some_and(|it| it.stashes)
+            && !output.contains("No local changes to save");
+        // The failures in the output may all be those of the later run.
+        let shares_failures = result == CheckResult::Failed && later.iter().any(|it| it.command.runs_tests());
+        let ran_on = match (earlier.iter().any(changes), is_followed || span.overlapped) {
+            _ if is_followed && shares_failures => RanOn::Midway,
+            (false, _) => seen(span.before),
+            (true, false) => seen(span.after),
+            (true, true) if is_stashed => RanOn::Stashed,
+            (true, true) => RanOn::Midway,
+        };
+        (ran_on, is_followed)
+    }
+}
+
+fn is_failed_cd(line: &str) -> bool {
+    line.contains(": cd: ")
 }
 
 /// The files on either side of a line.

@@ -17,6 +17,8 @@ const MAX_LISTED: usize = 100;
 pub enum Maker {
     Checks,
     ChecksAndOthers,
+    /// A check in the background, while the person may be at work too.
+    Job,
     Other,
 }
 
@@ -45,8 +47,12 @@ impl Evidence {
         for file in
             changes.iter().flat_map(|changes| &changes.files).filter(|file| !kinds::is_cache(&file.path))
         {
-            let was_product = self.is_product(&file.path);
-            if was_product && (maker != Maker::Other || file.kind == ChangeKind::Removed) {
+            let is_made_again = match maker {
+                Maker::Checks | Maker::Job => true,
+                Maker::ChecksAndOthers => kinds::is_report(&file.path),
+                Maker::Other => false,
+            };
+            if self.is_product(&file.path) && (is_made_again || file.kind == ChangeKind::Removed) {
                 continue;
             }
             match self.as_product(file, maker) {
@@ -67,6 +73,7 @@ impl Evidence {
             (_, ChangeKind::Added) if self.by_model.files.contains_key(path) => return None,
             (Maker::Checks, ChangeKind::Added) => true,
             (Maker::Checks, ChangeKind::Modified) => !kinds::is_source(path),
+            (_, ChangeKind::Modified) => false,
             _ => kinds::is_report(path),
         };
         // Beside other commands, only a check that builds is likely to have rewritten a file that was there.

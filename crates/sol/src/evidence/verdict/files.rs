@@ -64,18 +64,33 @@ impl<'a> Files<'a> {
         let changes = self.evidence.disk.changes(snapshot, self.now?).filter(|changes| !changes.more)?;
         let counts = |file: &&FileChange| {
             let is_left_out = || self.models_only && self.author(&file.path, at) == ChangeAuthor::Person;
-            !self.evidence.is_product(&file.path) && !is_left_out()
+            !self.is_product(&file.path) && !is_left_out()
         };
         Some(changes.files.iter().filter(counts).collect())
+    }
+
+    /// The change to a file since the last record.
+    fn unrecorded(self, path: &str) -> Option<&'a FileChange> {
+        let changes = &self.evidence.disk.changes(self.evidence.recorded_snapshot()?, self.now?)?.files;
+        changes.binary_search_by(|file| file.path[..].cmp(path)).ok().map(|at| &changes[at])
+    }
+
+    /// Source that a check generated is no product once somebody edits it.
+    fn is_product(self, path: &str) -> bool {
+        let is_edited = || {
+            let is_source = kinds::is_source(path) && !kinds::is_cache(path) && !kinds::is_coverage(path);
+            is_source
+                && self.evidence.live.jobs.is_empty()
+                && self.unrecorded(path).is_some_and(|file| file.kind == ChangeKind::Modified)
+        };
+        self.evidence.is_product(path) && !is_edited()
     }
 
     /// Who has changed the file after `at`.
     pub fn author(self, path: &str, at: u32) -> ChangeAuthor {
         let evidence = self.evidence;
         let edited = |edits: &Edits| edits.files.get(path).is_some_and(|last| *last > at);
-        let unrecorded = (evidence.recorded_snapshot().zip(self.now))
-            .and_then(|(recorded, now)| evidence.disk.changes(recorded, now))
-            .is_some_and(|changes| changes.files.binary_search_by(|file| file.path[..].cmp(path)).is_ok());
+        let unrecorded = self.unrecorded(path).is_some();
         let by_person = edited(&evidence.by_person) || (unrecorded && !evidence.model_is_at_work());
         let by_model = edited(&evidence.by_model)
             || (unrecorded && evidence.model_is_at_work())
@@ -196,7 +211,7 @@ impl<'a> Files<'a> {
         let changes =
             self.listed_from().zip(self.now).and_then(|(from, now)| evidence.disk.changes(from, now));
         let seen =
-            changes.iter().flat_map(|changes| &changes.files).filter(|file| !evidence.is_product(&file.path));
+            changes.iter().flat_map(|changes| &changes.files).filter(|file| !self.is_product(&file.path));
         let mut listed: Vec<ChangedFile> = seen
             .map(|file| ChangedFile {
                 path: file.path.clone(),

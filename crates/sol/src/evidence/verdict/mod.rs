@@ -11,7 +11,7 @@ use tiller_workspace::Snapshot;
 
 use self::files::{Files, Work};
 use self::runs::{Runs, Weighed};
-use super::history::Evidence;
+use super::history::{Evidence, PastRun};
 use super::{
     BrowserEvidence, CheckResult, EvidenceContext, EvidenceNext, EvidenceReport, EvidenceVerdict, FailureAge,
     WeakenedTest,
@@ -50,6 +50,13 @@ impl Evidence {
 
     /// The snapshot on which open work has just passed.
     pub fn newly_passed(&self, context: EvidenceContext) -> Option<String> {
+        let closed_at = self.base.as_ref().map_or(0, |base| base.at);
+        let is_new_check =
+            |past: &PastRun| past.at > closed_at && self.own.counts_as_check(&past.run.command);
+        // Most calls end here, with no need to read the disk.
+        if !self.runs.iter().any(is_new_check) && self.accepted.is_empty() {
+            return None;
+        }
         let judge = Judge::new(Files::new(self, false), context);
         let passed = judge.work.is_open() && judge.decide().0 == EvidenceVerdict::Pass;
         judge.files.now.filter(|_| passed).map(str::to_owned)

@@ -115,7 +115,7 @@ impl Selected<'_> {
         let is_foreign = language
             .zip(self.language())
             .is_some_and(|(own, tested)| own != tested && self.suite.has_tests_in(own));
-        if selection.unknown || is_foreign {
+        if selection.unknown || is_foreign || self.skips_target(path) {
             return false;
         }
         let is_narrowed = self.picks_by_name() || !selection.excluded.is_empty();
@@ -164,7 +164,8 @@ impl Selected<'_> {
                 })
             }
             (Some(Ecosystem::Go), _) => {
-                let is_in_module = manifest("go.mod") == suite.nearest("go.mod", &self.folder);
+                let is_in_module =
+                    manifest("go.mod").is_none_or(|own| Some(own) == suite.nearest("go.mod", &self.folder));
                 let package_data = path.split_once("testdata/").map(|(package, _)| format!("{package}a.go"));
                 is_in_module
                     && (self.looks_at(package_data.as_deref().unwrap_or(path)) || self.has_every_file_in(""))

@@ -3,10 +3,12 @@
 use tiller_shell::checks::{CheckKind, FailedTest, Via};
 
 use super::files::Files;
-use super::suite::Selected;
+use super::suite::{Selected, Suite};
+use crate::evidence::command::Command;
 use crate::evidence::history::PastRun;
 use crate::evidence::run::{RanOn, Run, key_of};
-use crate::evidence::{CheckReport, CheckResult, FailureAge};
+use crate::evidence::{CheckReport, CheckResult, FailureAge, redact};
+use crate::project::paths;
 
 pub struct Weighed<'a> {
     pub past: &'a PastRun,
@@ -53,7 +55,17 @@ pub struct Runs<'a> {
 impl<'a> Runs<'a> {
     pub fn weigh(files: Files<'a>) -> Self {
         let evidence = files.evidence;
-        let checks = evidence.runs.iter().filter(|past| evidence.own.counts_as_check(&past.run.command));
+        // What fails in a copy that the model made for comparison says nothing of these files.
+        let is_relevant = |command: &Command| {
+            let folder = command.folder(&evidence.workspace);
+            !is_elsewhere(files, command)
+                || folder == redact::HIDDEN
+                || evidence.outside.iter().any(|file| paths::holds(&folder, &file.write.path))
+        };
+        let checks = evidence
+            .runs
+            .iter()
+            .filter(|past| evidence.own.counts_as_check(&past.run.command) && is_relevant(&past.run.command));
         let mut runs = Self { files, checks: checks.map(|past| alone(files, past)).collect() };
         for at in 0..runs.checks.len() {
             if runs.checks[at].result.holds_back() {
@@ -98,16 +110,27 @@ impl<'a> Runs<'a> {
             };
             !setback.fresh && later.iter().any(ran_it)
         };
-        let keys: Vec<u32> = match run.failures.is_complete {
-            true => run.failures.tests.iter().filter(|test| !is_mended(test)).map(key_of).collect(),
-            false => vec![run.failures.digest],
+        let is_old = |key: &u32| evidence.old_failures.iter().any(|old| old.key == *key);
+        let failures = &run.failures;
+        let names: Vec<u32> = failures.tests.iter().map(key_of).collect();
+        // Of a list that was cut, only the end is known to be old.
+        let is_cut = !failures.is_complete
+            && !is_old(&failures.digest)
+            && !names.is_empty()
+            && names.iter().all(is_old);
+        let keys: Vec<u32> = match () {
+            _ if failures.is_complete => {
+                failures.tests.iter().filter(|test| !is_mended(test)).map(key_of).collect()
+            }
+            _ if is_cut => names,
+            _ => vec![failures.digest],
         };
         let is_closed = evidence.base.as_ref().is_some_and(|base| base.passed && past.at < base.at);
         let cleared = keys.is_empty()
             || later.iter().any(|later| stands_in_for(later, setback))
             || (is_closed && !(setback.fresh && setback.result == CheckResult::Failed));
         let stands = !cleared && !run.ran_on.is_midway();
-        let age = |key: &u32| match evidence.old_failures.iter().any(|old| old.key == *key) {
+        let age = |key: &u32| match is_old(key) {
             true if evidence.accepted.contains(key) => FailureAge::Accepted,
             true => FailureAge::Old,
             false => FailureAge::New,
@@ -121,10 +144,13 @@ impl<'a> Runs<'a> {
         };
         let fails_no_worse = match failure {
             Some(FailureAge::Old) => true,
-            Some(FailureAge::Accepted) => run.failures.ran_everything(),
+            Some(FailureAge::Accepted) => failures.ran_tests && !failures.stopped_early && !is_cut,
             _ => false,
         };
-        let proves = setback.fresh && setback.kind.shows_it_works() && fails_no_worse;
+        let proves = setback.fresh
+            && setback.kind.shows_it_works()
+            && fails_no_worse
+            && !is_elsewhere(self.files, &run.command);
         let setback = &mut self.checks[at];
         (setback.cleared, setback.failure, setback.failure_keys) = (cleared, failure, keys);
         (setback.holds_back, setback.proves) = (holds_back, proves);
@@ -163,6 +189,13 @@ impl<'a> Runs<'a> {
     }
 }
 
+/// Whether it ran in a folder of which the snapshot holds nothing: another checkout, or an ignored one.
+fn is_elsewhere(files: Files, command: &Command) -> bool {
+    let folder = command.folder(&files.evidence.workspace);
+    let is_empty = |suite: Suite| paths::is_absolute(&folder) || !suite.has_files_in(&folder);
+    !folder.is_empty() && files.suite().is_some_and(is_empty)
+}
+
 /// A run by itself, before it is held against the later ones.
 fn alone<'a>(files: Files<'a>, past: &'a PastRun) -> Weighed<'a> {
     let (evidence, run) = (files.evidence, &past.run);
@@ -186,7 +219,8 @@ fn alone<'a>(files: Files<'a>, past: &'a PastRun) -> Weighed<'a> {
         }
         RanOn::Midway | RanOn::Stashed => false,
     };
-    let proves = fresh && result == CheckResult::Passed && kind.shows_it_works();
+    let proves =
+        fresh && result == CheckResult::Passed && kind.shows_it_works() && !is_elsewhere(files, &run.command);
     let (cleared, holds_back) = (false, false);
     Weighed {
         past,
@@ -212,6 +246,7 @@ fn stands_in_for(later: &Weighed, setback: &Weighed) -> bool {
         }) && setback.kind.runs_tests()
             && setback.result == CheckResult::Failed
             && bad.failures.tests.is_empty()
+            && !bad.failures.ran_tests
             && good.command.directory == bad.command.directory
             && is_whole;
     good.command.covers(&bad.command)

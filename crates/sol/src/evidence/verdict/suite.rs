@@ -58,8 +58,21 @@ impl<'a> Suite<'a> {
     }
 
     pub fn has_tests_in(self, language: Ecosystem) -> bool {
-        self.all_test_files()
-            .is_none_or(|files| files.iter().any(|path| kinds::language(path) == Some(language)))
+        let is_own_test = |path: &str| {
+            kinds::language(path) == Some(language)
+                && (language == Ecosystem::Rust || kinds::is_test_file(path))
+        };
+        match self.all_test_files() {
+            Some(files) => files.into_iter().any(is_own_test),
+            None => (self.disk.search(self.now, &kinds::test_globs_of(language), &[""; 0]))
+                .is_none_or(|found| found.iter().any(|path| is_own_test(path))),
+        }
+    }
+
+    pub fn has_files_in(self, folder: &str) -> bool {
+        // A folder's name may hold what a pattern takes for a wildcard.
+        let pattern = folder.replace(['[', ']', '*', '\\'], "?") + "/**";
+        !self.find(&[&pattern], &[]).is_empty()
     }
 
     /// The path of the nearest `name` in `folder` or above it.
@@ -83,7 +96,6 @@ pub struct Selected<'a> {
     pub suite: Suite<'a>,
     pub command: &'a Command,
     pub check: &'a Check,
-    /// Where it ran. The workspace stands for a folder above it too.
     pub folder: String,
     targets: Vec<Target>,
 }
@@ -92,8 +104,7 @@ impl<'a> Selected<'a> {
     pub fn by(suite: Suite<'a>, command: &'a Command) -> Option<Self> {
         let check = command.scoped_check()?;
         let scope = &check.scope;
-        let manifest = scope.filters.iter().find_map(|filter| filter.strip_prefix("--manifest-path="));
-        let directory = paths::resolve(suite.workspace, &scope.directory, manifest.map_or("", paths::folder));
+        let folder = command.folder(suite.workspace);
         let target = |written: &String| {
             let (place, test) =
                 written.split_once("::").map_or((&written[..], None), |(file, test)| (file, Some(test)));
@@ -102,7 +113,11 @@ impl<'a> Selected<'a> {
                 .rsplit_once(':')
                 .filter(|(_, line)| line.parse::<u32>().is_ok())
                 .map_or(place, |it| it.0);
-            Target { written: place.into(), path: paths::resolve(suite.workspace, &directory, place), test }
+            Target {
+                written: place.into(),
+                path: paths::resolve(suite.workspace, &scope.directory, place),
+                test,
+            }
         };
         let targets = match check.via {
             Via::File if kinds::is_test_file(&check.runner) => vec![target(&check.runner)],
@@ -110,14 +125,7 @@ impl<'a> Selected<'a> {
             _ if check.runner == "cargo test" => Vec::new(),
             _ => scope.targets.iter().map(target).collect(),
         };
-        let is_above = paths::is_absolute(&directory) && paths::holds(&directory, suite.workspace);
-        Some(Self {
-            suite,
-            command,
-            check,
-            folder: if is_above { String::new() } else { directory },
-            targets,
-        })
+        Some(Self { suite, command, check, folder, targets })
     }
 
     /// The language of the tests, where the command tells.
@@ -198,6 +206,16 @@ impl<'a> Selected<'a> {
             among("--lib --bin --bins --test --tests", filter.split('=').next().unwrap_or_default())
         };
         self.check.runner == "cargo test" && self.check.scope.filters.iter().any(names_targets)
+    }
+
+    /// `cargo test --lib` does not even compile these.
+    pub fn skips_target(&self, path: &str) -> bool {
+        let is_other_target = path.ends_with("src/main.rs")
+            || path.contains("src/bin/")
+            || (!path.contains("src/")
+                && paths::folder(path).split('/').any(|part| among("tests examples benches", part)));
+        let has = |wanted: &str| self.check.scope.filters.iter().any(|filter| filter.starts_with(wanted));
+        is_other_target && has("--lib=") && !has("--test") && !has("--bin")
     }
 
     pub fn is_whole_suite(&self) -> bool {

@@ -80,7 +80,9 @@ impl Comparison<'_> {
             let path = &file.path[..];
             let loses_lines =
                 file.kind != ChangeKind::Added && file.lines.is_none_or(|lines| lines.removed > 0);
-            let whole = |how| self.test(how, path, None, &format!("{:?}", file.lines), false);
+            // A file that cannot be read is accepted only for as long as nothing changes.
+            let whole =
+                |how| self.test(how, path, None, self.texts(file).map_or(self.to, |texts| texts.1), false);
             let language = kinds::language(path)
                 .filter(|language| *language == Ecosystem::Rust || kinds::is_test_file(path));
             if kinds::is_fixture(path) {
