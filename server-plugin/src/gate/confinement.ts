@@ -3,7 +3,7 @@
 import { resolve } from 'node:path'
 import type { EarlierRun, GateCall, GateRequest } from '../../generated/core.js'
 import type { Context } from '../host/context.ts'
-import { fileOf } from '../host/outcomes.ts'
+import { fileOf } from '../host/file-tools.ts'
 import type { Agent, Session } from '../host/session.ts'
 import type { ToolExecution } from '../host/tools.ts'
 import { type Confiner, confinerFor, isScratchFile } from '../workspace/index.ts'

@@ -1,9 +1,9 @@
 // The one gate in front of every tool call. Each feature that restricts sessions registers a source.
 
 import type { GateRestriction, GateRuling, Lang } from '../../generated/core.js'
+import { withNote } from '../host/confined-results.ts'
 import type { Scope } from '../host/context.ts'
 import { parentOf } from '../host/lineage.ts'
-import { withNote } from '../host/outcomes.ts'
 import { requireMethods } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import type { ToolExecution } from '../host/tools.ts'

@@ -2,9 +2,10 @@
 
 import { resolve } from 'node:path'
 import type { CommandEnd, Confinement, GateRun } from '../../generated/core.js'
+import { progressOf, refusedResult } from '../host/confined-results.ts'
 import type { Scope } from '../host/context.ts'
 import { isSubagent } from '../host/lineage.ts'
-import { progressOf, refusedResult, type ToolResult } from '../host/outcomes.ts'
+import type { ToolResult } from '../host/results.ts'
 import type { Agent, Session } from '../host/session.ts'
 import { distrustBash, type Rewrite, withoutEscalation, withRewrite } from '../host/shell.ts'
 import { narrowCall, type ToolExecution } from '../host/tools.ts'

@@ -1,0 +1,64 @@
+// The shapes of a tool call's result.
+
+import type { CallStatus } from '../../generated/core.js'
+import type { ContentBlock, Message } from './session.ts'
+import type { ToolExecution } from './tools.ts'
+
+export interface ToolResult {
+  isError: boolean
+  content: readonly ContentBlock[]
+  value?: unknown
+  error?: { message?: string; info?: { code?: string } }
+}
+
+export interface PostToolDecision {
+  kind: string
+  content?: readonly ContentBlock[]
+  value?: unknown
+  additionalContexts?: readonly Message[]
+}
+
+declare module './context.ts' {
+  interface Events {
+    'tools/execute'(exec: ToolExecution, next: () => Promise<ToolResult>): Promise<ToolResult>
+    'tools/post-execute'(
+      exec: ToolExecution,
+      result: ToolResult,
+      next: () => Promise<PostToolDecision>,
+    ): Promise<PostToolDecision>
+  }
+}
+
+export interface Foreground {
+  kind: 'foreground'
+  cwd?: string
+  exitCode: number | null
+  timedOut: boolean
+  aborted: boolean
+  stdout: { text: string }
+  stderr: { text: string }
+  sandbox?: { denied?: boolean }
+}
+
+/** `promoted` is a command that 0.2 moved to the background at its timeout. */
+export interface Background {
+  kind: 'background' | 'promoted'
+  cwd?: string
+  jobId: string
+  output?: string
+}
+
+/** Of `job_output` and `job_kill`. */
+export interface JobRead {
+  job: { id: string; status: string; detail?: string }
+  text?: string
+  outcome?: string
+}
+
+export function jobStatus({ job, outcome }: JobRead): CallStatus {
+  if (outcome === 'cancellation-requested') return { kind: 'stopped' }
+  if (job.status === 'killed' || job.status === 'failed') return { kind: 'cutShort' }
+  if (job.status !== 'completed') return { kind: 'running' }
+  const code = /^exit code: (-?\d+)/.exec(job.detail ?? '')?.[1]
+  return code === undefined ? { kind: 'unknown' } : { kind: 'exited', code: Number(code) }
+}
