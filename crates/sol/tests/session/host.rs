@@ -174,6 +174,7 @@ impl Host {
             after: Some(after),
             written: call.argument("file_path").map(|path| vec![written(path)]),
             overlapped: false,
+            confined: false,
         };
         let record = self.sol.call_record(&facts);
         self.record(Some(record));
