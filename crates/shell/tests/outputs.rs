@@ -32,12 +32,21 @@ fn summaries_through(name: &str, pipe: &str) -> usize {
 }
 
 #[test]
-fn a_whole_summary_counts_once() {
+fn a_whole_summary_counts_once_for_each_package_or_test_program() {
     for runner in RUNNERS {
         let name = format!("{runner}-passes");
-        assert_eq!(["cat", "tail -n 8"].map(|pipe| summaries_through(&name, pipe)), [1, 1], "{runner}");
+        let [in_all, at_end] = match runner {
+            "go" => [2, 2],
+            "cargo" => [3, 2],
+            _ => [1, 1],
+        };
+        assert_eq!(
+            ["cat", "tail -n 8"].map(|pipe| summaries_through(&name, pipe)),
+            [in_all, at_end],
+            "{runner}"
+        );
         let windows = format!("\u{1b}[32m{}", output(&name).replace('\n', "\u{1b}[0m\r\n"));
-        assert_eq!(passing_summaries(&windows, &Shown::All), 1, "{runner}");
+        assert_eq!(passing_summaries(&windows, &Shown::All), in_all, "{runner}");
         assert_eq!(passing_summaries(&output(&name), &Shown::Altered), 0, "{runner}");
     }
 }
@@ -53,10 +62,10 @@ fn a_part_of_the_output_counts_only_if_a_failure_would_show_in_it() {
         ("unittest", "tail -n 3", 1),
         ("unittest", "tail -n 1", 0),
         ("go", "tail -n 1", 1),
-        ("go", "grep -E ok|FAIL", 1),
+        ("go", "grep -E ok|FAIL", 2),
         ("go", "grep -E ok", 0),
         ("go", "head -n 9", 0),
-        ("cargo", "grep -E test result|error", 1),
+        ("cargo", "grep -E test result|error", 3),
         ("cargo", "grep -E test result", 0),
         ("cargo", "head -n 99", 0),
     ] {
@@ -86,7 +95,6 @@ fn no_part_of_a_failing_run_reads_as_a_pass() {
 }
 
 #[test]
-#[ignore = "fails: `cargo test --no-fail-fast | grep pass | tail -n 1` reads as a pass"]
 fn no_part_of_a_cargo_run_that_went_on_after_a_failure_reads_as_a_pass() {
     assert_eq!(misleading_pipes("cargo-goes-on"), [""; 0]);
 }

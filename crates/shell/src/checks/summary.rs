@@ -99,7 +99,8 @@ fn patterns(words: &[String], any_case: bool, extended: bool) -> Vec<String> {
     texts
 }
 
-/// How many test runs the output sums up, in full, as having passed. None, if it shows any failure.
+/// How many whole summaries of success the output has from one runner: Go and Cargo give one for each package
+/// or test program. None, if it shows any failure.
 pub fn passing_summaries(output: &str, shown: &Shown) -> usize {
     let signs = read_output(output);
     if signs.tests_failed || signs.errors || *shown == Shown::Altered {
@@ -117,7 +118,11 @@ pub fn passing_summaries(output: &str, shown: &Shown) -> usize {
     if count(&|line| line.starts_with("test result: ")) > 0 {
         // There is one summary for each test program, and none for one that crashed.
         let whole = count(&|line| line.starts_with("test result: ok") && line.contains("filtered out"));
-        let failing = ["test result: FAILED. 1 passed; 1 failed;", "error: test failed, to rerun pass"];
+        let failing = [
+            "test result: FAILED. 1 passed; 1 failed;",
+            "error: test failed, to rerun pass",
+            "error: 1 target failed:",
+        ];
         if failing.iter().all(|line| shown.would_show(line)) { whole } else { 0 }
     } else if let packages @ 1.. = count(&|line| line.starts_with("ok  ") || line.starts_with("ok \t")) {
         // Go has a line for each package, and ends with a bare FAIL.

@@ -52,7 +52,10 @@ impl Disk {
             }
             DiskQuestion::Search { snapshot, globs, text, .. } => self.snapshots.get(snapshot).map(|files| {
                 let is_found = |(path, content): &(&String, &String)| {
-                    globs.iter().any(|glob| fits(&glob.replace("**", "*"), &format!("/{path}")))
+                    let is_fit = |glob: &String| {
+                        [*path, &format!("/{path}")].iter().any(|it| fits(&glob.replace("**", "*"), it))
+                    };
+                    globs.iter().any(is_fit)
                         && (text.is_empty() || text.iter().any(|text| content.contains(text)))
                 };
                 DiskAnswer::Paths(files.iter().filter(is_found).map(|(path, _)| path.clone()).collect())

@@ -25,6 +25,8 @@ pub fn results(
     // In `build && test`, a test summary shows that the build succeeded.
     let reached = steps.iter().position(|step| step.trusted && step.command.runs_tests());
     let reached = reached.filter(|_| signs.tests_ran || signs.tests_failed).unwrap_or(0);
+    let runners = steps.iter().filter(|step| step.command.runs_tests()).flat_map(|step| &step.command.check);
+    let runners: Vec<&str> = runners.map(|check| &check.runner[..]).collect();
     let line = Line {
         status,
         denied,
@@ -32,7 +34,8 @@ pub fn results(
         output,
         has_ended: has_ended || matches!(status, CallStatus::Exited { .. }),
         alone: steps.iter().filter(is_check).count() <= 1,
-        test_runs: steps.iter().filter(|step| step.command.runs_tests()).count().max(1),
+        test_runs: runners.len().max(1),
+        has_one_runner: runners.iter().all(|runner| *runner == runners[0]),
         compiles_or_lints: steps.iter().filter(is_check).any(|step| !step.command.runs_tests()),
     };
     let last_trusted = steps.iter().rposition(|step| step.trusted);
@@ -70,6 +73,8 @@ struct Line<'a> {
     /// It has at most one check, so the output is about that one.
     alone: bool,
     test_runs: usize,
+    /// Summaries are counted for one runner, and say nothing of another.
+    has_one_runner: bool,
     compiles_or_lints: bool,
 }
 
@@ -101,6 +106,7 @@ impl Line<'_> {
             && self.has_ended
             && hollow.is_none()
             && summaries >= self.test_runs
+            && self.has_one_runner
             && (!empty || is_cut_before_tests)
             && !(is_one_of_many && step.shown != Shown::All);
         let code = match (hollow, self.status) {

@@ -198,7 +198,7 @@ fn a_job_that_writes_is_waited_for() {
 /// Its only change is in `api`.
 fn edited_api() -> Host {
     let mut host = Host::new();
-    host.has_files(&[]).asks(CHANGE).does(edit("api/a.js"));
+    host.has_files(&[("web/a.js", "")]).asks(CHANGE).does(edit("api/a.js"));
     host
 }
 

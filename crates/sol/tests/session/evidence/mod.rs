@@ -11,7 +11,9 @@ use super::*;
 /// The model has changed a file, in a project with no tests. There any build or test run answers for it.
 fn edited() -> Host {
     let mut host = Host::new();
-    host.has_files(&[("a.js", "")]).asks(CHANGE).does(edit("a.js"));
+    // A run in a folder that holds no file of the snapshot would count neither way.
+    let files = ["a.js", "api/main", "app/main", "svc/main", "web/main"].map(|path| (path, ""));
+    host.has_files(&files).asks(CHANGE).does(edit("a.js"));
     host
 }
 
