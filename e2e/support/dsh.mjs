@@ -29,6 +29,8 @@ export class Dsh {
   remote
   /** Where a person opens it. On 0.2 the address logs the browser in. */
   address
+  /** A command that DSH is started through. It must end by becoming DSH. */
+  launcher = []
   #process
   #socket
 
@@ -67,7 +69,8 @@ export class Dsh {
     const lastSection = Object.keys(this.home.settingsFile ?? {}).at(-1)
     const args = [binOf(this.home.host), 'web', '--port', String(this.port), '--no-open']
     const spawnedAt = performance.now()
-    const child = spawn(process.execPath, args, { env: this.home.env, cwd: this.home.workspace })
+    const [program, ...rest] = [...this.launcher, process.execPath, ...args]
+    const child = spawn(program, rest, { env: this.home.env, cwd: this.home.workspace })
     this.#process = child
     const orphaned = () => child.kill('SIGKILL')
     process.once('exit', orphaned)

@@ -9,9 +9,8 @@ import { build } from 'esbuild'
 
 const SERVER = join(import.meta.dirname, '../../server-plugin')
 
-/** A temporary folder that holds the service as one module, and that git takes for the user's home. */
-export async function startLab() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'tiller-workspace-')))
+/** Puts the service in `root` as one module, and gives its path. */
+export async function buildService(root) {
   const module = join(root, 'service.mjs')
   const exported = [
     'workspace/index',
@@ -31,6 +30,13 @@ export async function startLab() {
     format: 'esm',
   })
   copyFileSync(join(SERVER, 'generated/core_bg.wasm'), join(root, 'core.wasm'))
+  return module
+}
+
+/** A temporary folder that holds the service, and that git takes for the user's home. */
+export async function startLab() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'tiller-workspace-')))
+  const module = await buildService(root)
   const user = join(root, 'user')
   write(user, { '.gitconfig': '[user]\nname = Test\nemail = test@example.invalid\n[gc]\nauto = 0\n' })
   const before = { HOME: process.env.HOME, XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME ?? '' }

@@ -4,6 +4,7 @@ mod boundary;
 mod brainstorm;
 mod config;
 mod confine;
+mod copy;
 mod gate;
 mod plan;
 mod repair;

@@ -3,6 +3,7 @@
 
 mod change;
 mod confine;
+mod copy;
 mod coverage;
 mod diff;
 mod expiry;
@@ -13,8 +14,12 @@ mod snapshot;
 
 pub use change::{ChangeKind, FileChange, FileChanges, LineCounts};
 pub use confine::{
-    CommandEnd, ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, FoundPath, Machine, PathKind,
-    ProbeBait, ProbeFindings, ScratchFolders, WorkspaceWrites, looks_stopped,
+    CommandEnd, ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, CopyCover, FoundPath, Machine,
+    PathKind, ProbeBait, ProbeFindings, ScratchFolders, WorkspaceWrites, looks_stopped,
+};
+pub use copy::{
+    CopyContents, CopyFailure, CopyMove, CopyPart, CopyRun, MovedCommand, ReplacedFile, Replacement,
+    UncoveredEntry, installed_from, is_copy_path, tells_of_full_disk,
 };
 pub use coverage::{CoverageNames, is_bytecode, nested_excludes, refusal};
 pub use diff::{DiffHunk, DiffLine, DiffLineKind, FileDiff, NoContent};

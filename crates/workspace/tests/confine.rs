@@ -6,7 +6,14 @@ fn confinement(means: ConfineMeans, writes: WorkspaceWrites) -> Confinement {
     let [root, temp, caches, run, stage] =
         ["", "/t", "/c", "-run", "-stage"].map(|end| format!("/home/a/s{end}"));
     let folders = ScratchFolders { root, temp, caches, run, stage };
-    Confinement { means, workspace: "/run/media/a/my disk".into(), connected: false, writes, folders }
+    Confinement {
+        means,
+        workspace: "/run/media/a/my disk".into(),
+        connected: false,
+        writes,
+        folders,
+        cover: None,
+    }
 }
 
 fn table(writes: WorkspaceWrites) -> String {

@@ -10,6 +10,7 @@ interface ShellRequest {
   command: string
   workdir?: string
   timeoutMs?: number
+  stdoutMaxBytes?: number
   signal?: AbortSignal
   env?: Record<string, string>
   sandboxPolicy?: { mode: string; workspaceRoot: string }
@@ -17,7 +18,10 @@ interface ShellRequest {
 
 export interface ShellResult {
   exitCode: number | null
+  signal: NodeJS.Signals | null
   timedOut: boolean
+  /** What was asked for, or the host's cap if that is less. */
+  timeoutMs: number
   aborted: boolean
   stdout: { text: string }
   stderr: { text: string }
@@ -77,6 +81,12 @@ export function launching({ line, env, hostRoot }: ConfinedLaunch): Rewrite {
     }
   }
 }
+
+/** For a command that the person allowed to run unconfined. */
+export const unsandboxed: Rewrite = (request) => ({
+  ...request,
+  sandboxPolicy: { mode: 'danger-full-access', workspaceRoot: request.workdir ?? '/' },
+})
 
 export async function runOnShell(shell: Shell, request: ShellRequest): Promise<ShellResult> {
   const spec = shell.resolve(request)

@@ -29,7 +29,7 @@ export async function confine(
   const paths = core((c) => c.confinePathsOfInterest(confinement, command, machine))
   const found = (await Promise.all(paths.map(lookUp))).flat()
   const launch = core((c) => c.confineLaunch(confinement, command, machine, found))
-  const discards = means === 'namespaces' && confinement.writes === 'discarded'
+  const discards = means === 'namespaces' && confinement.writes === 'discarded' && !confinement.cover
   if (launch.mountTable != null) {
     await Promise.all([makeStage(folders), mkdir(folders.run, { recursive: true, mode: 0o700 })])
     await Promise.all([

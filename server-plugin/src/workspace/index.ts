@@ -1,17 +1,20 @@
-// The workspace service: snapshots of a folder, compared, and commands run confined.
+// The workspace service: snapshots of a folder, compared and copied, and commands run confined.
 
 import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
+import type { CopyRun } from '../../generated/core.js'
 import type { Context } from '../host/context.ts'
 import { dshHome } from '../host/home.ts'
+import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
+import { type CopyRequest, runCopied } from './copy/run.ts'
 import { blindWorkspace, openWorkspace, type Workspace } from './workspace.ts'
 
 export { confine, runConfined } from './confine.ts'
 export { type Confiner, confinerFor } from './confiner.ts'
 export type { Location } from './locate.ts'
 export { isScratchFile } from './scratch.ts'
-export type { Workspace }
+export type { CopyRequest, Workspace }
 
 const workspaces = new Map<string, Workspace>()
 
@@ -26,6 +29,10 @@ export function workspaceAt(ctx: Context, path: string): Workspace {
   workspaces.set(key, workspace)
   return workspace
 }
+
+/** Never rejects. Makes the copy, runs the command in it, and removes the copy. */
+export const runInCopy = (ctx: Context, agent: Agent, request: CopyRequest): Promise<CopyRun> =>
+  runCopied(ctx, agent, request, (folder) => workspaceAt(ctx, folder))
 
 function realOr(path: string): string {
   try {

@@ -15,3 +15,5 @@ export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path)
   return way !== '' && way.split(sep)[0] !== '..' && !isAbsolute(way)
 }
+
+export const isWithin = (folder: string, path: string): boolean => path === folder || isInside(folder, path)

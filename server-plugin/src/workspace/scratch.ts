@@ -27,9 +27,11 @@ const sweptAt = new Map<string, number>()
 const nameFor = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 10)
 const found = (path: string) => lstat(path).catch(() => undefined)
 
+export const scratchIn = (home: string): string => join(home, 'tiller', 'scratch', 'v1')
+
 /** Each `owner` has a temporary folder, and each workspace its caches. Nothing is made yet. */
 export function scratchFolders(home: string, workspace: string, owner: string): ScratchFolders {
-  const top = join(home, 'tiller', 'scratch', 'v1')
+  const top = scratchIn(home)
   const root = join(top, nameFor(workspace))
   return {
     root,

@@ -102,7 +102,7 @@ async function sizeOf(store: Store): Promise<number> {
   return [...sizes].reduce((sum, [, kilobytes]) => sum + 1024 * Number(kilobytes), index?.size ?? 0)
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {

@@ -22,7 +22,8 @@ const IN_WORKSPACE: [(&str, &str); 4] = [
 
 pub fn variables(confinement: &Confinement, machine: &Machine) -> Vec<(String, String)> {
     let Confinement { means, writes, folders, .. } = confinement;
-    let in_workspace = if *writes == WorkspaceWrites::Kept { &[][..] } else { &IN_WORKSPACE };
+    let is_copy = *writes == WorkspaceWrites::Kept || confinement.cover.is_some();
+    let in_workspace = if is_copy { &[][..] } else { &IN_WORKSPACE };
     let moved = IN_HOME.iter().chain(in_workspace);
     let mut variables: Vec<(String, String)> =
         moved.map(|(name, place)| (name.to_string(), format!("{}/{place}", folders.caches))).collect();

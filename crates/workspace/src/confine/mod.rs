@@ -1,6 +1,7 @@
 //! Running a command confined: how each platform is told to, and whether it was seen to hold.
 
 mod caches;
+mod cover;
 mod level;
 mod machine;
 mod namespaces;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use cover::CopyCover;
 pub use level::{ConfineMeans, ConfinementLevel};
 pub use machine::{FoundPath, Machine, PathKind};
 pub use probe::{ProbeBait, ProbeFindings};
@@ -29,6 +31,8 @@ pub struct Confinement {
     pub connected: bool,
     pub writes: WorkspaceWrites,
     pub folders: ScratchFolders,
+    #[serde(default)]
+    pub cover: Option<CopyCover>,
 }
 
 /// What becomes of a write to the workspace.

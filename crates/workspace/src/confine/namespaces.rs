@@ -185,6 +185,7 @@ done
             "(cd {run} && mount -n -t overlay -o {options} tiller {workspace} 3<{workspace}) 2>/dev/null"
         );
     }
+    script.extend(confinement.cover.iter().map(|cover| cover.script(confinement)));
     if !connected {
         // A test's own servers need the loopback. Without iproute2, sysfs can switch it on.
         script += "PATH=$PATH:/usr/sbin:/sbin ip link set lo up 2>/dev/null || (mount -n -t sysfs -o X-mount.mkdir \

@@ -1,0 +1,89 @@
+// A copy at a path of its own, for where nothing can be laid over the workspace.
+
+import { mkdir, realpath } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { basename, dirname, join } from 'node:path'
+import type { CopyMove } from '../../../generated/core.js'
+import { core } from '../../runtime/core.ts'
+import { git } from '../git.ts'
+import { isWithin } from '../place.ts'
+import { Repository } from '../repository.ts'
+import { Stamps } from '../stamps.ts'
+import { exists } from '../store.ts'
+import { duplicateBorrowed, leadToCopy } from './borrow.ts'
+import { checkOut } from './contents.ts'
+import { allEnded, type CopyMaker, type CopyPlan } from './copy.ts'
+import { CopyFailed } from './failure.ts'
+import { guardPython } from './python-guard.ts'
+
+/** Tools look for these in the folders above the one they run in. */
+const PROJECT_FILES = ['node_modules', 'pnpm-workspace.yaml', 'Cargo.toml', 'go.mod', 'go.work', '.venv']
+
+export const makeMoved: CopyMaker = async (plan, { path, folders }) => {
+  const { workspace, signal } = plan
+  const parent = join(path, 'in')
+  // Some tools name the project after its folder.
+  const top = join(parent, basename(workspace))
+  const move: CopyMove = { from: [...new Set([workspace, plan.named])], to: top, userHome: homedir() }
+  await refusePartOfProject(workspace)
+  const command = await movedCommand(plan, move)
+
+  await mkdir(top, { recursive: true })
+  if (plan.layout.borrowed.has('.git')) await lendHistory(workspace, top, signal)
+  const duplicated = duplicateBorrowed(plan, top)
+  await allEnded([duplicated, checkOut(plan.store, plan.files, { top, scratch: path }, signal)])
+  await leadToCopy(plan, move)
+
+  const env: Record<string, string> = {}
+  for (const [name, value = ''] of Object.entries(process.env))
+    if (move.from.some((from) => value.includes(from)))
+      env[name] = core((core) => core.copyMovedText(move, value))
+  const searchPath = env.PYTHONPATH ?? process.env.PYTHONPATH
+  const guard = await guardPython(join(folders.temp, '.python'), { workspace, copy: top, searchPath })
+  const target = join(top, 'target')
+  return {
+    confinement: { workspace: top, folders, connected: false, writes: 'kept' },
+    command,
+    env: {
+      ...env,
+      ...guard.env,
+      CARGO_TARGET_DIR: target,
+      CARGO_BUILD_BUILD_DIR: target,
+      GIT_CEILING_DIRECTORIES: parent,
+    },
+    lacks: await duplicated,
+    async confirm() {
+      const through = await guard.loaded()
+      if (through) throw new CopyFailed({ kind: 'loadsOriginal', through })
+      return true
+    },
+  }
+}
+
+async function refusePartOfProject(workspace: string): Promise<void> {
+  const top = (await Repository.around(workspace, new Stamps()))?.root ?? workspace
+  // A repository of dotfiles does not make the home folder a project.
+  for (let root = dirname(workspace); isWithin(top, root) && !isWithin(root, homedir()); root = dirname(root))
+    for (const name of PROJECT_FILES)
+      if (await exists(join(root, name))) throw new CopyFailed({ kind: 'partOfProject', root })
+}
+
+async function movedCommand({ workspace, command, layout }: CopyPlan, move: CopyMove): Promise<string> {
+  const hasVenv = [...layout.borrowed.keys()].some((path) => basename(path) === '.venv')
+  const moved = core((core) => core.copyMovedCommand(move, command, hasVenv))
+  if (moved.kind === 'refused') throw new CopyFailed(moved.why)
+  for (const through of moved.paths)
+    if (isWithin(workspace, await realpath(through).catch(() => '/')))
+      throw new CopyFailed({ kind: 'loadsOriginal', through })
+  return moved.line
+}
+
+/** A repository that reads the person's objects and has no way back to theirs. Few checks need one, so it may fail. */
+async function lendHistory(workspace: string, top: string, signal: AbortSignal): Promise<void> {
+  const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_NO_LAZY_FETCH: '1' }
+  const inCopy = (...args: string[]) => git([`--git-dir=${join(top, '.git')}`, ...args], { env, signal })
+  await git(['clone', '--quiet', '--shared', '--no-checkout', '--template=', workspace, top], { env, signal })
+    .then(() => inCopy('config', '--remove-section', 'remote.origin'))
+    .then(() => inCopy('read-tree', 'HEAD'))
+    .catch(() => {})
+}
