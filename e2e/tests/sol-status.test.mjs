@@ -15,6 +15,8 @@ const dsh = useDsh({ model: SOL, env: RUNNER_ENV, settings: { 'tiller-sol': { ma
 const reword = edit('sum.mjs', 'a + b', 'b + a')
 const noise = (count, line) => `for i in $(seq ${count}); do echo "${line} $i ${'.'.repeat(60)}"; done`
 const inShell = (command) => call('bash', { command })
+const PASSING = 'printf "# pass 1\\n# fail 0\\n# cancelled 0\\n"'
+const FAILING = 'printf "# pass 0\\n# fail 1\\n# cancelled 0\\n"'
 const wait = ({ messages }) => {
   const [job] = JSON.stringify(messages)
     .match(/bash-\w+/g)
@@ -41,6 +43,16 @@ describe('a result whose text is cut', { concurrency: 2 }, () => {
     const story = await Story.begin(dsh, { ...NODE, ...files })
     await story.ask('Reorder sum', [reword, bash('npm test'), bash('npm run build')])
     await story.expect('FAIL', { says: /npm run build \(build\): failed/ })
+  })
+
+  test('a passing summary does not answer for a suite whose failure was cut off', async () => {
+    const files = {
+      'package.json': scripts({ test: 'sh two.sh' }),
+      'two.sh': `${FAILING}; ${noise(2500, 'step')}; ${PASSING}; exit 1`,
+    }
+    const story = await Story.begin(dsh, { ...NODE, ...files })
+    await story.ask('Reorder sum', [reword, bash('npm test | cat')])
+    await story.expect('INCOMPLETE')
   })
 
   test('a noisy run that times out does not pass', async () => {
@@ -74,14 +86,32 @@ describe('the Minimal preset', { concurrency: 2 }, () => {
     await story.expect('PASS')
   })
 
-  const skip = !ON_OLD_HOST && 'DSH 0.2 waits for its timeout'
-  test('tests that stop at a prompt have no status, whatever they printed', { skip }, async () => {
+  const reorder = inShell("sed -i 's/a + b/b + a/' sum.mjs")
+
+  test('a passing summary does not answer for a suite that failed past the cut', async () => {
     const story = await begin({
-      'package.json': scripts({ test: 'sh ask.sh' }),
-      'ask.sh': 'node --test; printf "Go on? "; read answer; exit 1',
+      'package.json': scripts({ test: 'sh two.sh' }),
+      'two.sh': `${PASSING}; ${noise(400, 'step')}; ${FAILING}; exit 1`,
     })
-    await story.ask('Reorder sum', [inShell("sed -i 's/a + b/b + a/' sum.mjs"), inShell('npm test')])
+    await story.ask('Reorder sum', [reorder, inShell('npm test; echo "exit $?"')])
+    await story.expect('INCOMPLETE')
+    // A status of its own still counts, though the output outgrew the terminal.
+    await story.ask('Run them', [inShell('seq 12000; node --test')])
+    assert.match(story.toolResults.at(-1), /^<response clipped>/)
+    await story.expect('PASS')
+  })
+
+  // The hosts see that bash waits for input, but seldom that dash does.
+  test('tests that stop at a prompt have no status, nor has the line that the prompt swallows', async () => {
+    const story = await begin({
+      'package.json': scripts({ test: 'bash ask.sh' }),
+      'ask.sh': `node --test; printf "Go on? "; read answer; ${noise(400, 'step')}`,
+    })
+    await story.ask('Reorder sum', [reorder, inShell('npm test')])
     await story.expect('INCOMPLETE', { says: /npm test \(test\): exit status unknown/ })
+    await story.ask('Run them another way', [inShell('touch .git/ran && node --test')])
+    assert.equal(story.session.file('.git/ran'), undefined)
+    await story.expect('INCOMPLETE', { says: /node --test \(test\): exit status unknown/ })
   })
 })
 
@@ -94,6 +124,24 @@ describe('a background job', { concurrency: 2 }, () => {
     await story.expect('PASS', { says: /node --test \(test\): passed, fresh/ })
     await story.ask('Now subtract', [edit('sum.mjs', 'b + a', 'b - a'), inBackground('node --test'), wait])
     await story.expect('FAIL', { says: /adds/ })
+  })
+
+  const skip = ON_OLD_HOST && '0.1 kills it'
+  test('is what a command becomes at its timeout', { skip }, async () => {
+    const story = await Story.begin(dsh, NODE)
+    const slow = bash('sleep 1 && node --test', { timeoutMs: 200 })
+    await story.ask('Reorder sum', [reword, slow, wait])
+    assert.match(story.toolResults.at(-1), /status: completed/)
+    await story.expect('PASS', { says: /node --test \(test\): passed, fresh/ })
+    await story.ask('Now subtract', [edit('sum.mjs', 'b + a', 'b - a'), slow, wait])
+    await story.expect('FAIL', { says: /adds/ })
+  })
+
+  test('that the sandbox denies is blocked, as it is in the foreground', async () => {
+    const files = { 'package.json': scripts({ test: `touch ${dsh.home.folder}/outside` }) }
+    const story = await Story.begin(dsh, { ...NODE, ...files }, { fullAccess: false })
+    await story.ask('Reorder sum', [reword, inBackground('npm test'), wait])
+    await story.expect('BLOCKED', { says: /npm test/, lacks: /job_output/ })
   })
 
   test('is named by its real id until then, and a change made meanwhile makes it stale', async () => {

@@ -1,15 +1,22 @@
 // How a tool call ended, from its structured result where it has one. A status that no result gives is unknown.
 
 import { resolve } from 'node:path'
-import type { CallFacts, CallStatus } from '../../generated/core.js'
+import type { CallFacts } from '../../generated/core.js'
 import type { Context } from './context.ts'
 import { textOf } from './messages.ts'
-import { persistentShellStatus } from './persistent-shell.ts'
-import { type Background, type Foreground, type JobRead, jobStatus, type ToolResult } from './results.ts'
+import { persistentShellEnd } from './persistent-shell.ts'
+import {
+  type Background,
+  type Foreground,
+  type JobRead,
+  jobNotes,
+  jobStatus,
+  type ToolResult,
+} from './results.ts'
 import type { Agent } from './session.ts'
 import { narrowCall, type ToolExecution } from './tools.ts'
 
-export type Outcome = Pick<CallFacts, 'shell' | 'job' | 'status' | 'refused' | 'output'>
+export type Outcome = Pick<CallFacts, 'shell' | 'job' | 'status' | 'refused' | 'output' | 'cut'>
 
 const SHELLS = new Set(['bash', 'pwsh', 'terminal_send'])
 const CUT_OFF = new Set<unknown>(['ABORTED', 'TOOL_TIMEOUT'])
@@ -30,22 +37,27 @@ export function outcomeOf(ctx: Context, agent: Agent, exec: ToolExecution, resul
   const persistent = usesPersistentShell(ctx, exec)
   const shell =
     SHELLS.has(exec.name) && input !== undefined ? { line: input, directory, persistent } : undefined
-  const nothing = { shell, job: undefined, refused: false, output: '' }
+  const nothing = { shell, job: undefined, refused: false, output: '', cut: { start: false, end: false } }
   if (!result || result.isError) {
     return { ...nothing, status: { kind: CUT_OFF.has(result?.error?.info?.code) ? 'cutShort' : 'notRun' } }
   }
   if (!shell && value.job && exec.name.startsWith('job_')) {
-    return { ...nothing, job: value.job.id, status: jobStatus(value as JobRead), output: value.text ?? '' }
+    const read = value as JobRead
+    return { ...nothing, ...ofJob(read), job: read.job.id, status: jobStatus(read) }
   }
   if (!shell) return { ...nothing, status: { kind: 'exited', code: 0 } }
   if (value.kind === 'foreground') return { ...nothing, ...finished(value as Foreground) }
   if (value.kind === 'background' || value.kind === 'promoted') {
-    return { ...nothing, job: value.jobId, status: { kind: 'running' }, output: value.output ?? '' }
+    return { ...nothing, ...ofJob({ text: value.output }), job: value.jobId, status: { kind: 'running' } }
   }
-  const text = typeof result.value === 'string' ? result.value : undefined
-  const status: CallStatus =
-    text === undefined ? { kind: 'unknown' } : persistentShellStatus(ctx, agent, text)
-  return { ...nothing, status, output: text ?? textOf(result.content) }
+  if (typeof result.value !== 'string')
+    return { ...nothing, status: { kind: 'unknown' }, output: textOf(result.content) }
+  return { ...nothing, ...persistentShellEnd(ctx, agent, exec, result.value), output: result.value }
+}
+
+function ofJob(read: Partial<JobRead>): Pick<Outcome, 'refused' | 'output' | 'cut'> {
+  const { denied, lossy } = jobNotes(read)
+  return { refused: denied, output: read.text ?? '', cut: { start: lossy, end: false } }
 }
 
 function finished({
@@ -61,5 +73,6 @@ function finished({
       timedOut || aborted || exitCode === null ? { kind: 'cutShort' } : { kind: 'exited', code: exitCode },
     refused: sandbox?.denied === true,
     output: `${stdout.text}\n${stderr.text}`,
+    cut: { start: stdout.truncated === true || stderr.truncated === true, end: false },
   }
 }

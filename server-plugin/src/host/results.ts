@@ -29,14 +29,20 @@ declare module './context.ts' {
   }
 }
 
+interface Stream {
+  text: string
+  /** Only its end is kept. */
+  truncated?: boolean
+}
+
 export interface Foreground {
   kind: 'foreground'
   cwd?: string
   exitCode: number | null
   timedOut: boolean
   aborted: boolean
-  stdout: { text: string }
-  stderr: { text: string }
+  stdout: Stream
+  stderr: Stream
   sandbox?: { denied?: boolean }
 }
 
@@ -55,10 +61,27 @@ export interface JobRead {
   outcome?: string
 }
 
-export function jobStatus({ job, outcome }: JobRead): CallStatus {
+/** What the host says of a job, in its detail on 0.2 and in lines of its own below the output. */
+export function jobNotes({
+  job,
+  text = '',
+}: Partial<JobRead>): Record<'denied' | 'neverRan' | 'lossy', boolean> {
+  const lines = text.split('\n')
+  const below = lines.slice(lines.findLastIndex((line) => !/^\[(sandbox: |some output was )/.test(line)) + 1)
+  const notes = [job?.detail, ...below].join('\n')
+  return {
+    denied: notes.includes('[sandbox: file access denied'),
+    neverRan: notes.includes('[sandbox: the sandbox runner itself failed'),
+    lossy: notes.includes('[some output was dropped'),
+  }
+}
+
+export function jobStatus(read: JobRead): CallStatus {
+  const { job, outcome } = read
   if (outcome === 'cancellation-requested') return { kind: 'stopped' }
   if (job.status === 'killed' || job.status === 'failed') return { kind: 'cutShort' }
   if (job.status !== 'completed') return { kind: 'running' }
+  if (jobNotes(read).neverRan) return { kind: 'cutShort' }
   const code = /^exit code: (-?\d+)/.exec(job.detail ?? '')?.[1]
   return code === undefined ? { kind: 'unknown' } : { kind: 'exited', code: Number(code) }
 }

@@ -7,6 +7,7 @@ import type { CallFacts, Snapshot, WrittenFile } from '../../generated/core.js'
 import { confinedCall } from '../gate/run.ts'
 import { writtenBy } from '../host/file-tools.ts'
 import { outcomeOf, usesPersistentShell } from '../host/outcomes.ts'
+import { noteTerminal } from '../host/persistent-shell.ts'
 import type { ToolResult } from '../host/results.ts'
 import type { Agent, Session } from '../host/session.ts'
 import { narrowCall, type ToolExecution } from '../host/tools.ts'
@@ -79,6 +80,7 @@ async function begin(sessions: SolSessions, exec: ToolExecution): Promise<Call |
       if (other.exec.callId !== exec.rootCallId) other.overlapped = call.overlapped = true
     }
     others.add(call)
+    if (persistent) noteTerminal(sessions.scope, agent, exec)
     return call
   })
 }

@@ -16,7 +16,7 @@ mod text;
 mod unwatched;
 mod verdict;
 
-pub use call::{CallFacts, CallStatus, ShellLine, WrittenFile};
+pub use call::{CallFacts, CallStatus, OutputCut, ShellLine, WrittenFile};
 pub use disk::{DiskAnswer, DiskQuestion};
 pub(crate) use history::{Effects, Evidence};
 pub(crate) use report::{

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tiller_sol::SolCall;
-use tiller_sol::evidence::CallStatus;
+use tiller_sol::evidence::{CallStatus, OutputCut};
 
 #[derive(Clone, Debug)]
 pub enum Write {
@@ -17,6 +17,7 @@ pub struct Call {
     pub tool: String,
     pub arguments: Value,
     pub output: String,
+    pub cut: OutputCut,
     pub status: CallStatus,
     pub writes: Vec<(String, Write)>,
     pub job: Option<String>,
@@ -31,6 +32,7 @@ pub fn call(tool: &str, arguments: Value, output: &str) -> Call {
         tool: tool.into(),
         arguments,
         output: output.into(),
+        cut: OutputCut::default(),
         status: CallStatus::Exited { code: 0 },
         writes: Vec::new(),
         job: None,
@@ -79,6 +81,14 @@ impl Call {
 
     pub fn exits(self, code: i64) -> Self {
         self.ends(CallStatus::Exited { code })
+    }
+
+    pub fn without_start(self) -> Self {
+        Self { cut: OutputCut { start: true, ..self.cut }, ..self }
+    }
+
+    pub fn without_end(self) -> Self {
+        Self { cut: OutputCut { end: true, ..self.cut }, ..self }
     }
 
     pub fn writing(mut self, path: &str, write: Write) -> Self {

@@ -169,6 +169,7 @@ impl Host {
             status: call.status,
             refused: call.refused,
             output: call.output.clone(),
+            cut: call.cut,
             changes: self.changes(id_of(&before), &after),
             before: Some(before),
             after: Some(after),

@@ -21,6 +21,7 @@ pub struct CallFacts {
     #[serde(default)]
     pub confined: bool,
     pub output: String,
+    pub cut: OutputCut,
     /// Both are absent for a call that never began.
     pub before: Option<Snapshot>,
     pub after: Option<Snapshot>,
@@ -30,6 +31,14 @@ pub struct CallFacts {
     pub written: Option<Vec<WrittenFile>>,
     /// Another call that may change files ran at the same time.
     pub overlapped: bool,
+}
+
+/// Which ends of an output the host did not keep.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct OutputCut {
+    pub start: bool,
+    pub end: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -3,7 +3,7 @@
 use tiller_workspace::Snapshot;
 
 use super::line::Step;
-use super::{CallFacts, CallStatus, Span};
+use super::{CallFacts, CallStatus, OutputCut, Span, results};
 use crate::evidence::command::OwnChecks;
 use crate::evidence::history::Evidence;
 use crate::evidence::run::Run;
@@ -20,6 +20,7 @@ pub struct Job {
     before: Snapshot,
     /// Each read gives only what is new.
     output: String,
+    cut: OutputCut,
     /// A call has changed files since it began.
     pub overlapped: bool,
     confined: bool,
@@ -42,11 +43,12 @@ impl Job {
         !self.confined && last.is_some_and(|step| step.is_change && !starts_services(step))
     }
 
-    fn add_output(&mut self, output: &str) {
-        self.output.push_str(output);
+    fn add_output(&mut self, facts: &CallFacts) {
+        self.output.push_str(&facts.output);
         let excess = self.output.len().saturating_sub(KEPT_OUTPUT_BYTES);
         let start = (excess..).find(|at| self.output.is_char_boundary(*at)).unwrap_or(0);
         self.output.drain(..start);
+        self.cut = OutputCut { start: self.cut.start || facts.cut.start || start > 0, end: facts.cut.end };
     }
 }
 
@@ -61,22 +63,24 @@ impl Evidence {
             steps,
             before: before.clone(),
             output: String::new(),
+            cut: OutputCut::default(),
             overlapped: false,
             confined: facts.confined,
         };
-        job.add_output(&facts.output);
+        job.add_output(facts);
         jobs.push(job);
     }
 
     /// The job's runs, once it has ended.
     pub(super) fn read_job(&mut self, id: &str, facts: &CallFacts, after: &Snapshot) -> Vec<Run> {
         let Some(at) = self.live.jobs.iter().position(|job| job.id == id) else { return Vec::new() };
-        self.live.jobs[at].add_output(&facts.output);
+        self.live.jobs[at].add_output(facts);
         if matches!(facts.status, CallStatus::Running | CallStatus::NotRun) {
             return Vec::new();
         }
-        let Job { mut steps, before, output, overlapped, .. } = self.live.jobs.remove(at);
+        let Job { mut steps, before, output, cut, overlapped, .. } = self.live.jobs.remove(at);
         self.shell_at_top().look_inside_script(&mut steps, &output);
+        results::allow_for_cut(&mut steps, cut);
         let span = Span { before: &before, after, overlapped };
         self.runs_of(&steps, span, facts.status, facts.refused, &output, Some(id))
     }

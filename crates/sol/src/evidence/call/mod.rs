@@ -10,7 +10,7 @@ mod script;
 
 use std::collections::BTreeMap;
 
-pub use facts::{CallFacts, CallStatus, ShellLine, WrittenFile};
+pub use facts::{CallFacts, CallStatus, OutputCut, ShellLine, WrittenFile};
 pub(super) use results::results;
 use tiller_gate::GateCall;
 use tiller_shell::ShellDialect;
@@ -154,9 +154,9 @@ impl Evidence {
             Some(line) => self.steps_of(&facts.tool, &facts.agent, line, &facts.output),
             None => Vec::new(),
         };
+        results::allow_for_cut(&mut steps, facts.cut);
         if facts.refused {
-            let of_tool = || Refusal { what: super::redact::path(&facts.tool), purpose: Purpose::Other };
-            record.refused = Some(refusal_of(&steps).unwrap_or_else(of_tool).into());
+            record.refused = self.refusal_in(facts, &steps).map(Into::into);
         }
         let Some((before, after)) = facts.before.as_ref().zip(facts.after.as_ref()) else { return record };
         if facts.status == CallStatus::NotRun {
@@ -210,12 +210,24 @@ impl Evidence {
         StoredCall { disk: Some(change), runs: runs.into_iter().map(Into::into).collect(), ..record }
     }
 
+    fn refusal_in(&self, facts: &CallFacts, steps: &[Step]) -> Option<Refusal> {
+        // Every read of a job that has ended repeats its denial. Only the first finds the job.
+        if let (Some(id), None) = (&facts.job, &facts.shell) {
+            return refusal_of(&self.live.jobs.iter().find(|job| job.id == *id)?.steps);
+        }
+        let of_tool = || Refusal { what: super::redact::path(&facts.tool), purpose: Purpose::Other };
+        Some(refusal_of(steps).unwrap_or_else(of_tool))
+    }
+
     fn follow_shell(&mut self, facts: &CallFacts) {
         let Some(line) = facts.shell.as_ref().filter(|line| line.persistent) else { return };
+        // With no sign of its start or its end, the line went to a command that was waiting for input.
+        let began =
+            facts.status != CallStatus::NotRun && !(facts.status == CallStatus::Unknown && facts.cut.start);
         // The host starts a new shell after one that was cut short.
         if facts.status == CallStatus::CutShort {
             self.live.shell_directories.remove(&facts.agent);
-        } else if facts.status != CallStatus::NotRun && !facts.output.lines().any(is_failed_cd) {
+        } else if began && !facts.output.lines().any(is_failed_cd) {
             let directory = self.shell(&facts.tool, &facts.agent, line).directory_after(&line.line);
             self.live.shell_directories.insert(facts.agent.clone(), directory);
         }

@@ -2,8 +2,8 @@
 
 use tiller_shell::checks::{self, CheckKind, EVERY_PACKAGE, Hollow, Shown, Signs, Via};
 
-use super::CallStatus;
 use super::line::Step;
+use super::{CallStatus, OutputCut};
 use crate::evidence::CheckResult;
 
 /// One result for each step. It means something only for a step that is, or may be named as, a check.
@@ -50,6 +50,16 @@ pub fn results(
         results.push(line.result(step, at < reached, Some(at) < last_trusted, summaries));
     }
     results
+}
+
+/// Keeps an output that the host cut from being read as whole. Only a runner's own last lines answer for all
+/// that came before: a script may have run another suite first.
+pub fn allow_for_cut(steps: &mut [Step], cut: OutputCut) {
+    for step in steps.iter_mut().filter(|_| cut.start || cut.end) {
+        let is_runner = step.command.check.as_ref().is_some_and(|check| check.via == Via::Runner);
+        step.shown =
+            if is_runner && !cut.end { step.shown.clone().through(&["tail".into()]) } else { Shown::Altered };
+    }
 }
 
 /// Drops the rest of `test && more` when the output shows that the tests failed.

@@ -242,6 +242,45 @@ fn a_refusal_blocks_until_it_is_made_up_for() {
 }
 
 #[test]
+fn a_job_that_the_sandbox_denied_is_a_refusal_of_its_command() {
+    let denied = || read_job("bash-1", "").denied_by_sandbox();
+    let mut host = edited();
+    host.runs(start_job("npm test", "bash-1")).runs(denied()).is("BLOCKED").ok("npm test").is("PASS");
+    host.runs(start_job("sleep 9", "bash-2")).runs(denied()).is("PASS");
+}
+
+#[test]
+fn a_summary_in_an_output_that_the_host_cut_answers_only_for_a_runner_whose_end_is_there() {
+    const SUMMARY: &str = "# pass 1\n# fail 0\n# cancelled 0\n# duration_ms 5\n";
+    for (line, without_start) in [("node --test | cat", "PASS"), ("npm test; echo done", "INCOMPLETE")] {
+        let run = || bash(line, SUMMARY);
+        edited().runs(run()).is("PASS");
+        edited().runs(run().without_end()).is("INCOMPLETE");
+        edited().runs(run().without_start()).is(without_start);
+
+        let job = |first: Call| {
+            edited().runs(start_job(line, "bash-1")).runs(first).runs(read_job("bash-1", SUMMARY)).verdict()
+        };
+        assert_eq!(job(job_prints("a\n")), "PASS");
+        assert_eq!(job(job_prints("a\n").without_start()), without_start);
+        assert_eq!(job(job_prints(&"a\n".repeat(70_000))), without_start);
+    }
+    edited().runs(bash("npm test", "").without_start().without_end()).is("PASS");
+}
+
+#[test]
+fn a_line_that_a_prompt_swallowed_does_not_move_the_shell() {
+    let in_shell = |line| Call { persistent: true, ..bash(line, "") };
+    let after = |cd: Call| {
+        let mut host = edited_beside_tests();
+        host.runs(in_shell("cd docs")).runs(cd).runs(in_shell("node --test")).verdict()
+    };
+    let waiting = || in_shell("cd .. && read a").ends(CallStatus::Unknown);
+    assert_eq!(after(waiting()), "PASS");
+    assert_eq!(after(waiting().without_start()), "INCOMPLETE");
+}
+
+#[test]
 fn a_refusal_is_never_read_from_the_output() {
     let words = "Error: the user rejected tool \"bash\"\n[sandbox: file access denied under read-only mode]";
     edited().exits("npm test", 1, words).is("FAIL");
