@@ -9,6 +9,7 @@ import { fixture } from '../support/faults.mjs'
 import { HOST, HOSTS, ON_OLD_HOST } from '../support/home.mjs'
 import { SOL, write } from '../support/sol.mjs'
 import { script } from '../support/tree.mjs'
+import { until } from '../support/until.mjs'
 import { SET_UP, Workload } from '../support/workload.mjs'
 
 const skip = ON_OLD_HOST && 'it needs both hosts'
@@ -69,15 +70,34 @@ describe('after an upgrade, the Sol preset', { skip }, () => {
     assert.ok(!(await presets()).some(({ id }) => id === 'sol'))
   })
 
+  for (const [what, rows, note] of [
+    [
+      'a row of its own that is off',
+      [{ insert: [{ id: 'tiller-preset-sol', name: 'none', disabled: true }] }],
+      /Enable that row/,
+    ],
+    ['no standard preset', [{ id: 'preset-standard', disabled: true }], /Restore that row/],
+  ]) {
+    test(`says why it is not carried to a profile with ${what}, and tries again later`, async () => {
+      await dsh.stop()
+      writeFileSync(inPreset('carried-to.txt'), '')
+      dsh.home.writePatch(rows)
+      await dsh.start()
+      await until('the note', async () => note.test((await dsh.feature('sol')).notes.join()))
+      assert.equal(readFileSync(inPreset('carried-to.txt'), 'utf8'), '')
+    })
+  }
+
   test('keeps each edit that 0.2 can load, and names the others', async () => {
     await dsh.stop()
-    writeFileSync(inPreset('carried-to.txt'), '')
+    dsh.home.writePatch([])
     writeFileSync(inPreset('preset.yml'), 'name: "Sol: mine"\r\n')
     cpSync(fixture('probe-ping.mjs'), inPreset('ping.mjs'))
     const added = '\n- id: ping\n  name: ./ping.mjs\n- id: gone\n  name: ./gone.mjs\n'
     edit(inPreset('agent.cordis.yml'), (text) =>
       `${text}${added}`
         .replace('You are a coding agent', 'You are a careful agent in {{cwd}},')
+        .replace(/(- id: tool-bash\n.*\n).*disabled:.*\n/, '$1')
         .replace(/- id: tool-goal\n.*\n/, '')
         .replace('- id: tool-workflow\n', '$&      disabled: true\n'),
     )
@@ -91,6 +111,9 @@ describe('after an upgrade, the Sol preset', { skip }, () => {
       ),
       [true, true, true, false, false],
     )
+    const bashMayBeOff = /id: tool-bash\n( .*\n)*? +disabled:/
+    assert.match(await pluginsOf('standard'), bashMayBeOff)
+    assert.doesNotMatch(await pluginsOf('sol'), bashMayBeOff)
     assert.equal((await presets()).find(({ id }) => id === 'sol').name, 'Sol: mine')
     assert.match((await dsh.feature('sol')).notes.join(), /without your edits to gone,/)
   })

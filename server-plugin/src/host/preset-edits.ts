@@ -104,7 +104,7 @@ export function editsIn(copy: Plugin[], folder: string, standard: Plugin[]): Edi
   const edited = (theirs: Plugin, ours: Plugin): Plugin => {
     if (theirs.name !== ours.name) return placed(theirs)
     const config = ours.group ? ours.config : { ...Object(ours.config), ...configOn02(theirs) }
-    return { ...ours, ...theirs, config }
+    return { ...ours, disabled: undefined, ...theirs, config }
   }
   const isStandard = (id: string): boolean => flatten(standard).some((one) => one.id === id)
   const editsOf = (theirs: Plugin, parent?: Plugin): Edit[] => {

@@ -21,11 +21,13 @@ declare module './context.ts' {
 const CARRIED_TO = 'carried-to.txt'
 const TRIAL = 'tiller-trial'
 
-export interface Carried {
-  folder: string
-  /** The plugins whose edits this DSH could not load. */
-  lost: string[]
-}
+export type Carried =
+  /** `lost`: the plugins whose edits this DSH could not load. */
+  | { folder: string; lost: string[] }
+  /** The patch has a row for the preset, which has not loaded. */
+  | 'present'
+  /** No row declares the standard preset. */
+  | 'unsupported'
 
 /** Only 0.2 has these. */
 export const CARRYING = ['agentPresets', 'configEditor', 'profileContext'] as const
@@ -40,13 +42,15 @@ export async function carryPresetOver(scope: Carrying, id: string): Promise<Carr
   // A page that is already open asks for its session at once.
   const release = scope.on('connection/request', (_request, _response, next) => carried.then(next, next))
   const outcome = await carried.finally(release)
-  await appendFile(mark, line)
+  // The next start tries again.
+  if (typeof outcome !== 'string') await appendFile(mark, line)
   return outcome
 }
 
 async function carry(scope: Carrying, id: string, folder: string): Promise<Carried | undefined> {
   const presets = scope.agentPresets
   if (await isListed(presets, id)) return undefined
+  if (!(await isListed(presets, STANDARD))) return 'unsupported'
   const { editsIn, readYaml, writeYaml } = await import('./preset-edits.ts')
   const read = async (name: string): Promise<unknown> => readYaml(await readFile(join(folder, name), 'utf8'))
   let plugins = readYaml((await presets.readDocument?.(STANDARD))?.content ?? '') as Plugin[]
@@ -58,12 +62,12 @@ async function carry(scope: Carrying, id: string, folder: string): Promise<Carri
   }
   // 0.1 shows a preset whose metadata cannot be read, under its id.
   const { name = id, description } = Object(await read('preset.yml').catch(() => undefined))
-  await addAsRow(scope, presets, {
+  const added = await addAsRow(scope, presets, {
     id,
     metadata: writeYaml({ name, description }),
     plugins: writeYaml(plugins),
   })
-  return { folder, lost }
+  return typeof added === 'string' ? added : { folder, lost }
 }
 
 async function loads(presets: AgentPresets, plugins: Plugin[]): Promise<boolean> {
