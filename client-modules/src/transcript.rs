@@ -3,6 +3,7 @@
 
 use leptos::prelude::*;
 use serde::Deserialize;
+use tiller_gate::RefusalCause;
 use tiller_sol::SolRecord;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -76,7 +77,11 @@ pub fn notice_row(props: Signal<NoticeRowProps>) -> AnyView {
         if sent.starts_with("[Sol: stopped]") {
             return el("span", "tiller-silent-row", vec![]);
         }
-        let (drawing, sender) = if sent.starts_with("[Sol: ") { (SUN, "Sol") } else { (BRANCH, "") };
+        let (drawing, sender) = match sent.split_once(": ") {
+            Some(("[Sol", _)) => (SUN, "Sol"),
+            Some(("[Tiller", _)) => (LOCK, ""),
+            _ => (BRANCH, ""),
+        };
         let line = vec![text("span", "tiller-typed", sender), text("span", "", summary)];
         el("div", "tiller-command", vec![icon(drawing), above_sent(line, sent), what_was_given(sent)])
     })
@@ -89,18 +94,17 @@ pub struct RefusalRowProps {
     pub text: String,
 }
 
-/// By how the gate begins its refusal.
-fn refusal_title(text: &str) -> Option<&'static str> {
-    match text.split_once(" is read-only, so this ")?.0 {
-        "Plan mode" => Some(t("Refused in Plan", "Plan 模式已拒绝")),
-        "This task" => Some(t("Refused in a read-only task", "只读任务已拒绝")),
-        _ => None,
+fn refusal_title(cause: RefusalCause) -> &'static str {
+    match cause {
+        RefusalCause::Plan => t("Refused in Plan", "Plan 模式已拒绝"),
+        RefusalCause::ReadOnlyTask => t("Refused in a read-only task", "只读任务已拒绝"),
+        RefusalCause::NobodyToAsk => t("Refused, with nobody to ask", "无人可确认，已拒绝"),
     }
 }
 
 #[wasm_bindgen(js_name = isRefusal)]
 pub fn is_refusal(text: &str) -> bool {
-    untrack(|| refusal_title(text)).is_some()
+    RefusalCause::of(text).is_some()
 }
 
 #[wasm_bindgen(js_name = mountRefusalRow)]
@@ -111,7 +115,7 @@ pub fn mount_refusal_row(element: HtmlElement, props: Ts<RefusalRowProps>) -> Re
 pub fn refusal_row(props: Signal<RefusalRowProps>) -> AnyView {
     live(move || {
         let RefusalRowProps { call, text: sent } = &*props.read();
-        let title = refusal_title(sent).unwrap_or_default();
+        let title = RefusalCause::of(sent).map(refusal_title).unwrap_or_default();
         let line = vec![text("span", "tiller-typed", title), text("code", "", call)];
         el("div", "tiller-command tiller-refusal", vec![icon(LOCK), above_sent(line, sent)])
     })

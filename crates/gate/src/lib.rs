@@ -35,6 +35,7 @@ pub use finding::only_reads;
 pub use grant::{GateGrant, GrantRecord};
 pub use project::{project_grants, with_project_grant};
 pub use question::{GateChoice, GateOption, GateQuestion, question};
+pub use refusal::RefusalCause;
 pub use restriction::{GateRestriction, GateRuling};
 pub use run::{EarlierRun, GateRun, how_to_run};
 pub use settle::{GateOutcome, GateReply, settle};

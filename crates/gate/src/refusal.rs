@@ -3,6 +3,30 @@
 use crate::verdict::Doubt;
 use crate::{CallEffect, Finding, GateRequest, GateRestriction};
 
+/// Why the gate refused a call of its own accord. The person needs no telling of what they declined, nor of a
+/// stop, which ends the turn with its reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefusalCause {
+    Plan,
+    ReadOnlyTask,
+    NobodyToAsk,
+}
+
+impl RefusalCause {
+    /// By how the refusal begins. Logs keep the words, so earlier ones must stay known.
+    pub fn of(refusal: &str) -> Option<Self> {
+        let (tool, rest) = refusal.split_once(" call ")?;
+        if tool.starts_with("Plan mode is read-only, so this ") {
+            Some(Self::Plan)
+        } else if tool.starts_with("This task is read-only, so this ") {
+            Some(Self::ReadOnlyTask)
+        } else {
+            (tool.starts_with("This ") && rest.contains("It needs the user's approval"))
+                .then_some(Self::NobodyToAsk)
+        }
+    }
+}
+
 pub(crate) fn forbidden(request: &GateRequest, finding: &Finding) -> String {
     if let Some(reason) = request.stop() {
         return reason.into();
@@ -112,4 +136,37 @@ fn way_out(request: &GateRequest) -> String {
     let mut ways: Vec<_> = ways.collect();
     ways.dedup();
     ways.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use tiller_config::Lang;
+
+    use super::*;
+    use crate::GateCall;
+
+    #[test]
+    fn every_refusal_that_the_person_did_not_make_is_known_by_its_words() {
+        let review = GateRestriction::ReadOnly { way_out: String::new() };
+        let causes = [(GateRestriction::Plan, RefusalCause::Plan), (review, RefusalCause::ReadOnlyTask)];
+        for ((restriction, cause), delegated) in causes.iter().flat_map(|it| [(it, false), (it, true)]) {
+            let call =
+                GateCall { tool: "bash".into(), input: Some("git push".into()), ..GateCall::default() };
+            let restrictions = vec![restriction.clone()];
+            let request = GateRequest { call, restrictions, delegated, ..GateRequest::default() };
+            let (_, finding) = request.weigh(Lang::En);
+            assert_eq!(RefusalCause::of(&forbidden(&request, &finding)), Some(*cause));
+            for (doubt, cause) in [
+                (Doubt::Effect, *cause),
+                (Doubt::Guess, *cause),
+                (Doubt::Risk, RefusalCause::NobodyToAsk),
+                (Doubt::Unconfined, RefusalCause::NobodyToAsk),
+            ] {
+                assert_eq!(RefusalCause::of(&unattended(&request, &finding, doubt)), Some(cause));
+                assert_eq!(RefusalCause::of(&declined(&request, doubt)), None);
+            }
+            assert_eq!(RefusalCause::of(&answered_in_words(&request, &forbidden(&request, &finding))), None);
+            assert_eq!(RefusalCause::of(&dismissed(&request)), None);
+        }
+    }
 }

@@ -7,6 +7,7 @@ import { parentOf } from '../host/lineage.ts'
 import { requireMethods } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import type { ToolExecution } from '../host/tools.ts'
+import { readerLang } from '../runtime/lang.ts'
 import { admit, lastWord } from './admit.ts'
 import { sources } from './request.ts'
 import { confinedCall, runAdmitted } from './run.ts'
@@ -40,7 +41,7 @@ export function restrict(scope: Scope<'tools'>, source: RestrictionSource): void
     if (!call || !note) return next()
     // Or the other source's hook would add it again.
     call.note = undefined
-    return withNote(exec, result, await next(), note)
+    return withNote(exec, result, await next(), note, readerLang(scope))
   })
   // Learns a child's parent while the parent is certain to be loaded.
   scope.on('agent/created', ({ agent }) => void parentOf(scope, agent))
