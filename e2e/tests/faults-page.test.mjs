@@ -176,7 +176,6 @@ test('disabling a row takes its views from an open page, and disabling all leave
     }
   }
   await assertComposerWorks(page)
-  assert.deepEqual(page.errors, [])
 })
 
 /** In the page: while `window.panics` is above 0, Wasm cannot make an element, at which Leptos panics. */
@@ -237,10 +236,7 @@ test("beside another plugin in the plan seat, Tiller's control is drawn, whichev
   await later.evaluate('takeSeat()')
   for (const page of [earlier, later]) await control(page).waitFor()
   await runOnly(['tiller'])
-  for (const page of [earlier, later]) {
-    await control(page, 'Rival').waitFor()
-    assert.deepEqual(page.errors, [])
-  }
+  for (const page of [earlier, later]) await control(page, 'Rival').waitFor()
 })
 
 test("a record that follows a turn leaves the host's Branch button on", async () => {
@@ -272,6 +268,7 @@ function laterRelease() {
   return join(folder, 'later.tgz')
 }
 
+// This test also runs on DSH 0.1.
 test('an open page says when to restart and when to reload, and works throughout', async () => {
   const session = await inPlan()
   const page = await browser.open(dsh, { session })

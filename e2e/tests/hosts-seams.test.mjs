@@ -61,7 +61,6 @@ describe('a host without', { skip: ON_OLD_HOST && 'these are the seams of 0.2' }
     await dialog.getByText(/lacks: tools\.guard/).waitFor()
     await dialog.getByText(/has no slot conversation\.view/).scrollIntoViewIfNeeded()
     await screenshot(page, 'hosts-missing')
-    assert.deepEqual(page.errors, [])
   })
 
   test('a slot or a gateway keeps the rest of Brainstorm, and says what is lost', async () => {

@@ -42,6 +42,7 @@ const dsh = useDsh({
 
 const profile = (name, ...path) => join(dsh.home.path, 'profiles', name, ...path)
 
+// This test also runs on DSH 0.1.
 test('installed from git, twice, with no Rust, every feature is on once', async () => {
   const { features } = await dsh.tiller('status', { lang: 'en' })
   assert.deepEqual(

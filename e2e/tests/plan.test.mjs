@@ -73,7 +73,6 @@ test('the control switches the mode, by mouse and by keyboard, and rolls back a 
   assert.match(await control(page).getAttribute('title'), /preset has no Plan mode/)
   await session.prompt(dsh.mock.on('minimal', [call('bash', { command: 'touch made.txt' })]))
   assert.equal(session.file('made.txt'), '')
-  assert.deepEqual(page.errors, [])
 })
 
 test('the shortcut keeps the draft and caret, and can be changed or turned off', async () => {

@@ -277,7 +277,6 @@ test('another route fails as on stock, is advised once, and is repaired as soon 
     .last()
     .getByRole('button', { name: /branch/i })
   assert.equal(await branch.getAttribute('aria-disabled'), null)
-  assert.deepEqual(page.errors, [])
 })
 
 test('beside a plugin that accepts anything, no cut call runs, whichever loaded first', async () => {

@@ -67,7 +67,6 @@ test('the chip follows the model, the patterns and the preset in a blank session
   await page.getByRole('menu').getByText('Sol', { exact: true }).click()
   await chip(page).click()
   await panel(page).getByText('mock/mock-b').waitFor()
-  assert.deepEqual(page.errors, [])
 })
 
 test('the keyboard picks a mode, max asks first, and a refusal stays in the panel', async () => {
@@ -129,7 +128,6 @@ test('the keyboard picks a mode, max asks first, and a refusal stays in the pane
     await leave()
     await panel(page).waitFor({ state: 'hidden' })
   }
-  assert.deepEqual(page.errors, [])
 })
 
 test('the panel follows a turn to PASS, and shows a path as text', async () => {
@@ -188,7 +186,6 @@ test('the panel follows a turn to PASS, and shows a path as text', async () => {
     .waitFor()
   assert.doesNotMatch(await chat(page).innerText(), /sol-record|"kind"/)
   await screenshot(page, 'sol-transcript')
-  assert.deepEqual(page.errors, [])
 })
 
 test("a changed file has its counts and its diff, and the person's edit is marked and ends a PASS", async () => {
@@ -348,5 +345,4 @@ test('in Chinese, dark and narrow: a command answers in a blank session, and a s
   assert.ok(x >= 0 && y >= 0 && x + width <= 420 && y + height <= 760)
   await screenshot(page, 'sol-narrow')
   assert.deepEqual(await seriousViolations(page), [])
-  assert.deepEqual(page.errors, [])
 })

@@ -1,4 +1,5 @@
 // Uses every feature by playing the demo's story, then takes the process and the bundle away.
+// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::process::{Run, step};
 use crate::tools::Tools;
@@ -13,6 +13,8 @@ const WASM_CRATES: [&str; 2] = ["tiller-server", "tiller-client"];
 
 /// The line that a test file holds if it runs on both hosts: each feature's main job, and each seam that differs.
 const ALSO_ON_OLD_HOST: &str = "// Also runs on DSH 0.1.";
+/// The line above one such test, in a file that is too slow to run twice.
+const CASE_ON_OLD_HOST: &str = "// This test also runs on DSH 0.1.";
 
 pub fn native(tools: &Tools) -> Result<()> {
     step("Format");
@@ -49,12 +51,27 @@ pub fn old_host_files() -> Result<Vec<String>> {
     Ok(test_files(&[])?.into_iter().filter(|path| fs::read_to_string(path).is_ok_and(is_marked)).collect())
 }
 
-pub fn browser_tests(mut node: Command, name: Option<&str>, files: &[String]) -> Result<()> {
+/// A pattern for the name of each marked test, and the files that hold them.
+pub fn old_host_cases() -> Result<(Vec<String>, Vec<String>)> {
+    let (mut names, mut files) = (Vec::new(), Vec::new());
+    for path in test_files(&[])? {
+        for below in fs::read_to_string(&path)?.split(CASE_ON_OLD_HOST).skip(1) {
+            let name = below.trim_start().strip_prefix("test('").and_then(|rest| rest.split('\'').next());
+            let name = name.with_context(|| format!("in {path}, test('… must follow {CASE_ON_OLD_HOST}"))?;
+            names.push(name.replace(|c: char| c.is_ascii_punctuation(), "."));
+            files.push(path.clone());
+        }
+    }
+    files.dedup();
+    Ok((names, files))
+}
+
+pub fn browser_tests(mut node: Command, names: &[String], files: &[String]) -> Result<()> {
     ensure!(!files.is_empty(), "no file in e2e/tests matches");
     // Each file runs a DSH, and most a browser too; both wait much of the time.
     let at_once = std::thread::available_parallelism()?.get().min(6);
     node.args(["--test", "--test-reporter=spec", "--test-force-exit", "--test-timeout=900000"]);
     node.arg(format!("--test-concurrency={at_once}"));
-    node.args(name.map(|name| format!("--test-name-pattern={name}")));
+    node.args(names.iter().map(|name| format!("--test-name-pattern={name}")));
     node.args(files).run()
 }

@@ -14,21 +14,8 @@ const PACKAGE: &str = "@deepseek-ai/dsh";
 const OLD_PINS: &str = "e2e/hosts/0.1";
 const NEW_PINS: &str = "e2e/hosts/0.2";
 
-/// The pinned hosts, each as the folder that holds its `node_modules`.
-pub struct Hosts {
-    /// 0.1, from npm.
-    pub old: PathBuf,
-    /// 0.2, which is pinned for Linux x64 only.
-    pub new: Option<PathBuf>,
-}
-
-impl Hosts {
-    pub fn install(tools: &Tools) -> Result<Self> {
-        Ok(Self { old: install_old(tools)?, new: install_new(tools)? })
-    }
-}
-
 /// Installs one host: `0.1` or `0.2` for a pinned one, any other version from npm, or by default the newest pinned.
+/// Gives the folder that holds its `node_modules`.
 pub fn install(tools: &Tools, version: Option<&str>) -> Result<PathBuf> {
     match version {
         None => install_new(tools)?.map_or_else(|| install_old(tools), Ok),
@@ -38,7 +25,7 @@ pub fn install(tools: &Tools, version: Option<&str>) -> Result<PathBuf> {
     }
 }
 
-fn install_old(tools: &Tools) -> Result<PathBuf> {
+pub fn install_old(tools: &Tools) -> Result<PathBuf> {
     let folder = root().join(OLD_PINS);
     tools.install_packages(&folder)?;
     Ok(folder)

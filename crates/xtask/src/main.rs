@@ -16,7 +16,6 @@ use std::process::{Command, ExitCode};
 use anyhow::{Result, bail};
 
 use crate::bundle::{Build, Part};
-use crate::host::Hosts;
 use crate::process::{Run, step};
 use crate::tools::Tools;
 
@@ -87,23 +86,26 @@ fn run(mut args: Args) -> Result<()> {
             let name = args.value("--name")?;
             let tools = Tools::with_browser()?;
             tools.ensure_runners()?;
-            Hosts::install(&tools)?;
-            checks::browser_tests(stage(&tools)?, name.as_deref(), &checks::test_files(&args.0)?)?;
+            // The test of an upgrade begins on it.
+            host::install_old(&tools)?;
+            checks::browser_tests(stage(&tools)?, name.as_slice(), &checks::test_files(&args.0)?)?;
         }
         "test" => {
             let tools = Tools::with_browser()?;
             tools.ensure_runners()?;
             // First, so that a version which cannot be installed costs no wait.
             let host = host::install(&tools, dsh.as_deref())?;
-            let pinned = Hosts::install(&tools)?;
+            let old = host::install_old(&tools)?;
             checks::native(&tools)?;
             bundle::pack(&tools, build)?;
             checks::types(&tools)?;
             step("Tests in DSH and Chromium");
-            checks::browser_tests(node_on(&tools, &host), None, &checks::test_files(&[])?)?;
-            if dsh.is_none() && pinned.new.is_some() {
+            checks::browser_tests(node_on(&tools, &host), &[], &checks::test_files(&[])?)?;
+            if dsh.is_none() && host != old {
                 step("The main tests again, in DSH 0.1");
-                checks::browser_tests(node_on(&tools, &pinned.old), None, &checks::old_host_files()?)?;
+                checks::browser_tests(node_on(&tools, &old), &[], &checks::old_host_files()?)?;
+                let (names, files) = checks::old_host_cases()?;
+                checks::browser_tests(node_on(&tools, &old), &names, &files)?;
             }
         }
         _ => bail!("there is no task \"{task}\"\n\n{USAGE}"),
