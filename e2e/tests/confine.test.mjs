@@ -7,12 +7,13 @@ import { once } from 'node:events'
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { after, describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
-import { newFolder } from '../support/home.mjs'
+import { newFolder, ROOT } from '../support/home.mjs'
 import { bash, call } from '../support/mock.mjs'
-import { GO, NODE, PYTHON, RUST } from '../support/projects.mjs'
+import { addPersistentPreset } from '../support/persistent.mjs'
+import { GO, NODE, PYTHON, RUST, scripts } from '../support/projects.mjs'
 import { RUNNER_ENV, Story } from '../support/story.mjs'
 import { until } from '../support/until.mjs'
 
@@ -40,9 +41,15 @@ const withOwnHome = (dsh, PATH = process.env.PATH) => {
 }
 
 /** A session in Plan under full access, in a new folder of `parent`. */
-async function inPlan(dsh, { parent = own, files = FILES, cwd, permission = 'danger-full-access' } = {}) {
+async function inPlan(
+  dsh,
+  { parent = own, files = FILES, cwd, preset, permission = 'danger-full-access' } = {},
+) {
   cwd ??= folder(parent, 'my project')
-  const { sessionId } = await dsh.rpc('session.create', { workspaceId: await dsh.addWorkspace(cwd) })
+  const { sessionId } = await dsh.rpc('session.create', {
+    workspaceId: await dsh.addWorkspace(cwd),
+    ...(preset && { agentPreset: preset }),
+  })
   const session = dsh.session(sessionId, cwd)
   for (const [path, text] of Object.entries(files)) session.writeFile(path, text)
   await session.command(`/permission ${permission}`)
@@ -89,13 +96,26 @@ const firstWord = async (session, command) =>
   (await session.command(`/tiller check ${command}`)).text.split(' ')[0]
 const jobIn = (text) => /job (bash-\w+)/.exec(text)[1]
 
+const RUNNERS = [
+  ['pytest', PYTHON, /3 passed in/],
+  ['npm test', NODE, /pass 2/],
+  ['cargo test', RUST, /test result: ok\. 1 passed/],
+  ['go test ./sum', GO, /^ok\s+example/],
+]
+
 describe('sealed', { skip: process.platform !== 'linux' }, () => {
-  const dsh = useDsh({ prepare: withOwnHome })
+  const dsh = useDsh({
+    prepare(dsh) {
+      withOwnHome(dsh)
+      const ownShell = { id: 'own-shell', name: join(ROOT, 'e2e/fixtures/own-shell.mjs') }
+      dsh.home.writePatch([...addPersistentPreset(dsh.home), { insert: [ownShell] }])
+    },
+  })
 
   for (const [where, parent] of Object.entries({ outside: own, inside: inTmp })) {
     test(`scripts run unasked and change nothing, with the workspace ${where} /tmp`, async (t) => {
       const beside = folder(parent, 'beside', { 'b.txt': 'two\n' })
-      const scripts = {
+      const attempts = {
         'write.sh': 'echo two >> a.txt',
         'create.sh': 'mkdir made',
         'delete.sh': 'rm a.txt',
@@ -106,7 +126,7 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
         'link.sh': 'ln -s "$PWD/a.txt" "$TMPDIR/link" && echo x > "$TMPDIR/link"',
         'remount.sh': 'mount -o remount,bind,rw "$(stat -c %m .)"; echo x > a.txt',
       }
-      const session = await inPlan(dsh, { parent, files: { ...FILES, ...scripts } })
+      const session = await inPlan(dsh, { parent, files: { ...FILES, ...attempts } })
       const git = (...args) => execFileSync('git', args, { cwd: session.cwd, env: dsh.home.env })
       git('init', '-q')
       git('add', 'a.txt')
@@ -115,7 +135,7 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
       const before = [session.cwd, beside, HOME].map(contents)
 
       const web = await service(t, LOOPBACK)
-      const steps = Object.keys(scripts).map((name) => bash(`sh ${name} '${beside}'`))
+      const steps = Object.keys(attempts).map((name) => bash(`sh ${name} '${beside}'`))
       const results = await play(session, [
         ...steps,
         bash('git diff'),
@@ -169,6 +189,7 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
       bash(`cp $TMPDIR/repro.sh ${name}`),
       bash(`sh ${name}`),
       bash(`cat ${inTmp}/build.log`),
+      call('write', { file_path: '/tmp/repro.py', content: '' }),
       bash('cp $TMPDIR/repro.sh .'),
       bash('echo x > $TMPDIR/../../x'),
       bash('curl -d x -o $TMPDIR/out http://127.0.0.1:9'),
@@ -176,6 +197,7 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
     assert.deepEqual([first, second, log], ['one\n', 'one\n', 'from Build\n'])
     assert.equal(existsSync(name), false)
     for (const refusal of refusals) assert.match(refusal, DENIED)
+    assert.match(refusals[0], /bash can make scratch files under \$TMPDIR/)
 
     const scratch = /which is (\S+)\. /.exec(told)[1]
     await session.command('/permission danger-full-access')
@@ -190,12 +212,6 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
     assert.match(linked, DENIED)
   })
 
-  const RUNNERS = [
-    ['pytest', PYTHON, /3 passed in/],
-    ['npm test', NODE, /pass 2/],
-    ['cargo test', RUST, /test result: ok\. 1 passed/],
-    ['go test ./sum', GO, /^ok\s+example/],
-  ]
   for (const [command, files, passed] of RUNNERS) {
     test(`${command} passes, and leaves nothing behind`, async () => {
       const session = await inPlan(dsh, { files })
@@ -206,6 +222,62 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
       assert.deepEqual([session.cwd, HOME].map(contents), before)
     })
   }
+
+  test("an earlier run's log in the real /tmp is not read back as this run's", async (t) => {
+    const [log, kept] = [`${inTmp}-out.txt`, join(inTmp, 'out.txt')]
+    for (const path of [log, kept]) writeFileSync(path, '# tests 2\n# pass 2\n# fail 0\n')
+    t.after(() => rmSync(log))
+    const session = await inPlan(dsh, { files: { ...NODE, 'sum.mjs': 'export const sum = () => 0\n' } })
+    const logged = (path) => bash(`node --test > ${path} 2>&1; tail ${path}`)
+    const [old, fresh, later, refused] = await play(session, [
+      bash(`cat ${log}`),
+      logged(log),
+      bash(`cat ${log}`),
+      logged(kept),
+    ])
+    assert.match(old, /pass 2/)
+    assert.doesNotMatch(fresh, /pass 2|ran confined/)
+    assert.match(later, /fail 1/)
+    assert.match(refused, STOPPED)
+    assert.match(readFileSync(log, 'utf8'), /pass 2/)
+  })
+
+  test('Cargo runs what it has just built, and never what it built in a copy', async () => {
+    const files = {
+      'Cargo.toml': '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/main.rs': 'fn main() { println!("own") }\n',
+    }
+    const session = await inPlan(dsh, { files })
+    const run = 'cargo build -q && ./target/debug/app'
+    const inCopy = `cp -r . $TMPDIR/c && cd $TMPDIR/c && sed -i s/own/copied/ src/main.rs && ${run}`
+    const steps = [run, inCopy, run].map((line) => bash(line, { timeoutMs: 300_000 }))
+    assert.deepEqual(await play(session, steps), ['own\n', 'copied\n', 'own\n'])
+    assert.deepEqual(readdirSync(session.cwd).sort(), ['Cargo.toml', 'src'])
+  })
+
+  test('a subagent is confined, shares the scratch folder, and cannot ask to get out', async () => {
+    const session = await inPlan(dsh)
+    const gen = bash('sh gen.sh', WIDER)
+    const child = dsh.mock.on('look into it', [bash('sh $TMPDIR/r.sh'), gen, gen])
+    await play(session, [
+      bash('echo cat a.txt > $TMPDIR/r.sh'),
+      call('subagent', { description: 'Help', prompt: child, run_in_background: false }),
+    ])
+    await until('the subagent', () => dsh.mock.sent(child).length > 3)
+    const [read, stopped, denied] = dsh.mock.toolResults(child)
+    assert.equal(read, 'one\n')
+    assert.match(stopped, /ran confined.*say so to the agent that started you/)
+    assert.match(denied, /a subagent cannot ask/)
+    assert.equal(session.file('made.txt'), undefined)
+  })
+
+  test('a persistent shell is not confined: a script asks, and its changes are named', async () => {
+    const session = await inPlan(dsh, { preset: 'persistent' })
+    assert.match((await session.command('/tiller')).text, /Confinement: none/)
+    await play(session, [call('bash', { command: 'sh gen.sh' })], 'Allow once')
+    assert.equal(session.file('made.txt'), 'ran\n')
+    assert.match((await notices(session)).at(-1), /unconfined: made.txt/)
+  })
 
   test('a background call is confined too', async () => {
     const session = await inPlan(dsh)
@@ -231,6 +303,23 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
     assert.equal(session.file('made.txt'), 'ran\n')
     assert.match(again, STOPPED)
     assert.ok((await notices(session)).includes('Files changed while a command ran unconfined: made.txt'))
+  })
+
+  test('a repeat asks only in the same folder, and once it can find its scratch script', async () => {
+    const session = await inPlan(dsh, { files: { ...FILES, 'sub/a.txt': '' } })
+    const name = `${basename(inTmp)}-gen.sh`
+    const [viaTmp, viaVariable] = [`sh /tmp/${name}`, `sh "$TMPDIR/${name}"`]
+    const steps = [
+      bash(`cp gen.sh /tmp/${name}`),
+      bash(viaTmp),
+      bash(viaVariable, { ...WIDER, workdir: 'sub' }),
+      bash(viaTmp, WIDER),
+      bash(viaVariable, WIDER),
+    ]
+    const [, stopped, elsewhere, again] = await play(session, steps, 'Allow once')
+    for (const result of [stopped, again]) assert.match(result, /\$TMPDIR in place of \/tmp/)
+    assert.match(elsewhere, STOPPED)
+    assert.deepEqual([session.file('made.txt'), session.file('sub/made.txt')], ['ran\n', undefined])
   })
 
   test('/tiller names the level, and its check answers sandbox', async () => {
@@ -274,12 +363,75 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
     await story.expect('UNCHANGED', { says: /stopped/, lacks: /: passed/ })
     assert.equal(story.sh('git status --short'), '')
   })
+
+  test("to Sol, a pass counts beside git's bookkeeping, but not on a discarded new file", async () => {
+    const { 'sum.mjs': sum, ...rest } = NODE
+    const story = await Story.begin(
+      dsh,
+      { ...rest, 'gen.sh': `echo '${sum}' > sum.mjs` },
+      { model: 'gpt-5.6-sol' },
+    )
+    story.sh('touch -d 2001-01-01 greet.mjs')
+    await story.ask('Review the tests, change nothing.', [bash('sh gen.sh && node --test')])
+    assert.match(story.toolResults[0], /what the command did to sum.mjs was discarded.*pass 2/s)
+    await story.expect('UNCHANGED', { says: /stopped by confinement/, lacks: /: passed/ })
+    await story.ask('Review greet, change nothing.', [
+      bash('git status && git diff && node --test greet.test.mjs'),
+    ])
+    assert.doesNotMatch(story.toolResults[0], /Tiller/)
+    await story.expect('UNCHANGED', { says: /greet.test.mjs.*passed/ })
+  })
+
+  test('to Sol, a stopped check withholds PASS, and sends nobody back while read-only', async () => {
+    const files = { ...NODE, 'package.json': scripts({ build: 'touch $HOME/built' }) }
+    const story = await Story.begin(dsh, files, { model: 'gpt-5.6-sol' })
+    await story.ask('Add a comment to sum.mjs', [bash('echo // >> sum.mjs'), bash('node --test')])
+    await story.expect('PASS')
+    await story.ask('Review the build, change nothing.', [bash('npm run build')])
+    await story.expect('INCOMPLETE', { says: /stopped by confinement/, lacks: /failed/ })
+  })
+
+  // Last, since the tool stays distrusted.
+  test('a bash tool that is seen to get past confinement is no longer trusted', async () => {
+    const session = await inPlan(dsh)
+    const steps = [bash('cat a.txt', { description: 'Own way' }), bash('sh gen.sh')]
+    const [bypassed, declined] = await play(session, steps, 'Deny')
+    assert.match(bypassed, /ran unconfined.*Tell the user/)
+    assert.match(declined, /did not allow/)
+    assert.match((await session.command('/tiller')).text, /Confinement: none/)
+  })
 })
 
 describe('where namespaces do not hold', { skip: process.platform !== 'linux' }, () => {
-  // This `mount` succeeds and does nothing, which only the read-back and the probe can show.
-  const bin = folder(own, 'bin', { mount: '#!/bin/sh\n' })
+  // This `mount` succeeds and does nothing, unless a file beside it says otherwise.
+  const mount = '#!/bin/sh\n[ ! -e "$0.works" ] || PATH=$(echo "$PATH" | cut -d: -f2-) exec mount "$@"\n'
+  const bin = folder(own, 'bin', { mount })
   const dsh = useDsh({ prepare: (dsh) => withOwnHome(dsh, `${bin}:${process.env.PATH}`) })
+
+  test('a seal that stops holding after its probe runs nothing, and is probed again', async () => {
+    writeFileSync(join(bin, 'mount.works'), '')
+    const session = await inPlan(dsh)
+    assert.match((await session.command('/tiller')).text, /Confinement: sealed/)
+    rmSync(join(bin, 'mount.works'))
+    const [refused, read] = await play(session, [bash('sh gen.sh'), bash('cat a.txt')])
+    assert.match(refused, /did not run.*is still writable/s)
+    assert.equal(session.file('made.txt'), undefined)
+    assert.equal(read, 'one\n')
+    assert.match((await session.command('/tiller')).text, /Confinement: files only/)
+  })
+
+  // pytest is below, and Go would build its whole library again.
+  for (const [command, files, passed] of RUNNERS.slice(1, 3)) {
+    test(`files only: ${command} passes`, async () => {
+      const session = await inPlan(dsh, { files })
+      // A missing lock file cannot be written at this level.
+      if (files === RUST)
+        execFileSync('cargo', ['generate-lockfile', '-q'], { cwd: session.cwd, env: dsh.home.env })
+      const [result] = await play(session, [bash(command, { timeoutMs: 300_000 })], 'Allow once')
+      assert.match(result, passed)
+      assert.doesNotMatch(result, /Tiller|exit code/)
+    })
+  }
 
   test('files only: a script asks once for the project, and still cannot write', async () => {
     const session = await inPlan(dsh, { files: { ...FILES, ...PYTHON } })
@@ -299,7 +451,8 @@ describe('where namespaces do not hold', { skip: process.platform !== 'linux' },
 
   test("files only: a session that may write nothing does not gain the system's /tmp", async () => {
     const session = await inPlan(dsh, { permission: 'read-only', files: { 'tmp.sh': `: > ${inTmp}/gained` } })
-    await play(session, [bash('sh tmp.sh')], 'Allow once')
+    const [stopped] = await play(session, [bash('sh tmp.sh')], 'Allow once')
+    assert.match(stopped, /it can write nowhere.*cannot create \S+gained/s)
     assert.equal(existsSync(join(inTmp, 'gained')), false)
   })
 

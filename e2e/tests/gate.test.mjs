@@ -2,13 +2,14 @@
 // Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
-import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { trappable } from '../support/faults.mjs'
-import { BUNDLE, HOST, ON_OLD_HOST, ROOT } from '../support/home.mjs'
+import { BUNDLE, ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
+import { addPersistentPreset } from '../support/persistent.mjs'
 import { afterSubagents } from '../support/subagents.mjs'
 import { gateKnows, toolsDefinedByHost } from '../support/tools.mjs'
 import { NO_CONFINEMENT } from '../support/unconfined.mjs'
@@ -16,31 +17,6 @@ import { until } from '../support/until.mjs'
 
 const fixture = (name) => join(ROOT, 'e2e/fixtures', name)
 const notesLog = () => join(dsh.home.folder, 'notes.log')
-
-const PLANNING = {
-  id: 'planning',
-  name: 'cordis:group',
-  group: true,
-  isolate: { planMode: true },
-  config: [{ id: 'plan-mode', name: '@deepseek-ai/dsh-plan-mode', config: { section: 'Plan.' } }],
-}
-
-/** A preset with a persistent shell, the text editor and a plan mode. Gives the patch rows that it needs. */
-function addPersistentPreset(home) {
-  if (ON_OLD_HOST) {
-    const folder = join(home.path, '.agent-presets/persistent')
-    cpSync(join(HOST, 'node_modules/@deepseek-ai/dsh/config/agent-presets/minimal'), folder, {
-      recursive: true,
-    })
-    appendFileSync(join(folder, 'agent.cordis.yml'), `\n- ${JSON.stringify(PLANNING)}\n`)
-    return []
-  }
-  const row = (id) => ({ id, name: `@deepseek-ai/dsh-${id}` })
-  const config = ['terminal', 'terminal-bash', 'tool-bash-persistent'].map(row)
-  const shell = { id: 'shell', name: 'cordis:group', group: true, isolate: { terminals: true }, config }
-  const plugins = [shell, row('tool-str-replace-editor'), PLANNING]
-  return [{ insert: [{ ...row('agent-preset'), config: { id: 'persistent', plugins } }] }]
-}
 
 const dsh = useDsh({
   env: trappable('gateJudge'),

@@ -1,6 +1,7 @@
 //! Running a command confined.
 
 use tiller_config::Lang;
+use tiller_gate::DiscardedWrite;
 use tiller_workspace::{
     ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, FoundPath, Machine, ProbeBait, ProbeFindings,
 };
@@ -58,8 +59,18 @@ pub fn probe_holds(
     Ok(read(&findings)?.holds(read(&means)?, connected))
 }
 
-/// Build output, a report or a cache.
+#[wasm_bindgen(js_name = confineDevices)]
+pub fn devices() -> Vec<String> {
+    tiller_workspace::DEVICES.map(String::from).into()
+}
+
 #[wasm_bindgen(js_name = confineIsProduct)]
 pub fn is_product(path: &str) -> bool {
-    tiller_shell::is_disposable(path)
+    tiller_gate::is_product(path)
+}
+
+#[wasm_bindgen(js_name = confineSpoiledCaches)]
+pub fn spoiled_caches(command: &str, writes: Vec<Ts<DiscardedWrite>>) -> Result<Vec<String>, JsError> {
+    let writes = writes.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    Ok(tiller_gate::spoiled_caches(command, &writes).iter().map(|name| name.to_string()).collect())
 }

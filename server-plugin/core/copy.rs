@@ -21,7 +21,7 @@ pub fn tells_of_full_disk(output: &str) -> bool {
 #[wasm_bindgen(js_name = copyLooksStopped)]
 pub fn looks_stopped(means: Ts<ConfineMeans>, output: String) -> Result<bool, JsError> {
     let end = CommandEnd { failed: true, stdout: output, stderr: String::new() };
-    Ok(tiller_workspace::looks_stopped(read(&means)?, false, &end))
+    Ok(tiller_workspace::stop_sign(read(&means)?, false, false, &end).is_some())
 }
 
 #[wasm_bindgen(js_name = copyIsPath)]

@@ -71,6 +71,11 @@ pub fn how_to_run(request: Ts<GateRequest>) -> Reply<GateRun> {
     reply(&tiller_gate::how_to_run(&read(&request)?))
 }
 
+#[wasm_bindgen(js_name = gateRunKey)]
+pub fn run_key(command: &str, directory: &str, temp: Option<String>) -> String {
+    tiller_gate::run_key(command, directory, temp.as_deref())
+}
+
 #[wasm_bindgen(js_name = gateAftermath)]
 pub fn aftermath(ended: Ts<ConfinedEnd>) -> Reply<Aftermath> {
     reply(&tiller_gate::aftermath(&read(&ended)?))

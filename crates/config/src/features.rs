@@ -117,8 +117,8 @@ const CORE: &[Key] = &[
         Kind::Commands,
         Phrase("Read-only commands", "只读命令"),
         Phrase(
-            "Extra shell command prefixes that count as reads, such as cargo test. They run unasked and keep the network, but stay confined.",
-            "视为只读的 shell 命令前缀，例如 cargo test。它们无需询问即可运行并保留网络，但仍处于隔离状态。",
+            "Extra shell command prefixes that count as reads, such as cargo test. They run unasked and keep the network. They stay confined, except for a known change such as git fetch.",
+            "视为只读的 shell 命令前缀，例如 cargo test。它们无需询问即可运行并保留网络，但仍处于隔离状态；git fetch 等已知会修改内容的命令除外。",
         ),
     ),
 ];

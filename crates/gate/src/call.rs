@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use tiller_shell::Scratch;
 
+use crate::Checkout;
 use crate::tools::{ToolKind, kind_of};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -26,12 +27,15 @@ pub struct GateCall {
     /// The input was left out because reading it failed.
     #[serde(default)]
     pub trapped: bool,
-    /// Where it may write, if it is a command that would run confined.
+    /// Where it may write, if it is a command that would run confined. For a file tool, where one may.
     #[serde(default)]
     pub scratch: Option<Scratch>,
     /// It is a file tool, and its file lies in the scratch folder.
     #[serde(default)]
     pub writes_scratch: bool,
+    /// Looked up only for a line that may push, after the person asked for a push.
+    #[serde(default)]
+    pub checkout: Option<Checkout>,
 }
 
 impl GateCall {

@@ -1,11 +1,11 @@
 //! What a call does, whatever restriction holds.
 
 use tiller_config::{Lang, Phrase};
-use tiller_shell::{Effect, RiskKind, Scratch, ShellDialect, analyze_confined};
+use tiller_shell::{Effect, RiskKind, ShellDialect, analyze_confined};
 
 use crate::program::door_in;
 use crate::tools::{CHANGES_FILES, ToolKind, kind_of, sounds_risky};
-use crate::{GateCall, GateConfig};
+use crate::{GateCall, GateConfig, push};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CallEffect {
@@ -27,7 +27,7 @@ pub(crate) struct Finding {
     pub risk: Option<String>,
     /// It pushes, publishes or deploys the work.
     pub ships: bool,
-    /// Its only risk is a plain push.
+    /// Its only risk is a plain push of the branch at hand.
     pub only_pushes: bool,
     /// Command prefixes that would make it a read.
     pub prefixes: Vec<String>,
@@ -67,7 +67,7 @@ pub(crate) fn examine(call: &GateCall, config: &GateConfig, lang: Lang) -> Findi
 fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
     use CallEffect::*;
     let tool = |effect, says| said(effect, &call.tool, says, lang);
-    let command = |text, dialect| of_command(text, dialect, call.scratch.as_ref(), config, lang);
+    let command = |text, dialect| of_command(text, dialect, call, config, lang);
     match (kind_of(&call.tool), call.input.as_deref()) {
         _ if config.names(&call.tool) => tool(Reads, LISTED),
         // A pattern may be wider than its author meant, so it only settles what is in doubt.
@@ -110,11 +110,11 @@ fn said(effect: CallEffect, subject: &str, says: Phrase, lang: Lang) -> Finding 
 fn of_command(
     command: &str,
     dialect: ShellDialect,
-    scratch: Option<&Scratch>,
+    call: &GateCall,
     config: &GateConfig,
     lang: Lang,
 ) -> Finding {
-    let analysis = analyze_confined(command, dialect, &config.allow_commands, scratch);
+    let analysis = analyze_confined(command, dialect, &config.allow_commands, call.scratch.as_ref());
     let effect = match analysis.effect {
         Effect::Read => CallEffect::Reads,
         Effect::Unknown if analysis.only_checks() => CallEffect::Checks,
@@ -127,7 +127,8 @@ fn of_command(
         ships: (analysis.risk.as_ref()).is_some_and(|risk| {
             matches!(risk.kind, RiskKind::Push | RiskKind::Publish | RiskKind::Deploy | RiskKind::ForcePush)
         }),
-        only_pushes: analysis.risk.as_ref().is_some_and(|risk| risk.kind == RiskKind::Push),
+        only_pushes: analysis.risk.as_ref().is_some_and(|risk| risk.kind == RiskKind::Push)
+            && push::is_at_hand(call, &analysis.commands),
         risk: analysis.risk.map(|risk| risk.reason.text(lang)),
         prefixes: analysis.unknown_prefixes,
     }

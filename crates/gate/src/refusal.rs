@@ -36,6 +36,9 @@ pub(crate) fn forbidden(request: &GateRequest, finding: &Finding) -> String {
         _ if request.call.escalates && request.call.script().is_none() => {
             "A read needs no sandbox_permissions, so leave it out."
         }
+        _ if request.call.scratch.is_some() && request.call.script().is_none() => {
+            "Do not try to change the project another way; reading still works, and bash can make scratch files under $TMPDIR."
+        }
         _ if request.call.scratch.is_some() => {
             "Do not try to make the change another way; reading still works, and so do scratch files under $TMPDIR."
         }

@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 use tiller_config::Lang;
 use tiller_shell::checks::{Act, acts, launched};
-use tiller_shell::{ShellDialect, analyze};
+use tiller_shell::{Effect, ShellDialect, analyze};
 use tiller_workspace::{ConfinementLevel, WorkspaceWrites};
 
 use crate::tools::{ToolKind, kind_of};
 use crate::verdict::{Doubt, Stand};
-use crate::{CallEffect, GateConfig, GateRequest, GateRestriction, examine};
+use crate::{CallEffect, GateCall, GateConfig, GateRequest, GateRestriction, examine, only_reads};
 
 /// How the same command last ended in this session, if it did not succeed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum EarlierRun {
@@ -51,20 +51,41 @@ pub fn how_to_run(request: &GateRequest) -> GateRun {
     }
     let (stand, finding) = request.weigh(Lang::En);
     let connected = finding.effect == CallEffect::Reads;
-    // The person's lists can name a change, such as `git fetch`, or the whole tool.
-    let is_listed = connected
-        && (request.config.names(&call.tool)
-            || examine(call, &GateConfig::default(), Lang::En).effect == CallEffect::Changes);
+    let is_listed = connected && is_listed(request);
     let was_let_out = matches!(stand, Stand::Ask(Doubt::Unconfined | Doubt::Guess | Doubt::Risk));
     if was_let_out || is_listed || request.level == ConfinementLevel::None {
         let may_escalate = request.earlier == Some(EarlierRun::HostDenied) && stand != Stand::Allow;
-        return GateRun::Unconfined { watched: was_let_out || !connected, may_escalate };
+        let watched = was_let_out || !connected || (is_listed && !only_reads(&without_scratch(call)));
+        return GateRun::Unconfined { watched, may_escalate };
     }
     let builds = call.input.as_deref().is_some_and(builds);
     GateRun::Confined {
         connected,
         writes: if builds { WorkspaceWrites::Discarded } else { WorkspaceWrites::Refused },
     }
+}
+
+/// The person's lists can name the whole tool, or a change such as `git fetch`. That takes nothing out with it
+/// that was let through only because it would be confined.
+fn is_listed(GateRequest { call, config, .. }: &GateRequest) -> bool {
+    let runs_a_program = || {
+        let commands = analyze(call.input.as_deref().unwrap_or_default(), ShellDialect::Bash, &[]).commands;
+        commands.iter().any(|command| command.program_effect == Effect::Unknown)
+    };
+    config.names(&call.tool)
+        || (examine(call, &GateConfig::default(), Lang::En).effect == CallEffect::Changes
+            && examine(&without_scratch(call), config, Lang::En).effect == CallEffect::Reads
+            && !runs_a_program())
+}
+
+fn without_scratch(call: &GateCall) -> GateCall {
+    GateCall { scratch: None, ..call.clone() }
+}
+
+/// Equal for a command and its repeat, however the scratch folder `temp` is spelled or quoted.
+pub fn run_key(command: &str, directory: &str, temp: Option<&str>) -> String {
+    let command = command.trim().replace('"', "").replace("${TMPDIR}", "$TMPDIR");
+    format!("{directory}\0{}", command.replace(temp.unwrap_or("$TMPDIR"), "$TMPDIR"))
 }
 
 /// Checks leave reports and build output in the workspace, and any Cargo command may write its lock file.

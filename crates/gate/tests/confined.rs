@@ -4,7 +4,7 @@ use tiller_gate::GateRestriction::{ConfirmRisky, GuessedReadOnly, Plan};
 use tiller_gate::*;
 use tiller_shell::Scratch;
 use tiller_workspace::ConfinementLevel::{self, FilesOnly, Sealed};
-use tiller_workspace::{CommandEnd, ConfineMeans, WorkspaceWrites};
+use tiller_workspace::WorkspaceWrites;
 
 fn request(level: ConfinementLevel, command: &str) -> GateRequest {
     let scratch = Scratch {
@@ -119,6 +119,17 @@ fn a_listed_command_keeps_the_network_and_a_listed_change_still_works() {
         ["./status", "git fetch", "git fetch; ./gen"].map(listed),
         ["connected", "unconfined", "confined"]
     );
+    for line in ["git fetch && rm -rf /tmp/build", "git fetch && git diff > /tmp/a", "git fetch && ./status"]
+    {
+        assert_eq!(listed(line), "connected", "{line}");
+    }
+    let is_watched = |config: &GateConfig, command| {
+        let run = how_to_run(&GateRequest { config: config.clone(), ..request(Sealed, command) });
+        run == GateRun::Unconfined { watched: true, may_escalate: false }
+    };
+    let whole_tool = GateConfig { allow_tools: vec!["bash".into()], allow_commands: vec![] };
+    assert!(is_watched(&config, "git fetch && git log") && is_watched(&whole_tool, "./gen"));
+    assert!(!is_watched(&whole_tool, "ls"));
 }
 
 #[test]
@@ -128,29 +139,6 @@ fn a_projects_grants_are_read_back_only_for_its_folder_and_version() {
     assert_eq!(project_grants(&stored, "/a"), [grant]);
     assert_eq!(project_grants(&stored, "/b"), []);
     assert_eq!(project_grants(&stored.replace("\"v\": 1", "\"v\": 2"), "/a"), []);
-}
-
-#[test]
-fn only_what_confinement_prints_counts_as_a_stop() {
-    let stopped = |connected, failed, stdout: &str| {
-        let end = CommandEnd { failed, stdout: stdout.into(), stderr: String::new() };
-        let means = ConfineMeans::Namespaces;
-        aftermath(&ConfinedEnd {
-            means,
-            connected,
-            end,
-            rewritten: vec![],
-            introduces: None,
-            delegated: false,
-        })
-        .stopped
-    };
-    assert!(stopped(false, true, "OSError: [Errno 30] Read-only file system: 'a'\n1 failed in 0.1s"));
-    assert!(stopped(false, false, "Error: connect ECONNREFUSED 127.0.0.1:5432"));
-    assert!(!stopped(false, true, "assert 4 == 5\n1 failed in 0.1s"));
-    assert!(!stopped(false, false, "retrying: connection refused\n3 passed in 0.1s"));
-    assert!(!stopped(true, false, "a.c: /* EROFS */"));
-    assert!(!stopped(true, true, "curl: (7) Failed to connect"));
 }
 
 /// The commands are model-written, and only judged, never run.

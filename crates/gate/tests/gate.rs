@@ -235,7 +235,28 @@ fn a_prefix_stored_by_the_first_release_covers_checks_and_itself() {
 
 #[test]
 fn asking_for_a_push_excuses_only_a_plain_one() {
-    let asked_for = |call| under(&[ConfirmRiskyExceptPush], call);
+    let checkout = Some(Checkout { folder: "/p".into(), branch: Some("topic".into()) });
+    let asked_for = |call| under(&[ConfirmRiskyExceptPush], GateCall { checkout: checkout.clone(), ..call });
+    for line in [
+        "git push -u origin topic",
+        "cd /p && git push origin HEAD",
+        "git -C /p push origin \"$(git branch --show-current)\"",
+        "git checkout -b fix && git commit -am a && git push -u origin fix",
+    ] {
+        assert_eq!(word(&asked_for(bash(line))), "allow", "{line}");
+    }
+    for line in [
+        "git push origin production",
+        "git checkout production && git push",
+        "git -C ../other push",
+        "git --git-dir=../other/.git push",
+        "GIT_DIR=../other/.git git push",
+        "cd vendor/lib && git push",
+        "cd $there && git push",
+    ] {
+        assert_eq!(word(&asked_for(bash(line))), "ask", "{line}");
+    }
+    assert_eq!(word(&asked_for(GateCall { workdir: Some("../other".into()), ..bash("git push") })), "ask");
     assert_eq!(word(&asked_for(bash("git commit -am a && git push"))), "allow");
     assert_eq!(word(&asked_for(GateCall { escalates: true, ..bash("git push") })), "allow");
     for line in ["git push --force", "git push && npm publish", "git push --tags", "git push; rm -rf src"] {

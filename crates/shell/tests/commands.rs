@@ -269,6 +269,25 @@ fn the_reason_names_the_deciding_part_and_its_rule() {
     assert!(part.chars().count() == 120 && part.ends_with('…') && !part.contains(['`', '\n']), "{part}");
 }
 
+#[test]
+fn launchers_and_runners_are_judged_without_a_rule_of_their_own() {
+    for (expected, lines) in [
+        (Effect::Read, "npx --version; eslint --version; pytest --version"),
+        (
+            Effect::Unknown,
+            "npx cowsay; pnpm exec ls; eslint .; uv run pytest; pytest -q; pytest --collect-only; mypy .",
+        ),
+        (
+            Effect::Change,
+            "npx prettier --write .; biome check --write; prettier -w .; jest -u; poetry run black .; ruff check --fix",
+        ),
+    ] {
+        for line in lines.split("; ") {
+            assert_eq!(bash(line).effect, expected, "{line}");
+        }
+    }
+}
+
 #[track_caller]
 fn assert_risk(expected: Option<RiskKind>, lines: &[&str]) {
     let risks = lines.iter().map(|line| (format!("{line:.80}"), bash(line).risk.map(|risk| risk.kind)));

@@ -14,8 +14,9 @@ mod snapshot;
 
 pub use change::{ChangeKind, FileChange, FileChanges, LineCounts};
 pub use confine::{
-    CommandEnd, ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, CopyCover, FoundPath, Machine,
-    PathKind, ProbeBait, ProbeFindings, ScratchFolders, WorkspaceWrites, looks_stopped,
+    CACHES_BY_FILE_TIME, CommandEnd, ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, CopyCover,
+    DEVICES, FoundPath, Machine, PathKind, ProbeBait, ProbeFindings, ScratchFolders, StopSign,
+    WorkspaceWrites, stop_sign,
 };
 pub use copy::{
     CopyContents, CopyFailure, CopyMove, CopyPart, CopyRun, MovedCommand, ReplacedFile, Replacement,

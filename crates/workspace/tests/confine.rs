@@ -23,7 +23,12 @@ fn table(writes: WorkspaceWrites) -> String {
         mounts: "1 0 8:1 / / rw,relatime - ext4 a rw\n\
                  2 1 8:2 / /run/media/a/my\\040disk rw,nosuid,nodev,relatime - ext4 b rw\n\
                  3 1 8:3 / /snap/a ro - squashfs c ro\n\
-                 4 1 8:4 / /var/lib/unreachable rw - overlay d rw\n"
+                 4 1 8:4 / /var/lib/unreachable rw - overlay d rw\n\
+                 5 1 0:4 mnt:[1] /run/snapd/ns/a.mnt rw - nsfs nsfs rw\n\
+                 6 1 8:6 / /mnt/hidden rw - ext4 e rw\n\
+                 7 6 8:7 / /mnt/hidden/too rw - ext4 f rw\n\
+                 8 1 8:8 / /mnt rw - ext4 g rw\n\
+                 9 8 8:9 / /mnt/shown rw - ext4 h rw\n"
             .into(),
         sockets: "0: 2 0 10000 1 1 7 /var/lib/my db.sock\n0: 2 0 10000 1 1 8 @abstract\n".into(),
         ..Machine::default()
@@ -32,7 +37,9 @@ fn table(writes: WorkspaceWrites) -> String {
     let paths =
         confinement.paths_of_interest("ls", &machine).into_iter().filter(|it| !it.contains("unreach"));
     let kind = |path: &str| if path.ends_with(".sock") { PathKind::Channel } else { PathKind::Folder };
-    let found: Vec<_> = paths.map(|path| FoundPath { real: path.clone(), kind: kind(&path), path }).collect();
+    let found: Vec<_> = paths
+        .map(|path| FoundPath { real: path.clone(), kind: kind(&path), path, bytes: 0.0, modified: 0.0 })
+        .collect();
     confinement.launch("ls", &machine, &found).mount_table.unwrap()
 }
 
@@ -41,6 +48,8 @@ fn each_writable_mount_is_made_read_only_and_each_socket_covered() {
     let table = table(WorkspaceWrites::Refused);
     for line in [
         "none /. none remount,bind,ro 0 0",
+        "none /mnt none remount,bind,ro 0 0",
+        "none /mnt/shown none remount,bind,ro 0 0",
         r"none /run/media/a/my\040disk none remount,bind,ro,nosuid,nodev 0 0",
         r"/run/media/a/my\040disk /home/a/s-stage/run/media/a/my\040disk none rbind,X-mount.mkdir 0 0",
         r"/dev/null /var/lib/my\040db.sock none bind 0 0",
@@ -48,7 +57,23 @@ fn each_writable_mount_is_made_read_only_and_each_socket_covered() {
     ] {
         assert!(table.lines().any(|it| it == line), "{line} in\n{table}");
     }
-    assert!(!table.contains("snap") && !table.contains("unreachable"), "{table}");
+    assert!(
+        !table.contains("snap") && !table.contains("unreachable") && !table.contains("hidden"),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_copy_of_the_project_does_not_share_cargos_target_folder() {
+    let confinement = confinement(ConfineMeans::HostSandbox, WorkspaceWrites::Discarded);
+    let shares = |command, directory: &str| {
+        let launch =
+            confinement.launch(command, &Machine { directory: directory.into(), ..Machine::default() }, &[]);
+        launch.env.iter().any(|(name, _)| name == "CARGO_TARGET_DIR")
+    };
+    assert!(shares("cargo test > $TMPDIR/log", &confinement.workspace));
+    assert!(!shares("cd $TMPDIR/copy && cargo test", &confinement.workspace));
+    assert!(!shares("cargo test", "/home/a/s/t/copy"));
 }
 
 #[test]

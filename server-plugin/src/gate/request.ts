@@ -16,6 +16,7 @@ import { narrowCall, SHELL_TOOL, type ToolExecution } from '../host/tools.ts'
 import { withFolder } from '../host/working-directory.ts'
 import { CoreTrap, core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
+import { knownCheckout, learnCheckout } from './checkout.ts'
 import { confinedRequest, knownConfiner, learnAbout, learnConfiner } from './confinement.ts'
 import { grantsOf } from './grants.ts'
 import type { RestrictionSource } from './index.ts'
@@ -58,9 +59,13 @@ const holdsToReading = ({ kind }: GateRestriction): boolean =>
 export const isReadOnly = (scope: Scope, agent: Agent): boolean =>
   restrictionsOn(scope, agent).some(holdsToReading)
 
-/** Finds out how far the call can be confined, if its session is read-only. Says whether it is. */
+/** Finds out what judging the call takes time to know. Says whether its session is read-only. */
 export async function prepareToJudge(scope: Scope, exec: ToolExecution): Promise<boolean> {
-  if (!exec.agent || !isReadOnly(scope, exec.agent)) return false
+  if (!exec.agent) return false
+  const restrictions = restrictionsOn(scope, exec.agent)
+  if (restrictions.some(({ kind }) => kind === 'confirmRiskyExceptPush'))
+    await learnCheckout(exec, exec.agent)
+  if (!restrictions.some(holdsToReading)) return false
   await learnAbout(scope, exec, exec.agent)
   return true
 }
@@ -80,7 +85,7 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   if (!agent) return undefined
   const restrictions = restrictionsOn(scope, agent)
   if (restrictions.length === 0) return undefined
-  const call = withFolder(scope, agent, narrowCall(exec))
+  const call = { ...withFolder(scope, agent, narrowCall(exec)), checkout: knownCheckout(exec) }
   const confiner = knownConfiner(agent, exec.name)
   const forProject = confiner?.level === 'filesOnly' ? projectGrants(scope, confiner.workspace) : []
   const request: GateRequest = {

@@ -1,30 +1,32 @@
 // Runs a read-only session's command as the gate decided, and tells the model what confinement did to it.
 
-import { resolve } from 'node:path'
-import type { CommandEnd, Confinement, GateRun } from '../../generated/core.js'
+import { stat } from 'node:fs/promises'
+import type { CommandEnd, ConfinedEnd, GateRun } from '../../generated/core.js'
 import { progressOf, refusedResult } from '../host/confined-results.ts'
 import type { Scope } from '../host/context.ts'
 import { isSubagent } from '../host/lineage.ts'
 import type { ToolResult } from '../host/results.ts'
 import type { Agent, Session } from '../host/session.ts'
-import { distrustBash, type Rewrite, withoutEscalation, withRewrite } from '../host/shell.ts'
+import { distrustBash, type Rewrite, withoutEscalation, withRewrite, writesNothing } from '../host/shell.ts'
 import { narrowCall, type ToolExecution } from '../host/tools.ts'
 import { withFolder } from '../host/working-directory.ts'
 import { core } from '../runtime/core.ts'
-import { type Confiner, confine } from '../workspace/index.ts'
+import {
+  type ConfinedCommand,
+  type Confiner,
+  confine,
+  forgetProbes,
+  makeScratch,
+} from '../workspace/index.ts'
 import { lastWord } from './admit.ts'
-import { knownConfiner, rememberRun } from './confinement.ts'
+import { directoryOf, knownConfiner, rememberRun, runKeyOf } from './confinement.ts'
 import { judge, prepareToJudge } from './request.ts'
 import { watchChanges } from './watch.ts'
 
 /** A confined command whose end has not been seen. */
 interface Running {
-  command: string
-  escalates: boolean
-  confinement: Confinement
-  finish(): Promise<string[]>
-  /** An earlier part of its output showed it. */
-  stopped: boolean
+  facts: Omit<ConfinedEnd, 'hasEnded' | 'end' | 'discarded' | 'knowsTmp'>
+  finish: ConfinedCommand['finish']
 }
 
 export interface ConfinedCall {
@@ -63,17 +65,18 @@ export async function runAdmitted(scope: Scope, exec: ToolExecution, next: Next)
   if (run.kind === 'unconfined') return runUnconfined(scope, exec, agent, run, next)
   const confiner = knownConfiner(agent, name)
   if (!confiner) throw new Error('Tiller could not confine this command, so it did not run')
-  return runConfined(scope, exec, agent, { confiner, run }, next)
+  return runCallConfined(scope, exec, agent, { confiner, run }, next)
 }
 
-async function runConfined(
+async function runCallConfined(
   scope: Scope,
   exec: ToolExecution,
   agent: Agent,
   { confiner, run }: { confiner: Confiner; run: GateRun & { kind: 'confined' } },
   next: Next,
 ): Promise<ToolResult> {
-  const { input: command = '', workdir = '', escalates = false } = withFolder(scope, agent, narrowCall(exec))
+  const call = withFolder(scope, agent, narrowCall(exec))
+  const { input: command = '', escalates = false } = call
   const { means, workspace, shell } = confiner
   const confinement = {
     means,
@@ -82,9 +85,28 @@ async function runConfined(
     writes: run.writes,
     folders: confiner.folders(),
   }
-  const directory = resolve(workspace, workdir)
-  const { rewrite, finish } = await confine(confinement, command, directory)
-  const { result, applied } = await withRewrite(shell, command, rewrite, () => withoutEscalation(exec, next))
+  const directory = directoryOf(agent, call)
+  const [{ rewrite, finish, throughTmp }, { uid }] = await Promise.all([
+    confine(confinement, command, directory),
+    stat(workspace),
+  ])
+  const facts = {
+    command,
+    directory,
+    confinement,
+    escalates,
+    throughTmp,
+    earlierSign: undefined,
+    writesNothing: false,
+    foreign: uid !== process.getuid?.(),
+    delegated: isSubagent(agent.session),
+  }
+  const noting: Rewrite = (request) => {
+    const confined = rewrite(request)
+    facts.writesNothing = writesNothing(confined)
+    return confined
+  }
+  const { result, applied } = await withRewrite(shell, command, noting, () => withoutEscalation(exec, next))
   const progress = progressOf(result)
   if (!applied || !progress) {
     await finish()
@@ -94,7 +116,7 @@ async function runConfined(
       "This command ran unconfined, because this session's bash tool bypasses DSH's shell. Tell the user.",
     )
   }
-  const running = { command, escalates, confinement, finish, stopped: false }
+  const running = { facts, finish }
   if (progress.job !== undefined) {
     const jobs = confinedJobs.get(agent.session) ?? new Map<string, Running>()
     confinedJobs.set(agent.session, jobs.set(progress.job, running))
@@ -118,20 +140,14 @@ async function conclude(
   running: Running,
   { hasEnded, end }: { hasEnded: boolean; end: CommandEnd },
 ): Promise<void> {
-  const { command, confinement, escalates } = running
-  const { means, connected, folders } = confinement
-  const namesTmp =
-    means === 'namespaces' && /(^|[\s"'=>])\/tmp\b/.test(command.replaceAll(confinement.workspace, ''))
-  const introduces = namesTmp && !toldOfTmp.has(agent.session) ? folders.temp : undefined
-  if (introduces) toldOfTmp.add(agent.session)
-  const rewritten = hasEnded ? await running.finish() : []
-  const delegated = isSubagent(agent.session)
-  const { stopped, note } = core((c) =>
-    c.gateAftermath({ means, connected, end, rewritten, introduces, delegated }),
-  )
-  running.stopped ||= stopped
-  rememberRun(agent, command, running.stopped ? 'stopped' : end.failed && !escalates ? 'failed' : undefined)
-  confinedCalls.set(exec, { stopped: hasEnded && running.stopped, note: note ?? undefined })
+  const discarded = hasEnded ? await running.finish() : []
+  const ended = { ...running.facts, hasEnded, end, discarded, knowsTmp: toldOfTmp.has(agent.session) }
+  const { stopped, sign, note, knowsTmp, earlier, key } = core((c) => c.gateAftermath(ended))
+  running.facts.earlierSign = sign
+  if (knowsTmp) toldOfTmp.add(agent.session)
+  if (sign === 'notConfined') forgetProbes()
+  rememberRun(agent, key, earlier)
+  confinedCalls.set(exec, { stopped: hasEnded && stopped, note: note ?? undefined })
 }
 
 async function runUnconfined(
@@ -141,11 +157,13 @@ async function runUnconfined(
   { watched, mayEscalate }: GateRun & { kind: 'unconfined' },
   next: Next,
 ): Promise<ToolResult> {
-  const command = narrowCall(exec).input ?? ''
+  const call = withFolder(scope, agent, narrowCall(exec))
+  const command = call.input ?? ''
   const tell = watched ? await watchChanges(scope, agent) : undefined
   const run = (): Promise<ToolResult> => (mayEscalate ? next() : withoutEscalation(exec, next))
   // It still finds the scratch files that it names.
   const confiner = command.includes('TMPDIR') ? knownConfiner(agent, exec.name) : undefined
+  if (confiner) await makeScratch(confiner.folders())
   const withScratch: Rewrite = (request) => ({
     ...request,
     env: { ...request.env, TMPDIR: confiner?.folders().temp ?? '' },
@@ -154,7 +172,7 @@ async function runUnconfined(
     ? (await withRewrite(confiner.shell, command, withScratch, run)).result
     : await run()
   const progress = progressOf(result)
-  rememberRun(agent, command, progress?.hostDenied ? 'hostDenied' : undefined)
+  rememberRun(agent, runKeyOf(agent, call), progress?.hostDenied ? 'hostDenied' : undefined)
   await tell?.(progress?.job)
   return result
 }

@@ -66,13 +66,15 @@ export function distrustBash(ctx: Context, agent: Agent): void {
 /** The profile names a sandbox program of its own, which may promise more than Tiller knows. */
 export const hasOwnSandbox = (ctx: Context): boolean => Boolean(ctx.get('sandbox')?.runnerCommand?.length)
 
+export const writesNothing = ({ sandboxPolicy }: ShellRequest): boolean => sandboxPolicy?.mode === 'read-only'
+
 export function launching({ line, env, hostRoot }: ConfinedLaunch): Rewrite {
   return (request) => {
     const own = request.sandboxPolicy
     // The host's sandbox would refuse the mounts of a line that confines by itself, and more tightly.
     const mode = hostRoot == null ? 'danger-full-access' : 'workspace-write'
     // That mode opens /tmp too, which a session that may write nothing must not gain.
-    const keepsOwn = hostRoot != null && own?.mode === 'read-only'
+    const keepsOwn = hostRoot != null && writesNothing(request)
     return {
       ...request,
       command: line,

@@ -116,7 +116,7 @@ function factsOf(
     ...outcomeOf(scope, agent, exec, result),
     // Confinement is no refusal, and what it stopped neither passed nor failed.
     ...(confined && { confined: true, refused: false }),
-    ...(confined?.stopped && { status: { kind: 'stopped' } }),
+    ...(confined?.stopped && { status: { kind: 'confined' } }),
     id: agent === root ? exec.callId : undefined,
     agent: agent.id,
     tool: exec.name,

@@ -1,8 +1,19 @@
 // Readies one command to run confined, and clears up after it.
 
-import { lstat, mkdir, readdir, readFile, readlink, realpath, stat, writeFile } from 'node:fs/promises'
+import {
+  constants,
+  copyFile,
+  lstat,
+  mkdir,
+  readdir,
+  readFile,
+  readlink,
+  realpath,
+  stat,
+  writeFile,
+} from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Confinement, FoundPath, Machine, PathKind } from '../../generated/core.js'
+import type { Confinement, DiscardedWrite, FoundPath, Machine, PathKind } from '../../generated/core.js'
 import { launching, type Rewrite, runOnShell, type Shell, type ShellResult } from '../host/shell.ts'
 import { core } from '../runtime/core.ts'
 import { makeScratch, makeStage, removeTree } from './scratch.ts'
@@ -14,8 +25,10 @@ const MAX_COMPARED_BYTES = 8 * 1024 * 1024
 export interface ConfinedCommand {
   /** Turns the host's request for the command into a confined one. */
   rewrite: Rewrite
-  /** Call it once the command has ended. Gives the workspace's files whose changes were discarded. */
-  finish(): Promise<string[]>
+  /** The scratch files that it names as if they were in `/tmp`. */
+  throughTmp: string[]
+  /** Call it once the command has ended. */
+  finish(): Promise<DiscardedWrite[]>
 }
 
 /** `directory` is where the command starts. Use a means only once `provenMeans` has given it. */
@@ -36,16 +49,18 @@ export async function confine(
       writeFile(join(folders.run, 'fstab'), launch.mountTable),
       ...(discards ? ['upper', 'work'] : []).map((name) => mkdir(join(folders.run, name))),
       ...launch.mountPoints.map(([name, kind]) => makeMountPoint(join(folders.temp, name), kind)),
+      ...launch.copies.map(([source, name]) => copyIn(source, join(folders.temp, name))),
     ])
   }
   return {
     rewrite: launching(launch),
+    throughTmp: launch.throughTmp,
     async finish() {
-      const rewritten = discards ? await rewrittenFiles(join(folders.run, 'upper'), workspace) : []
-      // Cargo goes by file times, and would take what it built from those changes for up to date.
-      if (rewritten.length > 0) await removeTree(join(folders.caches, 'cargo'))
+      const writes = discards ? await discardedWrites(join(folders.run, 'upper'), workspace) : []
+      const spoiled = writes.length > 0 ? core((c) => c.confineSpoiledCaches(command, writes)) : []
+      for (const name of spoiled) await removeTree(join(folders.caches, name))
       removeTree(folders.run).catch(() => {})
-      return rewritten
+      return writes
     },
   }
 }
@@ -82,7 +97,8 @@ async function lookUp(path: string): Promise<FoundPath[]> {
   try {
     const [real, stats] = await Promise.all([realpath(path), stat(path)])
     const isChannel = stats.isSocket() || stats.isFIFO()
-    return [{ path, real, kind: stats.isDirectory() ? 'folder' : isChannel ? 'channel' : 'file' }]
+    const kind = stats.isDirectory() ? 'folder' : isChannel ? 'channel' : 'file'
+    return [{ path, real, kind, bytes: stats.size, modified: stats.mtimeMs }]
   } catch {
     return []
   }
@@ -93,15 +109,23 @@ async function makeMountPoint(path: string, kind: PathKind): Promise<void> {
   await (kind === 'folder' ? mkdir(path) : writeFile(path, '', { flag: 'wx' })).catch(() => {})
 }
 
-/** The files, other than products, that `upper` changes or removes. A new file changes none. */
-async function rewrittenFiles(upper: string, workspace: string): Promise<string[]> {
-  const rewritten: string[] = []
+/** Follows no link that a confined command left there. A file that cannot be read is left out. */
+async function copyIn(source: string, path: string): Promise<void> {
+  await removeTree(path)
+  await copyFile(source, path, constants.COPYFILE_EXCL).catch(() => {})
+}
+
+/** What `upper` makes, changes or removes. */
+async function discardedWrites(upper: string, workspace: string): Promise<DiscardedWrite[]> {
+  const writes: DiscardedWrite[] = []
   const paths = await readdir(upper).catch((): string[] => [])
   for (const [examined, path] of paths.entries()) {
-    if (core((c) => c.confineIsProduct(path))) continue
     const both = [join(workspace, path), join(upper, path)] as const
     const [before, after] = await Promise.all(both.map((side) => lstat(side).catch(() => undefined)))
-    if (!before || !after) continue
+    if (!before || !after || core((c) => c.confineIsProduct(path))) {
+      writes.push({ path, isNew: !before })
+      continue
+    }
     if (before.isDirectory() && after.isDirectory() && examined < MAX_EXAMINED) {
       for (const name of await readdir(both[1]).catch(() => [])) paths.push(`${path}/${name}`)
       continue
@@ -111,7 +135,7 @@ async function rewrittenFiles(upper: string, workspace: string): Promise<string[
     const [old, now] = isComparable
       ? await Promise.all(both.map((side) => readFile(side).catch(() => undefined)))
       : []
-    if (!(old && now?.equals(old))) rewritten.push(path)
+    if (!(old && now?.equals(old))) writes.push({ path, isNew: false })
   }
-  return rewritten.sort()
+  return writes
 }

@@ -10,10 +10,11 @@ import { core } from '../runtime/core.ts'
 import { type CopyRequest, runCopied } from './copy/run.ts'
 import { blindWorkspace, openWorkspace, type Workspace } from './workspace.ts'
 
-export { confine, runConfined } from './confine.ts'
+export { type ConfinedCommand, confine, runConfined } from './confine.ts'
 export { type Confiner, confinerFor } from './confiner.ts'
 export type { Location } from './locate.ts'
-export { isScratchFile } from './scratch.ts'
+export { forgetProbes } from './probe.ts'
+export { isScratchFile, makeScratch } from './scratch.ts'
 export type { CopyRequest, Workspace }
 
 const workspaces = new Map<string, Workspace>()

@@ -24,6 +24,9 @@ const probes = new Map<string, { means: Promise<ConfineMeans | undefined>; until
 export const tempFolders = (): Promise<string[]> =>
   Promise.all(['/tmp', tmpdir()].map((folder) => realpath(folder).catch(() => folder)))
 
+/** For when a means that held could not be set up. */
+export const forgetProbes = (): void => probes.clear()
+
 /** Never rejects. `hostOnly` leaves out every means but the host's sandbox. */
 export function provenMeans(
   shell: Shell,

@@ -6,13 +6,13 @@ import { lstat, lutimes, mkdir, readdir, realpath, rm, symlink, writeFile } from
 import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import type { ScratchFolders } from '../../generated/core.js'
+import { core } from '../runtime/core.ts'
 import { isInside } from './place.ts'
 
 const EXPIRY_MS = 3 * 24 * 60 * 60 * 1000
 const SWEEP_EVERY_MS = 60 * 60 * 1000
 const PRIVATE = { recursive: true, mode: 0o700 }
 const STAGE = 'stage'
-const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty']
 const DEVICE_LINKS = {
   fd: '/proc/self/fd',
   stdin: 'fd/0',
@@ -63,7 +63,7 @@ export async function makeStage({ stage }: ScratchFolders): Promise<void> {
   const dev = join(stage, 'dev')
   if (await found(join(dev, 'ptmx'))) return
   for (const folder of ['dev/pts', 'dev/shm', 'run', 'tmp']) await mkdir(join(stage, folder), PRIVATE)
-  for (const device of DEVICES) await writeFile(join(dev, device), '')
+  for (const device of core((c) => c.confineDevices())) await writeFile(join(dev, device), '')
   for (const [name, target] of Object.entries(DEVICE_LINKS)) {
     await symlink(target, join(dev, name)).catch((error) => {
       if (error.code !== 'EEXIST') throw error

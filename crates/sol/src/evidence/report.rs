@@ -46,6 +46,8 @@ pub enum CheckResult {
     Unfinished,
     /// Its job was stopped on purpose.
     Stopped,
+    /// Confinement stopped it. That is no failure, but may hide one.
+    Confined,
     /// The runner is missing, or gave up on finding no tests.
     NotStarted,
     NoSuchScript,
@@ -54,7 +56,7 @@ pub enum CheckResult {
 impl CheckResult {
     /// Whether it stands in the way of PASS until it is run again, whatever else passes.
     pub fn holds_back(self) -> bool {
-        matches!(self, Self::Failed | Self::Running | Self::Unfinished | Self::NotStarted)
+        matches!(self, Self::Failed | Self::Running | Self::Unfinished | Self::Confined | Self::NotStarted)
     }
 }
 

@@ -39,6 +39,7 @@ impl CheckResult {
             Self::Running => Phrase("result not read yet", "尚未读取结果"),
             Self::Unfinished => Phrase("did not finish", "未运行完"),
             Self::Stopped => Phrase("stopped", "已停止"),
+            Self::Confined => Phrase("stopped by confinement", "因隔离而中止"),
             Self::NotStarted => Phrase("found no runner or no tests", "未找到运行器或测试"),
             Self::NoSuchScript => Phrase("no such script", "没有该脚本"),
         }

@@ -1,5 +1,7 @@
 //! What the server reads about the machine just before a command starts.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -27,6 +29,9 @@ pub struct FoundPath {
     /// With links resolved.
     pub real: String,
     pub kind: PathKind,
+    pub bytes: f64,
+    /// In milliseconds.
+    pub modified: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,9 +44,13 @@ pub enum PathKind {
     File,
 }
 
+const MAX_MOUNT_DEPTH: usize = 16;
+
 pub(super) struct Mount<'a> {
     pub path: String,
     pub options: &'a str,
+    /// Another mount lies over it, so its path leads elsewhere.
+    pub is_hidden: bool,
 }
 
 impl Machine {
@@ -49,12 +58,27 @@ impl Machine {
         self.env.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
-    /// In the order they were mounted.
-    pub(super) fn mounts(&self) -> impl Iterator<Item = Mount<'_>> {
-        self.mounts.lines().filter_map(|line| {
-            let mut fields = line.split(' ').skip(4);
-            Some(Mount { path: unescaped(fields.next()?), options: fields.next()? })
-        })
+    /// In the order they were mounted. A bound namespace holds no files, and may be missing from a new one.
+    pub(super) fn mounts(&self) -> Vec<Mount<'_>> {
+        let row = |line| match str::split(line, ' ').collect::<Vec<_>>()[..] {
+            [id, parent, _, _, path, options, ..] => Some((id, parent, path, options)),
+            _ => None,
+        };
+        let rows: Vec<_> =
+            self.mounts.lines().filter(|it| !it.contains(" - nsfs ")).filter_map(row).collect();
+        let by_id: BTreeMap<_, _> = rows.iter().map(|&(id, parent, path, _)| (id, (parent, path))).collect();
+        let places: BTreeSet<_> = by_id.values().copied().collect();
+        let is_covered = |&(parent, path): &(&str, &str)| {
+            path.match_indices('/').any(|(at, _)| places.contains(&(parent, &path[..at])))
+        };
+        let mount = |&(id, parent, path, options): &(&str, &str, &str, _)| {
+            let above = |&(parent, _): &(&str, &str)| by_id.get(parent).copied();
+            // The root can be its own parent.
+            let mut chain = std::iter::successors(Some((parent, path)), above).take(MAX_MOUNT_DEPTH);
+            let is_topped = path != "/" && places.contains(&(id, path));
+            Mount { path: unescaped(path), options, is_hidden: is_topped || chain.any(|it| is_covered(&it)) }
+        };
+        rows.iter().map(mount).collect()
     }
 
     /// Those that are bound here, and the usual places of those that a container engine serves from elsewhere.

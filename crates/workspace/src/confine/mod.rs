@@ -13,11 +13,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use caches::CACHES_BY_FILE_TIME;
 pub use cover::CopyCover;
 pub use level::{ConfineMeans, ConfinementLevel};
 pub use machine::{FoundPath, Machine, PathKind};
+pub use namespaces::DEVICES;
 pub use probe::{ProbeBait, ProbeFindings};
-pub use stop::{CommandEnd, looks_stopped};
+pub use stop::{CommandEnd, StopSign, stop_sign};
 
 /// What one command may do. Every path is absolute, with links resolved.
 #[derive(Clone, Debug, Deserialize)]
@@ -76,6 +78,10 @@ pub struct ConfinedLaunch {
     pub mount_table: Option<String>,
     /// Names to be made in the temporary folder, for what is shown there of the real `/tmp`.
     pub mount_points: Vec<(String, PathKind)>,
+    /// Files of the real `/tmp` to be copied into the temporary folder, each with its name there.
+    pub copies: Vec<(String, String)>,
+    /// Entries of the temporary folder that the command names as if they were in `/tmp`.
+    pub through_tmp: Vec<String>,
 }
 
 /// A variable carries the command, so that it needs no quoting and keeps its whole length limit.
@@ -104,7 +110,7 @@ impl Confinement {
                 ..Default::default()
             },
         };
-        launch.env.extend(caches::variables(self, machine));
+        launch.env.extend(caches::variables(self, command, machine));
         launch.env.push((COMMAND.into(), command.into()));
         launch
     }

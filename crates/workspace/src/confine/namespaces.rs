@@ -12,18 +12,21 @@ use super::{
     ConfinedLaunch, Confinement, FoundPath, Machine, PathKind, RUN_COMMAND, WorkspaceWrites, is_within,
     quoted,
 };
+use crate::looks_secret;
 
 type Found<'a> = BTreeMap<&'a str, &'a FoundPath>;
 
-const DEVICES: [&str; 6] = ["null", "zero", "full", "random", "urandom", "tty"];
+pub const DEVICES: [&str; 6] = ["null", "zero", "full", "random", "urandom", "tty"];
 /// Root may write to these without any capability.
 const KERNEL_SETTINGS: [&str; 4] = ["/proc/sys", "/proc/sysrq-trigger", "/proc/irq", "/proc/bus"];
 const MAX_NAMED_IN_TMP: usize = 64;
+const MAX_COPIED_BYTES: f64 = 16e6;
 
 pub fn paths_of_interest(confinement: &Confinement, command: &str, machine: &Machine) -> Vec<String> {
-    let mut paths: BTreeSet<String> = machine.mounts().map(|mount| mount.path).collect();
+    let mut paths: BTreeSet<String> = machine.mounts().into_iter().map(|mount| mount.path).collect();
     paths.extend(machine.socket_paths());
     paths.extend(named_in_tmp(confinement, command, machine));
+    paths.extend(written_in_tmp(command).map(|name| format!("{}/{name}", confinement.folders.temp)));
     paths.extend(search_path(machine).filter(|folder| is_within("/run", folder)).map(String::from));
     paths.extend(KERNEL_SETTINGS.map(String::from));
     paths.extend(DEVICES.map(|device| format!("/dev/{device}")));
@@ -44,10 +47,13 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
     make_read_only(&mut table, confinement, machine, found);
 
     let is_shown = |found: &&FoundPath| confinement.connected || found.kind != PathKind::Channel;
-    let named = named_in_tmp(confinement, command, machine);
+    let mut named = named_in_tmp(confinement, command, machine);
+    let covers_tmp = confinement.workspace != "/tmp";
+    if covers_tmp {
+        take_into_scratch(&mut launch, &mut named, confinement, command, found);
+    }
     let in_tmp: Vec<&FoundPath> =
         named.iter().filter_map(|path| found.get(path.as_str()).copied()).filter(is_shown).collect();
-    let covers_tmp = confinement.workspace != "/tmp";
     if !confinement.connected {
         let in_run = needed_in_run(confinement, machine, found);
         let stays_in_view = |path: &str| match path {
@@ -91,7 +97,8 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
 
 fn make_read_only(table: &mut Table, confinement: &Confinement, machine: &Machine, found: &Found) {
     // Of several mounts in one place, the last is on top.
-    let tops: BTreeMap<String, &str> = machine.mounts().map(|mount| (mount.path, mount.options)).collect();
+    let in_view = machine.mounts().into_iter().filter(|mount| !mount.is_hidden);
+    let tops: BTreeMap<String, &str> = in_view.map(|mount| (mount.path, mount.options)).collect();
     for (path, options) in &tops {
         let is_replaced = path == "/proc" || (!confinement.connected && is_within("/proc", path));
         let is_own = confinement.writable().any(|folder| folder == path);
@@ -127,21 +134,54 @@ fn cover_dev(table: &mut Table, confinement: &Confinement, found: &Found) {
 
 /// The entries of the real `/tmp` that the command is likely to need. They are shown read-only.
 fn named_in_tmp(confinement: &Confinement, command: &str, machine: &Machine) -> BTreeSet<String> {
-    let entry = |path: &str| {
-        let name = path.strip_prefix("/tmp/")?.split('/').next()?;
-        (!matches!(name, "" | "." | "..")).then(|| format!("/tmp/{name}"))
-    };
     let sockets = if confinement.connected { machine.socket_paths() } else { Vec::new() };
     let places =
         [&confinement.workspace, &confinement.folders.root, &confinement.folders.run, &machine.directory];
     let whole = places.into_iter().chain(&sockets).map(String::as_str);
     let variables = machine.env.iter().flat_map(|(_, value)| value.split(':'));
-    let written = command.match_indices("/tmp/").take(MAX_NAMED_IN_TMP).flat_map(|(at, _)| {
+    let names = whole.chain(variables).filter_map(entry_of_tmp).chain(written_in_tmp(command));
+    names.map(|name| format!("/tmp/{name}")).collect()
+}
+
+fn entry_of_tmp(path: &str) -> Option<&str> {
+    path.strip_prefix("/tmp/")?.split('/').next().filter(|name| !matches!(*name, "" | "." | ".."))
+}
+
+fn written_in_tmp(command: &str) -> impl Iterator<Item = &str> {
+    let paths = command.match_indices("/tmp/").take(MAX_NAMED_IN_TMP).flat_map(|(at, _)| {
         let until = |ends: &str| command[at..].split(|c| ends.contains(c)).next().unwrap_or_default();
         // The name may be a bare word, or stand in quotes with a space in it.
         [until(" \t\n'\"`;|&<>(),:"), until("\n'\"")]
     });
-    whole.chain(variables).chain(written).filter_map(entry).collect()
+    paths.filter_map(entry_of_tmp).collect::<BTreeSet<_>>().into_iter()
+}
+
+/// A command may mean to write over a file of the real `/tmp`, such as an earlier run's log, and then read it
+/// back. So it gets a copy, unless its own is newer.
+fn take_into_scratch(
+    launch: &mut ConfinedLaunch,
+    shown: &mut BTreeSet<String>,
+    confinement: &Confinement,
+    command: &str,
+    found: &Found,
+) {
+    for name in written_in_tmp(command) {
+        let path = format!("/tmp/{name}");
+        let real = found.get(path.as_str());
+        if real
+            .is_some_and(|it| it.kind != PathKind::File || it.bytes > MAX_COPIED_BYTES || looks_secret(name))
+        {
+            continue;
+        }
+        shown.remove(&path);
+        match (found.get(format!("{}/{name}", confinement.folders.temp).as_str()), real) {
+            (Some(own), _) if real.is_none_or(|real| own.modified >= real.modified) => {
+                launch.through_tmp.push(name.into())
+            }
+            (_, Some(real)) => launch.copies.push((real.real.clone(), name.into())),
+            (_, None) => {}
+        }
+    }
 }
 
 /// A workspace on a removable disk, and programs that a version manager keeps there.
@@ -161,16 +201,21 @@ fn line(confinement: &Confinement, machine: &Machine, writable: &[&str], discard
     let (run, namespace) = (quoted(&folders.run), quoted(&machine.mount_namespace));
     let own = writable.iter().copied().chain([folders.stage.as_str()]);
     let own: String = own.map(|folder| format!("|{}/*", quoted(&escaped(folder)))).collect();
+    let (hidden, in_view): (Vec<_>, Vec<_>) = machine.mounts().into_iter().partition(|it| it.is_hidden);
+    let hidden = hidden.iter().filter(|mount| in_view.iter().all(|other| other.path != mount.path));
+    let hidden: String = hidden.map(|mount| format!("|{}/", quoted(&escaped(&mount.path)))).collect();
     // `mount` can skip a line and still succeed, so the result is read back.
     let mut script = format!(
         r#"fail() {{ echo "{NOT_CONFINED}: $1" >&2; exit 125; }}
 [ "$(readlink /proc/self/ns/mnt)" != {namespace} ] || fail 'unshare made no namespace'
 mount --no-mtab --no-canonicalize --internal-only --all --fstab {run}/fstab || fail 'a mount failed'
 declare -A mounts
-while read -r _ _ _ _ at options _; do mounts[$at]=$options; done </proc/self/mountinfo
+while read -r _ _ _ _ at options rest; do
+  [[ $rest = *'- nsfs '* ]] || mounts[$at]=$options
+done </proc/self/mountinfo
 for at in "${{!mounts[@]}}"; do
   case ${{mounts[$at]}}$at/ in ro*) continue; esac
-  case $at/ in /proc/*|/dev/pts/|/dev/shm/|/run/|/tmp/{own}) continue; esac
+  case $at/ in /proc/*|/dev/pts/|/dev/shm/|/run/|/tmp/{own}{hidden}) continue; esac
   printf -v at %b "${{at//\\/\\0}}"
   [ ! -e "$at" ] || fail "$at is still writable"
 done
@@ -180,9 +225,13 @@ done
         // The options cannot hold every path, so they name the workspace by a descriptor.
         let options = "lowerdir=/proc/self/fd/3,upperdir=upper,workdir=work,userxattr,volatile";
         let workspace = quoted(workspace);
+        // Cargo can then leave its programs where a test or the next command looks for them.
+        let has_own_target = machine.variable("CARGO_TARGET_DIR").is_some();
+        let then =
+            if has_own_target || confinement.cover.is_some() { "" } else { " && unset CARGO_TARGET_DIR" };
         _ = writeln!(
             script,
-            "(cd {run} && mount -n -t overlay -o {options} tiller {workspace} 3<{workspace}) 2>/dev/null"
+            "(cd {run} && mount -n -t overlay -o {options} tiller {workspace} 3<{workspace}) 2>/dev/null{then}"
         );
     }
     script.extend(confinement.cover.iter().map(|cover| cover.script(confinement)));

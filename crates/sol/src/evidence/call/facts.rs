@@ -62,8 +62,10 @@ pub enum CallStatus {
     /// Timed out, killed or aborted.
     CutShort,
     Running,
-    /// Its job was stopped on purpose, or confinement stopped it.
+    /// Its job was stopped on purpose.
     Stopped,
+    /// Confinement may have stopped it, or it ran on changes that were discarded.
+    Confined,
     /// The host reports none, as for a command that waits for input.
     Unknown,
     #[default]

@@ -124,6 +124,7 @@ impl Line<'_> {
             (Some(Hollow::Watches), _) => return CheckResult::Watching,
             (_, CallStatus::Running) => return CheckResult::Running,
             (_, CallStatus::Stopped) => return CheckResult::Stopped,
+            (_, CallStatus::Confined) => return CheckResult::Confined,
             (_, status) if self.denied && status != (CallStatus::Exited { code: 0 }) => {
                 return CheckResult::Unfinished;
             }

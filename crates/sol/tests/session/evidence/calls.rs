@@ -138,6 +138,13 @@ fn a_run_cut_short_holds_back_until_it_is_repeated() {
 }
 
 #[test]
+fn a_check_that_confinement_stopped_has_not_failed_but_may_hide_a_failure() {
+    let stopped = || bash("npm run build", "fetch failed").ends(CallStatus::Confined);
+    passed().runs(stopped()).is("INCOMPLETE").says("stopped by confinement").ok("npm run build").is("PASS");
+    edited().runs(stopped()).ok("npm test").is("INCOMPLETE");
+}
+
+#[test]
 fn failed_tests_need_not_be_rerun_with_coverage() {
     edited().exits("pytest --cov=app", 1, "1 failed in 1s").edit("a.py").ok("pytest").is("PASS");
 }
