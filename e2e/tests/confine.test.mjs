@@ -305,6 +305,23 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
     assert.ok((await notices(session)).includes('Files changed while a command ran unconfined: made.txt'))
   })
 
+  test("a job that DSH's own sandbox then denies can go on to DSH's approval", async () => {
+    const files = { 'gen.sh': `echo ran > '${folder(own, 'outside')}/made.txt'` }
+    const session = await inPlan(dsh, { files, permission: 'workspace-write' })
+    const gen = bash('sh gen.sh', WIDER)
+    const [, started] = await play(
+      session,
+      [gen, bash('sh gen.sh', { ...WIDER, run_in_background: true })],
+      'Allow once',
+    )
+    const read = call('job_output', { job_id: jobIn(started), wait: true })
+    const playing = play(session, [read, gen], 'Allow once')
+    const isMine = ({ type, sessionId }) => type === 'approval/requested' && sessionId === session.id
+    const { rpcId, approvalId } = await until('the approval', () => dsh.asked.find(isMine))
+    await dsh.respond(rpcId, { sessionId: session.id, approvalId, outcome: 'rejected' })
+    assert.match((await playing).at(-1), /rejected/)
+  })
+
   test('a repeat asks only in the same folder, and once it can find its scratch script', async () => {
     const session = await inPlan(dsh, { files: { ...FILES, 'sub/a.txt': '' } })
     const name = `${basename(inTmp)}-gen.sh`

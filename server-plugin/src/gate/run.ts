@@ -42,6 +42,8 @@ const met = new WeakSet<ToolExecution>()
 const confinedCalls = new WeakMap<ToolExecution, ConfinedCall>()
 /** By job id, until the model has read the job's end. */
 const confinedJobs = new WeakMap<Session, Map<string, Running>>()
+/** The run key of each job that was let out of confinement, for as long. */
+const unconfinedJobs = new WeakMap<Session, Map<string, string>>()
 const toldOfTmp = new WeakSet<Session>()
 
 /** Set once a confined command, or a read of its job, has returned. */
@@ -54,7 +56,7 @@ export async function runAdmitted(scope: Scope, exec: ToolExecution, next: Next)
   const { agent, name } = exec
   if (!agent || met.has(exec)) return next()
   met.add(exec)
-  if (name.startsWith('job_') && confinedJobs.has(agent.session)) return readJob(exec, agent, await next())
+  if (name.startsWith('job_')) return readJob(exec, agent, await next())
   if ((name !== 'bash' && name !== 'pwsh') || !(await prepareToJudge(scope, exec))) return next()
   // The mode may have changed while the call waited for its turn.
   const refusal = lastWord(scope, exec)
@@ -126,11 +128,13 @@ async function runCallConfined(
 }
 
 async function readJob(exec: ToolExecution, agent: Agent, result: ToolResult): Promise<ToolResult> {
-  const [progress, jobs] = [progressOf(result), confinedJobs.get(agent.session)]
-  const running = progress?.job === undefined ? undefined : jobs?.get(progress.job)
-  if (!progress || !running) return result
-  if (progress.hasEnded) jobs?.delete(progress.job ?? '')
-  await conclude(exec, agent, running, progress)
+  const [confined, unconfined] = [confinedJobs.get(agent.session), unconfinedJobs.get(agent.session)]
+  const progress = (confined || unconfined) && progressOf(result)
+  if (progress?.job === undefined) return result
+  const [running, key] = [confined?.get(progress.job), unconfined?.get(progress.job)]
+  if (progress.hasEnded) for (const jobs of [confined, unconfined]) jobs?.delete(progress.job)
+  if (key !== undefined && progress.hostDenied) rememberRun(agent, key, 'hostDenied')
+  if (running) await conclude(exec, agent, running, progress)
   return result
 }
 
@@ -171,8 +175,12 @@ async function runUnconfined(
   const result = confiner
     ? (await withRewrite(confiner.shell, command, withScratch, run)).result
     : await run()
-  const progress = progressOf(result)
-  rememberRun(agent, runKeyOf(agent, call), progress?.hostDenied ? 'hostDenied' : undefined)
+  const [progress, key] = [progressOf(result), runKeyOf(agent, call)]
+  rememberRun(agent, key, progress?.hostDenied ? 'hostDenied' : undefined)
+  if (progress?.job !== undefined) {
+    const jobs = unconfinedJobs.get(agent.session) ?? new Map<string, string>()
+    unconfinedJobs.set(agent.session, jobs.set(progress.job, key))
+  }
   await tell?.(progress?.job)
   return result
 }

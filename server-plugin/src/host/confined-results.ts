@@ -6,6 +6,7 @@ import {
   type Background,
   type Foreground,
   type JobRead,
+  jobNotes,
   jobStatus,
   type PostToolDecision,
   type ToolResult,
@@ -35,7 +36,7 @@ export function progressOf(result: ToolResult): Progress | undefined {
   if (!value.job) return undefined
   const status = jobStatus(value as JobRead)
   const end = { failed: status.kind === 'exited' && status.code !== 0, stdout: value.text ?? '', stderr: '' }
-  return { job: value.job.id, hasEnded: status.kind !== 'running', end }
+  return { job: value.job.id, hasEnded: status.kind !== 'running', end, hostDenied: jobNotes(value).denied }
 }
 
 /** As the host words a refusal. */

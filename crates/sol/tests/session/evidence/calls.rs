@@ -252,7 +252,8 @@ fn a_refusal_blocks_until_it_is_made_up_for() {
 fn a_job_that_the_sandbox_denied_is_a_refusal_of_its_command() {
     let denied = || read_job("bash-1", "").denied_by_sandbox();
     let mut host = edited();
-    host.runs(start_job("npm test", "bash-1")).runs(denied()).is("BLOCKED").ok("npm test").is("PASS");
+    host.runs(start_job("npm test", "bash-1")).runs(denied()).is("BLOCKED").says("npm test");
+    host.ok("npm run build").is("BLOCKED").ok("npm test").is("PASS");
     host.runs(start_job("sleep 9", "bash-2")).runs(denied()).is("PASS");
 }
 
