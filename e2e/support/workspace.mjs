@@ -1,7 +1,19 @@
 // The workspace service without DSH, and real folders to point it at.
 
 import { execFileSync } from 'node:child_process'
-import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import {
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -62,4 +74,21 @@ export function commitAll(folder) {
   git(folder, 'init', '-q')
   git(folder, 'add', '-A')
   git(folder, 'commit', '-q', '--allow-empty', '-m', 'work')
+}
+
+export function seeded(seed) {
+  let count = 0
+  return (below) => createHash('sha1').update(`${seed} ${count++}`).digest().readUInt32BE() % below
+}
+
+/** Everything under a folder, by path: its mode in octal, then its bytes or its link's target. A character is a byte. */
+export function pictureOf(folder, under = '', picture = {}) {
+  const at = (path) => Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, 'latin1')])
+  for (const name of readdirSync(at(under), 'latin1')) {
+    const [path, found] = [under + name, lstatSync(at(under + name))]
+    const read = found.isSymbolicLink() ? readlinkSync : found.isFile() ? readFileSync : () => ''
+    picture[path] = `${found.mode.toString(8)} ${read(at(path), 'latin1')}`
+    if (found.isDirectory()) pictureOf(folder, `${path}/`, picture)
+  }
+  return picture
 }

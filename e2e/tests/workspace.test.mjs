@@ -11,7 +11,7 @@ import { after, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Dsh } from '../support/dsh.mjs'
 import { until } from '../support/until.mjs'
-import { commitAll, git, startLab, write } from '../support/workspace.mjs'
+import { commitAll, git, seeded, startLab, write } from '../support/workspace.mjs'
 
 const ROUNDS = Number(process.env.TILLER_FUZZ_ROUNDS ?? 80)
 const SEED = Number(process.env.TILLER_SEED ?? 1)
@@ -107,11 +107,6 @@ function elsewhere({ folder, home }, code, first = '') {
   })
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
   return { child, next: async () => JSON.parse((await lines.next()).value) }
-}
-
-function seeded(seed) {
-  let count = 0
-  return (below) => createHash('sha1').update(`${seed} ${count++}`).digest().readUInt32BE() % below
 }
 
 test('changes are listed with their lines, and undoing them gives the same id', async () => {

@@ -8,5 +8,6 @@ mod copy;
 mod gate;
 mod plan;
 mod repair;
+mod restore;
 mod sol;
 mod workspace;

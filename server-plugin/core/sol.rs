@@ -80,7 +80,7 @@ pub fn inactive_view(available: bool) -> Reply<SolView> {
 }
 
 #[wasm_bindgen]
-pub struct SolState(SolSession);
+pub struct SolState(pub(crate) SolSession);
 
 #[wasm_bindgen]
 impl SolState {

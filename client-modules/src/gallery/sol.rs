@@ -1,5 +1,6 @@
 use leptos::prelude::*;
 use tiller_sol::evidence::{ChangeAuthor, ChangedFile, EvidenceVerdict};
+use tiller_sol::restore::{SolRestoreFile, SolRestoreOffer, SolRestorePreview};
 use tiller_sol::task::SolProfile;
 use tiller_sol::view::{
     SolPresetReply, SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase,
@@ -49,7 +50,24 @@ fn answers(method: &str, payload: &JsValue) -> Option<JsValue> {
             let session = js_sys::Reflect::get(payload, &"session".into()).ok()?;
             SAMPLES.iter().find(|(name, _)| session == *name).map(|(_, view)| bridge::to_js(&view()))
         }
-        "sol/diff" => {
+        "sol/restore" => {
+            let entry = |path: &str, fate: &str, own_edit: &str| SolRestoreFile {
+                path: path.into(),
+                fate: fate.into(),
+                own_edit: own_edit.into(),
+                lines: None,
+            };
+            Some(bridge::to_js(&SolRestorePreview {
+                heading: "Going back to the last PASS would change 2 files:".into(),
+                key: Some("0".into()),
+                files: vec![
+                    entry("src/cart.ts", "", "partly your edit"),
+                    entry("src/tax.ts", "to be deleted", ""),
+                ],
+                left: vec![entry(".env", "looks like a secret", "")],
+            }))
+        }
+        "sol/diff" | "sol/restore-diff" => {
             let patch = "@@ -3,3 +3,3 @@ function total(items) {\n   let sum = 0\n-  sum -= price\n+  sum += price\n   return sum";
             Some(bridge::to_js(&FileDiff::parse(patch)))
         }
@@ -127,6 +145,7 @@ fn failing() -> SolView {
         changed: vec![file("src/cart.ts")],
         checks: vec![check("pnpm test", SolViewOutcome::Failed, "failed · fresh", true)],
         next_action: Some("Fix what pnpm test reports, then run it again.".into()),
+        restore: Some(SolRestoreOffer::Restore),
         ..at(SolPhase::Fix, 9.0)
     }
 }

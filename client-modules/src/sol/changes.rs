@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use tiller_sol::SolPhase;
 use tiller_sol::evidence::ChangedFile;
 use tiller_sol::view::SolViewTest;
+use tiller_workspace::LineCounts;
 
 use super::diff::diff;
 use super::feed::Feed;
@@ -17,13 +18,19 @@ const CHANGES_AT_FIRST: usize = 5;
 #[derive(Clone, Copy)]
 pub struct Changes {
     feed: Feed,
+    /// The endpoint that gives a row's diff.
+    diffs: &'static str,
     /// The row whose diff is open. It stays so while the list changes.
     opened: RwSignal<String>,
 }
 
 impl Changes {
     pub fn new(feed: Feed) -> Self {
-        Self { feed, opened: RwSignal::default() }
+        Self::with_diffs(feed, "sol/diff")
+    }
+
+    pub fn with_diffs(feed: Feed, diffs: &'static str) -> Self {
+        Self { feed, diffs, opened: RwSignal::default() }
     }
 
     pub fn tests(self) -> AnyView {
@@ -84,10 +91,7 @@ impl Changes {
 
     fn file(self, file: &ChangedFile) -> AnyView {
         let mut facts = vec![text("small", "", &file.remarks(lang()).join(" · "))];
-        if let Some(lines) = file.lines {
-            facts.push(text("span", "tiller-sol-good", &format!(" +{}", lines.added)));
-            facts.push(text("span", "tiller-sol-bad", &format!(" −{}", lines.removed)));
-        }
+        facts.extend(line_counts(file.lines));
         match file.kind {
             Some(_) => self.row(file.path.clone(), &file.path, facts),
             None => el(
@@ -98,7 +102,7 @@ impl Changes {
         }
     }
 
-    fn row(self, id: String, path: &str, facts: Vec<AnyView>) -> AnyView {
+    pub fn row(self, id: String, path: &str, facts: Vec<AnyView>) -> AnyView {
         let (own, path) = (id.clone(), path.to_owned());
         let is_open = Memo::new(move |_| *self.opened.read() == own);
         let toggle =
@@ -109,6 +113,19 @@ impl Changes {
                 {label}
             </button>
         };
-        el("li", "", vec![button.into_any(), when(move || is_open.get(), move || diff(self.feed, &path))])
+        el(
+            "li",
+            "",
+            vec![button.into_any(), when(move || is_open.get(), move || diff(self.feed, self.diffs, &path))],
+        )
     }
+}
+
+pub fn line_counts(lines: Option<LineCounts>) -> impl Iterator<Item = AnyView> {
+    lines.into_iter().flat_map(|lines| {
+        [
+            text("span", "tiller-sol-good", &format!(" +{}", lines.added)),
+            text("span", "tiller-sol-bad", &format!(" −{}", lines.removed)),
+        ]
+    })
 }

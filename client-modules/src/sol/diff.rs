@@ -10,10 +10,10 @@ use crate::app::{lang, t};
 use crate::bridge::call;
 use crate::ui::kit::{el, live, text, words};
 
-pub fn diff(feed: Feed, path: &str) -> AnyView {
+pub fn diff(feed: Feed, endpoint: &'static str, path: &str) -> AnyView {
     let answer = RwSignal::new(None::<Result<Option<FileDiff>, String>>);
     let request = SolDiffRequest { session: feed.session().unwrap_or_default(), path: path.into() };
-    let fetched = call("sol/diff", &request);
+    let fetched = call(endpoint, &request);
     spawn_local(async move { _ = answer.try_set(Some(fetched.await)) });
     let note = |sentence: &str| text("p", "tiller-hint", sentence);
     live(move || match &*answer.read() {

@@ -11,6 +11,7 @@ use super::changes::Changes;
 use super::checks::checks;
 use super::feed::Feed;
 use super::mode::ModePicker;
+use super::restore::restore;
 use super::{WARNING, badge};
 use crate::app::{lang, t};
 use crate::ui::icon;
@@ -26,6 +27,7 @@ pub fn panel(feed: Feed, picker: ModePicker) -> AnyView {
         part(track),
         live(move || notices(&feed.view.read(), &feed.warnings())),
         when(move || feed.view.read().acceptable, move || accept(feed, body)),
+        restore(feed, body),
         part(checks),
         changes.tests(),
         changes.files(),

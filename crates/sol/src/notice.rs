@@ -24,6 +24,7 @@ pub struct SolNotice {
 pub(crate) enum Tag {
     Check,
     Loop,
+    Restored,
     Limit(Budget, f64),
     Context(Pressure),
 }
@@ -34,6 +35,7 @@ impl Tag {
         Some(match tag.split(' ').collect::<Vec<_>>()[..] {
             ["check"] => Self::Check,
             ["loop"] => Self::Loop,
+            [crate::restore::TAG] => Self::Restored,
             ["context", "high"] => Self::Context(Pressure::High),
             ["context", "full"] => Self::Context(Pressure::Full),
             ["limit", id, limit] => {
@@ -45,7 +47,7 @@ impl Tag {
 }
 
 impl SolNotice {
-    fn new(tag: &str, summary: String, text: &str) -> Self {
+    pub(crate) fn new(tag: &str, summary: String, text: &str) -> Self {
         Self { summary, text: format!("[Sol: {tag}] {text}") }
     }
 

@@ -5,6 +5,7 @@ use tiller_config::{Lang, Phrase};
 use tiller_gate::GateRuling;
 
 use crate::evidence::stored::{DiskChange, EvidenceV1, StoredCall};
+use crate::restore::RestoreRecord;
 use crate::{SolMode, SolTuning, SolUsage};
 
 /// Version 1 had no records of the disk, and kept subagents' evidence beside their tokens.
@@ -53,6 +54,9 @@ pub enum SolRecord {
     Accepted {
         keys: Vec<u32>,
     },
+    Restore {
+        restore: RestoreRecord,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -76,6 +80,7 @@ impl SolRecord {
     pub fn line(&self, lang: Lang) -> Option<&'static str> {
         let phrase = match self {
             Self::Look { .. } | Self::Call(_) | Self::Passed { .. } => return None,
+            Self::Restore { .. } => return None,
             Self::Accepted { .. } => Phrase("Accepted", "已接受"),
             Self::Switch { on: true } => Phrase("Sol turned on", "已开启 Sol"),
             Self::Switch { on: false } => Phrase("Sol turned off", "已关闭 Sol"),

@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use tiller_config::Lang;
 
 use crate::evidence::{ChangedFile, EvidenceVerdict};
+use crate::restore::SolRestoreOffer;
 use crate::task::SolProfile;
 use crate::{SolMode, SolPhase};
 
@@ -77,6 +78,7 @@ pub struct SolView {
     pub next_action: Option<String>,
     /// `/sol accept` has something to vouch for.
     pub acceptable: bool,
+    pub restore: Option<SolRestoreOffer>,
     pub budgets: Vec<SolViewBudget>,
     /// A reached budget stops the work instead of warning.
     pub hard_budgets: bool,
@@ -104,6 +106,7 @@ impl SolView {
             changed_tests: Vec::new(),
             next_action: None,
             acceptable: false,
+            restore: None,
             budgets: Vec::new(),
             hard_budgets: false,
             warnings: Vec::new(),

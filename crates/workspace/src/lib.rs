@@ -9,6 +9,7 @@ mod diff;
 mod expiry;
 mod git_output;
 mod limits;
+mod rewrite;
 mod secret;
 mod snapshot;
 
@@ -27,5 +28,10 @@ pub use diff::{DiffHunk, DiffLine, DiffLineKind, FileDiff, NoContent};
 pub use expiry::{StoreUse, SweepPlan};
 pub use git_output::{BlobPair, Comparison, is_corruption, shown_path};
 pub use limits::WorkspaceLimits;
+pub use rewrite::{
+    FileVersion, InterruptedRewrite, LeftAlone, LeftFile, Occupant, RemovedFolder, RewriteFacts,
+    RewriteFailure, RewriteLayout, RewriteOutcome, RewritePlan, RewritePreview, RewriteRequest, RewriteSite,
+    RewriteStep, Rewritten,
+};
 pub use secret::looks_secret;
 pub use snapshot::{Snapshot, SnapshotFailure};

@@ -17,3 +17,10 @@ export function withFolder(ctx: Context, { session }: Agent, call: GateCall): Ga
   if (folder === undefined || folder === session.header.cwd) return call
   return { ...call, workdir: resolve(folder, call.workdir ?? '') }
 }
+
+/** The folder that the session began in, and the one that it has moved to. */
+export function foldersOfSession(ctx: Context, { session }: Agent): string[] {
+  return [session.header.cwd, ctx.get('workingDirectory')?.get(session)].filter(
+    (folder) => folder !== undefined,
+  )
+}

@@ -8,6 +8,7 @@ import { watchCalls } from './calls.ts'
 import { keepSolPreset } from './keep-preset.ts'
 import { servePerson } from './person.ts'
 import { enforcePolicy } from './policy.ts'
+import { serveRestores } from './restore.ts'
 import { SolSessions } from './sessions.ts'
 import { signalViews } from './signal.ts'
 import { guideSteps } from './steps.ts'
@@ -23,6 +24,7 @@ export const apply = featureRow<SolConfig>('sol', (row) => {
     guideSteps(sessions)
     watchCalls(sessions)
     servePerson(sessions)
+    serveRestores(sessions)
     enforcePolicy(sessions, scope)
   })
   row.uses(['sessionProjections'], (scope) =>

@@ -20,6 +20,7 @@ import { core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
 import { Disk } from './disk.ts'
 import { runErrand } from './errands.ts'
+import { afterRestores, restore } from './restore.ts'
 import type { SolSessions } from './sessions.ts'
 
 /** Picking a model logs nothing, so between turns only the host's selector knows the route. */
@@ -35,12 +36,14 @@ async function answer(sessions: SolSessions, agent: Agent, input: string): Promi
   const disk = new Disk(sessions, agent)
   const run = (input: string): Promise<SolAnswer> =>
     disk.consult((state) => state.command({ input, route, model, lang }))
+  await afterRestores(sessions, agent)
   const governed = sessions.governs(route)
   const keep = governed || sessions.isOpen(agent)
   return disk.inOrder(async () => {
     try {
       if (governed && disk.ask((state) => state.hasTask())) await disk.look()
-      const answer = await run(input)
+      const first = await run(input)
+      const answer = first.restore ? await restore(sessions, agent, first.restore) : first
       await disk.record(answer.record)
       if (!answer.showsVerdict) return answer
       await disk.recordLook(agent.status === 'running')
@@ -69,6 +72,7 @@ async function view(sessions: SolSessions, { session, lang }: SolViewRequest): P
   }
   const model = await capabilitiesOf(sessions.scope, route)
   const disk = new Disk(sessions, agent)
+  await afterRestores(sessions, agent)
   const draw = (): Promise<SolView> => disk.consult((state) => state.view(route, model, lang))
   // In a turn, each call that may change something brings its own snapshot.
   if (agent.status === 'running' || !disk.ask((state) => state.hasTask())) return draw()
@@ -97,7 +101,7 @@ export function servePerson(sessions: SolSessions): void {
       en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
       zh: '查看 Sol 的状态或判定，开启或关闭它，或选择它的模式',
     },
-    input: { hint: '[status | verify | accept | on | off | mode <name> | review | budget | help]' },
+    input: { hint: '[status | verify | accept | restore | on | off | mode <name> | review | budget | help]' },
     handler: (invocation) => command(sessions, invocation),
   })
   row.rpc(scope, 'sol/view', (request: SolViewRequest) => view(sessions, request))

@@ -8,12 +8,14 @@ import { dshHome } from '../host/home.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { type CopyRequest, runCopied } from './copy/run.ts'
+import { isInside } from './place.ts'
 import { blindWorkspace, openWorkspace, type Workspace } from './workspace.ts'
 
 export { type ConfinedCommand, confine, runConfined } from './confine.ts'
 export { type Confiner, confinerFor } from './confiner.ts'
 export type { Location } from './locate.ts'
 export { forgetProbes } from './probe.ts'
+export { afterRewrites, type RewriteOwner, recoverRewrites } from './rewrite/index.ts'
 export { isScratchFile, makeScratch } from './scratch.ts'
 export type { CopyRequest, Workspace }
 
@@ -34,6 +36,12 @@ export function workspaceAt(ctx: Context, path: string): Workspace {
 /** Never rejects. Makes the copy, runs the command in it, and removes the copy. */
 export const runInCopy = (ctx: Context, agent: Agent, request: CopyRequest): Promise<CopyRun> =>
   runCopied(ctx, agent, request, (folder) => workspaceAt(ctx, folder))
+
+/** Whether two folders are the same, or one holds the other. */
+export function overlap(one: string, other: string): boolean {
+  const [a, b] = [realOr(one), realOr(other)]
+  return a === b || isInside(a, b) || isInside(b, a)
+}
 
 function realOr(path: string): string {
   try {

@@ -4,11 +4,12 @@ import type { FileChanges, FileDiff, Snapshot } from '../../generated/core.js'
 import { History, type SearchQuery } from './history.ts'
 import { type Location, locate } from './locate.ts'
 import type { Place } from './place.ts'
+import { NO_REWRITES, openRewrites, type Rewrites } from './rewrite/index.ts'
 import { Snapshots } from './snapshots.ts'
 import { Store } from './store.ts'
 
 /** No method rejects. Those that take an id give undefined if that snapshot is not in the store. */
-export interface Workspace {
+export interface Workspace extends Rewrites {
   /** The disk at or after the moment of the call. */
   snapshot(): Promise<Snapshot>
   changes(from: string, to: string): Promise<FileChanges | undefined>
@@ -26,6 +27,7 @@ export function openWorkspace(place: Place): Workspace {
   const snapshots = new Snapshots(place, store)
   const history = new History(store, place.limits)
   return {
+    ...openRewrites(place, store, snapshots),
     async snapshot() {
       const outcome = await snapshots.take()
       return 'why' in outcome ? { kind: 'failed', why: outcome.why } : { kind: 'taken', id: outcome.id }
@@ -42,6 +44,7 @@ export function openWorkspace(place: Place): Workspace {
 export function blindWorkspace(message: string): Workspace {
   const unknown = async (): Promise<undefined> => undefined
   return {
+    ...NO_REWRITES,
     snapshot: async () => ({ kind: 'failed', why: { kind: 'other', message } }),
     changes: unknown,
     diff: unknown,

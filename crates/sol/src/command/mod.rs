@@ -8,6 +8,7 @@ use tiller_config::{Lang, Phrase};
 use tiller_gate::GateRuling;
 
 use self::reports::Reports;
+use crate::restore::SolRestoreAsk;
 use crate::{SolCapabilities, SolMode, SolRecord, SolRoute, SolSession};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -29,6 +30,8 @@ pub struct SolAnswer {
     pub refused: bool,
     /// To be written before the answer is given.
     pub record: Option<String>,
+    /// The answer is still to come, from carrying this out.
+    pub restore: Option<SolRestoreAsk>,
     /// Its outcome is added to `text`.
     pub errand: Option<SolErrand>,
     /// The record may change the verdict, which is then added to `text`.
@@ -48,6 +51,11 @@ const VERBS: &[(&str, &str, Phrase)] = &[
     ("status", "", Phrase("route, mode, profile, phase and usage", "路由、模式、任务类型、阶段和用量")),
     ("verify", "", Phrase("the verdict and its evidence; runs nothing", "判定及其证据；不运行任何命令")),
     ("accept", "", Phrase("vouch for old failures and changed tests", "接受旧的失败和被改动的测试")),
+    (
+        "restore",
+        " [--confirm | undo]",
+        Phrase("go back to the last PASS, after a preview", "预览后回到上次 PASS"),
+    ),
     ("on", "", Phrase("turn Sol on for this session, on any model", "为此会话开启 Sol，不论使用哪个模型")),
     ("off", "", Phrase("turn Sol off for this session", "为此会话关闭 Sol")),
     ("mode", " [name] [--confirm]", Phrase("list the modes, or choose one", "列出或选择模式")),
@@ -66,15 +74,15 @@ const VERBS: &[(&str, &str, Phrase)] = &[
 ];
 
 impl SolAnswer {
-    fn say(text: impl Into<String>) -> Self {
+    pub(crate) fn say(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
-    fn refuse(text: impl Into<String>) -> Self {
+    pub(crate) fn refuse(text: impl Into<String>) -> Self {
         Self { refused: true, ..Self::say(text) }
     }
 
-    fn store(record: SolRecord, text: impl Into<String>) -> Self {
+    pub(crate) fn store(record: SolRecord, text: impl Into<String>) -> Self {
         Self { record: Some(record.json()), ..Self::say(text) }
     }
 }
@@ -96,6 +104,7 @@ impl SolSession {
             ("verify", "") => SolAnswer::say(reports.verify()),
             ("accept", "") => accept(&reports),
             ("on" | "off", "") => self.switch(verb == "on", &reports),
+            ("restore", words) => self.restore_command(words, reports.why_inactive(), lang),
             ("phase" | "workflow", "") => SolAnswer::say(reports.workflow()),
             ("budget", "") => SolAnswer::say(reports.budget()),
             ("capabilities", "") => SolAnswer::say(reports.capabilities()),

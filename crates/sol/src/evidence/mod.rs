@@ -7,9 +7,10 @@ pub(crate) mod call;
 mod command;
 mod disk;
 mod history;
-mod redact;
+pub(crate) mod redact;
 mod refusal;
 mod report;
+mod restore;
 mod run;
 pub(crate) mod stored;
 mod text;
@@ -24,3 +25,4 @@ pub(crate) use report::{
     FailureAge, WeakenedTest, Weakening,
 };
 pub use report::{ChangeAuthor, ChangedFile, EvidenceVerdict};
+pub(crate) use restore::Abandoned;

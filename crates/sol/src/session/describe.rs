@@ -47,6 +47,7 @@ impl SolSession {
                 .collect(),
             next_action: (report.next != EvidenceNext::Nothing).then(|| report.next.text(lang)),
             acceptable: !report.acceptable.is_empty(),
+            restore: self.restore_offer(report.verdict),
             budgets: self.bars(model, lang),
             hard_budgets: self.config.hard_budget_enforcement,
             warnings: report.blindness(lang).into_iter().chain(self.warnings(model, lang)).collect(),

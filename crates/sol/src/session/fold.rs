@@ -119,6 +119,7 @@ impl SolSession {
                 self.task.activity = Activity::Checking;
             }
             Some(Tag::Loop) => self.task.loops.note_warning(),
+            Some(Tag::Restored) => self.restores.untold = None,
             Some(Tag::Limit(budget, limit)) => self.warned[budget as usize] = Some(limit),
             Some(Tag::Context(pressure)) => self.context.warned = pressure,
             None => {}
@@ -247,6 +248,7 @@ impl SolSession {
             }
             SolRecord::Passed { snapshot } => {
                 self.evidence.add_pass(snapshot);
+                self.restores.passed_at = at;
                 self.task.visit(SolPhase::Review);
             }
             SolRecord::Accepted { keys } => self.evidence.accept(&keys),
@@ -266,6 +268,7 @@ impl SolSession {
                 self.evidence.forget();
                 self.forget_task();
             }
+            SolRecord::Restore { restore } => self.recall_restore(restore),
             SolRecord::Waited => _ = self.tick(at, false),
             SolRecord::Tuned { own } => self.own_tuning = own,
             SolRecord::Children { tokens, work } => {

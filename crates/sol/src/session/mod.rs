@@ -7,11 +7,13 @@ mod children;
 mod describe;
 mod disk;
 mod fold;
+mod restore;
 mod step;
 mod task;
 
 use tiller_gate::GateRestriction;
 
+pub use restore::SolRestoreFacts;
 pub use step::{SolStep, SolTuned};
 
 use self::children::Children;
@@ -20,6 +22,7 @@ use crate::budget::{Budget, ContextLimits, Spending};
 use crate::evidence::{Evidence, EvidenceContext, EvidenceReport};
 use crate::policy::Policy;
 use crate::recovery::FailureStreak;
+use crate::restore::Restores;
 use crate::stop::Stop;
 use crate::task::SolProfile;
 use crate::{SolConfig, SolMode, SolPhase, SolTuning, SolUsage, budget};
@@ -52,6 +55,7 @@ pub struct SolSession {
     evidence: Evidence,
     task: Task,
     children: Children,
+    restores: Restores,
     failures: FailureStreak,
     tokens: SolUsage,
     pub(crate) last_request: SolUsage,
@@ -96,6 +100,7 @@ impl SolSession {
             never_tests: false,
             task: Task::default(),
             children: Children::default(),
+            restores: Restores::default(),
             failures: FailureStreak::default(),
             tokens: SolUsage::default(),
             last_request: SolUsage::default(),

@@ -9,7 +9,8 @@ mod weakened;
 use tiller_shell::checks::CheckKind;
 use tiller_workspace::Snapshot;
 
-use self::files::{Files, Work};
+pub(super) use self::files::Files;
+use self::files::Work;
 use self::runs::{Runs, Weighed};
 use super::history::{Evidence, PastRun};
 use super::{
