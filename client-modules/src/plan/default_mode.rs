@@ -21,14 +21,14 @@ pub struct DefaultModeProps {
 }
 
 pub fn default_mode_row(props: Signal<DefaultModeProps>) -> AnyView {
-    let (enforced, saving) = (RwSignal::new(false), RwSignal::new(None::<String>));
+    let (enforced, saving) = (RwSignal::new(None), RwSignal::new(None::<String>));
     let refusal = RwSignal::new(None::<String>);
     let row = row_state();
     Effect::new(move || {
         drop(row.read());
         spawn_local(async move {
             let standing: Result<PlanStanding, _> = call("plan/standing", &StandingQuery::default()).await;
-            enforced.try_set(standing.is_ok_and(|standing| standing.enforced));
+            enforced.try_set(standing.ok().map(|standing| standing.enforced));
         });
     });
     let on_select = Callback::new(move |id: String| {

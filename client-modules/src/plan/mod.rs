@@ -69,7 +69,7 @@ fn row_state() -> Memo<String> {
     })
 }
 
-fn choices(enforced: bool, drawn: bool) -> Vec<Choice> {
+fn choices(enforced: Option<bool>, drawn: bool) -> Vec<Choice> {
     let choice = |mode: PlanMode| Choice {
         detail: describe(mode, enforced).get(lang()).into(),
         icon: drawn.then_some(if mode == PlanMode::Plan { CHECKLIST } else { HAMMER }),

@@ -47,7 +47,8 @@ pub struct Control {
     /// The model has not been told of `mode` yet.
     pub pending: bool,
     pub disabled: bool,
-    pub enforced: bool,
+    /// Absent until the server has answered, which the first time waits for a probe.
+    pub enforced: Option<bool>,
     pub hint: Phrase,
 }
 
@@ -60,7 +61,7 @@ const PENDING: Phrase = Phrase("Switching: the model is told at its next step", 
 impl Control {
     pub fn of(input: &ControlInput) -> Self {
         let standing = input.standing.as_ref();
-        let enforced = standing.is_some_and(|standing| standing.enforced);
+        let enforced = standing.map(|standing| standing.enforced);
         let fixed = |mode, hint| Self { mode, pending: false, disabled: true, enforced, hint };
         if let Some(mode) = standing.and_then(|standing| standing.inherited) {
             return fixed(mode, INHERITED);
@@ -77,14 +78,17 @@ impl Control {
     }
 }
 
-/// Plan promises nothing unless it is known to be `enforced`.
-pub fn describe(mode: PlanMode, enforced: bool) -> Phrase {
-    match mode {
-        PlanMode::Build => Phrase("Edits files and runs commands", "修改文件并运行命令"),
-        PlanMode::Plan if enforced => {
+/// Plan is called neither enforced nor unenforced until that is known.
+pub fn describe(mode: PlanMode, enforced: Option<bool>) -> Phrase {
+    match (mode, enforced) {
+        (PlanMode::Build, _) => Phrase("Edits files and runs commands", "修改文件并运行命令"),
+        (PlanMode::Plan, Some(true)) => {
             Phrase("Reads and proposes; changes are refused", "只读取并提出方案，修改会被拒绝")
         }
-        PlanMode::Plan => Phrase("Asks the model to plan first; not enforced", "请模型先做方案，不强制执行"),
+        (PlanMode::Plan, None) => Phrase("Asks the model to plan first", "请模型先做方案"),
+        (PlanMode::Plan, Some(false)) => {
+            Phrase("Asks the model to plan first; not enforced", "请模型先做方案，不强制执行")
+        }
     }
 }
 
@@ -150,10 +154,8 @@ mod tests {
     #[test]
     fn enforcement_is_claimed_only_on_the_servers_word() {
         let soft = PlanStanding { enforced: false, ..STANDING };
-        for standing in [None, Some(soft)] {
-            let control = Control::of(&ControlInput { standing, ..input(true, false) });
-            assert_eq!(control.hint, describe(Plan, false));
-        }
-        assert_eq!(Control::of(&input(true, false)).hint, describe(Plan, true));
+        let hint = |standing| Control::of(&ControlInput { standing, ..input(true, false) }).hint.0;
+        assert!(hint(Some(soft)).contains("not enforced") && hint(Some(STANDING)).contains("refused"));
+        assert!(!hint(None).contains("not enforced") && !hint(None).contains("refused"));
     }
 }
