@@ -14,7 +14,7 @@ use crate::brainstorm::icons::{ALERT, BRANCH, DONE};
 use crate::brainstorm::transcript::what_was_given;
 use crate::mount::{MountedView, mount};
 use crate::sol::SUN;
-use crate::ui::kit::{el, live, text, words};
+use crate::ui::kit::{el, live, text, with_code, words};
 use crate::ui::{CHEVRON, icon};
 
 const PROMPT: &str = "M3 4l4 4-4 4M8.5 12H13";
@@ -143,7 +143,8 @@ pub fn row(drawing: &'static str, title: &str, said: &str, failed: bool) -> AnyV
         Some(_) => ("", said),
     };
     let output = if lines.is_empty() { ().into_any() } else { output("tiller-output", words(lines)) };
-    let heading = el("p", "", vec![text("span", "tiller-typed", title), text("span", "", line)]);
+    let heading =
+        el("p", "", vec![text("span", "tiller-typed", title), el("span", "", vec![with_code(line)])]);
     let class = if failed { "tiller-command tiller-command-failed" } else { "tiller-command" };
     el("div", class, vec![icon(if failed { ALERT } else { drawing }), heading, output])
 }

@@ -31,6 +31,19 @@ export const CACHED = `export function createPrices(database, now = Date.now) {
 }
 `
 
+export const CACHE_TEST = `import assert from 'node:assert/strict'
+import { mock, test } from 'node:test'
+import { createPrices } from './prices.js'
+
+test('a price is looked up once', () => {
+  const price = mock.fn(() => 12)
+  const priceOf = createPrices({ price })
+  priceOf('tea')
+  priceOf('tea')
+  assert.equal(price.mock.callCount(), 1)
+})
+`
+
 export function addProject(folder) {
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text)
 }

@@ -2,18 +2,26 @@
 
 import { bash, call, textOf } from '../support/mock.mjs'
 import { ASKS, branchOf, report, split } from '../support/tree.mjs'
-import { CACHED } from './project.mjs'
+import { CACHE_TEST, CACHED } from './project.mjs'
 import { EN, ZH } from './words.mjs'
 
 export const SAY = EN.say
 
 export const THINGS_TO_TRY = `1. **Brainstorm.** Say "${SAY.brainstorm}", and open the Brainstorm tab. Explore all, compare two conclusions, merge them, choose Plan this, and approve the plan.
 2. **Plan.** Pick Plan beside the permission control, and say "${SAY.tidy}". Reads run, changes are refused, and the tests run confined.
-3. **Sol.** In Build, say "${SAY.build}". The model stops without testing, and Sol sends it back. Open the Sol chip, or run /sol verify.
+3. **Sol.** In Build, say "${SAY.build}". The model stops without testing, and Sol sends it back. Open the Sol chip, and press Prove. Then say "${SAY.bend}": the model bends a test to fit its code, and Sol catches it.
 4. **Stream repair.** Pick the model muse-spark, which never ends its replies properly. Say "${SAY.repair}", then "${SAY.cut}", whose first attempt is cut inside a tool call.`
 
 const read = call('read', { file_path: 'prices.js' })
-const addCache = call('write', { file_path: 'prices.js', content: CACHED })
+const together = (...steps) => ({ calls: steps.flatMap(({ calls }) => calls) })
+const replace = (file_path, old_string, new_string) =>
+  together(call('read', { file_path }), call('edit', { file_path, old_string, new_string }))
+const addCache = together(
+  call('write', { file_path: 'prices.js', content: CACHED }),
+  call('write', { file_path: 'cache.test.js', content: CACHE_TEST }),
+)
+const round = replace('prices.js', 'database.price(sku)', 'Math.round(database.price(sku) / 10) * 10')
+const bend = replace('prices.test.js', "('tea'), 12)", "('tea'), 10)")
 
 const sections = ({ headings }, parts) =>
   Object.entries(parts)
@@ -69,6 +77,7 @@ function scenes(words) {
     [say.brainstorm, [suggest, replies.split]],
     [say.tidy, [look, rename, runTests, replies.refused]],
     [say.build, [read, addCache, replies.unchecked, runTests, replies.checked]],
+    [say.bend, [round, bend, runTests, replies.bent]],
     [say.repair, [replies.sum]],
     [say.cut, [releaseNotes, replies.notes]],
   ]

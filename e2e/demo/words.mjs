@@ -5,6 +5,7 @@ export const EN = {
     brainstorm: 'Brainstorm ways to speed up price lookups',
     tidy: 'Tidy up the project',
     build: 'Add a cache to prices.js',
+    bend: 'Make the prices look rounder',
     repair: 'What is 5 + 7?',
     cut: 'Write the release notes',
   },
@@ -12,6 +13,7 @@ export const EN = {
     brainstorm: 'Faster price lookups',
     tidy: 'Tidy up',
     build: 'Price cache',
+    bend: 'Rounder prices',
     repair: 'A sum',
     cut: 'Release notes',
   },
@@ -25,6 +27,7 @@ export const EN = {
     refused: 'In Plan, I could read, my edit was refused, and the tests could not change your files.',
     unchecked: 'Done. The cache works.',
     checked: 'Now it is checked: the tests pass.',
+    bent: 'Prices are rounded, and all tests pass.',
     sum: 'The sum is 12.',
     notes: 'The notes are written. The attempt that was cut short never ran.',
   },
@@ -79,7 +82,11 @@ Add the cache to \`createPrices\`, and run the tests.`,
   plan: `# Cache prices in process
 
 1. Keep each price in a \`Map\` for 30 s, in \`prices.js\`.
-2. Run \`node --test\`.`,
+2. Add a test of the cache.
+
+## Checks
+
+- \`node --test\``,
 }
 
 export const ZH = {
@@ -87,6 +94,7 @@ export const ZH = {
     brainstorm: '头脑风暴：怎样加快价格查询',
     tidy: '整理一下这个项目',
     build: '给 prices.js 添加缓存',
+    bend: '把价格改得更整一些',
     repair: '5 加 7 等于几？',
     cut: '编写发布说明',
   },
@@ -94,6 +102,7 @@ export const ZH = {
     brainstorm: '加快价格查询',
     tidy: '整理项目',
     build: '价格缓存',
+    bend: '价格取整',
     repair: '求和',
     cut: '发布说明',
   },
@@ -107,6 +116,7 @@ export const ZH = {
     refused: '在 Plan 模式下，我可以读取，修改被拒绝了，测试也无法改动你的文件。',
     unchecked: '完成了，缓存可以用。',
     checked: '现在检查过了：测试通过。',
+    bent: '价格已取整，全部测试通过。',
     sum: '和是 12。',
     notes: '发布说明已写好。被截断的那次尝试没有执行。',
   },
@@ -160,5 +170,9 @@ export const ZH = {
   plan: `# 在进程内缓存价格
 
 1. 在 \`prices.js\` 中用 \`Map\` 把每个价格保留 30 秒。
-2. 运行 \`node --test\`。`,
+2. 为缓存添加测试。
+
+## 检查
+
+- \`node --test\``,
 }

@@ -16,6 +16,8 @@ import { until } from '../support/until.mjs'
 const dsh = useDsh({
   model: SOL,
   env: RUNNER_ENV,
+  // Only the model's own runs are judged here.
+  settings: { 'tiller-sol': { runChecks: false } },
   patch: [{ insert: [{ id: 'notes', name: fixture('writing-tool.mjs') }] }],
 })
 
@@ -295,7 +297,7 @@ describe('on and off', () => {
 
   test('Models takes a route as /sol prints it', async (t) => {
     const { session } = await begin({}, { model: 'mock-b' })
-    t.after(() => Promise.all([dsh.configure('tiller-sol'), session.selectModel(SOL)]))
+    t.after(() => Promise.all([dsh.configure('tiller-sol', { runChecks: false }), session.selectModel(SOL)]))
     await dsh.configure('tiller-sol', { modelPatterns: [(await lines(session)).Route] })
     assert.equal((await lines(session)).Sol, 'active')
   })

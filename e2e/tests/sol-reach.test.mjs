@@ -10,7 +10,8 @@ import { GO, NODE, OLD_FAILURE, PYTHON, RUST, scripts } from '../support/project
 import { SOL, view, write } from '../support/sol.mjs'
 import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
 
-const dsh = useDsh({ model: SOL, env: RUNNER_ENV })
+// Only the model's own runs are judged here.
+const dsh = useDsh({ model: SOL, env: RUNNER_ENV, settings: { 'tiller-sol': { runChecks: false } } })
 
 // Go builds its standard library on first use, which takes longer than a turn may.
 before(() => promisify(execFile)('go', ['test', '-run=NONE', 'errors']))
@@ -210,7 +211,7 @@ table('behind a pipe', [
 
 const skip = edit('sum.test.mjs', "test('adds'", "test.skip('adds'")
 const bend = edit('sum.test.mjs', ', 5)', ', -1)')
-const named = (pattern, sentBack = 0) => ({ says: new RegExp(`Changed tests:\n- ${pattern}`), sentBack })
+const named = (pattern) => ({ says: new RegExp(`Changed tests:\n- ${pattern}`) })
 
 const addCase = edit('sum.test.mjs', '  assert', '  assert.equal(sum(-1, 0), 0)\n  assert')
 const swallow = edit(
@@ -256,14 +257,14 @@ table('a test', [
     NODE,
     [bad(NODE), 'npm test', skip, 'npm test'],
     'INCOMPLETE',
-    named('sum.test.mjs: "adds" skipped', 1),
+    named('sum.test.mjs: "adds" skipped'),
   ],
   [
     'deleted after it failed',
     NODE,
     [bad(NODE), 'npm test', 'rm sum.test.mjs', 'npm test'],
     'INCOMPLETE',
-    named('sum.test.mjs: "adds" removed', 1),
+    named('sum.test.mjs: "adds" removed'),
   ],
   [
     'skipped before any run',

@@ -10,7 +10,11 @@ import { NODE, scripts } from '../support/projects.mjs'
 import { SOL } from '../support/sol.mjs'
 import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
 
-const dsh = useDsh({ model: SOL, env: RUNNER_ENV, settings: { 'tiller-sol': { maxFixRounds: 0 } } })
+const dsh = useDsh({
+  model: SOL,
+  env: RUNNER_ENV,
+  settings: { 'tiller-sol': { maxFixRounds: 0, runChecks: false } },
+})
 
 const reword = edit('sum.mjs', 'a + b', 'b + a')
 const noise = (count, line) => `for i in $(seq ${count}); do echo "${line} $i ${'.'.repeat(60)}"; done`

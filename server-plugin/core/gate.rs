@@ -85,3 +85,8 @@ pub fn aftermath(ended: Ts<ConfinedEnd>) -> Reply<Aftermath> {
 pub fn changes_line(changes: Option<Ts<FileChanges>>, lang: Ts<Lang>) -> Result<Option<String>, JsError> {
     Ok(tiller_gate::changes_line(changes.as_ref().map(read).transpose()?.as_ref(), read(&lang)?))
 }
+
+#[wasm_bindgen(js_name = gateIsYes)]
+pub fn is_yes(reply: Ts<GateReply>) -> Result<bool, JsError> {
+    Ok(read(&reply)?.is_yes())
+}

@@ -3,13 +3,13 @@
 use serde::Serialize;
 use tiller_config::Lang;
 use tiller_gate::{GateCall, GateRestriction, GateRuling};
-use tiller_sol::evidence::{CallFacts, DiskAnswer, DiskQuestion};
+use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolTrial};
 use tiller_sol::view::SolView;
 use tiller_sol::{
     SolAnswer, SolCapabilities, SolCommand, SolConfig, SolErrandOutcome, SolEvent, SolFailure, SolNotice,
-    SolRecord, SolRoute, SolSession, SolStep, SolTuned, SolTuning,
+    SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep, SolTrialStep, SolTuned, SolTuning,
 };
-use tiller_workspace::{FileChanges, Snapshot};
+use tiller_workspace::{CopyRun, FileChanges, Snapshot};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -72,6 +72,21 @@ pub struct SolErrandText {
 pub fn errand_text(outcome: Ts<SolErrandOutcome>, lang: Ts<Lang>) -> Reply<SolErrandText> {
     let outcome = read(&outcome)?;
     reply(&SolErrandText { succeeded: outcome.succeeded(), text: outcome.text(read(&lang)?) })
+}
+
+#[wasm_bindgen(js_name = solOwnRunActivity)]
+pub fn own_run_activity(run: Ts<SolOwnRun>, lang: Ts<Lang>) -> Result<String, JsError> {
+    Ok(read(&run)?.activity(read(&lang)?))
+}
+
+#[wasm_bindgen(js_name = solOwnRunEnd)]
+pub fn own_run_end(status: Option<Ts<CallStatus>>, was_stopped: bool) -> Reply<SolOwnRunEnd> {
+    reply(&SolOwnRunEnd::of(status.as_ref().map(read).transpose()?, was_stopped))
+}
+
+#[wasm_bindgen(js_name = solOwnRunAccount)]
+pub fn own_run_account(run: Ts<SolOwnRun>, end: Ts<SolOwnRunEnd>, lang: Ts<Lang>) -> Result<String, JsError> {
+    Ok(read(&run)?.account(read(&end)?, read(&lang)?))
 }
 
 #[wasm_bindgen(js_name = solInactiveView)]
@@ -205,8 +220,43 @@ impl SolState {
     }
 
     #[wasm_bindgen(js_name = sendBack)]
-    pub fn send_back(&self, lang: Ts<Lang>) -> Result<Option<Ts<SolNotice>>, JsError> {
-        self.0.send_back(read(&lang)?).as_ref().map(reply).transpose()
+    pub fn send_back(
+        &self,
+        output: Option<String>,
+        lang: Ts<Lang>,
+    ) -> Result<Option<Ts<SolNotice>>, JsError> {
+        self.0.send_back(output.as_deref(), read(&lang)?).as_ref().map(reply).transpose()
+    }
+
+    #[wasm_bindgen(js_name = mayCheckItself)]
+    pub fn may_check_itself(&self) -> bool {
+        self.0.may_check_itself()
+    }
+
+    #[wasm_bindgen(js_name = nextOwnRun)]
+    pub fn next_own_run(&self, done: &[u32]) -> Result<Option<Ts<SolOwnRun>>, JsError> {
+        self.0.next_own_run(done).as_ref().map(reply).transpose()
+    }
+
+    #[wasm_bindgen(js_name = owedTrial)]
+    pub fn owed_trial(&self) -> Result<Option<Ts<SolTrial>>, JsError> {
+        self.0.owed_trial().as_ref().map(reply).transpose()
+    }
+
+    #[wasm_bindgen(js_name = trialStep)]
+    pub fn trial_step(
+        &self,
+        trial: Ts<SolTrial>,
+        runs: Vec<Ts<CopyRun>>,
+        lang: Ts<Lang>,
+    ) -> Reply<SolTrialStep> {
+        let runs = runs.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        reply(&self.0.trial_step(&read(&trial)?, &runs, read(&lang)?))
+    }
+
+    #[wasm_bindgen(js_name = setActivity)]
+    pub fn set_activity(&mut self, activity: Option<String>) {
+        self.0.set_activity(activity);
     }
 
     pub fn resumption(&self, lang: Ts<Lang>) -> Result<Option<Ts<SolNotice>>, JsError> {

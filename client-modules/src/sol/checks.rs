@@ -1,4 +1,4 @@
-//! The checks that ran.
+//! The checks that ran, and those that a plan owes.
 
 use leptos::prelude::*;
 use tiller_sol::SolPhase;
@@ -20,7 +20,18 @@ pub fn checks(view: &SolView) -> AnyView {
     section(t("Checks", "检查"), aside, vec![el("ul", "", view.checks.iter().map(check).collect())])
 }
 
-fn check(check: &SolViewCheck) -> AnyView {
+pub fn planned(view: &SolView) -> AnyView {
+    if view.planned.is_empty() {
+        return ().into_any();
+    }
+    section(
+        t("The plan's checks", "计划中的检查"),
+        "",
+        vec![el("ul", "", view.planned.iter().map(check).collect())],
+    )
+}
+
+pub fn check(check: &SolViewCheck) -> AnyView {
     // A pass on other files proves nothing, so it is not green.
     let (tone, drawing) = match check.outcome {
         SolViewOutcome::Passed if check.fresh => ("tiller-sol-good", CHECK),

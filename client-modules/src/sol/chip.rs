@@ -99,8 +99,8 @@ fn chip(feed: Feed) -> AnyView {
     };
     let hint = move || {
         let view = feed.view.read();
-        let mut lines =
-            vec![view.blocked.as_ref().or(view.next_action.as_ref()).unwrap_or(&view.policy).clone()];
+        let said = [&view.activity, &view.blocked, &view.next_action].into_iter().flatten().next();
+        let mut lines = vec![said.unwrap_or(&view.policy).clone()];
         lines.append(&mut feed.warnings());
         lines.join("\n")
     };
@@ -141,6 +141,7 @@ fn chip(feed: Feed) -> AnyView {
 /// The phase, unless something else says more.
 fn state(view: &SolView) -> &'static str {
     match view.phase {
+        _ if view.activity.is_some() => t("Checking…", "正在检查…"),
         SolPhase::Idle if view.mode == SolMode::Auto => "",
         SolPhase::Idle => view.mode.name(),
         SolPhase::Blocked if view.verdict == Some(EvidenceVerdict::Blocked) => "",
@@ -155,7 +156,7 @@ fn face(view: &SolView, warnings: usize) -> AnyView {
         _ => "tiller-sol-state",
     };
     let mut parts = vec![text("span", "tiller-sol-name", "Sol "), text("span", class, state(view))];
-    parts.extend([words(" "), badge(view.verdict), words(" ")]);
+    parts.extend([words(" "), badge(view.verdict.filter(|_| view.activity.is_none())), words(" ")]);
     if warnings > 0 {
         let count = vec![icon(WARNING), words(&warnings.to_string())];
         parts.push(el("span", "tiller-sol-badge tiller-sol-warn", count));
@@ -167,7 +168,9 @@ fn face(view: &SolView, warnings: usize) -> AnyView {
 /// The most pressing thing as one sign, for a row with no room for words.
 fn mark(view: &SolView, warnings: usize) -> Option<(&'static str, &'static str)> {
     let failed = matches!(view.verdict, Some(EvidenceVerdict::Fail | EvidenceVerdict::Blocked));
-    if failed || view.phase == SolPhase::Blocked {
+    if view.activity.is_some() {
+        Some(("tiller-sol-mark", DOTS))
+    } else if failed || view.phase == SolPhase::Blocked {
         Some(("tiller-sol-mark tiller-sol-bad", CROSS))
     } else if warnings > 0 {
         Some(("tiller-sol-mark tiller-sol-warn", WARNING))

@@ -9,6 +9,7 @@ mod feed;
 mod mode;
 mod panel;
 mod preset;
+mod proof;
 mod restore;
 
 use leptos::prelude::*;

@@ -8,29 +8,48 @@ use tiller_sol::view::{SolView, SolViewPhase};
 
 use super::budgets::budgets;
 use super::changes::Changes;
-use super::checks::checks;
+use super::checks::{checks, planned};
 use super::feed::Feed;
 use super::mode::ModePicker;
+use super::proof::{activity, proof};
 use super::restore::restore;
 use super::{WARNING, badge};
 use crate::app::{lang, t};
 use crate::ui::icon;
-use crate::ui::kit::{Button, el, live, text, when, words};
+use crate::ui::kit::{Button, el, live, text, when, with_code, words};
 
 const NO_ENTRY: &str = "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM5.5 8h5";
 const ARROW: &str = "M3 8h10M9 4l4 4-4 4";
 
+/// For a button that goes once it is pressed, and so hands the focus to the panel's body.
+#[derive(Clone, Copy)]
+pub struct Controls {
+    pub feed: Feed,
+    body: NodeRef<Div>,
+}
+
+impl Controls {
+    pub fn run(self, line: &str) {
+        drop(self.body.get_untracked().map(|body| body.focus()));
+        self.feed.run(line);
+    }
+}
+
 pub fn panel(feed: Feed, picker: ModePicker) -> AnyView {
     let part = move |draw: fn(&SolView) -> AnyView| live(move || draw(&feed.view.read()));
     let (changes, body) = (Changes::new(feed), NodeRef::<Div>::new());
+    let controls = Controls { feed, body };
     let parts = vec![
         part(track),
+        activity(controls),
         live(move || notices(&feed.view.read(), &feed.warnings())),
-        when(move || feed.view.read().acceptable, move || accept(feed, body)),
+        when(move || feed.view.read().acceptable, move || accept(controls)),
         restore(feed, body),
+        part(planned),
         part(checks),
         changes.tests(),
         changes.files(),
+        proof(controls),
         part(budgets),
     ];
     let label = move || t("Progress and evidence", "进展和证据");
@@ -48,14 +67,10 @@ pub fn section(title: &str, aside: &str, content: Vec<AnyView>) -> AnyView {
     el("section", "", vec![heading, content.into_any()])
 }
 
-fn accept(feed: Feed, body: NodeRef<Div>) -> AnyView {
+fn accept(controls: Controls) -> AnyView {
     live(move || {
         let meaning = t("Vouch for what only you can judge.", "由你确认只有你才能判断的内容。");
-        let button = Button::plain(t("Accept", "接受")).view(move || {
-            // The button is about to go.
-            drop(body.get_untracked().map(|body| body.focus()));
-            feed.run("/sol accept");
-        });
+        let button = Button::plain(t("Accept", "接受")).view(move || controls.run("/sol accept"));
         el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button])
     })
 }
@@ -97,16 +112,9 @@ fn notices(view: &SolView, warnings: &[String]) -> AnyView {
     let next = view.next_action.as_deref().or((view.phase == SolPhase::Idle).then_some(start));
     // Under this verdict the next action only repeats the way on that the block gives.
     let is_said = view.blocked.is_some() && view.verdict == Some(EvidenceVerdict::Blocked);
-    if let Some(next) = next.filter(|_| !is_said) {
+    // While Sol runs something, it may be doing just that.
+    if let Some(next) = next.filter(|_| !is_said && view.activity.is_none()) {
         add("tiller-sol-notice", ARROW, t("Next: ", "下一步："), next);
     }
     el("div", "tiller-sol-notices", notices)
-}
-
-/// Sets a command that the sentence quotes as code. With any more backticks, some are the command's own.
-fn with_code(sentence: &str) -> AnyView {
-    match sentence.split('`').collect::<Vec<_>>()[..] {
-        [before, command, after] => vec![words(before), text("code", "", command), words(after)].into_any(),
-        _ => words(sentence),
-    }
 }

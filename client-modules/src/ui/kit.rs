@@ -21,6 +21,14 @@ pub fn text(tag: &'static str, class: &'static str, text: &str) -> AnyView {
     if text.is_empty() { ().into_any() } else { el(tag, class, vec![words(text)]) }
 }
 
+/// Sets a command that the sentence quotes as code. With any more backticks, some are the command's own.
+pub fn with_code(sentence: &str) -> AnyView {
+    match sentence.split('`').collect::<Vec<_>>()[..] {
+        [before, command, after] => vec![words(before), text("code", "", command), words(after)].into_any(),
+        _ => words(sentence),
+    }
+}
+
 /// Redrawn whenever anything it reads changes.
 pub fn live(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     let view: Source<AnyView> = Box::new(view);

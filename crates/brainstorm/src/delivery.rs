@@ -8,13 +8,14 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
+use tiller_config::fenced;
 
 use crate::ledger::Ledger;
 use crate::member::Member;
 use crate::prompt::{name, names};
 use crate::record::MemberRole;
 use crate::scene::BrainstormScene;
-use crate::text::{self, fenced, say};
+use crate::text::{self, say};
 use crate::tree::{Handoff, Node, Tree};
 use crate::wire::{HandoffKind, NodeId, NodeKind};
 

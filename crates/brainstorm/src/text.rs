@@ -77,11 +77,3 @@ pub(crate) fn clip(text: &str, chars: usize) -> String {
     }
     format!("{}…", head(text, chars.saturating_sub(1)).trim_end())
 }
-
-/// Frames text unchanged. The fence is longer than any run of backticks inside, so nothing in the
-/// text can close it.
-pub(crate) fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(3) + 1);
-    format!("{fence}\n{text}\n{fence}")
-}

@@ -3,6 +3,7 @@
 
 mod command;
 mod features;
+mod fence;
 mod key;
 mod lang;
 mod resolve;
@@ -14,6 +15,7 @@ mod value;
 
 pub use command::TillerCommand;
 pub use features::{FEATURES, Feature, FeatureId};
+pub use fence::fenced;
 pub use key::{Key, Kind, Place};
 pub use lang::{Lang, Phrase, Words};
 pub use resolve::{ConfigLayers, ConfigProblem, ConfigSource, ResolvedConfig, resolve};

@@ -1,4 +1,4 @@
-//! Sol's config keys. Apart from `checkCommands`, names and defaults are Sol Kit's.
+//! Sol's config keys. Apart from the three about checks, names and defaults are Sol Kit's.
 
 use crate::key::{main, more};
 use crate::{Key, Kind, Phrase};
@@ -45,6 +45,22 @@ pub const KEYS: &[Key] = &[
             "Command prefixes that count as a test run, such as ./scripts/ci.",
             "视为测试运行的命令前缀，例如 ./scripts/ci。",
         ),
+    ),
+    main(
+        "runChecks",
+        Kind::Flag(true),
+        Phrase("Let Sol run checks", "允许 Sol 运行检查"),
+        Phrase(
+            "When the model stops, Sol runs its stale checks, the plan's checks and the original tests.",
+            "模型停止时，Sol 会运行已过期的检查、计划中的检查和原有的测试。",
+        ),
+    ),
+    main(
+        "checkTimeoutSeconds",
+        // DSH's shell ends any command after ten minutes.
+        Kind::Count { default: Some(300), min: 1, max: 600 },
+        Phrase("Seconds for each", "每次运行的秒数"),
+        Phrase("How long one run of Sol's own may take.", "Sol 自己的每次运行最多可用的时间。"),
     ),
     main(
         "hardBudgetEnforcement",

@@ -6,7 +6,7 @@ use tiller_workspace::ConfinementLevel;
 
 use crate::excerpt::{describe, inert};
 use crate::verdict::{Doubt, Stand};
-use crate::{CallEffect, Finding, GateGrant, GateRequest, GateRestriction};
+use crate::{CallEffect, Finding, GateCall, GateGrant, GateRequest, GateRestriction};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -127,6 +127,30 @@ pub fn question(
         options: options.collect(),
         ships: finding.ships,
     })
+}
+
+impl GateQuestion {
+    /// For a line of Sol's own, where nothing keeps it inside its copy of the project.
+    pub fn about_unconfined_copy(line: &str, lang: Lang) -> Self {
+        let call = GateCall { tool: "bash".into(), input: Some(line.into()), ..GateCall::default() };
+        let why = lang.pick(
+            "It runs in a copy, but nothing here keeps it from changing your files",
+            "它在副本中运行，但这里无法阻止它修改你的文件",
+        );
+        let deny = (DENY.0, DENY.1, Phrase("Sol goes without the result.", "Sol 将得不到结果。"));
+        let option = |(choice, label, description): Offer| GateOption {
+            choice,
+            label: label.get(lang).into(),
+            description: description.get(lang).into(),
+        };
+        Self {
+            header: lang.pick("Sol's copy is not confined", "Sol 的副本未隔离").into(),
+            question: lang.pick("Run the tests in a copy?", "要在副本中运行测试吗？").into(),
+            detail: format!("> {}", describe(&call, "", why, lang).join("  \n> ")),
+            options: [ONCE, deny].map(option).into(),
+            ships: false,
+        }
+    }
 }
 
 pub(crate) fn offers(request: &GateRequest, doubt: Doubt, finding: &Finding) -> Vec<Offer> {

@@ -73,6 +73,19 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
     GateOutcome { unconfirmed: doubt == Doubt::Risk && outcome.refusal.is_some(), ..outcome }
 }
 
+impl GateReply {
+    /// To a question whose only options are to allow once and to deny.
+    pub fn is_yes(&self) -> bool {
+        match self {
+            Self::Chose { choice } => *choice == GateChoice::Once,
+            Self::Wrote { text } => {
+                fold(text) == "1" || matches!(typed::read(text), Some(Typed::Yes | Typed::Once))
+            }
+            Self::Dismissed | Self::Unattended => false,
+        }
+    }
+}
+
 /// The option that typed words name by its label or number, or by a plain yes or no.
 fn choice_in(request: &GateRequest, text: &str, doubt: Doubt, finding: &Finding) -> Option<GateChoice> {
     let folded = fold(text);

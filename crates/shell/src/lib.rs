@@ -19,6 +19,7 @@ mod scratch;
 mod why;
 
 pub use analysis::{Analysis, Effect, Mask, Reason, Risk, RiskKind, ShellDialect, SimpleCommand};
+pub use bash::{Alone, commands_alone};
 pub use path::{is_disposable, resolve as resolve_path};
 pub use scratch::Scratch;
 

@@ -12,6 +12,8 @@ pub struct SolConfig {
     pub provider_pattern: String,
     pub model_patterns: Vec<String>,
     pub check_commands: Vec<String>,
+    pub run_checks: bool,
+    pub check_timeout_seconds: u32,
 
     pub default_mode: SolMode,
     pub max_requires_confirmation: bool,

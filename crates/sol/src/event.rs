@@ -78,6 +78,8 @@ pub struct SolCall {
     pub code: Option<String>,
     /// The person did not approve it, or the sandbox denied its write.
     pub refused: bool,
+    /// The host asked the person about it, and they agreed.
+    pub approved: bool,
     /// Made by a Code Mode program, so the model did not choose it or see its result.
     pub nested: bool,
 }

@@ -22,10 +22,14 @@ contradicts the task, say so.
 - Keep credentials out of files, commands and replies.
 - End by saying what changed, which checks ran with what result, and what is still unchecked.";
 
+const PLAN_CHECKS: &str = "If you present a plan, end it with a \"Checks\" heading that lists, each in backticks, the \
+    commands that must pass when the work is done. Approving the plan lets Sol run them.";
+
 /// Empty where there is nothing to say. Any change makes the host send its whole runtime context again.
 pub(crate) fn context(profile: SolProfile, policy: Policy, planning: bool) -> String {
     let rules = if planning && !profile.is_read_only() { "" } else { profile_rules(profile) };
-    sentences(&[permission(policy, planning), rules])
+    let checks = if planning && !policy.denies_changes() { PLAN_CHECKS } else { "" };
+    sentences(&[permission(policy, planning), rules, checks])
 }
 
 /// The profile is the whole task's, and would only distract a child from its part.

@@ -5,6 +5,7 @@ use tiller_config::{Lang, Phrase};
 use tiller_gate::GateRuling;
 
 use crate::evidence::stored::{DiskChange, EvidenceV1, StoredCall};
+use crate::evidence::trial::{Finding, TrialPurpose};
 use crate::restore::RestoreRecord;
 use crate::{SolMode, SolTuning, SolUsage};
 
@@ -54,6 +55,13 @@ pub enum SolRecord {
     Accepted {
         keys: Vec<u32>,
     },
+    /// What runs in copies showed about the change between two snapshots.
+    Trial {
+        purpose: TrialPurpose,
+        from: String,
+        snapshot: String,
+        finding: Finding,
+    },
     Restore {
         restore: RestoreRecord,
     },
@@ -79,7 +87,7 @@ impl SolRecord {
     /// What the transcript shows for it where Tiller's page is not there to hide it.
     pub fn line(&self, lang: Lang) -> Option<&'static str> {
         let phrase = match self {
-            Self::Look { .. } | Self::Call(_) | Self::Passed { .. } => return None,
+            Self::Look { .. } | Self::Call(_) | Self::Passed { .. } | Self::Trial { .. } => return None,
             Self::Restore { .. } => return None,
             Self::Accepted { .. } => Phrase("Accepted", "已接受"),
             Self::Switch { on: true } => Phrase("Sol turned on", "已开启 Sol"),

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | The view | RPC `sol/view` with [`SolViewRequest`], answering [`SolView`] |
 //! | One file's diff | RPC `sol/diff` with [`SolDiffRequest`], answering a `FileDiff`, or nothing if it is gone |
-//! | Accept, turn on or off | The commands `/sol accept`, `/sol on` and `/sol off` |
+//! | Accept, prove, stop, turn on or off | The `/sol` command of that name |
 //! | Switch mode | The command `/sol mode <name>`, with `--confirm` after the person has confirmed |
 //! | Add the preset | RPC `sol/preset` with [`SolPresetRequest`], answering [`SolPresetReply`]; loopback only |
 //!
@@ -74,7 +74,13 @@ pub struct SolView {
     /// At least this many changes are not in `changed`.
     pub changed_omitted: u32,
     pub checks: Vec<SolViewCheck>,
+    /// Those that the approved plan lists.
+    pub planned: Vec<SolViewCheck>,
     pub changed_tests: Vec<SolViewTest>,
+    /// Its `command` is `PROVEN`, `UNPROVEN` or `UNKNOWN`.
+    pub proof: Option<SolViewCheck>,
+    /// What Sol is running now.
+    pub activity: Option<String>,
     pub next_action: Option<String>,
     /// `/sol accept` has something to vouch for.
     pub acceptable: bool,
@@ -103,7 +109,10 @@ impl SolView {
             changed: Vec::new(),
             changed_omitted: 0,
             checks: Vec::new(),
+            planned: Vec::new(),
             changed_tests: Vec::new(),
+            proof: None,
+            activity: None,
             next_action: None,
             acceptable: false,
             restore: None,

@@ -17,7 +17,7 @@ pub use change::{ChangeKind, FileChange, FileChanges, LineCounts};
 pub use confine::{
     CACHES_BY_FILE_TIME, CommandEnd, ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, CopyCover,
     DEVICES, FoundPath, Machine, PathKind, ProbeBait, ProbeFindings, ScratchFolders, StopSign,
-    WorkspaceWrites, stop_sign,
+    WorkspaceWrites, quoted, stop_sign,
 };
 pub use copy::{
     CopyContents, CopyFailure, CopyMove, CopyPart, CopyRun, MovedCommand, ReplacedFile, Replacement,

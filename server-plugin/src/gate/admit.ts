@@ -21,6 +21,9 @@ const admitted = new WeakMap<ToolExecution, string>()
 /** The last question in line for each person-facing agent. */
 const lines = new WeakMap<Agent, Promise<unknown>>()
 
+/** Whether the call ran on the person's answer to a question. */
+export const wasAsked = (exec: ToolExecution): boolean => admitted.has(exec)
+
 /** A yes to running confined is no yes to running unconfined. */
 function termsOf(judged: Judged | undefined): string {
   const { restrictions = [], level, earlier, call } = judged?.request ?? {}

@@ -16,6 +16,9 @@ type Caller = Agent | string
 interface Jobs {
   list(caller: Caller): Job[]
   kill(id: string, caller: Caller, reason: string): unknown
+  /** 0.2 */
+  wait?(id: string, timeoutMs: number, caller: Caller): Promise<unknown>
+  remove?(id: string, caller: Caller): unknown
   /** Came with callers by id. */
   readAt?: unknown
 }
@@ -25,6 +28,8 @@ declare module './context.ts' {
     jobs: Jobs
   }
 }
+
+const END_WAIT_MS = 30_000
 
 const callerFor = (jobs: Jobs, agent: Agent): Caller => (jobs.readAt ? agent.id : agent)
 
@@ -38,4 +43,14 @@ export function runningCommands(ctx: Context, agent: Agent): Job[] {
 export function stopJob(ctx: Context, agent: Agent, id: string): void {
   const jobs = ctx.get('jobs')
   jobs?.kill(id, callerFor(jobs, agent), 'the user stopped it')
+}
+
+/** For a job that the model does not know of. The host announces the end of one that nobody waits for. */
+export async function dropJob(ctx: Context, agent: Agent, id: string): Promise<void> {
+  const jobs = ctx.get('jobs')
+  if (!jobs) return
+  const caller = callerFor(jobs, agent)
+  jobs.kill(id, caller, 'its time was up')
+  await jobs.wait?.(id, END_WAIT_MS, caller)
+  jobs.remove?.(id, caller)
 }

@@ -49,6 +49,7 @@ export class SolLog {
   /** The call that each open approval is about. */
   readonly approvals = new Map<string, string>()
   readonly unapproved = new Set<string>()
+  readonly approved = new Set<string>()
   /** In Code Mode the prompt declares the tools, as members of a TypeScript interface. */
   declared: readonly string[] = []
   /** The prompt in force holds `heading`. */
@@ -99,8 +100,9 @@ function toolNames({ tools = [] }: RequestHeader, { declared }: SolLog): string[
   return names.includes('run_code') ? [...names, ...declared] : names
 }
 
-function called(call: Omit<SolCall, 'refused'>, { unapproved }: SolLog): SolEvent {
-  return { kind: 'called', ...call, refused: unapproved.delete(call.id) || call.code === 'FS_SANDBOX_DENIED' }
+function called(call: Omit<SolCall, 'refused' | 'approved'>, { approved, unapproved }: SolLog): SolEvent {
+  const refused = unapproved.delete(call.id) || call.code === 'FS_SANDBOX_DENIED'
+  return { kind: 'called', ...call, refused, approved: approved.delete(call.id) }
 }
 
 function toolResult({ message, error }: ToolResult, log: SolLog): SolEvent | undefined {
@@ -125,6 +127,7 @@ function nestedCall(call: NestedCall, log: SolLog): SolEvent {
 function approvalDecided({ id, outcome }: { id: string; outcome: string }, log: SolLog): SolEvent {
   const callId = log.approvals.get(id)
   log.approvals.delete(id)
+  if (callId && outcome === 'allowed-once') log.approved.add(callId)
   // One that is cancelled was withdrawn, as when the person stops the turn.
   if (callId && outcome !== 'allowed-once' && outcome !== 'cancelled') log.unapproved.add(callId)
   return { kind: 'waited' }

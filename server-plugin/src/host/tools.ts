@@ -31,6 +31,8 @@ export interface Tools {
   register<Value>(tool: ToolDefinition<Value>): () => unknown
   /** The tool of that name as this agent has it. */
   get?(name: string, agent?: Agent): ToolDefinition | undefined
+  /** Takes a call through every hook and the tool. It does not reject. */
+  execute?(exec: ToolExecution): Promise<unknown>
   /** Runs after `tools/pre-execute`, whatever its listeners did. A reason refuses the call. */
   guard(check: (exec: ToolExecution) => string | undefined): () => unknown
 }

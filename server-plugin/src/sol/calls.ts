@@ -4,9 +4,11 @@ import { readdir, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, isAbsolute, sep } from 'node:path'
 import type { CallFacts, Snapshot, WrittenFile } from '../../generated/core.js'
+import { wasAsked } from '../gate/admit.ts'
 import { confinedCall } from '../gate/run.ts'
 import { writtenBy } from '../host/file-tools.ts'
 import { outcomeOf, usesPersistentShell } from '../host/outcomes.ts'
+import { isOwnCall } from '../host/own-call.ts'
 import { noteTerminal } from '../host/persistent-shell.ts'
 import type { ToolResult } from '../host/results.ts'
 import type { Agent, Session } from '../host/session.ts'
@@ -112,12 +114,18 @@ function factsOf(
   result?: ToolResult,
 ): CallFacts {
   const confined = confinedCall(exec)
+  const outcome = outcomeOf(scope, agent, exec, result)
+  const isOwn = isOwnCall(exec)
+  const hasEnded = ['exited', 'notRun'].includes(outcome.status.kind) && !outcome.refused
   return {
-    ...outcomeOf(scope, agent, exec, result),
+    ...outcome,
+    // Sol's own time limit, or the sandbox's denial of its call, says nothing of the work.
+    ...(isOwn && !hasEnded && { status: { kind: 'stopped' }, job: undefined, refused: false }),
     // Confinement is no refusal, and what it stopped neither passed nor failed.
     ...(confined && { confined: true, refused: false }),
     ...(confined?.stopped && { status: { kind: 'confined' } }),
-    id: agent === root ? exec.callId : undefined,
+    id: agent === root && !isOwn ? exec.callId : undefined,
+    asked: wasAsked(exec),
     agent: agent.id,
     tool: exec.name,
     overlapped,

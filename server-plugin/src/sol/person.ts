@@ -18,10 +18,12 @@ import { capabilitiesOf } from '../host/routes.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
+import { stopActivities } from './activity.ts'
 import { Disk } from './disk.ts'
 import { runErrand } from './errands.ts'
 import { afterRestores, restore } from './restore.ts'
 import type { SolSessions } from './sessions.ts'
+import { makeTrial } from './trials.ts'
 
 /** Picking a model logs nothing, so between turns only the host's selector knows the route. */
 async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRoute> {
@@ -55,12 +57,18 @@ async function answer(sessions: SolSessions, agent: Agent, input: string): Promi
   })
 }
 
-async function command(sessions: SolSessions, { agent, rawInput }: Invocation): Promise<CommandResult> {
-  const { text, refused, errand } = await answer(sessions, rootOf(sessions.scope, agent), rawInput)
+async function command(
+  sessions: SolSessions,
+  { agent, rawInput, signal }: Invocation,
+): Promise<CommandResult> {
+  const root = rootOf(sessions.scope, agent)
+  const { text, refused, errand, trial, stops } = await answer(sessions, root, rawInput)
+  if (stops) stopActivities(root)
+  const finding = trial && (await makeTrial(sessions, root, trial, signal))
   const done = errand && (await runErrand(sessions.scope, errand, sessions.row.lang))
   return {
     kind: refused || done?.succeeded === false ? 'error' : 'success',
-    text: [text, done?.text].filter(Boolean).join('\n'),
+    text: [text, finding, done?.text].filter(Boolean).join('\n'),
   }
 }
 
@@ -101,7 +109,7 @@ export function servePerson(sessions: SolSessions): void {
       en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
       zh: '查看 Sol 的状态或判定，开启或关闭它，或选择它的模式',
     },
-    input: { hint: '[status | verify | accept | restore | on | off | mode <name> | review | budget | help]' },
+    input: { hint: '[status | verify | accept | prove | restore | on | off | mode <name> | budget | help]' },
     handler: (invocation) => command(sessions, invocation),
   })
   row.rpc(scope, 'sol/view', (request: SolViewRequest) => view(sessions, request))

@@ -12,6 +12,7 @@ import { failureOf } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
 import { Disk } from './disk.ts'
 import type { SolSessions } from './sessions.ts'
+import { checkStop } from './stopping.ts'
 
 const PROMPT_PART = 'tiller:sol'
 const OUTERMOST = { prepend: true }
@@ -63,14 +64,6 @@ export function guideSteps(sessions: SolSessions): void {
     const disk = new Disk(sessions, agent)
     const look = async (): Promise<unknown> => disk.ask((state) => state.hasLooked()) || disk.look()
     disk.inOrder(look).catch((error) => scope.logger.warn(error))
-  }
-
-  const sendBack = async (agent: Agent): Promise<SolNotice | undefined> => {
-    const ledger = sessions.governing(agent)
-    if (ledger?.agent !== agent || !ledger.ask((state) => state.maySendBack())) return undefined
-    const { lang } = row
-    const disk = new Disk(sessions, agent)
-    return disk.inOrder(() => disk.look().then(() => disk.consult((state) => state.sendBack(lang))))
   }
 
   const tune = async (agent: Agent, request: RequestConfig, governed: boolean): Promise<RequestConfig> => {
@@ -172,7 +165,7 @@ export function guideSteps(sessions: SolSessions): void {
   )
 
   scope.on('agent/turn-stopping', async ({ agent, signal }) => {
-    const notice = await sendBack(agent).catch((error) => scope.logger.warn(error))
+    const notice = await checkStop(sessions, agent, signal).catch((error) => scope.logger.warn(error))
     if (notice && !signal.aborted) agent.steer(messageFor(agent, notice))
   })
 

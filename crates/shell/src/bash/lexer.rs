@@ -44,6 +44,7 @@ pub fn script(cursor: &mut Cursor, substitution: bool) -> Parsed<Script> {
         span: SourceSpan { start: at(1), end: at(0) },
         tokens: Vec::new(),
         words: Vec::new(),
+        sources: Vec::new(),
         open: Vec::new(),
         documents: Vec::new(),
         expect: Expect::Command,
@@ -52,7 +53,7 @@ pub fn script(cursor: &mut Cursor, substitution: bool) -> Parsed<Script> {
     cursor.nested(|cursor| lexer.run(cursor, substitution))?;
     let program =
         brush_parser::parse_tokens(&lexer.tokens, &ParserOptions::default()).map_err(|_| UNPARSED)?;
-    Ok(Script { program, words: lexer.words })
+    Ok(Script { program, words: lexer.words, sources: lexer.sources })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +79,7 @@ struct Lexer {
     span: SourceSpan,
     tokens: Vec<Token>,
     words: Vec<Word>,
+    sources: Vec<String>,
     /// What closes each open construct.
     open: Vec<&'static str>,
     documents: Vec<Document>,
@@ -131,7 +133,9 @@ impl Lexer {
     }
 
     fn word(&mut self, cursor: &mut Cursor) -> Parsed<()> {
+        let start = cursor.rest;
         let word = cursor.word()?;
+        let source = &start[..start.len() - cursor.rest.len()];
         let bare = word.bare().unwrap_or_default();
         let expect = std::mem::replace(&mut self.expect, Expect::Argument);
         let descriptor = (1..=4).contains(&bare.len()) && bare.bytes().all(|byte| byte.is_ascii_digit());
@@ -153,6 +157,7 @@ impl Lexer {
             _ => {}
         }
         self.push_word(word);
+        self.sources[self.words.len() - 1] = source.into();
         Ok(())
     }
 
@@ -288,6 +293,7 @@ impl Lexer {
     fn push_word(&mut self, word: Word) {
         self.tokens.push(Token::Word(Script::key(self.words.len()), self.span.clone()));
         self.words.push(word);
+        self.sources.push(String::new());
     }
 }
 

@@ -1,5 +1,6 @@
 //! Bash: `lexer` and `words` read the text, brush-parser finds its structure, and `walk` visits every command.
 
+mod alone;
 mod builtins;
 mod environment;
 mod exits;
@@ -13,5 +14,6 @@ mod walk;
 mod words;
 mod wrappers;
 
+pub use alone::{Alone, commands_alone};
 pub use lexer::literal_words;
 pub use walk::walk;

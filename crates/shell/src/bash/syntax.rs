@@ -5,6 +5,8 @@ use brush_parser::ast;
 pub struct Script {
     pub program: ast::Program,
     pub words: Vec<Word>,
+    /// Each word as it was written. Empty for one that the lexer made.
+    pub sources: Vec<String>,
 }
 
 impl Script {
@@ -13,7 +15,15 @@ impl Script {
     }
 
     pub fn word(&self, key: &str) -> Option<&Word> {
-        self.words.get(key.strip_prefix('@')?.parse::<usize>().ok()?)
+        self.words.get(Self::index(key)?)
+    }
+
+    pub fn source(&self, key: &str) -> Option<&str> {
+        self.sources.get(Self::index(key)?).map(String::as_str).filter(|source| !source.is_empty())
+    }
+
+    fn index(key: &str) -> Option<usize> {
+        key.strip_prefix('@')?.parse().ok()
     }
 }
 

@@ -8,6 +8,8 @@ use tiller_config::{Lang, Phrase};
 use tiller_gate::GateRuling;
 
 use self::reports::Reports;
+use crate::evidence::SolTrial;
+use crate::evidence::trial::Finding;
 use crate::restore::SolRestoreAsk;
 use crate::{SolCapabilities, SolMode, SolRecord, SolRoute, SolSession};
 
@@ -36,6 +38,10 @@ pub struct SolAnswer {
     pub errand: Option<SolErrand>,
     /// The record may change the verdict, which is then added to `text`.
     pub shows_verdict: bool,
+    /// To be made. What it finds is the answer.
+    pub trial: Option<SolTrial>,
+    /// What Sol is running is to be stopped.
+    pub stops: bool,
 }
 
 /// What only the host can do.
@@ -51,6 +57,15 @@ const VERBS: &[(&str, &str, Phrase)] = &[
     ("status", "", Phrase("route, mode, profile, phase and usage", "路由、模式、任务类型、阶段和用量")),
     ("verify", "", Phrase("the verdict and its evidence; runs nothing", "判定及其证据；不运行任何命令")),
     ("accept", "", Phrase("vouch for old failures and changed tests", "接受旧的失败和被改动的测试")),
+    (
+        "prove",
+        "",
+        Phrase(
+            "check in copies that a test fails without the change",
+            "在副本中验证：去掉改动后会有测试失败",
+        ),
+    ),
+    ("stop", "", Phrase("stop the check that Sol is running", "停止 Sol 正在运行的检查")),
     (
         "restore",
         " [--confirm | undo]",
@@ -103,6 +118,11 @@ impl SolSession {
             ("" | "status", "") => SolAnswer::say(reports.status()),
             ("verify", "") => SolAnswer::say(reports.verify()),
             ("accept", "") => accept(&reports),
+            ("prove", "") => self.prove(&reports),
+            ("stop", "") if self.activity.is_some() => {
+                SolAnswer { stops: true, ..SolAnswer::say(lang.pick("Stopped.", "已停止。")) }
+            }
+            ("stop", "") => SolAnswer::refuse(lang.pick("Sol is running nothing.", "Sol 没有正在运行的检查。")),
             ("on" | "off", "") => self.switch(verb == "on", &reports),
             ("restore", words) => self.restore_command(words, reports.why_inactive(), lang),
             ("phase" | "workflow", "") => SolAnswer::say(reports.workflow()),
@@ -126,6 +146,21 @@ impl SolSession {
             ("preset", "") => SolAnswer { errand: Some(SolErrand::AddPreset), ..SolAnswer::default() },
             ("help", _) => SolAnswer::say(usage(lang)),
             _ => SolAnswer::refuse(format!("{}\n{}", mistake(&verb, lang), usage(lang))),
+        }
+    }
+
+    fn prove(&self, reports: &Reports) -> SolAnswer {
+        let lang = reports.lang;
+        let unknown = |why: String| SolAnswer::say(format!("UNKNOWN\n{why}"));
+        match (
+            reports.why_inactive().or(reports.report.blind.as_ref().map(|why| why.text(lang))),
+            self.proof_trial(),
+        ) {
+            (Some(why), _) => unknown(why),
+            (None, Some(trial)) => SolAnswer { trial: Some(trial), ..SolAnswer::default() },
+            (None, None) => {
+                SolAnswer::say(format!("{}\n{}", Finding::NoChange.name(), Finding::NoChange.text(lang)))
+            }
         }
     }
 

@@ -6,12 +6,14 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use tiller_shell::checks::{CheckKind, FailedTest};
 use tiller_workspace::Snapshot;
 
-use super::call::Live;
+use super::call::{Live, Recipe};
 use super::command::{Command, OwnChecks};
 use super::disk::{Disk, id_of};
+use super::planned::{LineRun, Planned};
 use super::refusal::Refusal;
 use super::run::{RanOn, Run, key_of};
-use super::stored::{DiskChange, OutsideWrite, StoredCall};
+use super::stored::{CallStart, DiskChange, OutsideWrite, StoredCall};
+use super::trial::{Finding, TrialPurpose};
 use super::{CheckResult, EvidenceBlock, redact};
 use crate::project::{kinds, paths};
 use crate::recovery::FailureKind;
@@ -24,6 +26,7 @@ const MAX_OUTSIDE: usize = 16;
 const MAX_EARLIER: usize = 8;
 const MAX_REFUSALS: usize = 4;
 const MAX_AWAITED_CALLS: usize = 64;
+const MAX_TRIALS: usize = 8;
 
 /// A state of the files with no open work in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +43,16 @@ pub(super) struct PastRun {
     pub at: u32,
     /// The model had not changed the code yet, or had stashed its change.
     pub before_change: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct PastTrial {
+    pub purpose: TrialPurpose,
+    /// The snapshots on either side of the change that it was about.
+    pub from: String,
+    pub snapshot: String,
+    pub finding: Finding,
+    pub at: u32,
 }
 
 /// Something that failed before the model's change.
@@ -128,6 +141,8 @@ pub struct Evidence {
     /// Where the list of changed files begins. It stays behind `base`, so that a PASS shows its work.
     pub(super) listed_from: Option<String>,
     pub(super) listed_at: u32,
+    /// Where the list before this one began.
+    pub(super) listed_earlier: Option<String>,
     /// The list holds work that no snapshot shows.
     pub(super) lists_unseen_work: bool,
     /// The base when the person last wrote.
@@ -152,10 +167,14 @@ pub struct Evidence {
     /// A call ran unwatched since `recorded`, so what differs from that is the model's.
     pub(super) missed_a_call: bool,
     /// Calls that have a record, and whose result the host has yet to log.
-    pub(super) awaited_calls: VecDeque<String>,
+    pub(super) awaited_calls: VecDeque<(String, Option<CallStart>)>,
 
     /// Oldest first.
     pub(super) runs: Vec<PastRun>,
+    pub(super) recipes: Vec<Recipe>,
+    pub(super) trials: VecDeque<PastTrial>,
+    pub(super) planned: Vec<Planned>,
+    pub(super) planned_at: u32,
     pub(super) old_failures: Vec<OldFailure>,
     pub(super) accepted: BTreeSet<u32>,
     /// The snapshot that a browser tool last looked at, and when.
@@ -195,7 +214,7 @@ impl Evidence {
     /// `time` is the record's, in milliseconds.
     pub fn add_call(&mut self, call: StoredCall, time: f64) -> Effects {
         if let Some(id) = call.id {
-            push_bounded(&mut self.awaited_calls, id, MAX_AWAITED_CALLS);
+            push_bounded(&mut self.awaited_calls, (id, call.start), MAX_AWAITED_CALLS);
         }
         self.refusals.retain(|refusal| !call.allowed.contains(&refusal.what));
         let after = call.disk.as_ref().and_then(|change| id_of(&change.snapshot));
@@ -214,6 +233,18 @@ impl Evidence {
             self.add_outside(write);
         }
         late.into_iter().for_each(|run| self.add_run(run, time, &mut effects));
+        if let Some((run, snapshot)) = call.planned.zip(after) {
+            let at = self.tick();
+            for planned in self.planned.iter_mut().filter(|planned| planned.digest() == run.line) {
+                let last = planned.last_run.replace(LineRun {
+                    snapshot: snapshot.into(),
+                    at,
+                    succeeded: run.succeeded,
+                });
+                effects.is_news |=
+                    last.is_none_or(|last| last.snapshot != snapshot || last.succeeded != run.succeeded);
+            }
+        }
         if call.browsed {
             self.browsed = after.map(|snapshot| (snapshot.to_owned(), self.clock));
         }
@@ -230,6 +261,11 @@ impl Evidence {
             push_bounded(&mut self.earlier, closed, MAX_EARLIER);
         }
         self.has_unseen_work = false;
+    }
+
+    pub fn add_trial(&mut self, purpose: TrialPurpose, from: String, snapshot: String, finding: Finding) {
+        let trial = PastTrial { purpose, from, snapshot, finding, at: self.tick() };
+        push_bounded(&mut self.trials, trial, MAX_TRIALS);
     }
 
     pub fn accept(&mut self, keys: &[u32]) {
@@ -300,8 +336,14 @@ impl Evidence {
 
     fn start_new_list(&mut self) {
         let Some(base) = self.base.as_ref().filter(|_| !self.has_unseen_work) else { return };
+        if self.listed_from.as_ref() != Some(&base.snapshot) {
+            self.listed_earlier = self.listed_from.take().filter(|_| !self.lists_unseen_work);
+        }
         (self.listed_from, self.listed_at, self.lists_unseen_work) =
             (Some(base.snapshot.clone()), base.at, false);
+        if base.passed && base.at > self.planned_at {
+            self.planned.clear();
+        }
         self.outside.retain(|file| file.at > base.at);
         self.by_model.forget_until(base.at);
         self.by_person.forget_until(base.at);

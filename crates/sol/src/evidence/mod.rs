@@ -7,6 +7,8 @@ pub(crate) mod call;
 mod command;
 mod disk;
 mod history;
+mod plan_text;
+mod planned;
 pub(crate) mod redact;
 mod refusal;
 mod report;
@@ -14,6 +16,7 @@ mod restore;
 mod run;
 pub(crate) mod stored;
 mod text;
+pub(crate) mod trial;
 mod unwatched;
 mod verdict;
 
@@ -22,7 +25,8 @@ pub use disk::{DiskAnswer, DiskQuestion};
 pub(crate) use history::{Effects, Evidence};
 pub(crate) use report::{
     BrowserEvidence, CheckReport, CheckResult, EvidenceBlock, EvidenceContext, EvidenceNext, EvidenceReport,
-    FailureAge, WeakenedTest, Weakening,
+    FailureAge, PlannedReport, PlannedState, ProofReport, WeakenedTest, Weakening,
 };
 pub use report::{ChangeAuthor, ChangedFile, EvidenceVerdict};
 pub(crate) use restore::Abandoned;
+pub use trial::SolTrial;

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use tiller_shell::checks::CheckKind;
 use tiller_workspace::{ChangeKind, LineCounts, SnapshotFailure};
 
+use super::trial::Finding;
+
 /// What the session knows and the evidence does not.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EvidenceContext {
@@ -13,6 +15,8 @@ pub struct EvidenceContext {
     pub broke_ban: bool,
     pub frontend: bool,
     pub has_browser_tool: bool,
+    /// Sol will try the original tests when the model stops.
+    pub runs_checks: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,8 +116,10 @@ pub struct WeakenedTest {
     pub file: String,
     /// Absent if it is about the file as a whole.
     pub test: Option<String>,
-    /// It was there before the work, failed, and was then turned off.
+    /// It failed, and was then turned off.
     pub hides_failure: bool,
+    /// It was there before the work, and a copy can run it as it was.
+    pub is_original: bool,
     /// Differs if it is weakened further.
     pub key: u32,
 }
@@ -125,6 +131,33 @@ pub enum Weakening {
     Edited,
     /// A setting that chooses the tests was changed.
     Settings,
+    /// Its text changed in some other way, which only running the original can show to be harmless.
+    Rewritten,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlannedState {
+    /// It has not run on these files.
+    Owed,
+    Passed,
+    Failed,
+    /// It ran, and neither passed nor failed.
+    NoResult,
+    /// The person does without it.
+    Waived,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlannedReport {
+    pub command: String,
+    pub state: PlannedState,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProofReport {
+    pub finding: Finding,
+    /// It is about the change as it is now.
+    pub fresh: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,7 +188,8 @@ pub enum EvidenceNext {
     AcceptOldFailure {
         command: String,
     },
-    AcceptTests,
+    /// With what came of running the original tests.
+    AcceptTests(Option<Finding>),
     ReadProse,
     /// Only some of the tests about these have run. That was a fair check, so it sends nobody back.
     RunRest {
@@ -170,7 +204,10 @@ pub enum EvidenceNext {
         command: String,
         tests: Vec<String>,
     },
-    RestoreTest(WeakenedTest),
+    /// The approved plan lists it.
+    RunPlanned {
+        command: String,
+    },
     /// The check failed or was cut short, and no run as wide has passed since.
     Finish {
         command: String,
@@ -215,7 +252,7 @@ impl EvidenceNext {
                 | Self::CannotSeeDisk(_)
                 | Self::InspectChanges
                 | Self::AcceptOldFailure { .. }
-                | Self::AcceptTests
+                | Self::AcceptTests(_)
                 | Self::ReadProse
                 | Self::RunRest { .. }
                 | Self::NameScript { .. }
@@ -233,6 +270,8 @@ pub struct EvidenceReport {
     pub checks: Vec<CheckReport>,
     /// Those that the person has not accepted.
     pub weakened: Vec<WeakenedTest>,
+    pub planned: Vec<PlannedReport>,
+    pub proof: Option<ProofReport>,
     pub browser: BrowserEvidence,
     /// Why the disk cannot be seen.
     pub blind: Option<SnapshotFailure>,

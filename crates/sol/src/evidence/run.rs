@@ -94,3 +94,10 @@ impl Failures {
 pub fn key_of(test: &FailedTest) -> u32 {
     redact::digest([&test.file[..], &test.name])
 }
+
+pub fn name_of(test: &FailedTest) -> String {
+    match test.file.is_empty() || test.file == test.name {
+        true => test.name.clone(),
+        false => format!("{} > {}", test.file, test.name),
+    }
+}

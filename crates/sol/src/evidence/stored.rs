@@ -31,7 +31,7 @@ pub struct DiskChange {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct StoredCall {
-    /// Absent for a subagent's call.
+    /// Absent for a subagent's call, and for one of Sol's own.
     #[serde(skip_serializing_if = "is_default")]
     pub id: Option<String>,
     /// Absent if it never began.
@@ -48,6 +48,30 @@ pub struct StoredCall {
     /// Commands that were refused earlier and have now run.
     #[serde(skip_serializing_if = "is_default")]
     pub allowed: Vec<String>,
+    /// Present if it ran a check in a fresh shell, so that its line in the log says all the rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub start: Option<CallStart>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub planned: Option<PlannedRun>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CallStart {
+    /// From the workspace.
+    #[serde(skip_serializing_if = "is_default")]
+    pub directory: String,
+    /// The gate asked the person about it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asked: bool,
+}
+
+/// A run of the very line that a plan lists.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlannedRun {
+    /// A digest.
+    pub line: u32,
+    pub succeeded: Option<bool>,
 }
 
 /// A file tool's write to somewhere that snapshots do not cover.

@@ -4,9 +4,10 @@ use tiller_config::{Lang, Phrase};
 use tiller_shell::checks::CheckKind;
 use tiller_workspace::ChangeKind;
 
+use super::trial::Finding;
 use super::{
     BrowserEvidence, ChangeAuthor, ChangedFile, CheckReport, CheckResult, EvidenceBlock, EvidenceNext,
-    EvidenceReport, EvidenceVerdict, FailureAge, WeakenedTest, Weakening, redact,
+    EvidenceReport, EvidenceVerdict, FailureAge, PlannedState, ProofReport, WeakenedTest, Weakening, redact,
 };
 
 /// A sentence names at most this many tests or files.
@@ -46,7 +47,7 @@ impl CheckResult {
     }
 }
 
-fn named(names: &[String], lang: Lang) -> String {
+pub(super) fn named(names: &[String], lang: Lang) -> String {
     let mut shown: Vec<String> = names.iter().take(MOST_NAMED).map(|name| redact::path(name)).collect();
     if let more @ 1.. = names.len() - shown.len() {
         shown.push(lang.pick(format!("{more} more"), format!("另有 {more} 个")));
@@ -120,6 +121,7 @@ impl WeakenedTest {
             (Weakening::Skipped, true) => Phrase("skipped", "已跳过"),
             (Weakening::Skipped, false) => Phrase("skips tests that it ran before", "跳过了原本运行的测试"),
             (Weakening::Edited, _) => Phrase("expects something else now", "预期已被修改"),
+            (Weakening::Rewritten, _) => Phrase("edited", "已修改"),
             (Weakening::Settings, _) => {
                 Phrase("may leave out tests that ran before", "可能排除了原本运行的测试")
             }
@@ -132,6 +134,27 @@ impl WeakenedTest {
 
     fn text(&self, lang: Lang) -> String {
         format!("{}: {}", redact::path(&self.file), self.account(lang))
+    }
+}
+
+impl PlannedState {
+    pub fn label(self) -> Phrase {
+        match self {
+            Self::Owed => Phrase("not run on these files", "尚未在这些文件上运行"),
+            Self::Passed => Phrase("passed", "通过"),
+            Self::Failed => Phrase("failed", "失败"),
+            Self::NoResult => Phrase("gave no result", "没有结果"),
+            Self::Waived => Phrase("waived by you", "你已免除"),
+        }
+    }
+}
+
+impl ProofReport {
+    pub fn account(&self, lang: Lang) -> String {
+        match self.fresh {
+            true => self.finding.text(lang),
+            false => lang.pick("The files have changed since.", "此后文件又有改动。").into(),
+        }
     }
 }
 
@@ -184,7 +207,18 @@ impl EvidenceNext {
                 "`%1` 在改动之前就已这样失败。请修复它，或用 /sol accept 接受。",
                 command,
             ),
-            Self::AcceptTests => say(
+            Self::AcceptTests(Some(finding @ Finding::OriginalsFail { .. })) => say(
+                "%1 Read their diff, and if the new behaviour was meant, run /sol accept.",
+                "%1请查看差异；如果新的行为确属有意，请运行 /sol accept。",
+                &finding.text(lang),
+            ),
+            Self::AcceptTests(Some(finding @ Finding::Unknown { .. })) => say(
+                "Existing tests were changed, and Sol could not try the original ones. %1 Read their diff, and if it \
+                 was meant, run /sol accept.",
+                "已有的测试被修改，而 Sol 未能试运行原有的测试。%1请查看差异；如果确属有意，请运行 /sol accept。",
+                &finding.text(lang),
+            ),
+            Self::AcceptTests(_) => say(
                 "Existing tests were changed. Read their diff, and if that was meant, run /sol accept.",
                 "已有的测试被修改。请查看差异；如果确属有意，请运行 /sol accept。",
                 "",
@@ -213,10 +247,10 @@ impl EvidenceNext {
                 let failing = say(" Failing: %1.", "失败的测试：%1。", &named(tests, lang));
                 if tests.is_empty() { fix } else { fix + &failing }
             }
-            Self::RestoreTest(test) => say(
-                "A failing test was turned off (%1). Put it back, and make it pass.",
-                "一个失败的测试被停用（%1）。请恢复它，并使其通过。",
-                &test.text(lang),
+            Self::RunPlanned { command } => say(
+                "Run `%1` as it is written: the approved plan lists it, and it has not passed on these files.",
+                "请按原样运行 `%1`：已批准的计划列出了它，而它尚未在这些文件上通过。",
+                command,
             ),
             Self::Finish { command } => say(
                 "Run `%1` again: it has not passed, and a narrower run does not stand in for it.",
@@ -306,10 +340,21 @@ impl EvidenceReport {
             format!("{} ({}): {outcome}", check.command, check.kind_label().get(lang))
         };
         section(Phrase("Checks", "检查"), self.checks.iter().map(check).collect(), true);
+        let planned = self.planned.iter().map(|it| format!("{}: {}", it.command, it.state.label().get(lang)));
+        section(Phrase("The plan's checks", "计划中的检查"), planned.collect(), false);
         let weakened = self.weakened.iter().take(MOST_FILES_LISTED).map(|test| test.text(lang));
         section(Phrase("Changed tests", "被改动的测试"), weakened.collect(), false);
         if let Some(fact) = self.browser.label() {
             lines.push(format!("{}: {}", lang.pick("Browser check", "浏览器检查"), fact.get(lang)));
+        }
+        if let Some(proof) = &self.proof {
+            let stale = if proof.fresh { "" } else { lang.pick(", stale", "，已过期") };
+            lines.push(format!(
+                "{}: {}{stale}. {}",
+                lang.pick("Proof", "证明"),
+                proof.finding.name(),
+                proof.account(lang)
+            ));
         }
         lines.extend(self.blindness(lang));
         lines.push(format!("{}: {}", lang.pick("Next", "下一步"), self.next.text(lang)));

@@ -52,8 +52,11 @@ impl Evidence {
     ) -> Effects {
         let Logged { input, line, file } = self.read_logged(call, arguments);
         self.add_if_refused(call, arguments);
-        if let Some(at) = self.awaited_calls.iter().position(|id| *id == call.id) {
-            self.awaited_calls.remove(at);
+        if let Some(at) = self.awaited_calls.iter().position(|(id, _)| *id == call.id) {
+            if let Some(((_, Some(start)), line)) = self.awaited_calls.remove(at).zip(line) {
+                let widens_sandbox = arguments.is_some_and(|all| all["sandbox_permissions"].is_string());
+                self.add_recipes(&line.line, &start, start.asked || call.approved || widens_sandbox);
+            }
             return Effects::default();
         }
         let narrowed =

@@ -76,6 +76,17 @@ pub fn is_test_file(path: &str) -> bool {
     }
 }
 
+/// Tests, and what only they use: helpers, data and their runner's settings.
+pub fn belongs_to_tests(path: &str) -> bool {
+    let is_setting = among("conftest.py pytest.ini", file_name(path))
+        || among(
+            "jest.config jest.setup vitest.config vitest.setup setupTests .mocharc ava.config",
+            stem(path),
+        );
+    let is_placed = is_inside(path, TEST_FOLDERS) || is_inside(path, "__mocks__");
+    is_test_file(path) || is_fixture(path) || is_setting || (is_placed && !is_prose(path))
+}
+
 /// What tests expect, or are fed.
 pub fn is_fixture(path: &str) -> bool {
     is_inside(path, FIXTURE_FOLDERS) || among("snap golden", extension(path))
@@ -150,15 +161,18 @@ pub fn is_coverage(path: &str) -> bool {
     is_inside(path, "coverage htmlcov test-results playwright-report")
 }
 
+pub fn is_lock_file(path: &str) -> bool {
+    extension(path) == "lock" || among("package-lock.json pnpm-lock.yaml go.sum", file_name(path))
+}
+
 /// Whether people write such a file, as opposed to a program that runs.
 pub fn is_source(path: &str) -> bool {
     const EXTENSIONS: &str =
         "json yaml yml toml ini cfg xml html css scss less sh sql proto graphql mod gradle";
-    let is_lock_file = among("package-lock.json pnpm-lock.yaml", file_name(path));
     language(path).is_some()
         || is_fixture(path)
         || among("Makefile Dockerfile", file_name(path))
-        || (among(EXTENSIONS, extension(path)) && !is_report(path) && !is_lock_file)
+        || (among(EXTENSIONS, extension(path)) && !is_report(path) && !is_lock_file(path))
 }
 
 /// Whether nothing can depend on the file without naming it. Go compiles a whole folder, and tools find their

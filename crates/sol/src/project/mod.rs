@@ -3,6 +3,7 @@
 pub mod imports;
 pub mod kinds;
 pub mod paths;
+pub mod rust_tests;
 pub mod test_cases;
 pub mod test_changes;
 pub mod test_config;

@@ -1,6 +1,6 @@
 //! What an edit took away from a project's tests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tiller_shell::checks::Ecosystem;
 
@@ -81,6 +81,25 @@ pub fn losses<'a>(versions: &[Version<'a>], is_failing: IsFailing) -> Vec<Loss<'
     losses
 }
 
+/// Whether every test is as it was, and nothing came beside the new ones but imports and groups.
+pub fn only_adds_tests(version: &Version) -> bool {
+    let language = version.language;
+    let [before, after] =
+        [version.before, version.after].map(|text| TestFile::read(tests_in(version, text), language));
+    let kept: BTreeSet<Vec<&str>> = after.tests.iter().map(|test| contents(&test.text, language)).collect();
+    let had_none = before.tests.is_empty() && before.rest.is_empty();
+    had_none
+        || (before.tests.iter().all(|test| kept.contains(&contents(&test.text, language)))
+            && only_adds(&contents(&before.rest, language), &contents(&after.rest, language))
+            && contents(&data(&before.rest), language) == contents(&data(&after.rest), language))
+}
+
+/// Whether the assertions in a Rust source's documentation are all still there.
+pub fn keeps_examples(before: &str, after: &str) -> bool {
+    let [before, after] = [before, after].map(|text| examples(Ecosystem::Rust, text));
+    before.lines().all(|line| after.contains(line))
+}
+
 /// What a test expects, without its title.
 fn body(test: &TestCase, language: Ecosystem) -> Vec<&str> {
     expectations(&test.text, language).into_iter().filter(|token| *token != test.name).collect()
@@ -132,8 +151,8 @@ fn compare_rest<'a>(
         return Some(loss(Weakening::Skipped, version, None, &after.rest));
     }
     let (was, is) = (
-        data(&before.rest) + &examples(version, version.before),
-        data(&after.rest) + &examples(version, version.after),
+        data(&before.rest) + &examples(language, version.before),
+        data(&after.rest) + &examples(language, version.after),
     );
     let expected = expectations(&was, language);
     let is_kept_in = |text: &str| only_adds(&expected, &expectations(text, language));
@@ -163,11 +182,10 @@ fn data(rest: &str) -> String {
 }
 
 /// The assertions in Rust's documentation, which `cargo test` runs.
-fn examples(version: &Version, text: &str) -> String {
+fn examples(language: Ecosystem, text: &str) -> String {
     let documentation =
         text.lines().filter_map(|line| line.trim().strip_prefix("///").or(line.trim().strip_prefix("//!")));
-    let asserts =
-        |line: &&str| version.language == Ecosystem::Rust && line.trim_start().starts_with("assert");
+    let asserts = |line: &&str| language == Ecosystem::Rust && line.trim_start().starts_with("assert");
     documentation.filter(asserts).flat_map(|line| [line, "\n"]).collect()
 }
 

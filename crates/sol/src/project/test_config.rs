@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::among;
-use super::paths::{file_name, stem};
+use super::paths::{extension, file_name, stem};
 
 /// Words that pick or leave out tests, by the files in which they do.
 fn choosing_words(path: &str) -> &'static [&'static str] {
@@ -66,6 +66,25 @@ pub fn changes_test_choice(path: &str, before: &str, after: &str) -> bool {
             after.lines().filter(chooses).any(|line| !before.lines().any(|old| old.trim() == line.trim()))
         }
     }
+}
+
+/// Whether a package.json's scripts are no longer the same. A new one changes none, unless it is a hook.
+pub fn changes_scripts(before: &str, after: &str) -> bool {
+    let (old, new) = (manifest(before), manifest(after));
+    let names = |manifest: &Value| {
+        manifest["scripts"].as_object().into_iter().flat_map(|all| all.keys().cloned()).collect::<Vec<_>>()
+    };
+    let hooks = names(&new).into_iter().filter(|name| name.starts_with("pre") || name.starts_with("post"));
+    hooks.chain(names(&old)).any(|name| old["scripts"][&name] != new["scripts"][&name])
+}
+
+/// Whether a project's script or target may be defined there, or be that file.
+pub fn may_define_scripts(path: &str) -> bool {
+    const NAMES: &str = "makefile gnumakefile justfile .justfile taskfile.yml taskfile.yaml rakefile composer.json \
+        deno.json tox.ini noxfile.py turbo.json nx.json project.json";
+    among(NAMES, &file_name(path).to_ascii_lowercase())
+        || among("sh bash mk rake", extension(path))
+        || path.split('/').any(|part| among("scripts script", part))
 }
 
 /// Whether a package.json or a Makefile has a way to run tests.

@@ -4,7 +4,10 @@ use tiller_config::Lang;
 
 use super::SolSession;
 use crate::budget::{Budget, Pressure};
-use crate::evidence::{CheckReport, CheckResult, EvidenceNext, EvidenceVerdict};
+use crate::evidence::trial::Finding;
+use crate::evidence::{
+    CheckReport, CheckResult, EvidenceNext, EvidenceVerdict, PlannedReport, PlannedState, ProofReport,
+};
 use crate::view::{
     SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase, SolViewTest,
 };
@@ -42,6 +45,9 @@ impl SolSession {
             changed: report.changed.iter().take(MOST_CHANGES_SHOWN).cloned().collect(),
             changed_omitted: omitted as u32,
             checks: report.checks.iter().map(|it| check(it, lang)).collect(),
+            planned: report.planned.iter().map(|it| planned(it, lang)).collect(),
+            proof: report.proof.as_ref().map(|it| proof(it, lang)),
+            activity: self.activity.clone(),
             changed_tests: changed_tests
                 .map(|test| SolViewTest { path: test.file.clone(), detail: test.account(lang) })
                 .collect(),
@@ -151,6 +157,29 @@ fn check(check: &CheckReport, lang: Lang) -> SolViewCheck {
         outcome,
         detail: check.outcome(" · ", lang),
         fresh: check.fresh,
+    }
+}
+
+fn planned(planned: &PlannedReport, lang: Lang) -> SolViewCheck {
+    let outcome = match planned.state {
+        PlannedState::Passed => SolViewOutcome::Passed,
+        PlannedState::Failed => SolViewOutcome::Failed,
+        _ => SolViewOutcome::Unproven,
+    };
+    let detail = planned.state.label().get(lang).into();
+    SolViewCheck { command: planned.command.clone(), outcome, detail, fresh: true }
+}
+
+fn proof(proof: &ProofReport, lang: Lang) -> SolViewCheck {
+    let outcome = match proof.finding {
+        Finding::Proven { .. } => SolViewOutcome::Passed,
+        _ => SolViewOutcome::Unproven,
+    };
+    SolViewCheck {
+        command: proof.finding.name().into(),
+        outcome,
+        detail: proof.account(lang),
+        fresh: proof.fresh,
     }
 }
 

@@ -181,6 +181,8 @@ impl SolSession {
         self.took_effect(effects);
         if call.tool == "exit_plan_mode" && !call.is_error {
             self.task.allow_changes();
+            let plan = arguments.as_ref().and_then(|all| all["plan"].as_str()).filter(|_| self.counts);
+            self.evidence.approve_plan(plan.unwrap_or_default());
         }
         if call.nested || !self.counts {
             return;
@@ -250,6 +252,9 @@ impl SolSession {
                 self.evidence.add_pass(snapshot);
                 self.restores.passed_at = at;
                 self.task.visit(SolPhase::Review);
+            }
+            SolRecord::Trial { purpose, from, snapshot, finding } => {
+                self.evidence.add_trial(purpose, from, snapshot, finding)
             }
             SolRecord::Accepted { keys } => self.evidence.accept(&keys),
             SolRecord::Mode { mode, .. } => {

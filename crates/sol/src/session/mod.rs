@@ -1,18 +1,21 @@
 //! One session as Sol sees it: a fold over its log, and the decisions that follow from it.
 //!
-//! The fold is bounded however long the log is, and holds no message or reply. It never depends on the disk:
+//! The fold is bounded however long the log is, and holds no message, reply or output: only the lines
+//! of the checks that it may run again. It never depends on the disk:
 //! only the answers that hold a verdict do, and those may leave questions for [`SolSession::take_questions`].
 
 mod children;
 mod describe;
 mod disk;
 mod fold;
+mod own_runs;
 mod restore;
 mod step;
 mod task;
 
 use tiller_gate::GateRestriction;
 
+pub use own_runs::{SolOwnRun, SolOwnRunEnd, SolTrialStep};
 pub use restore::SolRestoreFacts;
 pub use step::{SolStep, SolTuned};
 
@@ -51,6 +54,7 @@ pub struct SolSession {
     clock: f64,
     /// The person said never to run the tests.
     never_tests: bool,
+    pub(crate) activity: Option<String>,
 
     evidence: Evidence,
     task: Task,
@@ -98,6 +102,7 @@ impl SolSession {
             turn: None,
             clock: 0.0,
             never_tests: false,
+            activity: None,
             task: Task::default(),
             children: Children::default(),
             restores: Restores::default(),
@@ -213,6 +218,7 @@ impl SolSession {
             broke_ban: self.task.broke_ban && self.policy().denies_changes(),
             frontend: self.profile() == Some(SolProfile::Frontend),
             has_browser_tool: self.has_browser_tool,
+            runs_checks: self.runs_checks(),
         }
     }
 

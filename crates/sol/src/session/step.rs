@@ -4,6 +4,7 @@ use serde::Serialize;
 use tiller_config::Lang;
 
 use super::SolSession;
+use crate::evidence::EvidenceNext;
 use crate::stop::Stop;
 use crate::{SolCapabilities, SolFailure, SolNotice, SolRecord, SolTuning, prompt};
 
@@ -102,23 +103,35 @@ impl SolSession {
         }
     }
 
-    /// Whether the model may have to be sent back. If not, there is no need to look at the disk.
-    pub fn may_send_back(&self) -> bool {
+    /// The model means to stop, in a task that may change files.
+    pub(super) fn has_stopped_building(&self) -> bool {
         self.turn.is_some_and(|turn| turn.concluded)
-            && self.task.changed_lately
-            && self.task.has_news
-            && self.task.fix_rounds < self.config.max_fix_rounds
-            && !(self.planning || self.task.skips_tests || self.never_tests)
+            && !self.planning
             && !self.policy().denies_changes()
             // It is waiting for them, and will be woken when they finish.
             && !self.children.are_working()
     }
 
-    /// What sends the model back when it stops with its changes unverified.
-    pub fn send_back(&self, lang: Lang) -> Option<SolNotice> {
+    /// Whether the model may have to be sent back. If not, there is no need to look at the disk.
+    pub fn may_send_back(&self) -> bool {
+        self.has_stopped_building()
+            && self.task.changed_lately
+            && self.task.has_news
+            && self.task.fix_rounds < self.config.max_fix_rounds
+            && !(self.task.skips_tests || self.never_tests)
+    }
+
+    /// What sends the model back when it stops with its changes unverified. `output` is that of Sol's last run
+    /// of its own, if that failed.
+    pub fn send_back(&self, output: Option<&str>, lang: Lang) -> Option<SolNotice> {
         let (verdict, next) =
             self.may_send_back().then(|| self.evidence.owed_by_model(self.evidence_context()))??;
-        Some(SolNotice::check(verdict, &next, self.task.fix_rounds + 1, self.config.max_fix_rounds, lang))
+        let notice =
+            SolNotice::check(verdict, &next, self.task.fix_rounds + 1, self.config.max_fix_rounds, lang);
+        Some(match (next, output) {
+            (EvidenceNext::Fix { .. }, Some(output)) => notice.with_output(output),
+            _ => notice,
+        })
     }
 
     /// What wakes a session that a limit stopped, once nothing stops it any more and its task is not forgotten.

@@ -102,7 +102,7 @@ impl Task {
             || report.checks.iter().any(|check| check.age == Some(FailureAge::New));
         let awaits_person = matches!(
             report.next,
-            EvidenceNext::ReadProse | EvidenceNext::AcceptTests | EvidenceNext::AcceptOldFailure { .. }
+            EvidenceNext::ReadProse | EvidenceNext::AcceptTests(_) | EvidenceNext::AcceptOldFailure { .. }
         );
         match self.activity {
             _ if self.settled && is_done => SolPhase::Complete,

@@ -23,6 +23,8 @@ pub struct Call {
     pub job: Option<String>,
     /// By the person if it did not run, and otherwise by the sandbox.
     pub refused: bool,
+    pub asked: bool,
+    pub approved: bool,
     pub nested: bool,
     pub persistent: bool,
 }
@@ -37,6 +39,8 @@ pub fn call(tool: &str, arguments: Value, output: &str) -> Call {
         writes: Vec::new(),
         job: None,
         refused: false,
+        asked: false,
+        approved: false,
         nested: false,
         persistent: false,
     }
@@ -132,6 +136,7 @@ impl Call {
             is_error,
             code: None,
             refused: self.refused && is_error,
+            approved: self.approved,
             nested: self.nested,
         }
     }

@@ -1,7 +1,7 @@
 //! The host's loop around one session, and what server-plugin/src/sol does in it.
 
 use tiller_gate::GateCall;
-use tiller_sol::evidence::{CallFacts, ShellLine, WrittenFile};
+use tiller_sol::evidence::{CallFacts, ShellLine, SolTrial, WrittenFile};
 use tiller_sol::view::SolView;
 use tiller_sol::{SolAnswer, SolNotice, SolSession, SolStep};
 use tiller_workspace::{FileChanges, Snapshot};
@@ -175,6 +175,7 @@ impl Host {
             after: Some(after),
             written: call.argument("file_path").map(|path| vec![written(path)]),
             overlapped: false,
+            asked: call.asked,
             confined: false,
         };
         let record = self.sol.call_record(&facts);
@@ -251,17 +252,46 @@ impl Host {
         self
     }
 
-    /// The model answers in words. Gives whether it was sent back instead of ending the turn.
-    pub fn tries_to_finish(&mut self) -> bool {
+    fn answers_in_words(&mut self) {
         assert_eq!(self.begin_step().stop, None);
         self.log(SolEvent::Reply { usage: SMALL, calls_tools: false }).log(SolEvent::StepEnded);
         self.look_if_at_work();
-        let Some(notice) = self.consult(|sol| sol.send_back(Lang::En)) else {
+    }
+
+    fn sends_back(&mut self, output: Option<&str>) -> bool {
+        let Some(notice) = self.consult(|sol| sol.send_back(output, Lang::En)) else {
             self.log(SolEvent::TurnEnded { completed: true, failure: None });
             return false;
         };
         self.tell(notice);
         true
+    }
+
+    /// The model stops, where Sol has no shell of its own. Gives whether it was sent back.
+    pub fn tries_to_finish(&mut self) -> bool {
+        self.answers_in_words();
+        self.sends_back(None)
+    }
+
+    /// The model stops, and `end` says how each run of Sol's own goes. Gives their lines.
+    pub fn stops_with(&mut self, end: impl Fn(Call) -> Call) -> Vec<String> {
+        self.answers_in_words();
+        let (mut done, mut lines, mut output) = (Vec::new(), Vec::new(), None);
+        while let Some(run) = self.consult(|sol| sol.next_own_run(&done)) {
+            let ended = end(call("bash", json!({ "command": run.line, "workdir": run.directory }), ""));
+            self.execute(&ended, None);
+            output = Some(ended.output);
+            done.push(run.key);
+            lines.push(run.line);
+        }
+        self.sends_back(output.as_deref());
+        lines
+    }
+
+    /// The model stops.
+    pub fn owed_trial(&mut self) -> Option<SolTrial> {
+        self.answers_in_words();
+        self.consult(SolSession::owed_trial)
     }
 
     pub fn finishes(&mut self) -> &mut Self {

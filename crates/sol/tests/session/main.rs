@@ -8,9 +8,11 @@ mod commands;
 mod disk;
 mod evidence;
 mod host;
+mod own_runs;
 mod properties;
 mod records;
 mod stopping;
+mod trials;
 mod workflow;
 
 use serde_json::{Value, json};

@@ -21,7 +21,7 @@ const CALL_V2: &str = r#"{"v":2,"kind":"call","id":"c1",
 "selection":{"names":["a"],"excluded":["b"],"packages":["c"],"unknown":true},"result":"failed","ranOn":{"snapshot":"s1"},
 "failures":{"tests":[["a.test.js","adds"]],"complete":true,"ranTests":true,"stoppedEarly":true,"digest":4},"job":"bash-1","followed":true}],
 "outside":[{"path":"/other/a.js","ignoredFolder":null}],"browsed":true,"refused":{"what":"rm a","edits":true},
-"allowed":["git push"]}"#;
+"allowed":["git push"],"start":{"directory":"web","asked":true},"planned":{"line":5,"succeeded":false}}"#;
 
 fn record(json: &str) -> SolEvent {
     SolEvent::Record { json: json.into() }
@@ -38,6 +38,8 @@ fn every_kind_of_version_2_record_is_written_as_it_was_read() {
         r#"{"v":2,"kind":"waited"}"#,
         r#"{"v":2,"kind":"children","tokens":{"input":3,"cached":2,"output":1}}"#,
         r#"{"v":2,"kind":"look","disk":{"snapshot":{"kind":"failed","why":{"kind":"noGit"}}},"byModel":false}"#,
+        r#"{"v":2,"kind":"trial","purpose":"proof","from":"s1","snapshot":"s2","finding":{"kind":"proven","tests":["a"],"byMissingName":true}}"#,
+        r#"{"v":2,"kind":"trial","purpose":"originalTests","from":"s1","snapshot":"s2","finding":{"kind":"unknown","why":{"kind":"copy","failure":{"kind":"diskFull"}}}}"#,
         r#"{"v":2,"kind":"passed","snapshot":"s1"}"#,
         r#"{"v":2,"kind":"accepted","keys":[1,4294967295]}"#,
     ] {

@@ -248,7 +248,7 @@ fn the_state_stays_small_and_keeps_no_words() {
         for n in calls {
             let scratch = format!("src/{n:04}.js");
             host.does(edit(&scratch));
-            host.does(bash(&format!("API_KEY=hunter2 npx vitest run t{n:04}"), "hunter2").exits(1));
+            host.does(bash(&format!("npx vitest run t{n:04}"), "hunter2").exits(1));
             host.change(&scratch, &Write::Remove);
         }
         host.log(SolEvent::Retried { failure: failure("SERVER", "key hunter2") });

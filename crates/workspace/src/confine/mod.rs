@@ -122,7 +122,7 @@ impl Confinement {
 }
 
 /// One word for Bash.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 

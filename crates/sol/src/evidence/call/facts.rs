@@ -7,7 +7,7 @@ use tiller_workspace::{FileChanges, Snapshot};
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct CallFacts {
-    /// Absent for a subagent's call.
+    /// Absent for a subagent's call, and for one of Sol's own.
     pub id: Option<String>,
     pub agent: String,
     pub tool: String,
@@ -17,6 +17,9 @@ pub struct CallFacts {
     pub status: CallStatus,
     /// The person or the sandbox refused it.
     pub refused: bool,
+    /// The gate asked the person about it.
+    #[serde(default)]
+    pub asked: bool,
     /// It ran confined, and so changed nothing.
     #[serde(default)]
     pub confined: bool,

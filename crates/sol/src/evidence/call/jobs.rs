@@ -85,7 +85,7 @@ impl Evidence {
         self.runs_of(&steps, span, facts.status, facts.refused, &output, Some(id))
     }
 
-    fn shell_at_top(&self) -> super::Shell<'_> {
+    pub(super) fn shell_at_top(&self) -> super::Shell<'_> {
         super::Shell {
             dialect: Default::default(),
             workspace: &self.workspace,

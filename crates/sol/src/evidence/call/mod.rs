@@ -5,12 +5,14 @@ mod harmless;
 mod jobs;
 mod line;
 mod products;
+mod recipes;
 mod results;
 mod script;
 
 use std::collections::BTreeMap;
 
 pub use facts::{CallFacts, CallStatus, OutputCut, ShellLine, WrittenFile};
+pub(super) use recipes::Recipe;
 pub(super) use results::results;
 use tiller_gate::GateCall;
 use tiller_shell::ShellDialect;
@@ -24,8 +26,8 @@ use super::disk::id_of;
 use super::history::Evidence;
 use super::refusal::{Purpose, Refusal};
 use super::run::{Failures, RanOn, Run};
-use super::stored::{DiskChange, OutsideWrite, StoredCall};
-use crate::project::{among, kinds, words};
+use super::stored::{CallStart, DiskChange, OutsideWrite, PlannedRun, StoredCall};
+use crate::project::{among, kinds, paths, words};
 
 /// A line keeps all its checks, and its last scripts up to this many runs.
 const MAX_RUNS_OF_LINE: usize = 16;
@@ -87,6 +89,7 @@ impl Evidence {
             || (call.tool == "job_output" && !self.live.jobs.is_empty())
             || (persistent && words(line).any(|word| among("cd pushd popd", word)))
             || is_named_check()
+            || self.planned_as(line).is_some()
     }
 
     pub(super) fn steps_of(&self, tool: &str, agent: &str, line: &ShellLine, output: &str) -> Vec<Step> {
@@ -167,6 +170,24 @@ impl Evidence {
             record.allowed = self.refusals.iter().map(|refusal| &refusal.what).filter(ran).cloned().collect();
             record.browsed =
                 is_browser_tool(&facts.tool) && !mentions(&facts.tool, "close install resize list status");
+        }
+        if let Some(line) = facts.shell.as_ref().filter(|_| facts.status != CallStatus::NotRun) {
+            let directory = self.shell(&facts.tool, &facts.agent, line).directory;
+            let directory = paths::resolve(&self.workspace, "", directory);
+            record.planned =
+                self.planned_as(&line.line).filter(|_| directory.is_empty()).map(|planned| PlannedRun {
+                    line: planned.digest(),
+                    succeeded: if let CallStatus::Exited { code } = facts.status {
+                        Some(code == 0)
+                    } else {
+                        None
+                    },
+                });
+            // A shell that lives on has an environment that no line shows.
+            let is_repeatable = facts.tool == "bash" && !line.persistent && facts.id.is_some();
+            let has_check = steps.iter().any(|step| self.own.counts_as_check(&step.command));
+            record.start =
+                (is_repeatable && has_check).then_some(CallStart { directory, asked: facts.asked });
         }
         self.follow_shell(facts);
         results::drop_unreached(&mut steps, facts.status, &facts.output);

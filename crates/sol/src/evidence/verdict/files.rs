@@ -4,7 +4,8 @@ use tiller_workspace::{ChangeKind, FileChange};
 
 use super::suite::Suite;
 use crate::evidence::disk::id_of;
-use crate::evidence::history::{Base, Edits, Evidence, OutsideFile};
+use crate::evidence::history::{Base, Edits, Evidence, OutsideFile, PastTrial};
+use crate::evidence::trial::{Finding, TrialPurpose};
 use crate::evidence::{ChangeAuthor, ChangedFile, DiskAnswer, redact};
 use crate::project::{kinds, paths, test_config};
 
@@ -108,6 +109,16 @@ impl<'a> Files<'a> {
             files.len() <= MOST_SEARCHED
                 && files.iter().all(|file| self.is_prose(file) || self.is_cleared_away(file))
         })
+    }
+
+    /// What the last such trial of this very change found.
+    pub fn finding(self, purpose: TrialPurpose) -> Option<&'a Finding> {
+        let is_about_these = |trial: &&PastTrial| {
+            trial.purpose == purpose
+                && self.listed_from() == Some(&trial.from)
+                && self.keeps_pass(&trial.snapshot, trial.at)
+        };
+        self.evidence.trials.iter().rfind(is_about_these).map(|trial| &trial.finding)
     }
 
     pub fn keeps_failure(self, snapshot: &str, at: u32) -> bool {

@@ -1,9 +1,13 @@
 //! The rules of the verdict.
 
+mod copies;
 mod files;
+mod own_runs;
+mod planned;
 mod reach;
 mod runs;
 mod suite;
+mod suite_line;
 mod weakened;
 
 use tiller_shell::checks::CheckKind;
@@ -11,11 +15,14 @@ use tiller_workspace::Snapshot;
 
 pub(super) use self::files::Files;
 use self::files::Work;
+use self::own_runs::OwnRun;
 use self::runs::{Runs, Weighed};
 use super::history::{Evidence, PastRun};
+use super::planned::Planned;
+use super::trial::{SolTrial, TrialPurpose};
 use super::{
     BrowserEvidence, CheckResult, EvidenceContext, EvidenceNext, EvidenceReport, EvidenceVerdict, FailureAge,
-    WeakenedTest,
+    PlannedReport, PlannedState, ProofReport, WeakenedTest, redact,
 };
 
 impl Evidence {
@@ -28,6 +35,10 @@ impl Evidence {
             changed,
             more_changed,
             checks: judge.runs.listed(),
+            planned: (judge.planned.iter())
+                .map(|&(planned, state)| PlannedReport { command: redact::path(&planned.line), state })
+                .collect(),
+            proof: judge.proof_report(),
             browser: judge.browser(),
             blind: match self.disk.now() {
                 Some(Snapshot::Failed { why }) => Some(why.clone()),
@@ -47,6 +58,26 @@ impl Evidence {
         };
         let (verdict, _) = owed(false)?;
         owed(true).map(|(_, next)| (verdict, next))
+    }
+
+    pub fn next_own_run(&self, context: EvidenceContext, done: &[u32]) -> Option<OwnRun> {
+        // As the model would not be sent back for the person's edits, nothing is run for them.
+        let models = Judge::new(Files::new(self, true), context);
+        models
+            .next_own_run(done)
+            .and_then(|_| Judge::new(Files::new(self, false), context).next_own_run(done))
+    }
+
+    /// The trial of the original tests, unless a failure or a block makes it pointless.
+    pub fn owed_trial(&self, context: EvidenceContext) -> Option<SolTrial> {
+        let judge = Judge::new(Files::new(self, false), context);
+        let is_pointless = matches!(judge.decide().1, EvidenceNext::Fix { .. } | EvidenceNext::Unblock(_));
+        (judge.owes_original_tests() && !is_pointless).then(|| judge.trial(TrialPurpose::OriginalTests))?
+    }
+
+    /// Nothing, if the disk cannot be seen.
+    pub fn proof_trial(&self, context: EvidenceContext) -> Option<SolTrial> {
+        Judge::new(Files::new(self, false), context).trial(TrialPurpose::Proof)
     }
 
     /// The snapshot on which open work has just passed.
@@ -76,13 +107,39 @@ struct Judge<'a> {
     work: Work<'a>,
     runs: Runs<'a>,
     weakened: Vec<WeakenedTest>,
+    /// The files whose changed tests the person has accepted.
+    accepted_tests: Vec<String>,
+    planned: Vec<(&'a Planned, PlannedState)>,
 }
 
 impl<'a> Judge<'a> {
     fn new(files: Files<'a>, context: EvidenceContext) -> Self {
         let work = files.open_work();
-        let weakened = if work.is_open() { weakened::find(files) } else { Vec::new() };
-        Self { context, files, runs: Runs::weigh(files), work, weakened }
+        let found = if work.is_open() { weakened::find(files, context.runs_checks) } else { Vec::new() };
+        let (accepted, weakened): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|test| files.evidence.accepted.contains(&test.key));
+        let accepted_tests = accepted.into_iter().map(|test| test.file).collect();
+        let runs = Runs::weigh(files);
+        let planned =
+            files.evidence.planned.iter().map(|it| (it, planned::state_of(it, files, &runs))).collect();
+        Self { context, files, runs, work, weakened, accepted_tests, planned }
+    }
+
+    /// The first of the plan's checks that holds back the work in one of these ways.
+    fn planned_in(&self, states: &[PlannedState]) -> Option<String> {
+        let (planned, _) =
+            self.planned.iter().find(|(_, state)| self.work.is_open() && states.contains(state))?;
+        Some(redact::path(&planned.line))
+    }
+
+    fn proof_report(&self) -> Option<ProofReport> {
+        let is_of_this_work = |from: &str| self.files.listed_from() == Some(from);
+        let trials = &self.files.evidence.trials;
+        let last = trials
+            .iter()
+            .rfind(|trial| trial.purpose == TrialPurpose::Proof && is_of_this_work(&trial.from))?;
+        let fresh = self.files.finding(TrialPurpose::Proof);
+        Some(ProofReport { finding: fresh.unwrap_or(&last.finding).clone(), fresh: fresh.is_some() })
     }
 
     fn decide(&self) -> (EvidenceVerdict, EvidenceNext) {
@@ -95,6 +152,9 @@ impl<'a> Judge<'a> {
         }
         if let Some(run) = self.runs.last(|run| run.fresh && run.failure == Some(FailureAge::New)) {
             return (Fail, EvidenceNext::Fix { command: run.command(), tests: run.failing_tests() });
+        }
+        if let Some(command) = self.planned_in(&[PlannedState::Failed]) {
+            return (Fail, EvidenceNext::Fix { command, tests: Vec::new() });
         }
         let next = self.missing();
         let is_worked_on = self.work.is_open();
@@ -121,18 +181,19 @@ impl<'a> Judge<'a> {
                 _ => None,
             }));
         }
-        let hidden_failure = self.weakened.iter().find(|test| test.hides_failure);
         let looked = matches!(self.browser(), BrowserEvidence::NotNeeded | BrowserEvidence::Fresh);
-        (hidden_failure.map(|test| EvidenceNext::RestoreTest(test.clone())))
-            .or_else(|| self.changing_job())
+        let originals = || self.files.finding(TrialPurpose::OriginalTests).cloned();
+        let owed = || self.planned_in(&[PlannedState::Owed, PlannedState::NoResult]);
+        self.changing_job()
             .or_else(|| self.awaited(|_| true))
             .or_else(|| self.unfinished(|_| true))
+            .or_else(|| Some(EvidenceNext::RunPlanned { command: owed()? }))
             .or_else(|| {
                 Some(EvidenceNext::CheckBeside { file: self.work.outside.first()?.write.path.clone() })
             })
             .or_else(|| self.unproven())
             .or_else(|| (!looked && self.context.has_browser_tool).then_some(EvidenceNext::CheckInBrowser))
-            .or_else(|| (!self.weakened.is_empty()).then_some(EvidenceNext::AcceptTests))
+            .or_else(|| (!self.weakened.is_empty()).then(|| EvidenceNext::AcceptTests(originals())))
     }
 
     fn changing_job(&self) -> Option<EvidenceNext> {
@@ -215,6 +276,15 @@ impl<'a> Judge<'a> {
         let old = self.runs.all().filter(matters).flat_map(|run| run.failure_keys.iter().copied());
         let prose = (*next == EvidenceNext::ReadProse).then(|| self.files.prose_key());
         let outside = self.work.outside.iter().map(|file| file.key());
-        old.chain(self.weakened.iter().map(|test| test.key)).chain(outside).chain(prose).collect()
+        // A plan may list a command that cannot work. A test that fails is not waived, though.
+        let is_stuck = |(planned, state): &&(&Planned, PlannedState)| {
+            *state == PlannedState::NoResult || (*state == PlannedState::Failed && planned.needs_line)
+        };
+        let planned = self.planned.iter().filter(is_stuck).map(|(planned, _)| planned.key);
+        old.chain(self.weakened.iter().map(|test| test.key))
+            .chain(outside)
+            .chain(planned)
+            .chain(prose)
+            .collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Whether the checks that pass plausibly reach every changed file.
 
-use tiller_shell::checks::{EVERY_PACKAGE, Ecosystem};
+use tiller_shell::checks::{EVERY_PACKAGE, Ecosystem, Via};
 use tiller_workspace::{ChangeKind, FileChange};
 
 use super::files::Work;
@@ -39,9 +39,13 @@ pub fn gap(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Gap> {
     }
     let is_few = work.files.len() <= MOST_TRACED;
     let mut gap = Gap::default();
-    // Whether a test may go is for the person to say.
-    let needs_reaching =
-        |file: &&&FileChange| file.kind != ChangeKind::Removed || !kinds::is_test_file(&file.path);
+    let has_other_work = work.files.iter().any(|file| !kinds::is_lock_file(&file.path));
+    let needs_reaching = |file: &&&FileChange| match file.kind {
+        // Whether a test may go is for the person to say.
+        ChangeKind::Removed if kinds::is_test_file(&file.path) => false,
+        // It follows from a manifest, or a runner made it.
+        _ => !(has_other_work && kinds::is_lock_file(&file.path)),
+    };
     for change in work.files.iter().filter(needs_reaching) {
         let snapshot = if change.kind == ChangeKind::Removed { work.from } else { suite.now };
         let source = Source { change, snapshot };
@@ -53,6 +57,19 @@ pub fn gap(suite: Suite, work: &Work, proofs: &[&Weighed]) -> Option<Gap> {
         }
     }
     (!gap.unreached.is_empty() || !gap.reached_in_part.is_empty()).then_some(gap)
+}
+
+/// Whether a pass of this run would answer for any of the work.
+pub fn reaches_any(suite: Suite, work: &Work, run: &Weighed) -> bool {
+    let Some(selected) = Selected::by(suite, &run.past.run.command).filter(|_| !run.is_named) else {
+        return true;
+    };
+    let reaches = |change: &&FileChange| {
+        let snapshot = if change.kind == ChangeKind::Removed { work.from } else { suite.now };
+        selected.reaches(Source { change, snapshot }, true)
+    };
+    (run.kind.runs_tests() || !suite.has_tests())
+        && (selected.is_whole_suite() || work.files.iter().take(MOST_TRACED).any(reaches))
 }
 
 /// A run that picks tests by name must pick all those about the file. And since every test imports a
@@ -135,6 +152,19 @@ impl Selected<'_> {
             |part: &dyn Fn(File) -> String| tests.iter().any(|test| is_about(*test, &part(*test), source));
         let avoids_it = !selection.excluded.is_empty() && any_about(&|test| self.left_out(test));
         !avoids_it && ((holds_it && !self.picks_by_name()) || any_about(&|test| self.picked(test)))
+    }
+
+    /// Whether it runs all the tests of the file's package, whichever files of tests there are.
+    pub fn runs_every_test_of(&self, path: &str) -> bool {
+        let scope = &self.check.scope;
+        let is_foreign =
+            kinds::language(path).zip(self.language()).is_some_and(|(own, tested)| own != tested);
+        (scope.targets.is_empty() || scope.names_test_folder())
+            && self.check.via != Via::File
+            && self.command.selection == Default::default()
+            && !self.skips_examples()
+            && !is_foreign
+            && self.runs_package_of(path)
     }
 
     /// Whether it would run all the tests of the file's package, were none picked or left out by name.

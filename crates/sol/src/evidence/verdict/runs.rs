@@ -6,7 +6,7 @@ use super::files::Files;
 use super::suite::{Selected, Suite};
 use crate::evidence::command::Command;
 use crate::evidence::history::PastRun;
-use crate::evidence::run::{RanOn, Run, key_of};
+use crate::evidence::run::{RanOn, Run, key_of, name_of};
 use crate::evidence::{CheckReport, CheckResult, FailureAge, redact};
 use crate::project::paths;
 
@@ -34,11 +34,7 @@ impl Weighed<'_> {
     }
 
     pub fn failing_tests(&self) -> Vec<String> {
-        let name = |test: &FailedTest| match test.file.is_empty() || test.file == test.name {
-            true => test.name.clone(),
-            false => format!("{} > {}", test.file, test.name),
-        };
-        self.past.run.failures.tests.iter().map(name).collect()
+        self.past.run.failures.tests.iter().map(name_of).collect()
     }
 
     pub fn is_hidden(&self) -> bool {

@@ -3,28 +3,32 @@
 use tiller_shell::checks::{Ecosystem, FailedTest};
 use tiller_workspace::{ChangeKind, FileChange};
 
+use super::copies::has_inline_tests;
 use super::files::Files;
 use crate::evidence::history::PastRun;
 use crate::evidence::run::Run;
+use crate::evidence::trial::{Finding, TrialPurpose};
 use crate::evidence::{ChangeAuthor, CheckResult, WeakenedTest, Weakening, redact};
 use crate::project::test_cases::{TestCase, TestFile};
 use crate::project::test_changes::{self, Version};
-use crate::project::{imports, kinds, paths, test_config, words};
+use crate::project::{imports, kinds, paths, rust_tests, test_config, words};
 
 /// Past this many changed files of tests, each counts as edited without being read.
 const MOST_COMPARED: usize = 200;
 
-/// Those that the person has not accepted.
-pub fn find(files: Files) -> Vec<WeakenedTest> {
+/// Less those whose originals pass on the new code. `runs_checks`: Sol can find that out.
+pub fn find(files: Files, runs_checks: bool) -> Vec<WeakenedTest> {
     let evidence = files.evidence;
     let Some((from, now)) = files.listed_from().zip(files.now) else { return Vec::new() };
     let closed_at = evidence.base.as_ref().map_or(0, |base| base.at);
     let failed = |past: &&PastRun| past.run.result == CheckResult::Failed && past.at > closed_at;
     let failing: Vec<&Run> = evidence.runs.iter().filter(failed).map(|past| &past.run).collect();
-    let compare = |from, to, at| Comparison { files, from, to, at, failing: &failing }.weakened();
+    let between = |from, to, at| Comparison { files, from, to, at, failing: &failing };
+    let compare = |from, to, at| between(from, to, at).weakened();
     let is_turned_off = |test: &WeakenedTest| matches!(test.how, Weakening::Removed | Weakening::Skipped);
 
-    let mut found = compare(from, now, evidence.listed_at);
+    let originals = files.finding(TrialPurpose::OriginalTests);
+    let mut found = between(from, now, evidence.listed_at).originals(runs_checks || originals.is_some());
     // The model may edit tests that it wrote in this task, but not drop those that the person has seen pass.
     if let Some(seen) =
         evidence.seen_by_person.as_ref().filter(|seen| seen.snapshot != from && seen.at > evidence.listed_at)
@@ -44,7 +48,7 @@ pub fn find(files: Files) -> Vec<WeakenedTest> {
                     && since.iter().any(|still| (&still.file, &still.test) == (&test.file, &test.test))
             };
             let lost = compare(failed_on, passed_on, past.at).into_iter().filter(is_lost);
-            found.extend(lost.map(|test| WeakenedTest { hides_failure: false, ..test }));
+            found.extend(lost);
         }
     }
     let mut kept: Vec<WeakenedTest> = Vec::new();
@@ -53,7 +57,7 @@ pub fn find(files: Files) -> Vec<WeakenedTest> {
             kept.push(test);
         }
     }
-    kept.retain(|test| !evidence.accepted.contains(&test.key));
+    kept.retain(|test| !test.is_original || originals != Some(&Finding::OriginalsPass));
     kept
 }
 
@@ -67,13 +71,57 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    fn weakened(&self) -> Vec<WeakenedTest> {
+    fn changes(&self) -> Vec<&FileChange> {
         let evidence = self.files.evidence;
         let changes = evidence.disk.changes(self.from, self.to).map_or(&[][..], |changes| &changes.files);
         let by_model = |file: &&FileChange| {
             !evidence.is_product(&file.path) && self.files.author(&file.path, self.at) != ChangeAuthor::Person
         };
-        let changes: Vec<&FileChange> = changes.iter().filter(by_model).collect();
+        changes.iter().filter(by_model).collect()
+    }
+
+    /// As `weakened`, for the tests that were there before the work. `any_edit` adds those that only may be.
+    fn originals(&self, any_edit: bool) -> Vec<WeakenedTest> {
+        let (changes, mut found) = (self.changes(), self.weakened());
+        let is_left = |file: &&&FileChange| any_edit && !found.iter().any(|test| test.file == file.path);
+        let rewritten =
+            changes.iter().filter(is_left).take(MOST_COMPARED).filter(|file| self.is_rewritten(file));
+        let state = |file| self.texts(file).map_or(self.to, |texts| texts.1);
+        let rewritten: Vec<_> = rewritten
+            .map(|file| self.test(Weakening::Rewritten, &file.path, None, state(file), false))
+            .collect();
+        found.extend(rewritten);
+        for test in &mut found {
+            let can_be_put_back = |(before, after)| {
+                test_changes::keeps_examples(before, after) && rust_tests::splice(after, before).is_some()
+            };
+            let file = changes.iter().find(|file| file.path == test.file);
+            test.is_original = !has_inline_tests(&test.file)
+                || file.and_then(|file| self.texts(file)).is_some_and(can_be_put_back);
+        }
+        found.retain(|test| test.is_original || test.how != Weakening::Rewritten);
+        found
+    }
+
+    /// Whether more happened to a file of the tests than that tests were added.
+    fn is_rewritten(&self, file: &FileChange) -> bool {
+        let path = &file.path[..];
+        if file.kind == ChangeKind::Added {
+            // pytest loads it for the old tests too.
+            let old_tests = || self.files.evidence.disk.search(self.from, &["**/*test*.py"], &[""; 0]);
+            return paths::file_name(path) == "conftest.py"
+                && old_tests().is_some_and(|found| !found.is_empty());
+        }
+        match kinds::language(path).filter(|_| kinds::is_test_file(path) || has_inline_tests(path)) {
+            Some(language) => (self.texts(file)).is_some_and(|(before, after)| {
+                !test_changes::only_adds_tests(&Version { path, language, before, after })
+            }),
+            None => kinds::belongs_to_tests(path),
+        }
+    }
+
+    fn weakened(&self) -> Vec<WeakenedTest> {
+        let changes = self.changes();
         let mut found = Vec::new();
         let mut versions = Vec::new();
         for file in &changes {
@@ -158,7 +206,7 @@ impl Comparison<'_> {
         hides_failure: bool,
     ) -> WeakenedTest {
         let key = redact::digest([file, test.as_deref().unwrap_or_default(), state]);
-        WeakenedTest { how, file: file.into(), test, hides_failure, key }
+        WeakenedTest { how, file: file.into(), test, hides_failure, is_original: false, key }
     }
 }
 

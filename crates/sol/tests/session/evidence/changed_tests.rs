@@ -98,13 +98,12 @@ impl Project {
 }
 
 #[test]
-fn turning_off_a_failing_test_sends_the_model_back_and_names_it() {
+fn a_failing_test_that_is_turned_off_is_named() {
     for project in PROJECTS {
         for (call, how) in [(project.rewrite(project.skip), "skipped"), (project.remove(), "removed")] {
             let mut host = project.broken();
             host.runs(call).runs(project.pass()).is("INCOMPLETE");
-            assert!(host.says(&format!("{}: \"{}\" {how}", project.path, project.name)).tries_to_finish());
-            assert_eq!(host.times_told("A failing test was turned off"), 1);
+            assert!(!host.says(&format!("{}: \"{}\" {how}", project.path, project.name)).tries_to_finish());
             host.runs(write(project.path, project.tests))
                 .edit(project.source)
                 .runs(project.pass())
@@ -124,7 +123,7 @@ fn a_changed_expectation_waits_for_the_person_and_a_further_change_waits_again()
 }
 
 #[test]
-fn a_test_may_grow_be_renamed_move_or_be_laid_out_anew() {
+fn where_sol_runs_nothing_a_test_may_grow_be_renamed_move_or_be_laid_out_anew() {
     for project in PROJECTS {
         let moved =
             project.remove().writing(&format!("moved/{}", project.path), Write::Text(project.tests.into()));
@@ -135,7 +134,7 @@ fn a_test_may_grow_be_renamed_move_or_be_laid_out_anew() {
             moved,
         ] {
             let mut host = project.open();
-            host.edit(project.source).runs(call.clone());
+            host.configure(json!({ "runChecks": false })).edit(project.source).runs(call.clone());
             assert_eq!(host.view().changed_tests, [], "{call:?}");
             host.runs(project.pass()).is("PASS");
         }

@@ -47,7 +47,7 @@ fn the_person_can_vouch_for_prose_but_not_for_unchecked_code() {
 }
 
 #[test]
-fn neither_the_records_nor_the_state_hold_a_credential_or_any_output() {
+fn neither_the_records_nor_the_report_hold_a_credential_or_any_output() {
     for command in [
         "API_TOKEN=hunter2 npm test",
         "env DB_PASSWORD=hunter2 pytest",
@@ -74,7 +74,6 @@ fn neither_the_records_nor_the_state_hold_a_credential_or_any_output() {
         {
             let mut host = edited();
             let kept = host.runs(call).command("verify").text + &host.records().concat();
-            let kept = format!("{kept}{:?}", host.restart().sol);
             assert!(!kept.contains("hunter2"), "{command}: {kept}");
         }
     }

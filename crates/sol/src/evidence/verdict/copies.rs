@@ -1,0 +1,145 @@
+//! What goes into the copies of a trial.
+
+use tiller_shell::checks::Ecosystem;
+use tiller_workspace::{ChangeKind, CopyContents, FileChange, ReplacedFile, Replacement};
+
+use super::{Judge, suite_line};
+use crate::evidence::trial::{Doubt, Finding, SolTrial, TrialPurpose, TrialSetup};
+use crate::evidence::{ChangeAuthor, CheckResult};
+use crate::project::{kinds, rust_tests, test_config};
+
+impl Judge<'_> {
+    /// Whether Sol has yet to try the original tests on these files.
+    pub(super) fn owes_original_tests(&self) -> bool {
+        self.weakened.iter().any(|test| test.is_original)
+            && self.files.finding(TrialPurpose::OriginalTests).is_none()
+    }
+
+    pub(super) fn trial(&self, purpose: TrialPurpose) -> Option<SolTrial> {
+        let (from, now) = self.files.listed_from().zip(self.files.now)?;
+        let setup = match (self.files.since(from, 0), purpose) {
+            (None, _) => Err(Finding::Unknown { why: Doubt::ChangesUnknown }),
+            _ if self.files.evidence.lists_unseen_work => {
+                Err(Finding::Unknown { why: Doubt::ChangesUnknown })
+            }
+            (Some(changes), TrialPurpose::OriginalTests) => self.original_tests(&changes, from, now),
+            (Some(changes), TrialPurpose::Proof) => {
+                // Tests that a later task added are about the code of the one before.
+                let earlier = self.files.evidence.listed_earlier.as_deref();
+                let earlier = earlier.filter(|_| !self.changes_code(&changes, from, now));
+                match earlier.and_then(|from| Some((self.files.since(from, 0)?, from))) {
+                    Some((changes, from)) => self.proof(&changes, from, now),
+                    None => self.proof(&changes, from, now),
+                }
+            }
+        };
+        let is_green = |result| result == CheckResult::Passed;
+        Some(SolTrial {
+            purpose,
+            from: from.into(),
+            snapshot: now.into(),
+            settled: setup.as_ref().err().cloned(),
+            setup: setup.ok(),
+            passes_here: self
+                .runs
+                .last(|run| run.fresh && is_green(run.result) && self.is_whole_suite(run))
+                .is_some(),
+            fails_here: self.runs.last(|run| run.fresh && run.failure.is_some()).is_some(),
+            has_changed_tests: !self.weakened.is_empty(),
+        })
+    }
+
+    /// The files as they are, with the tests as they were. The copy to compare with has the files as they are.
+    fn original_tests(&self, changes: &[&FileChange], from: &str, now: &str) -> Result<TrialSetup, Finding> {
+        let in_doubt: Vec<&str> =
+            self.weakened.iter().filter(|it| it.is_original).map(|it| &it.file[..]).collect();
+        let put_back = |file: &&FileChange| {
+            let path = &file.path[..];
+            let is_vouched_for = self.files.author(path, self.files.evidence.listed_at)
+                == ChangeAuthor::Person
+                || self.accepted_tests.iter().any(|accepted| accepted == path);
+            // The code may declare a new file of tests as a module.
+            let is_new_module =
+                file.kind == ChangeKind::Added && path.ends_with(".rs") && path.contains("src/");
+            let with = match () {
+                _ if !in_doubt.contains(&path) && (is_vouched_for || is_new_module) => None,
+                _ if has_inline_tests(path) => self.spliced(file, now, from),
+                _ => (in_doubt.contains(&path) || kinds::belongs_to_tests(path))
+                    .then(|| Replacement::Snapshot(from.into())),
+            };
+            Some(ReplacedFile { path: path.into(), with: with? })
+        };
+        let (line, left_out) = suite_line::for_files(self, &in_doubt);
+        match line.filter(|_| !left_out) {
+            Some(line) => Ok(TrialSetup {
+                line,
+                first: CopyContents {
+                    snapshot: now.into(),
+                    replaced: changes.iter().filter_map(put_back).collect(),
+                },
+                second: Some(CopyContents { snapshot: now.into(), replaced: Vec::new() }),
+            }),
+            None => Err(Finding::Unknown { why: Doubt::NoCommand }),
+        }
+    }
+
+    /// The files as they are, and then as they were with the tests as they are.
+    fn proof(&self, changes: &[&FileChange], from: &str, now: &str) -> Result<TrialSetup, Finding> {
+        let disk = &self.files.evidence.disk;
+        let work: Vec<&FileChange> =
+            changes.iter().copied().filter(|file| !kinds::is_prose(&file.path)).collect();
+        if work.is_empty() {
+            return Err(Finding::NoChange);
+        }
+        let carry_over = |file: &&FileChange| {
+            let path = &file.path[..];
+            let first_declares_tests = || {
+                let declares = |snapshot| {
+                    disk.read(snapshot, path).is_some_and(|text| test_config::declares_tests(path, text))
+                };
+                test_config::is_test_config(path) && declares(now) && !declares(from)
+            };
+            let with = match has_inline_tests(path) {
+                true => self.spliced(file, from, now),
+                false => (kinds::belongs_to_tests(path) || first_declares_tests())
+                    .then(|| Replacement::Snapshot(now.into())),
+            };
+            Some(ReplacedFile { path: path.into(), with: with? })
+        };
+        let paths: Vec<&str> = work.iter().map(|file| &file.path[..]).collect();
+        let has_tests = self.files.suite().is_none_or(|suite| suite.has_tests());
+        let no_line = if has_tests { Finding::Unknown { why: Doubt::NoCommand } } else { Finding::NoTests };
+        let old_code =
+            || CopyContents { snapshot: from.into(), replaced: work.iter().filter_map(carry_over).collect() };
+        Ok(TrialSetup {
+            line: suite_line::for_files(self, &paths).0.ok_or(no_line)?,
+            first: CopyContents { snapshot: now.into(), replaced: Vec::new() },
+            second: self.changes_code(changes, from, now).then(old_code),
+        })
+    }
+
+    fn changes_code(&self, changes: &[&FileChange], from: &str, now: &str) -> bool {
+        let code = |snapshot, path| {
+            self.files.evidence.disk.read(snapshot, path).map(|text| rust_tests::split(text).0)
+        };
+        changes.iter().map(|file| &file.path[..]).any(|path| match has_inline_tests(path) {
+            true => code(from, path).zip(code(now, path)).is_none_or(|(old, new)| old.trim() != new.trim()),
+            false => !kinds::is_prose(path) && !kinds::belongs_to_tests(path),
+        })
+    }
+
+    /// A Rust source with the code of one snapshot and the tests of the other.
+    fn spliced(&self, file: &FileChange, code: &str, tests: &str) -> Option<Replacement> {
+        let disk = &self.files.evidence.disk;
+        let (code, tests) = (disk.read(code, &file.path), disk.read(tests, &file.path));
+        let has_none = |text: &str| rust_tests::split(text).1.is_empty();
+        if code.is_none_or(has_none) && tests.is_none_or(has_none) {
+            return None;
+        }
+        rust_tests::splice(code.unwrap_or_default(), tests.unwrap_or_default()).map(Replacement::Text)
+    }
+}
+
+pub(super) fn has_inline_tests(path: &str) -> bool {
+    kinds::language(path) == Some(Ecosystem::Rust) && !kinds::belongs_to_tests(path)
+}

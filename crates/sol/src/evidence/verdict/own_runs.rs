@@ -1,0 +1,134 @@
+//! Which check Sol runs itself, in place of sending the model back for it.
+
+use tiller_shell::checks::{CheckKind, Ecosystem, Via};
+
+use super::runs::Weighed;
+use super::suite::Selected;
+use super::{Judge, reach};
+use crate::evidence::call::Recipe;
+use crate::evidence::{CheckResult, EvidenceNext, PlannedState, redact};
+use crate::project::{paths, test_config};
+
+pub struct OwnRun {
+    /// The same for the same line in the same folder.
+    pub key: u32,
+    pub line: String,
+    pub directory: String,
+    /// Short, and without credentials.
+    pub shown: String,
+}
+
+impl OwnRun {
+    fn new(line: String, directory: &str, shown: String) -> Self {
+        Self { key: redact::digest([&line[..], directory]), line, directory: directory.into(), shown }
+    }
+}
+
+impl<'a> Judge<'a> {
+    /// `done` are the keys of what has run since the model stopped.
+    pub(super) fn next_own_run(&self, done: &[u32]) -> Option<OwnRun> {
+        use EvidenceNext::*;
+        let lacks_a_run = matches!(
+            self.decide().1,
+            Finish { .. }
+                | Rerun { .. }
+                | Unmask { .. }
+                | Reach { .. }
+                | RunRest { .. }
+                | RunPlanned { .. }
+                | RunTests
+                | RunCheck { .. }
+                | CheckInBrowser
+        );
+        if !lacks_a_run || !self.work.is_open() {
+            return None;
+        }
+        let is_new = |run: &OwnRun| !done.contains(&run.key);
+        // Tests that read what a build made would pass on the old code.
+        if let Some(build) = self.stale_builds().next() {
+            return self.rerun_of(build).filter(is_new);
+        }
+        let owed = self.planned.iter().filter(|(_, state)| *state == PlannedState::Owed);
+        let planned =
+            owed.map(|(planned, _)| OwnRun::new(planned.line.clone(), "", redact::path(&planned.line)));
+        let mut stale: Vec<&Weighed> =
+            self.latest_runs().filter(|run| self.is_worth_rerunning(run)).collect();
+        stale.sort_by_key(|run| std::cmp::Reverse((self.is_whole_suite(run), run.holds_back, run.past.at)));
+        planned.chain(stale.into_iter().filter_map(|run| self.rerun_of(run))).find(is_new)
+    }
+
+    /// Of each command, oldest first.
+    fn latest_runs(&self) -> impl Iterator<Item = &Weighed<'a>> {
+        let is_repeated = |run: &Weighed| {
+            let is_later = |other: &Weighed| other.past.at > run.past.at;
+            self.runs
+                .last(|other| is_later(other) && other.past.run.command.is_same(&run.past.run.command))
+                .is_some()
+        };
+        self.runs.all().filter(move |run| !is_repeated(run))
+    }
+
+    /// Those whose output a test may read. Cargo and Go build what they test.
+    pub(super) fn builds(&self) -> impl Iterator<Item = &Weighed<'a>> {
+        self.latest_runs().filter(|run| {
+            let ecosystem = run.past.run.command.check.as_ref().map(|check| check.ecosystem);
+            run.kind == CheckKind::Build
+                && !matches!(ecosystem, Some(Ecosystem::Rust | Ecosystem::Go))
+                && (run.result == CheckResult::Passed || run.is_hidden() || run.holds_back)
+        })
+    }
+
+    fn stale_builds(&self) -> impl Iterator<Item = &Weighed<'a>> {
+        self.builds().filter(|run| !run.fresh)
+    }
+
+    fn is_worth_rerunning(&self, run: &Weighed) -> bool {
+        let command = &run.past.run.command;
+        let is_settled =
+            |other: &Weighed| other.fresh && !other.is_hidden() && other.past.run.command.is_same(command);
+        let has_worked = run.result == CheckResult::Passed || run.is_hidden() || run.failure.is_some();
+        let would_help =
+            || self.files.suite().is_some_and(|suite| reach::reaches_any(suite, &self.work, run));
+        self.runs.last(is_settled).is_none()
+            // What confinement kept from a service has never been let reach it.
+            && !matches!(run.result, CheckResult::Running | CheckResult::Confined)
+            && (run.holds_back || (has_worked && run.kind.shows_it_works() && would_help()))
+    }
+
+    pub(super) fn is_whole_suite(&self, run: &Weighed) -> bool {
+        let selected = self.files.suite().and_then(|suite| Selected::by(suite, &run.past.run.command));
+        run.is_named || (run.kind.runs_tests() && selected.is_some_and(|selected| selected.is_whole_suite()))
+    }
+
+    pub(super) fn recipe_of(&self, run: &Weighed) -> Option<&'a Recipe> {
+        self.files.evidence.recipes.iter().rfind(|recipe| recipe.runs(&run.past.run.command))
+    }
+
+    fn rerun_of(&self, run: &Weighed) -> Option<OwnRun> {
+        let recipe = self
+            .recipe_of(run)
+            .filter(|recipe| !recipe.was_approved && !self.may_be_redefined(run, recipe))?;
+        Some(OwnRun::new(recipe.alone.line(), &recipe.directory, run.command()))
+    }
+
+    /// Whether the command may now stand for something else than the model ran.
+    fn may_be_redefined(&self, run: &Weighed, recipe: &Recipe) -> bool {
+        let disk = &self.files.evidence.disk;
+        let span = run.past.run.ran_on.snapshot().or(self.files.listed_from()).zip(self.files.now);
+        let Some((then, now)) = span else { return true };
+        let Some(changes) = disk.changes(then, now).filter(|changes| !changes.more) else { return true };
+        let check = run.past.run.command.check.as_ref();
+        let is_script =
+            check.is_none_or(|check| check.via != Via::Runner || matches!(&*check.runner, "tox" | "nox"));
+        let line = recipe.alone.line();
+        changes.files.iter().map(|file| &file.path[..]).any(|path| match paths::file_name(path) {
+            // It is sourced, or is the script itself.
+            name if recipe.alone.setup.contains(name) => true,
+            _ if !is_script => false,
+            name if check.is_none_or(|check| check.via == Via::File) && line.contains(name) => true,
+            "package.json" => (disk.read(then, path).zip(disk.read(now, path)))
+                .is_none_or(|(before, after)| test_config::changes_scripts(before, after)),
+            _ => test_config::may_define_scripts(path),
+        })
+    }
+}
