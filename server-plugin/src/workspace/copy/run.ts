@@ -22,6 +22,7 @@ import { changedDuplicate } from './duplicates.ts'
 import { CopyFailed, copyFailureOf } from './failure.ts'
 import { makeCopyFolder, removeLeftovers } from './folder.ts'
 import { layoutOf } from './layout.ts'
+import { lineFor } from './line.ts'
 import { makeMoved } from './moved.ts'
 
 export interface CopyRequest {
@@ -39,7 +40,7 @@ export interface CopyRequest {
 
 /** Of a longer output, the end is kept. */
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024
-/** With more room than this, a command that tells of a full disk is not telling of this one. */
+/** A failed write may give back what it took, so a disk with less room than this counts as full. */
 const NEARLY_FULL_BYTES = 256 * 1024 * 1024
 /** These would take a copy's new file times for a reason to install again. */
 const NO_REINSTALL = {
@@ -118,6 +119,10 @@ async function run(setting: Setting, request: CopyRequest, deadline: Deadline): 
       if (!(await copy.confirm())) continue
       if (copy.confinement.cover) await refuseAdded(snapshots, start)
       return await ended(result, copy, plan, setting)
+    } catch (error) {
+      // git does not always say why it could not write a file.
+      if (!(error instanceof CopyFailed) && !deadline.signal.aborted) await refuseFullDisk(folder.path)
+      throw error
     } finally {
       // What cannot be removed now goes at a later start.
       await removeTree(folder.path).catch(() => {})
@@ -162,8 +167,7 @@ async function runIn(
   { signal, leftMs }: Deadline,
 ): Promise<ShellResult> {
   const top = copy.confinement.workspace
-  // The host starts it at the top, since a covering copy's folders need not be on the disk.
-  const command = `exec 2>&1; cd "./$TILLER_DIRECTORY" || exit 125; unset TILLER_DIRECTORY\n${copy.command}`
+  const command = lineFor(copy.command, directory)
   // Its `finish` is not called: the run's folder is in the copy's.
   const { rewrite } = await confine({ ...copy.confinement, means: means ?? 'hostSandbox' }, command, top)
   signal.throwIfAborted()
@@ -175,11 +179,16 @@ async function runIn(
     stdoutMaxBytes: MAX_OUTPUT_BYTES,
     signal,
   })
-  confined.env = { ...confined.env, ...NO_REINSTALL, ...copy.env, TILLER_DIRECTORY: directory }
+  confined.env = { ...confined.env, ...NO_REINSTALL, ...copy.env }
   const result = await runOnShell(shell, means ? confined : unsandboxed(confined))
   if (result.timedOut) throw timedOut(result.timeoutMs < allowedMs ? result.timeoutMs : timeoutMs)
   if (result.aborted) throw new Error('it was stopped')
   return result
+}
+
+async function refuseFullDisk(folder: string): Promise<void> {
+  const { bavail, bsize } = await statfs(folder)
+  if (bavail * bsize < NEARLY_FULL_BYTES) throw new CopyFailed({ kind: 'diskFull' })
 }
 
 async function refuseAdded(snapshots: Workspace, start: string): Promise<void> {
@@ -194,17 +203,15 @@ async function ended(
   result: ShellResult,
   copy: ReadyCopy,
   { layout }: CopyPlan,
-  { means, home, workspace }: Setting,
+  { means, workspace }: Setting,
 ): Promise<CopyRun> {
   const output = (result.stdout.text + result.stderr.text).replaceAll(
     copy.confinement.workspace,
     () => workspace,
   )
   const exitCode = result.exitCode ?? 128 + constants.signals[result.signal ?? 'SIGKILL']
-  if (exitCode !== 0 && core((core) => core.copyTellsOfFullDisk(output))) {
-    const { bavail, bsize } = await statfs(home)
-    if (bavail * bsize < NEARLY_FULL_BYTES) throw new CopyFailed({ kind: 'diskFull' })
-  }
+  if (exitCode !== 0 && core((core) => core.copyTellsOfFullDisk(output)))
+    await refuseFullDisk(copy.confinement.folders.root)
   return {
     kind: 'ended',
     exitCode,
