@@ -78,6 +78,7 @@ describe('the original tests', { concurrency: 2 }, () => {
       bash('node --test sum.test.mjs'),
     ])
     await story.expect('PASS', { lacks: /Changed tests|original/ })
+    assert.match(JSON.stringify(await story.session.events()), /originalsPass/)
   })
 
   test('are taken from inside a Rust source, and so are the new ones', async () => {

@@ -34,7 +34,7 @@ const plan = (checks) =>
   call('exit_plan_mode', { plan: `# Swap them\n\nSwap a and b.\n\n## Checks\n\n${checks}` })
 
 async function hasEnded({ session }) {
-  const beat = session.file('beat.log')
+  const beat = session.file('beat.log') ?? assert.fail('the check never began')
   await new Promise((resolve) => setTimeout(resolve, 400))
   return session.file('beat.log') === beat
 }
@@ -73,6 +73,7 @@ describe('a stale check', { concurrency: 2 }, () => {
     await story.session.command('/permission workspace-write')
     await story.ask('Change the sum', [good])
     await story.expect('INCOMPLETE', { sentBack: 1 })
+    assert.match(JSON.stringify(await story.session.events()), /Sol was not allowed to run `npm test`/)
     assert.equal(story.sh('cat "../$(basename "$PWD").log"'), 'ran\n')
   })
 
@@ -95,7 +96,7 @@ describe('a stale check', { concurrency: 2 }, () => {
 
 test('a check that never ends is stopped at its time, and the setting turns reruns off', async (t) => {
   t.after(() => dsh.configure('tiller-sol'))
-  await dsh.configure('tiller-sol', { checkTimeoutSeconds: 2 })
+  await dsh.configure('tiller-sol', { checkTimeoutSeconds: 4 })
   const slow = await (await Story.begin(dsh, ENDLESS)).ask('Change the sum', [bash('npm test'), good])
   await slow.expect('INCOMPLETE', { says: /npm test \(test\): stopped/, sentBack: 1 })
   await until('the check to end', () => hasEnded(slow))
@@ -125,6 +126,15 @@ test('the chip shows a run, and Stop ends it without sending the model back', as
   await chat(page)
     .getByText(/Sol's run of .*npm test.* was stopped/)
     .waitFor()
+})
+
+test('DSH’s own Stop ends a run too', async () => {
+  const story = await Story.begin(dsh, ENDLESS)
+  const turn = await story.start('Change the sum', [bash('npm test'), good])
+  await until('the check to begin', () => story.session.file('beat.log'))
+  await dsh.rpc('session.cancel', { sessionId: story.session.id })
+  await (await turn.ended()).expect('INCOMPLETE')
+  await until('the check to end', () => hasEnded(story))
 })
 
 describe('an approved plan', () => {

@@ -7,7 +7,8 @@ use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolT
 use tiller_sol::view::SolView;
 use tiller_sol::{
     SolAnswer, SolCapabilities, SolCommand, SolConfig, SolErrandOutcome, SolEvent, SolFailure, SolNotice,
-    SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep, SolTrialStep, SolTuned, SolTuning,
+    SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep, SolStop, SolStopStep, SolTrialStep,
+    SolTuned, SolTuning,
 };
 use tiller_workspace::{CopyRun, FileChanges, Snapshot};
 use tsify::{Ts, Tsify};
@@ -192,11 +193,6 @@ impl SolState {
         Ok(self.0.verdict_line(read(&lang)?))
     }
 
-    #[wasm_bindgen(js_name = maySendBack)]
-    pub fn may_send_back(&self) -> bool {
-        self.0.may_send_back()
-    }
-
     pub fn step(&self, arriving: Vec<String>, planning: bool, lang: Ts<Lang>) -> Reply<SolStep> {
         reply(&self.0.step(&arriving, planning, read(&lang)?))
     }
@@ -219,28 +215,14 @@ impl SolState {
         Ok(self.0.allows_retry(child.as_deref(), &read(&failure)?))
     }
 
-    #[wasm_bindgen(js_name = sendBack)]
-    pub fn send_back(
-        &self,
-        output: Option<String>,
-        lang: Ts<Lang>,
-    ) -> Result<Option<Ts<SolNotice>>, JsError> {
-        self.0.send_back(output.as_deref(), read(&lang)?).as_ref().map(reply).transpose()
+    #[wasm_bindgen(js_name = mayActOnStop)]
+    pub fn may_act_on_stop(&self) -> bool {
+        self.0.may_act_on_stop()
     }
 
-    #[wasm_bindgen(js_name = mayCheckItself)]
-    pub fn may_check_itself(&self) -> bool {
-        self.0.may_check_itself()
-    }
-
-    #[wasm_bindgen(js_name = nextOwnRun)]
-    pub fn next_own_run(&self, done: &[u32]) -> Result<Option<Ts<SolOwnRun>>, JsError> {
-        self.0.next_own_run(done).as_ref().map(reply).transpose()
-    }
-
-    #[wasm_bindgen(js_name = owedTrial)]
-    pub fn owed_trial(&self) -> Result<Option<Ts<SolTrial>>, JsError> {
-        self.0.owed_trial().as_ref().map(reply).transpose()
+    #[wasm_bindgen(js_name = stopStep)]
+    pub fn stop_step(&self, stop: Ts<SolStop>, lang: Ts<Lang>) -> Reply<SolStopStep> {
+        reply(&self.0.stop_step(&read(&stop)?, read(&lang)?))
     }
 
     #[wasm_bindgen(js_name = trialStep)]

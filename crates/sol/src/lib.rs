@@ -40,6 +40,9 @@ pub use prompt::{SECTION, SECTION_HEADING};
 pub use record::SolRecord;
 pub use recovery::SolFailure;
 pub use route::{PRESET_ID, SolRoute};
-pub use session::{SolOwnRun, SolOwnRunEnd, SolRestoreFacts, SolSession, SolStep, SolTrialStep, SolTuned};
+pub use session::{
+    SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolRestoreFacts, SolSession, SolStep, SolStop, SolStopStep,
+    SolTrialStep, SolTuned,
+};
 pub use tuning::{SolCapabilities, SolTuning};
 pub use usage::SolUsage;

@@ -23,7 +23,7 @@ contradicts the task, say so.
 - End by saying what changed, which checks ran with what result, and what is still unchecked.";
 
 const PLAN_CHECKS: &str = "If you present a plan, end it with a \"Checks\" heading that lists, each in backticks, the \
-    commands that must pass when the work is done. Approving the plan lets Sol run them.";
+    commands that must pass when the work is done. Each must end by itself, with status 0: approval lets Sol run them.";
 
 /// Empty where there is nothing to say. Any change makes the host send its whole runtime context again.
 pub(crate) fn context(profile: SolProfile, policy: Policy, planning: bool) -> String {

@@ -4,12 +4,12 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ErrandEnding } from '../../generated/core.js'
 import type { Scope } from './context.ts'
-import { isOurs, notice, textOf } from './messages.ts'
+import { isFromPerson, isOurs, notice, textOf } from './messages.ts'
 import type { Agent, Message } from './session.ts'
 
 declare module './session.ts' {
   interface Agent {
-    inbox: { nextTurn: readonly Message[]; remove(messageId: string): boolean }
+    inbox: { nextTurn: readonly Message[]; nextStep: readonly Message[]; remove(messageId: string): boolean }
     cancel(cause: { kind: 'user' }, options: { keepInbox: boolean }): void
   }
 }
@@ -135,3 +135,6 @@ export async function runEmptyTurn(scope: Scope, agent: Agent): Promise<void> {
   const stranded = agent.inbox.nextTurn.at(-1)
   if (stranded && agent.inbox.remove(stranded.id)) agent.followup(stranded)
 }
+
+export const hasMessageWaiting = ({ inbox }: Agent): boolean =>
+  [...inbox.nextStep, ...inbox.nextTurn].some(isFromPerson)

@@ -125,6 +125,7 @@ function factsOf(
     ...(confined && { confined: true, refused: false }),
     ...(confined?.stopped && { status: { kind: 'confined' } }),
     id: agent === root && !isOwn ? exec.callId : undefined,
+    own: isOwn,
     asked: wasAsked(exec),
     agent: agent.id,
     tool: exec.name,

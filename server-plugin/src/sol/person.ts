@@ -62,13 +62,14 @@ async function command(
   { agent, rawInput, signal }: Invocation,
 ): Promise<CommandResult> {
   const root = rootOf(sessions.scope, agent)
-  const { text, refused, errand, trial, stops } = await answer(sessions, root, rawInput)
+  const { text, refused, errand, trials, stops } = await answer(sessions, root, rawInput)
   if (stops) stopActivities(root)
-  const finding = trial && (await makeTrial(sessions, root, trial, signal))
+  const findings: (string | undefined)[] = []
+  for (const trial of trials) findings.push(await makeTrial(sessions, root, trial, signal))
   const done = errand && (await runErrand(sessions.scope, errand, sessions.row.lang))
   return {
     kind: refused || done?.succeeded === false ? 'error' : 'success',
-    text: [text, finding, done?.text].filter(Boolean).join('\n'),
+    text: [text, ...findings, done?.text].filter(Boolean).join('\n'),
   }
 }
 

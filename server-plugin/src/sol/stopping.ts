@@ -1,10 +1,11 @@
 // When the model stops: Sol runs what it can itself, and sends the model back only for the rest.
 
 import { resolve } from 'node:path'
-import type { SolNotice, SolOwnRun, SolOwnRunEnd, SolState } from '../../generated/core.js'
+import type { SolNotice, SolOwnRun, SolOwnRunDone } from '../../generated/core.js'
 import { tellPerson } from '../host/commands.ts'
 import { callShell } from '../host/own-call.ts'
 import type { Agent } from '../host/session.ts'
+import { hasMessageWaiting } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { whileShown } from './activity.ts'
 import { Disk } from './disk.ts'
@@ -18,28 +19,24 @@ export async function checkStop(
   signal: AbortSignal,
 ): Promise<SolNotice | undefined> {
   const ledger = sessions.governing(agent)
-  if (ledger?.agent !== agent || !ledger.ask((state) => state.maySendBack() || state.mayCheckItself())) return
+  if (ledger?.agent !== agent || !ledger.ask((state) => state.mayActOnStop())) return undefined
+  const { row, scope } = sessions
   const disk = new Disk(sessions, agent)
   await disk.inOrder(() => disk.look())
-  const consult = <T>(question: (state: SolState) => T): Promise<T> =>
-    disk.inOrder(() => disk.consult(question))
-
-  const done: number[] = []
-  let failure: string | undefined
-  for (;;) {
-    const run = await consult((state) => state.nextOwnRun(Uint32Array.from(done)))
-    if (!run) break
-    done.push(run.key)
-    const { end, output } = await runOwn(sessions, agent, run, signal)
-    if (end === 'stopped') return undefined
-    failure = end === 'failed' ? output : undefined
-    if (end === 'timedOut') break
+  const done: SolOwnRunDone[] = []
+  while (sessions.matches(agent)) {
+    const stop = { done, personWaits: hasMessageWaiting(agent) }
+    const step = await disk.inOrder(() => disk.consult((state) => state.stopStep(stop, row.lang)))
+    if (step.kind === 'run') {
+      done.push(await runOwn(sessions, agent, step.run, signal))
+      continue
+    }
+    if (step.kind === 'sendBack') return step.notice
+    const finding = step.kind === 'try' && (await makeTrial(sessions, agent, step.trial, signal))
+    if (finding) await tellPerson(scope, agent, finding)
+    break
   }
-  const notice = await consult((state) => state.sendBack(failure, sessions.row.lang))
-  const trial = !notice && (await consult((state) => state.owedTrial()))
-  const finding = trial && (await makeTrial(sessions, agent, trial, signal))
-  if (finding) await tellPerson(sessions.scope, agent, finding)
-  return notice
+  return undefined
 }
 
 /** The call is recorded as the model's are. */
@@ -48,20 +45,17 @@ async function runOwn(
   agent: Agent,
   run: SolOwnRun,
   signal: AbortSignal,
-): Promise<{ end: SolOwnRunEnd; output: string }> {
+): Promise<SolOwnRunDone> {
   const { scope, row } = sessions
   const activity = core((c) => c.solOwnRunActivity(run, row.lang))
-  const { line: command, timeoutMs } = run
+  const { key, line: command, timeoutMs } = run
   const workdir = resolve(agent.session.header.cwd ?? '', run.directory)
-  const ended = await whileShown(sessions, agent, { activity, signal }, async (stop) => {
+  const done = await whileShown(sessions, agent, { activity, signal }, async (stop) => {
     const outcome = await callShell(scope, agent, { command, workdir, timeoutMs }, stop)
     const end = core((c) => c.solOwnRunEnd(outcome?.refused ? undefined : outcome?.status, stop.aborted))
-    return { end, output: outcome?.output ?? '' }
+    return { key, end, output: outcome?.output ?? '' }
   })
-  await tellPerson(
-    scope,
-    agent,
-    core((c) => c.solOwnRunAccount(run, ended.end, row.lang)),
-  )
-  return ended
+  const account = core((c) => c.solOwnRunAccount(run, done.end, row.lang))
+  await tellPerson(scope, agent, account)
+  return done
 }

@@ -61,10 +61,15 @@ impl Splitter<'_> {
             let operator_after = |at: usize| {
                 if matches!(chain.additional.get(at), Some(AndOr::And(_))) { " && " } else { "; " }
             };
+            let (found, mut is_set_up_in_doubt) = (self.found.len(), false);
             self.pipeline(&chain.first, operator_after(0))?;
             for (at, link) in chain.additional.iter().enumerate() {
                 match link {
-                    AndOr::And(next) => self.pipeline(next, operator_after(at + 1))?,
+                    AndOr::And(next) => {
+                        let setup = self.setup.len();
+                        self.pipeline(next, operator_after(at + 1))?;
+                        is_set_up_in_doubt |= self.setup.len() > setup && self.found.len() > found;
+                    }
                     // Whether it ran is not known, so it must make no difference.
                     AndOr::Or(fallback) => {
                         let Some(Command::Simple(command)) = fallback.seq.first() else { return None };
@@ -72,6 +77,10 @@ impl Splitter<'_> {
                             .then_some(())?
                     }
                 }
+            }
+            // After `test -d x && cd x;` there is no telling where the shell stands.
+            if is_set_up_in_doubt {
+                return None;
             }
         }
         Some(())
@@ -154,6 +163,7 @@ mod tests {
             ("ls; source setup.sh; pytest", &["ls"]),
             ("export DIR=$(mktemp -d); pytest", &[]),
             ("cd a || cd b; pytest", &[]),
+            ("test -d x && export A=1; pytest", &["test -d x"]),
             ("npm start & npm test", &[]),
             ("for a in 1 2; do cd x; done; pytest", &[]),
         ] {

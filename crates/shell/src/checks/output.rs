@@ -14,6 +14,7 @@ pub struct Signs {
     pub tests_ran: bool,
     /// Some part had no tests, or skipped them. It means "none at all" only without `tests_ran`.
     pub tests_absent: bool,
+    pub tests_skipped: bool,
     pub tests_failed: bool,
     /// The last summary counts failures, so they are not from a test's own log or a retry.
     pub ends_failing: bool,
@@ -204,6 +205,7 @@ pub fn read_output(output: &str) -> Signs {
                 signs.ends_failing = counts.failed > 0;
             }
             signs.errors |= counts.errors > 0;
+            signs.tests_skipped |= counts.skipped > 0;
             signs.only_files_passed |= files_passed > 0 && counts.passed == Some(files_passed);
             if line.starts_with("ran ") {
                 // Bun's total includes skipped tests, and follows counts that are exact.
@@ -220,6 +222,7 @@ pub fn read_output(output: &str) -> Signs {
     }
     signs.tests_ran |= unittest_total > 0 || go_passed || (go_ok && !go_skipped);
     signs.tests_absent |= go_skipped;
+    signs.tests_skipped |= go_skipped;
     signs
 }
 

@@ -38,8 +38,8 @@ pub struct SolAnswer {
     pub errand: Option<SolErrand>,
     /// The record may change the verdict, which is then added to `text`.
     pub shows_verdict: bool,
-    /// To be made. What it finds is the answer.
-    pub trial: Option<SolTrial>,
+    /// To be made. What they find is the answer.
+    pub trials: Vec<SolTrial>,
     /// What Sol is running is to be stopped.
     pub stops: bool,
 }
@@ -151,16 +151,15 @@ impl SolSession {
 
     fn prove(&self, reports: &Reports) -> SolAnswer {
         let lang = reports.lang;
-        let unknown = |why: String| SolAnswer::say(format!("UNKNOWN\n{why}"));
-        match (
-            reports.why_inactive().or(reports.report.blind.as_ref().map(|why| why.text(lang))),
-            self.proof_trial(),
-        ) {
-            (Some(why), _) => unknown(why),
-            (None, Some(trial)) => SolAnswer { trial: Some(trial), ..SolAnswer::default() },
-            (None, None) => {
+        if let Some(why) = reports.why_inactive().or(reports.report.blind.as_ref().map(|why| why.text(lang)))
+        {
+            return SolAnswer::say(format!("UNKNOWN\n{why}"));
+        }
+        match self.asked_trials() {
+            none if none.is_empty() => {
                 SolAnswer::say(format!("{}\n{}", Finding::NoChange.name(), Finding::NoChange.text(lang)))
             }
+            trials => SolAnswer { trials, ..SolAnswer::default() },
         }
     }
 
@@ -176,7 +175,9 @@ impl SolSession {
         };
         match reports.why_inactive().filter(|_| on && !self.config.enabled) {
             Some(why) => SolAnswer::refuse(why),
-            None => SolAnswer::store(SolRecord::Switch { on }, text.get(reports.lang)),
+            None => {
+                SolAnswer { stops: !on, ..SolAnswer::store(SolRecord::Switch { on }, text.get(reports.lang)) }
+            }
         }
     }
 

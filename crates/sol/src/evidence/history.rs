@@ -174,7 +174,6 @@ pub struct Evidence {
     pub(super) recipes: Vec<Recipe>,
     pub(super) trials: VecDeque<PastTrial>,
     pub(super) planned: Vec<Planned>,
-    pub(super) planned_at: u32,
     pub(super) old_failures: Vec<OldFailure>,
     pub(super) accepted: BTreeSet<u32>,
     /// The snapshot that a browser tool last looked at, and when.
@@ -213,6 +212,7 @@ impl Evidence {
 
     /// `time` is the record's, in milliseconds.
     pub fn add_call(&mut self, call: StoredCall, time: f64) -> Effects {
+        let is_repeatable = call.start.is_some();
         if let Some(id) = call.id {
             push_bounded(&mut self.awaited_calls, (id, call.start), MAX_AWAITED_CALLS);
         }
@@ -220,6 +220,10 @@ impl Evidence {
         let after = call.disk.as_ref().and_then(|change| id_of(&change.snapshot));
         let (late, early): (Vec<Run>, Vec<Run>) = (call.runs.into_iter().map(Run::from))
             .partition(|run| !run.is_followed && (after.is_none() || run.ran_on.snapshot() == after));
+        // A job's start has said how it was run.
+        for run in early.iter().chain(&late).filter(|run| !is_repeatable && run.job.is_none()) {
+            self.recipes.retain(|recipe| !recipe.runs(&run.command));
+        }
         let mut effects = Effects::default();
         early.into_iter().for_each(|run| self.add_run(run, time, &mut effects));
         if let Some(change) = &call.disk {
@@ -341,9 +345,6 @@ impl Evidence {
         }
         (self.listed_from, self.listed_at, self.lists_unseen_work) =
             (Some(base.snapshot.clone()), base.at, false);
-        if base.passed && base.at > self.planned_at {
-            self.planned.clear();
-        }
         self.outside.retain(|file| file.at > base.at);
         self.by_model.forget_until(base.at);
         self.by_person.forget_until(base.at);

@@ -30,3 +30,4 @@ pub(crate) use report::{
 pub use report::{ChangeAuthor, ChangedFile, EvidenceVerdict};
 pub(crate) use restore::Abandoned;
 pub use trial::SolTrial;
+pub(crate) use verdict::OwnRun;

@@ -1,14 +1,33 @@
 //! Finds the commands that a plan lists under its "Checks" heading.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use tiller_config::typed::fold;
 use tiller_shell::checks::{self, Act, Check};
 use tiller_shell::{ShellDialect, analyze};
 
 use crate::project::among;
 
-/// A bold line that serves as a heading is below every real one.
-const LOWEST_LEVEL: usize = 7;
+/// Words with which a plan sets a command aside, in an item or in the label above it.
+const NOT_FOR_SOL: [&str; 16] = [
+    "not run",
+    "n't run",
+    "never run",
+    "skip",
+    "manual",
+    "optional",
+    "by you",
+    "rollback",
+    "roll back",
+    "afterward",
+    "不要",
+    "无需",
+    "跳过",
+    "手动",
+    "可选",
+    "回滚",
+];
+/// Such a search fails when all is well.
+const EXPECTS_NOTHING: [&str; 6] = ["nothing", "no match", "no result", "no output", "empty", "没有"];
 
 /// A paragraph, a list item, a heading or a table's row.
 #[derive(Default)]
@@ -18,40 +37,116 @@ struct Passage {
     spans: Vec<(usize, String)>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Section {
+    #[default]
+    Other,
+    /// Under the heading, of that level.
+    Heading(usize),
+    /// After a line that says "Checks", until the end of the list or block that follows it.
+    Label,
+}
+
+#[derive(Default)]
+struct Reader {
+    commands: Vec<String>,
+    passage: Passage,
+    section: Section,
+    /// The last subheading or label says that what follows is not for Sol.
+    is_set_aside: bool,
+    list_depth: usize,
+    is_shell_block: bool,
+}
+
 pub fn listed_commands(plan: &str) -> Vec<String> {
-    let mut commands: Vec<String> = Vec::new();
-    let mut passage = Passage::default();
-    // Of the "Checks" heading, while under it.
-    let mut level: Option<usize> = None;
-    for event in Parser::new_ext(plan, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS) {
+    let mut reader = Reader::default();
+    Parser::new_ext(plan, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS)
+        .for_each(|event| reader.read(event));
+    reader.commands
+}
+
+impl Reader {
+    fn read(&mut self, event: Event) {
         match event {
-            Event::Text(text) => passage.text += &text,
+            Event::Text(text) => self.passage.text += &text,
             Event::Code(code) => {
-                passage.spans.push((passage.text.len(), code.to_string()));
-                passage.text += &code;
+                self.passage.spans.push((self.passage.text.len(), code.to_string()));
+                self.passage.text += &code;
             }
-            Event::End(TagEnd::Heading(own)) => {
-                let is_heading = is_checks_heading(&std::mem::take(&mut passage).text);
-                level = level.filter(|open| *open < own as usize).or(is_heading.then_some(own as usize));
+            Event::End(TagEnd::TableCell) => self.passage.text += ": ",
+            Event::End(TagEnd::Heading(level)) => {
+                let (title, level) = (std::mem::take(&mut self.passage).text, level as usize);
+                self.is_set_aside = sets_aside(&title);
+                if !matches!(self.section, Section::Heading(open) if open < level) {
+                    self.section =
+                        if is_checks_heading(&title) { Section::Heading(level) } else { Section::Other };
+                }
+            }
+            Event::Start(Tag::List(_)) => {
+                self.end_passage();
+                self.list_depth += 1;
+            }
+            Event::Start(Tag::CodeBlock(kind)) => {
+                self.end_passage();
+                self.is_shell_block = match kind {
+                    CodeBlockKind::Fenced(name) => {
+                        name.is_empty() || among("sh bash zsh shell console text", &fold(&name))
+                    }
+                    CodeBlockKind::Indented => true,
+                };
             }
             Event::End(TagEnd::CodeBlock) => {
-                let block = std::mem::take(&mut passage).text;
-                commands.extend(level.iter().flat_map(|_| lines_of_block(&block)));
+                let block = std::mem::take(&mut self.passage).text;
+                self.take(if self.is_shell_block { lines_of_block(&block) } else { Vec::new() });
+                self.end_block();
             }
-            Event::End(TagEnd::TableCell) => passage.text += ": ",
+            Event::End(TagEnd::List(_)) => {
+                self.list_depth -= 1;
+                self.end_block();
+            }
             Event::SoftBreak
             | Event::HardBreak
-            | Event::Start(Tag::List(_) | Tag::CodeBlock(_))
             | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow) => {
-                let passage = std::mem::take(&mut passage);
-                let label = passage.spans.first().map_or(&passage.text[..], |(at, _)| &passage.text[..*at]);
-                level = level.or(is_checks_heading(label).then_some(LOWEST_LEVEL));
-                commands.extend(level.iter().flat_map(|_| passage.commands()));
+                self.end_passage()
             }
             _ => {}
         }
     }
-    commands
+
+    fn end_passage(&mut self) {
+        let passage = std::mem::take(&mut self.passage);
+        let label = fold(passage.spans.first().map_or(&passage.text[..], |(at, _)| &passage.text[..*at]));
+        let is_line = self.list_depth == 0 && !passage.text.is_empty();
+        if is_line && passage.spans.is_empty() {
+            self.is_set_aside = sets_aside(&label);
+        }
+        let opens =
+            is_line && is_checks_heading(&label) && (passage.spans.is_empty() || label.ends_with(':'));
+        if opens && self.section == Section::Other {
+            (self.section, self.is_set_aside) = (Section::Label, false);
+        }
+        self.take(passage.commands());
+        if is_line && !(opens && passage.spans.is_empty()) {
+            self.end_block();
+        }
+    }
+
+    fn end_block(&mut self) {
+        if self.list_depth == 0 && self.section == Section::Label {
+            self.section = Section::Other;
+        }
+    }
+
+    fn take(&mut self, commands: Vec<String>) {
+        if self.section != Section::Other && !self.is_set_aside {
+            self.commands.extend(commands);
+        }
+    }
+}
+
+fn sets_aside(words: &str) -> bool {
+    let words = fold(words);
+    NOT_FOR_SOL.iter().any(|sign| words.contains(sign))
 }
 
 /// "Checks", "4. Checks:", "Checks (must pass)" or 检查.
@@ -63,9 +158,9 @@ fn is_checks_heading(text: &str) -> bool {
 
 impl Passage {
     fn commands(&self) -> Vec<String> {
-        let words = fold(&self.text);
-        if ["not run", "n't run", "never run", "不要", "无需"].iter().any(|denial| words.contains(denial))
-        {
+        let words =
+            fold(&self.spans.iter().fold(self.text.clone(), |text, (_, code)| text.replacen(code, "", 1)));
+        if sets_aside(&words) {
             return Vec::new();
         }
         if self.spans.is_empty() {
@@ -81,16 +176,29 @@ impl Passage {
             let before = fold(&self.text[..at]);
             before.is_empty() || before.ends_with(':') || among("run 运行 执行", &before)
         };
+        let expects_nothing = EXPECTS_NOTHING.iter().any(|sign| words.contains(sign));
         let is_command = |(at, code): &&(usize, String)| {
             let is_first = *at == self.spans[0].0;
             (code.contains(' ') && known_check(code).is_some())
-                || (is_first && is_listed(*at) && looks_runnable(code))
+                || (is_first
+                    && is_listed(*at)
+                    && looks_runnable(code)
+                    && (!expects_nothing || code.starts_with('!')))
         };
-        self.spans
+        let is_folder = |(at, code): &&(usize, String)| {
+            let before = fold(&self.text[..*at]);
+            code.ends_with('/')
+                && !code.contains(' ')
+                && among("in from 在", before.rsplit(' ').next().unwrap_or_default())
+        };
+        let enter = self
+            .spans
             .iter()
-            .filter(is_command)
-            .map(|(_, code)| code.trim().trim_start_matches("$ ").into())
-            .collect()
+            .find(is_folder)
+            .map(|(_, folder)| format!("cd {folder} && "))
+            .unwrap_or_default();
+        let commands = self.spans.iter().filter(is_command);
+        commands.map(|(_, code)| format!("{enter}{}", code.trim().trim_start_matches("$ "))).collect()
     }
 }
 
@@ -178,6 +286,16 @@ mod tests {
                 "## Checks\n- `sum(2, 3) == 5`\n- `sum.test.mjs` has a case\n- `total` is exported\n- `x = 1`",
                 &[],
             ),
+            ("## Steps\n- Check `a.js` for callers\n- `npm install left-pad`", &[]),
+            ("**Checks**\n- `npm test`\n\n**Then**\n- `git stash`", &["npm test"]),
+            ("Checks: `npm test`\n\nNext:\n- `npm run migrate`", &["npm test"]),
+            ("## Checks\n- Skip `npm run test:e2e`\n- `pytest --skip-slow`", &["pytest --skip-slow"]),
+            (
+                "## Checks\n### Manual\n- `npm run db:seed`\n### Unit\n- `pytest`\n\nRollback:\n- `git stash`",
+                &["pytest"],
+            ),
+            ("## Checks\n```python\nimport shop\n```\n- `grep -rn old src` prints nothing", &[]),
+            ("## Checks\n- In `api/`: `npm test`", &["cd api/ && npm test"]),
             ("## Checks on the parser's input\n- `npm test`", &[]),
         ] {
             assert_eq!(listed_commands(plan), expected, "{plan}");

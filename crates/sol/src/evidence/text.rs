@@ -214,8 +214,8 @@ impl EvidenceNext {
             ),
             Self::AcceptTests(Some(finding @ Finding::Unknown { .. })) => say(
                 "Existing tests were changed, and Sol could not try the original ones. %1 Read their diff, and if it \
-                 was meant, run /sol accept.",
-                "已有的测试被修改，而 Sol 未能试运行原有的测试。%1请查看差异；如果确属有意，请运行 /sol accept。",
+                 was meant, run /sol accept. /sol prove tries again.",
+                "已有的测试被修改，而 Sol 未能试运行原有的测试。%1请查看差异；如果确属有意，请运行 /sol accept。/sol prove 可再试一次。",
                 &finding.text(lang),
             ),
             Self::AcceptTests(_) => say(

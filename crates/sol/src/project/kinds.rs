@@ -2,8 +2,8 @@
 
 use tiller_shell::checks::Ecosystem;
 
-use super::among;
 use super::paths::{extension, file_name, folder, stem};
+use super::{among, test_config};
 
 const LANGUAGES: [(Ecosystem, &str); 11] = [
     (Ecosystem::Js, "js mjs cjs jsx ts mts cts tsx vue svelte astro"),
@@ -78,13 +78,11 @@ pub fn is_test_file(path: &str) -> bool {
 
 /// Tests, and what only they use: helpers, data and their runner's settings.
 pub fn belongs_to_tests(path: &str) -> bool {
-    let is_setting = among("conftest.py pytest.ini", file_name(path))
-        || among(
-            "jest.config jest.setup vitest.config vitest.setup setupTests .mocharc ava.config",
-            stem(path),
-        );
     let is_placed = is_inside(path, TEST_FOLDERS) || is_inside(path, "__mocks__");
-    is_test_file(path) || is_fixture(path) || is_setting || (is_placed && !is_prose(path))
+    is_test_file(path)
+        || is_fixture(path)
+        || test_config::is_only_for_tests(path)
+        || (is_placed && !is_prose(path))
 }
 
 /// What tests expect, or are fed.

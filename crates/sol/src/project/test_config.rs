@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::among;
-use super::paths::{extension, file_name, stem};
+use super::paths::{self, extension, file_name, stem};
 
 /// Words that pick or leave out tests, by the files in which they do.
 fn choosing_words(path: &str) -> &'static [&'static str] {
@@ -39,6 +39,51 @@ fn choosing_words(path: &str) -> &'static [&'static str] {
         ],
         _ => &[],
     }
+}
+
+/// A file that a runner loads by itself, and that nothing else reads.
+pub fn is_only_for_tests(path: &str) -> bool {
+    among("conftest.py pytest.ini", file_name(path))
+        || among(
+            "jest.config jest.setup vitest.config vitest.setup setupTests .mocharc ava.config",
+            stem(path),
+        )
+        || path.contains("__mocks__/")
+}
+
+/// Whether the runner's part of a file that other tools read too is no longer the same.
+pub fn changes_test_section(path: &str, before: &str, after: &str) -> bool {
+    let section = |text: &'_ str| -> Vec<String> {
+        let mut is_inside = false;
+        let is_for_tests = |line: &&str| {
+            match stem(path) {
+                "vite.config" => is_inside |= line.starts_with("test:"),
+                _ if line.starts_with('[') && line.ends_with(']') => {
+                    is_inside = line.contains("pytest") || line.contains("testenv")
+                }
+                _ => {}
+            }
+            is_inside && !line.is_empty()
+        };
+        text.lines().map(str::trim).filter(is_for_tests).map(Into::into).collect()
+    };
+    !choosing_words(path).is_empty() && section(before) != section(after)
+}
+
+/// Whether a script that checks, or a Makefile's test target, runs the file `path` as its program.
+pub fn runs_as_program(manifest_path: &str, text: &str, path: &str) -> bool {
+    let manifest = manifest(text);
+    let is_check = |name: &str| {
+        ["test", "pretest", "posttest", "build", "lint", "check"].iter().any(|it| name.starts_with(it))
+    };
+    let scripts = manifest["scripts"].as_object().into_iter().flatten().filter(|(name, _)| is_check(name));
+    let lines = scripts.filter_map(|(_, script)| script.as_str()).chain(test_recipe(text));
+    lines.flat_map(|line| line.split(['&', ';', '|'])).any(|command| {
+        let mut words = command.split_whitespace().map(|word| word.trim_start_matches('@'));
+        let program = words
+            .find(|word| !word.contains('=') && !among("node python python3 sh bash tsx ts-node ruby", word));
+        program.is_some_and(|program| paths::resolve("", paths::folder(manifest_path), program) == path)
+    })
 }
 
 pub fn is_test_config(path: &str) -> bool {
@@ -93,6 +138,20 @@ pub fn declares_tests(path: &str, text: &str) -> bool {
         "package.json" => is_real_script(&manifest(text)["scripts"]["test"]),
         _ => test_recipe(text).next().is_some(),
     }
+}
+
+/// The folders of output from which a package with a build script is loaded.
+pub fn built_entries(package_json: &str) -> Vec<&'static str> {
+    let manifest = manifest(package_json);
+    let entries = ["main", "module", "exports"].map(|key| manifest[key].to_string()).concat();
+    let is_entry = |folder: &&str| {
+        entries.contains(&format!("\"{folder}/")) || entries.contains(&format!("\"./{folder}/"))
+    };
+    ["dist", "build", "lib", "out"]
+        .into_iter()
+        .filter(|_| manifest["scripts"]["build"].is_string())
+        .filter(is_entry)
+        .collect()
 }
 
 fn manifest(text: &str) -> Value {

@@ -12,7 +12,7 @@ use crate::policy::Policy;
 use crate::record::SolKitSnapshot;
 use crate::recovery::FailureStreak;
 use crate::stop::Stop;
-use crate::task::{SolProfile, TestOrder, asks_for_push, classify, test_order};
+use crate::task::{SolProfile, TestOrder, asks_for_push, build_ban, classify, test_order};
 use crate::{SolCall, SolEvent, SolFailure, SolPhase, SolRecord, SolUsage, tool_error};
 
 /// The host's code for an error that came from a plugin, Sol's own stop included, and not from a provider.
@@ -85,7 +85,12 @@ impl SolSession {
         if starts_task {
             self.forget_task();
         }
+        if starts_task && !reading.profile.is_read_only() {
+            self.evidence.leave_plan();
+        }
         self.evidence.person_wrote(starts_task);
+        self.build_ban =
+            build_ban(text).or(self.build_ban.filter(|ban| !starts_task || *ban == TestOrder::Never));
         self.task.hear(reading, held);
         if let Some(order) = test_order(text) {
             self.task.skips_tests = order != TestOrder::Run;
@@ -269,7 +274,7 @@ impl SolSession {
             }
             SolRecord::Reset => {
                 self.chosen_mode = None;
-                (self.confirms_next, self.never_tests) = (false, false);
+                (self.confirms_next, self.never_tests, self.build_ban) = (false, false, None);
                 self.evidence.forget();
                 self.forget_task();
             }

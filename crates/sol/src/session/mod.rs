@@ -15,7 +15,7 @@ mod task;
 
 use tiller_gate::GateRestriction;
 
-pub use own_runs::{SolOwnRun, SolOwnRunEnd, SolTrialStep};
+pub use own_runs::{SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolStop, SolStopStep, SolTrialStep};
 pub use restore::SolRestoreFacts;
 pub use step::{SolStep, SolTuned};
 
@@ -27,7 +27,7 @@ use crate::policy::Policy;
 use crate::recovery::FailureStreak;
 use crate::restore::Restores;
 use crate::stop::Stop;
-use crate::task::SolProfile;
+use crate::task::{SolProfile, TestOrder};
 use crate::{SolConfig, SolMode, SolPhase, SolTuning, SolUsage, budget};
 
 #[derive(Clone, Debug)]
@@ -54,6 +54,8 @@ pub struct SolSession {
     clock: f64,
     /// The person said never to run the tests.
     never_tests: bool,
+    /// The person said not to build, which the tests may need.
+    build_ban: Option<TestOrder>,
     pub(crate) activity: Option<String>,
 
     evidence: Evidence,
@@ -102,6 +104,7 @@ impl SolSession {
             turn: None,
             clock: 0.0,
             never_tests: false,
+            build_ban: None,
             activity: None,
             task: Task::default(),
             children: Children::default(),

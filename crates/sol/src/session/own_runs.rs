@@ -6,9 +6,10 @@ use tiller_gate::GateQuestion;
 use tiller_workspace::{CopyContents, CopyFailure, CopyRun};
 
 use super::SolSession;
-use crate::SolRecord;
+use super::task::Activity;
 use crate::evidence::trial::{Doubt, Finding, Progress, SolTrial, TrialPurpose};
-use crate::evidence::{CallStatus, EvidenceNext};
+use crate::evidence::{CallStatus, EvidenceNext, OwnRun};
+use crate::{SolNotice, SolRecord};
 
 /// A check to run in the workspace, as the model would.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +36,41 @@ pub enum SolOwnRunEnd {
     /// By the person.
     Stopped,
     NotRun,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct SolOwnRunDone {
+    pub key: u32,
+    pub end: SolOwnRunEnd,
+    pub output: String,
+}
+
+/// What has happened since the model stopped.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct SolStop {
+    pub done: Vec<SolOwnRunDone>,
+    /// A message of theirs is queued, which must not wait for more runs.
+    pub person_waits: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum SolStopStep {
+    Run {
+        run: SolOwnRun,
+    },
+    SendBack {
+        notice: SolNotice,
+    },
+    /// The turn ends after it.
+    Try {
+        trial: Box<SolTrial>,
+    },
+    End,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -87,9 +123,11 @@ impl SolOwnRun {
             }
             SolOwnRunEnd::TimedOut => (
                 format!(
-                    "Sol stopped `{command}` after {seconds} s. The setting checkTimeoutSeconds can give it longer."
+                    "Sol's run of `{command}` was killed, or took over {seconds} s. The setting checkTimeoutSeconds can give it longer."
                 ),
-                format!("Sol 在 {seconds} 秒后停止了 `{command}`。可通过 checkTimeoutSeconds 设置延长时间。"),
+                format!(
+                    "Sol 对 `{command}` 的运行被终止，或超过了 {seconds} 秒。可通过 checkTimeoutSeconds 设置延长时间。"
+                ),
             ),
             SolOwnRunEnd::Stopped => (
                 format!("Sol's run of `{command}` was stopped."),
@@ -105,37 +143,48 @@ impl SolOwnRun {
 
 impl SolSession {
     pub(super) fn runs_checks(&self) -> bool {
-        self.config.run_checks && !self.task.skips_tests && !self.never_tests
+        self.config.run_checks && !self.task.skips_tests && !self.never_tests && self.build_ban.is_none()
     }
 
-    /// Whether the model has stopped with work that Sol may check. If not, there is no need to look at the disk.
-    pub fn may_check_itself(&self) -> bool {
-        self.runs_checks() && self.has_stopped_building() && self.evidence.has_open_changes()
+    /// Whether the model has stopped with work that it has just changed or checked.
+    fn may_check_itself(&self) -> bool {
+        let has_worked = self.task.changed_lately || self.task.activity == Activity::Checking;
+        self.runs_checks() && self.has_stopped_building() && has_worked && self.evidence.has_open_changes()
     }
 
-    /// `done` are the keys of what Sol has run since the model stopped.
-    pub fn next_own_run(&self, done: &[u32]) -> Option<SolOwnRun> {
-        if !(self.may_check_itself() && self.task.changed_lately && self.task.has_news) {
-            return None;
+    /// If not, there is no need to look at the disk.
+    pub fn may_act_on_stop(&self) -> bool {
+        self.may_check_itself() || self.may_send_back()
+    }
+
+    pub fn stop_step(&self, stop: &SolStop, lang: Lang) -> SolStopStep {
+        let (context, last) = (self.evidence_context(), stop.done.last());
+        let end = last.map(|last| last.end);
+        let may_run = self.may_check_itself() && !stop.person_waits && end != Some(SolOwnRunEnd::TimedOut);
+        let rerun = || {
+            let done: Vec<u32> = stop.done.iter().map(|run| run.key).collect();
+            let is_due = may_run && self.task.changed_lately && self.task.has_news;
+            let OwnRun { key, line, directory, shown } =
+                is_due.then(|| self.evidence.next_own_run(context, &done))??;
+            Some(SolStopStep::Run {
+                run: SolOwnRun { key, line, directory, timeout_ms: self.check_timeout_ms(), shown },
+            })
+        };
+        let send_back = || {
+            let failure = last.filter(|last| last.end == SolOwnRunEnd::Failed).map(|last| &last.output[..]);
+            Some(SolStopStep::SendBack { notice: self.send_back(failure, lang)? })
+        };
+        let try_originals = || {
+            Some(SolStopStep::Try { trial: Box::new(may_run.then(|| self.evidence.owed_trial(context))??) })
+        };
+        match end {
+            Some(SolOwnRunEnd::Stopped) => SolStopStep::End,
+            _ => rerun().or_else(send_back).or_else(try_originals).unwrap_or(SolStopStep::End),
         }
-        let run = self.evidence.next_own_run(self.evidence_context(), done)?;
-        let timeout_ms = self.check_timeout_ms();
-        Some(SolOwnRun {
-            key: run.key,
-            line: run.line,
-            directory: run.directory,
-            timeout_ms,
-            shown: run.shown,
-        })
     }
 
-    /// The trial of the original tests, if that is still to be made.
-    pub fn owed_trial(&self) -> Option<SolTrial> {
-        self.may_check_itself().then(|| self.evidence.owed_trial(self.evidence_context()))?
-    }
-
-    pub(crate) fn proof_trial(&self) -> Option<SolTrial> {
-        self.evidence.proof_trial(self.evidence_context())
+    pub(crate) fn asked_trials(&self) -> Vec<SolTrial> {
+        self.evidence.asked_trials(self.evidence_context())
     }
 
     /// `runs` are those that the trial has made so far.

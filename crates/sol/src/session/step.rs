@@ -112,8 +112,8 @@ impl SolSession {
             && !self.children.are_working()
     }
 
-    /// Whether the model may have to be sent back. If not, there is no need to look at the disk.
-    pub fn may_send_back(&self) -> bool {
+    /// Whether the model may have to be sent back.
+    pub(super) fn may_send_back(&self) -> bool {
         self.has_stopped_building()
             && self.task.changed_lately
             && self.task.has_news

@@ -24,7 +24,7 @@ mod words;
 
 pub use profile::SolProfile;
 pub(crate) use pushing::asks_for_push;
-pub(crate) use testing::{TestOrder, test_order};
+pub(crate) use testing::{TestOrder, build_ban, test_order};
 
 /// What one message from the person asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

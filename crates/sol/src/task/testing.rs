@@ -28,6 +28,28 @@ pub fn test_order(text: &str) -> Option<TestOrder> {
     own.filter_map(|line| line.split(['.', '!', '?', '。']).filter_map(order_in).next_back()).next_back()
 }
 
+/// Whether the person's own words say not to run the build, and for how long.
+pub fn build_ban(text: &str) -> Option<TestOrder> {
+    const DENIALS: [&str; 9] = ["don't", "dont", "do not", "never", "skip", "不要", "不用", "别", "跳过"];
+    const BETWEEN: [&str; 8] = ["run", "the", "a", "any", "npm", "re", "运行", "跑"];
+    let bans = |sentence: &&str| {
+        DENIALS.iter().flat_map(|denial| sentence.split(denial).skip(1)).any(|mut rest| {
+            let builds = |rest: &str| {
+                ["build", "compil", "构建", "编译"].iter().any(|it| rest.trim_start().starts_with(it))
+            };
+            while let Some(next) = BETWEEN.iter().find_map(|word| rest.trim_start().strip_prefix(word)) {
+                rest = next;
+            }
+            builds(rest)
+        })
+    };
+    let own =
+        lines(text).into_iter().filter_map(|line| if let Line::Own(own) = line { Some(own) } else { None });
+    let lasts = |sentence: &str| LASTING.iter().any(|words| format!(" {sentence} ").contains(words));
+    let ban = own.filter_map(|line| line.split(['.', '!', '?', '。']).find(bans).map(lasts)).max()?;
+    Some(if ban { TestOrder::Never } else { TestOrder::NotInThisTask })
+}
+
 const LASTING: [&str; 11] = [
     " never ",
     "from now on",

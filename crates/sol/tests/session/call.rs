@@ -23,6 +23,7 @@ pub struct Call {
     pub job: Option<String>,
     /// By the person if it did not run, and otherwise by the sandbox.
     pub refused: bool,
+    pub own: bool,
     pub asked: bool,
     pub approved: bool,
     pub nested: bool,
@@ -39,6 +40,7 @@ pub fn call(tool: &str, arguments: Value, output: &str) -> Call {
         writes: Vec::new(),
         job: None,
         refused: false,
+        own: false,
         asked: false,
         approved: false,
         nested: false,

@@ -3,7 +3,9 @@
 use tiller_gate::GateCall;
 use tiller_sol::evidence::{CallFacts, ShellLine, SolTrial, WrittenFile};
 use tiller_sol::view::SolView;
-use tiller_sol::{SolAnswer, SolNotice, SolSession, SolStep};
+use tiller_sol::{
+    SolAnswer, SolNotice, SolOwnRunDone, SolOwnRunEnd, SolSession, SolStep, SolStop, SolStopStep,
+};
 use tiller_workspace::{FileChanges, Snapshot};
 
 use super::disk::Disk;
@@ -175,6 +177,7 @@ impl Host {
             after: Some(after),
             written: call.argument("file_path").map(|path| vec![written(path)]),
             overlapped: false,
+            own: call.own,
             asked: call.asked,
             confined: false,
         };
@@ -258,40 +261,53 @@ impl Host {
         self.look_if_at_work();
     }
 
-    fn sends_back(&mut self, output: Option<&str>) -> bool {
-        let Some(notice) = self.consult(|sol| sol.send_back(output, Lang::En)) else {
-            self.log(SolEvent::TurnEnded { completed: true, failure: None });
-            return false;
-        };
-        self.tell(notice);
-        true
+    /// Gives whether the model is sent back.
+    fn ends_stop(&mut self, notice: Option<SolNotice>) -> bool {
+        let is_sent_back = notice.is_some();
+        match notice {
+            Some(notice) => self.tell(notice),
+            None => _ = self.log(SolEvent::TurnEnded { completed: true, failure: None }),
+        }
+        is_sent_back
     }
 
     /// The model stops, where Sol has no shell of its own. Gives whether it was sent back.
     pub fn tries_to_finish(&mut self) -> bool {
         self.answers_in_words();
-        self.sends_back(None)
+        let notice = self.consult(|sol| sol.send_back(None, Lang::En));
+        self.ends_stop(notice)
     }
 
     /// The model stops, and `end` says how each run of Sol's own goes. Gives their lines.
     pub fn stops_with(&mut self, end: impl Fn(Call) -> Call) -> Vec<String> {
         self.answers_in_words();
-        let (mut done, mut lines, mut output) = (Vec::new(), Vec::new(), None);
-        while let Some(run) = self.consult(|sol| sol.next_own_run(&done)) {
-            let ended = end(call("bash", json!({ "command": run.line, "workdir": run.directory }), ""));
+        let (mut stop, mut lines) = (SolStop::default(), Vec::new());
+        loop {
+            let run = match self.consult(|sol| sol.stop_step(&stop, Lang::En)) {
+                SolStopStep::Run { run } => run,
+                last => {
+                    self.ends_stop(if let SolStopStep::SendBack { notice } = last {
+                        Some(notice)
+                    } else {
+                        None
+                    });
+                    return lines;
+                }
+            };
+            let own = call("bash", json!({ "command": run.line, "workdir": run.directory }), "");
+            let ended = end(Call { own: true, ..own });
             self.execute(&ended, None);
-            output = Some(ended.output);
-            done.push(run.key);
+            let end = SolOwnRunEnd::of(Some(ended.status), false);
+            stop.done.push(SolOwnRunDone { key: run.key, end, output: ended.output });
             lines.push(run.line);
         }
-        self.sends_back(output.as_deref());
-        lines
     }
 
     /// The model stops.
     pub fn owed_trial(&mut self) -> Option<SolTrial> {
         self.answers_in_words();
-        self.consult(SolSession::owed_trial)
+        let step = self.consult(|sol| sol.stop_step(&SolStop::default(), Lang::En));
+        if let SolStopStep::Try { trial } = step { Some(*trial) } else { None }
     }
 
     pub fn finishes(&mut self) -> &mut Self {

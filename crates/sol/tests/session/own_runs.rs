@@ -38,6 +38,7 @@ fn only_the_check_is_run_again_as_the_model_set_it_up() {
         (&["npm test", "npx jest a.test.js"], &["npm test"]),
         (&["npx jest a.test.js", "npx jest b.test.js"], &["npx jest a.test.js"]),
         (&["npm run build", "npm run lint", "npm test"], &["npm run build", "npm test"]),
+        (&["docker build -t app .", "npm test"], &["npm test"]),
         (&["npm run build && npm test"], &["npm run build", "npm test"]),
     ] {
         let mut host = ran(lines);
@@ -149,4 +150,56 @@ fn a_plan_that_was_not_approved_owes_nothing() {
     let refused =
         call("exit_plan_mode", json!({ "plan": "## Checks\n- `make test`" }), "").not_run("keep planning");
     Host::new().asks(CHANGE).does(refused).does(edit("a.js")).does(passing()).is("PASS");
+}
+
+#[test]
+fn a_file_that_a_script_runs_is_part_of_its_definition() {
+    for (script, is_run) in
+        [("CI=1 node b.js", false), ("./b.js && jest", false), ("jest --findRelatedTests b.js", true)]
+    {
+        let manifest = json!({ "scripts": { "test": script, "start": "node a.js" } }).to_string();
+        let mut host = stale([write("package.json", &manifest), passing(), edit("b.js")]);
+        assert_eq!(!host.stops().is_empty(), is_run, "{script}");
+    }
+}
+
+#[test]
+fn a_run_in_another_way_takes_the_place_of_the_one_that_could_be_repeated() {
+    let mut host = ran(&["npm test"]);
+    host.execute(&bash("source ci.sh && npm test", PASSES), None);
+    assert_eq!(host.does(edit("a.js")).stops(), [""; 0]);
+}
+
+#[test]
+fn nothing_is_built_against_the_persons_word() {
+    for (words, is_run) in
+        [("Don't run the build.", false), ("不要构建", false), ("It does not build.", true)]
+    {
+        let mut host = Host::new();
+        host.asks(&format!("Fix a.js. {words}"))
+            .does(bash("npm run build && npm test", PASSES))
+            .does(edit("a.js"));
+        assert_eq!(!host.stops().is_empty(), is_run, "{words}");
+    }
+}
+
+#[test]
+fn a_plans_check_is_run_only_as_it_was_approved_and_only_for_its_work() {
+    let manifest = |script| json!({ "scripts": { "test": script } }).to_string();
+    let planned = || {
+        let mut host = Host::new();
+        host.change("package.json", &Write::Text(manifest("jest"))).asks(CHANGE);
+        host.approves("- `npm test`\n- `node server.js`\n- `docker compose up`");
+        host
+    };
+    let mut host = planned();
+    assert_eq!(host.does(write("package.json", &manifest("node reset.js && jest"))).stops(), [""; 0]);
+    assert_eq!(host.times_told("the approved plan lists it"), 1);
+
+    let mut host = planned();
+    assert_eq!(host.finishes().asks("Rename b to c in b.js").does(edit("b.js")).stops(), [""; 0]);
+
+    let mut host = planned();
+    assert_eq!(host.does(edit("a.js")).stops_with(|call| call.ends(CallStatus::Stopped)), ["npm test"]);
+    assert_eq!(host.does(edit("a.js")).stops(), [""; 0]);
 }

@@ -52,7 +52,7 @@ impl Host {
     }
 
     fn proves(&mut self, runs: &[CopyRun]) -> Made {
-        let trial = self.command(" PROVE ").trial.unwrap();
+        let trial = self.command(" PROVE ").trials.remove(0);
         self.makes(trial, runs)
     }
 }
@@ -207,4 +207,95 @@ fn a_test_that_the_next_task_adds_proves_the_change_before_it() {
     assert_eq!(host.changed(), ["c.test.js"]);
     assert!(host.proves(&[green(), red("new", "assert")]).text.starts_with("PROVEN"));
     host.says("Proof: PROVEN. The suite");
+}
+
+#[test]
+fn a_crash_or_a_broken_build_on_the_old_code_is_no_proof() {
+    let confined = CopyRun::Ended {
+        exit_code: 1,
+        output: "1 failed".into(),
+        lacks: Vec::new(),
+        stopped_by_confinement: true,
+    };
+    for old in [ended(137, ""), ended(2, "a.ts(1,1): error TS2322: Type 'a' is not assignable"), confined] {
+        assert!(
+            after([write("c.test.js", BENT), passing()]).proves(&[green(), old]).text.starts_with("UNKNOWN")
+        );
+    }
+}
+
+#[test]
+fn the_original_tests_are_run_by_a_command_that_has_them() {
+    let e2e = || bash("npm run test:integration", "Tests 3 passed (3)");
+    for (calls, line) in [
+        (vec![e2e(), passing()], "(npm test) && (npm run test:integration)"),
+        (vec![passing(), bash("SKIP_SLOW=1 npm test", "Tests 3 passed (3)")], "npm test"),
+    ] {
+        let mut host = after([write("a.test.js", BENT)].into_iter().chain(calls));
+        assert_eq!(host.tries_originals(&[green()]).line, line);
+    }
+    let spec = |text: &str| format!("import {{ test }} from '@playwright/test'\n{text}");
+    let mut host = Host::new();
+    host.change("x.spec.js", &Write::Text(spec(BENT))).asks(CHANGE);
+    host.does(write("x.spec.js", &spec(&BENT.replace('2', "3")))).does(passing());
+    assert!(host.tries_originals(&[]).text.contains("does not know how to run"));
+}
+
+#[test]
+fn a_failure_in_both_copies_is_excused_only_if_it_fails_in_the_workspace_too() {
+    let old = || bash("npm test", "FAILED t.py::old - assert\n1 failed, 2 passed in 0.1s").exits(1);
+    let both =
+        || ended(1, "FAILED t.py::old - assert\nFAILED t.py::is_one - KeyError\n2 failed, 1 passed in 0.1s");
+    for (runs, is_cleared) in
+        [([red("old", "assert"), red("old", "assert")], true), ([both(), both()], false)]
+    {
+        let mut host = Host::new();
+        host.asks(CHANGE).does(old()).does(edit("a.js")).does(write("a.test.js", BENT)).does(old());
+        host.tries_originals(&runs);
+        assert_eq!(host.view().changed_tests.is_empty(), is_cleared);
+    }
+}
+
+#[test]
+fn a_change_to_the_runners_settings_is_tried() {
+    for (path, before, now, is_tried) in [
+        ("vite.config.js", "test: {\n}\n", "test: {\n  alias: { a: 'fake' }\n}\n", true),
+        ("vite.config.js", "base: 'a',\ntest: {}\n", "base: 'b',\ntest: {}\n", false),
+        (
+            "pyproject.toml",
+            "[tool.pytest.ini_options]\nfilterwarnings = 1\n",
+            "[tool.pytest.ini_options]\n",
+            true,
+        ),
+        ("pyproject.toml", "[project]\nversion = 1\n", "[project]\nversion = 2\n", false),
+        ("__mocks__/a.js", "", "export const a = 1\n", true),
+    ] {
+        let mut host = Host::new();
+        host.change(path, &if before.is_empty() { Write::Remove } else { Write::Text(before.into()) });
+        host.asks(CHANGE).does(edit("a.js")).does(write(path, now)).does(passing());
+        assert_eq!(host.owed_trial().is_some(), is_tried, "{now}");
+    }
+}
+
+#[test]
+fn a_package_that_is_loaded_from_ignored_output_is_built_in_the_copy() {
+    let manifest = r#"{"exports":"./dist/a.js","scripts":{"build":"tsc","test":"vitest run"}}"#;
+    let mut host = Host::new();
+    host.change("package.json", &Write::Text(manifest.into()))
+        .asks(CHANGE)
+        .does(edit("a.js"))
+        .does(passing());
+    assert_eq!(host.proves(&[green(), green()]).line, "(npm run build) && (npm test)");
+    let mut host = after([bash("npm install && npm run build", ""), passing()]);
+    assert!(host.proves(&[]).text.starts_with("UNKNOWN"));
+}
+
+#[test]
+fn a_trial_waits_to_be_asked_for_after_a_yes_for_once_or_a_turn_without_work() {
+    let mut host = after([write("a.test.js", BENT), Call { approved: true, ..passing() }]);
+    assert!(host.tries_originals(&[]).text.contains("only once"));
+    let again = host.command("prove").trials.remove(1);
+    host.makes(again, &[green()]);
+    host.is("PASS");
+    assert_eq!(bent().finishes().asks("thanks").owed_trial(), None);
 }

@@ -17,6 +17,9 @@ pub struct CallFacts {
     pub status: CallStatus,
     /// The person or the sandbox refused it.
     pub refused: bool,
+    /// Sol made it.
+    #[serde(default)]
+    pub own: bool,
     /// The gate asked the person about it.
     #[serde(default)]
     pub asked: bool,

@@ -184,7 +184,7 @@ impl Evidence {
                     },
                 });
             // A shell that lives on has an environment that no line shows.
-            let is_repeatable = facts.tool == "bash" && !line.persistent && facts.id.is_some();
+            let is_repeatable = facts.tool == "bash" && !line.persistent && (facts.id.is_some() || facts.own);
             let has_check = steps.iter().any(|step| self.own.counts_as_check(&step.command));
             record.start =
                 (is_repeatable && has_check).then_some(CallStart { directory, asked: facts.asked });

@@ -3,7 +3,7 @@
 mod text;
 
 use serde::{Deserialize, Serialize};
-use tiller_shell::checks::{self, Shown};
+use tiller_shell::checks::{self, Shown, Signs};
 use tiller_workspace::{CopyContents, CopyFailure, CopyRun};
 
 use super::run::{Failures, name_of};
@@ -58,6 +58,13 @@ pub enum Doubt {
     /// The runner or the script was not found, or ran no test.
     NotStarted,
     Confined,
+    ApprovedOnce,
+    /// The run on the old code failed, but no test is seen to.
+    NoFailingTest,
+    /// Tests were skipped in a copy, which lacks these files.
+    SkipsInCopy {
+        lacks: Vec<String>,
+    },
     /// The suite fails in a plain copy, which lacks these files.
     FailsOnlyInCopy {
         lacks: Vec<String>,
@@ -72,13 +79,20 @@ pub struct SolTrial {
     /// The snapshots on either side of the change.
     pub(crate) from: String,
     pub(crate) snapshot: String,
-    /// What is known without running anything. Otherwise there is a `setup`.
-    pub(crate) settled: Option<Finding>,
-    pub(crate) setup: Option<TrialSetup>,
+    pub(crate) plan: TrialPlan,
     /// What is known of the suite in the workspace itself.
     pub(crate) passes_here: bool,
     pub(crate) fails_here: bool,
+    pub(crate) failing_here: Vec<String>,
     pub(crate) has_changed_tests: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub enum TrialPlan {
+    /// Without running anything.
+    Known(Finding),
+    Runs(TrialSetup),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,6 +113,7 @@ pub enum Progress<'a> {
 struct Ended<'a> {
     passed: bool,
     ran_nothing: bool,
+    signs: Signs,
     failures: Failures,
     output: &'a str,
     lacks: &'a [String],
@@ -108,8 +123,9 @@ struct Ended<'a> {
 impl SolTrial {
     /// `runs` are those made so far.
     pub(crate) fn progress(&self, runs: &[CopyRun]) -> Progress<'_> {
-        let Some(TrialSetup { line, first, second }) = &self.setup else {
-            return Progress::Found(self.settled.clone().unwrap_or(Finding::NoChange));
+        let TrialSetup { line, first, second } = match &self.plan {
+            TrialPlan::Known(finding) => return Progress::Found(finding.clone()),
+            TrialPlan::Runs(setup) => setup,
         };
         let ended: Vec<Ended> = match runs.iter().map(Ended::read).collect() {
             Ok(ended) => ended,
@@ -119,15 +135,20 @@ impl SolTrial {
         Progress::Found(match (self.purpose, &ended[..], second) {
             (_, [], _) => return Progress::Run { line, contents: first },
             (TrialPurpose::OriginalTests, [old], _) if old.ran_nothing => unknown(Doubt::NotStarted),
+            // They may have skipped themselves for want of a file.
+            (TrialPurpose::OriginalTests, [old], _)
+                if old.passed && old.signs.tests_skipped && !old.lacks.is_empty() =>
+            {
+                unknown(Doubt::SkipsInCopy { lacks: first_few(old.lacks) })
+            }
             (TrialPurpose::OriginalTests, [old], _) if old.passed => Finding::OriginalsPass,
             (TrialPurpose::OriginalTests, [old, new, ..], _) => self.compare_tests(old, new),
             (TrialPurpose::Proof, [new], _) if new.ran_nothing => Finding::NoTests,
             (TrialPurpose::Proof, [new], _) if !new.passed => self.suite_fails(new),
             (TrialPurpose::Proof, [_, old, ..], _) if old.passed || old.ran_nothing => Finding::NoTestFails,
-            (TrialPurpose::Proof, [_, old, ..], _) => Finding::Proven {
-                tests: old.failing(),
-                by_missing_name: checks::lacks_only_names(old.output),
-            },
+            (TrialPurpose::Proof, [_, old, ..], _) => {
+                old.proof(second.as_ref().is_some_and(|it| !it.replaced.is_empty()))
+            }
             (_, [_], Some(second)) => return Progress::Run { line, contents: second },
             (_, [_], None) => Finding::NoTestFails,
         })
@@ -135,14 +156,15 @@ impl SolTrial {
 
     /// The original tests failed. Whatever fails with the new tests too is not their doing.
     fn compare_tests(&self, old: &Ended, new: &Ended) -> Finding {
-        let shared = new.failing();
-        let tests: Vec<String> = old.failing().into_iter().filter(|test| !shared.contains(test)).collect();
-        let are_comparable = old.failures.ran_everything() && new.failures.ran_everything();
+        let (failing, shared) = (old.failing(), new.failing());
+        let own: Vec<String> = failing.iter().filter(|test| !shared.contains(test)).cloned().collect();
+        let fail_here_too =
+            old.failures.ran_everything() && failing.iter().all(|test| self.failing_here.contains(test));
         match () {
-            _ if new.passed || new.ran_nothing || (new.failures.ran_everything() && !tests.is_empty()) => {
-                Finding::OriginalsFail { tests }
+            _ if new.passed || new.ran_nothing || (new.failures.ran_everything() && !own.is_empty()) => {
+                Finding::OriginalsFail { tests: first_few(&own) }
             }
-            _ if self.fails_here && are_comparable => Finding::OriginalsPass,
+            _ if fail_here_too => Finding::OriginalsPass,
             _ => Finding::Unknown { why: new.doubt() },
         }
     }
@@ -151,7 +173,7 @@ impl SolTrial {
         let is_in_doubt = self.passes_here || run.was_confined || !run.lacks.is_empty();
         match is_in_doubt && !self.fails_here {
             true => Finding::Unknown { why: run.doubt() },
-            false => Finding::SuiteFails { tests: run.failing() },
+            false => Finding::SuiteFails { tests: first_few(&run.failing()) },
         }
     }
 }
@@ -173,6 +195,7 @@ impl<'a> Ended<'a> {
             // A project's script may swallow its runner's status.
             passed: code == 0 && !signs.ends_failing,
             ran_nothing: signs.ran_no_tests() && !signs.errors,
+            signs,
             failures: Failures::read(output, &Shown::All),
             output,
             lacks,
@@ -181,13 +204,30 @@ impl<'a> Ended<'a> {
     }
 
     fn failing(&self) -> Vec<String> {
-        self.failures.tests.iter().take(MOST_NAMED).map(name_of).collect()
+        self.failures.tests.iter().map(name_of).collect()
+    }
+
+    /// Of a failed run on the old code. Only a test's failure is a proof: a crash or a broken build is none.
+    fn proof(&self, has_new_tests: bool) -> Finding {
+        let by_missing_name = checks::lacks_only_names(self.output);
+        let tests = first_few(&self.failing());
+        match () {
+            _ if self.was_confined => Finding::Unknown { why: Doubt::Confined },
+            _ if self.signs.tests_failed || !tests.is_empty() || (by_missing_name && has_new_tests) => {
+                Finding::Proven { tests, by_missing_name }
+            }
+            _ => Finding::Unknown { why: Doubt::NoFailingTest },
+        }
     }
 
     fn doubt(&self) -> Doubt {
         match self.was_confined {
             true => Doubt::Confined,
-            false => Doubt::FailsOnlyInCopy { lacks: self.lacks.iter().take(MOST_NAMED).cloned().collect() },
+            false => Doubt::FailsOnlyInCopy { lacks: first_few(self.lacks) },
         }
     }
+}
+
+fn first_few(names: &[String]) -> Vec<String> {
+    names.iter().take(MOST_NAMED).cloned().collect()
 }

@@ -87,6 +87,21 @@ impl Doubt {
                 "The tests need the network, a service or a folder that a copy is kept from.",
                 "测试需要网络、服务或某个文件夹，而副本无法访问它们。",
             ),
+            Self::ApprovedOnce => Phrase(
+                "You allowed their command only once. /sol prove runs it again.",
+                "你只允许其命令运行一次。/sol prove 可再次运行它。",
+            ),
+            Self::NoFailingTest => Phrase(
+                "The run without the change failed, but its output names no failing test.",
+                "去掉改动后的运行失败了，但输出中没有指出任何失败的测试。",
+            ),
+            Self::SkipsInCopy { lacks } => {
+                let lacks = named(lacks, lang);
+                return lang.pick(
+                    format!("Some were skipped in the copy, which lacks {lacks}."),
+                    format!("部分测试在副本中被跳过；副本中没有 {lacks}。"),
+                );
+            }
             Self::FailsOnlyInCopy { lacks } if lacks.is_empty() => Phrase(
                 "The suite fails in a plain copy of the files, so a copy cannot be trusted.",
                 "测试在文件的原样副本中就会失败，因此副本不可信。",

@@ -4,25 +4,26 @@ use tiller_shell::checks::Ecosystem;
 use tiller_workspace::{ChangeKind, CopyContents, FileChange, ReplacedFile, Replacement};
 
 use super::{Judge, suite_line};
-use crate::evidence::trial::{Doubt, Finding, SolTrial, TrialPurpose, TrialSetup};
+use crate::evidence::trial::{Doubt, Finding, SolTrial, TrialPlan, TrialPurpose, TrialSetup};
 use crate::evidence::{ChangeAuthor, CheckResult};
 use crate::project::{kinds, rust_tests, test_config};
 
 impl Judge<'_> {
-    /// Whether Sol has yet to try the original tests on these files.
-    pub(super) fn owes_original_tests(&self) -> bool {
+    pub(super) fn doubts_original_tests(&self) -> bool {
         self.weakened.iter().any(|test| test.is_original)
-            && self.files.finding(TrialPurpose::OriginalTests).is_none()
     }
 
-    pub(super) fn trial(&self, purpose: TrialPurpose) -> Option<SolTrial> {
+    /// `is_asked_for`: by the person, which renews a yes that they gave once.
+    pub(super) fn trial(&self, purpose: TrialPurpose, is_asked_for: bool) -> Option<SolTrial> {
         let (from, now) = self.files.listed_from().zip(self.files.now)?;
         let setup = match (self.files.since(from, 0), purpose) {
             (None, _) => Err(Finding::Unknown { why: Doubt::ChangesUnknown }),
             _ if self.files.evidence.lists_unseen_work => {
                 Err(Finding::Unknown { why: Doubt::ChangesUnknown })
             }
-            (Some(changes), TrialPurpose::OriginalTests) => self.original_tests(&changes, from, now),
+            (Some(changes), TrialPurpose::OriginalTests) => {
+                self.original_tests(&changes, from, now, is_asked_for)
+            }
             (Some(changes), TrialPurpose::Proof) => {
                 // Tests that a later task added are about the code of the one before.
                 let earlier = self.files.evidence.listed_earlier.as_deref();
@@ -33,24 +34,32 @@ impl Judge<'_> {
                 }
             }
         };
+        let failed =
+            self.runs.all().filter(|run| run.fresh && run.failure.is_some()).collect::<Vec<_>>().into_iter();
         let is_green = |result| result == CheckResult::Passed;
         Some(SolTrial {
             purpose,
             from: from.into(),
             snapshot: now.into(),
-            settled: setup.as_ref().err().cloned(),
-            setup: setup.ok(),
+            plan: setup.map_or_else(TrialPlan::Known, TrialPlan::Runs),
             passes_here: self
                 .runs
                 .last(|run| run.fresh && is_green(run.result) && self.is_whole_suite(run))
                 .is_some(),
-            fails_here: self.runs.last(|run| run.fresh && run.failure.is_some()).is_some(),
+            fails_here: failed.clone().next().is_some(),
+            failing_here: failed.flat_map(|run| run.failing_tests()).collect(),
             has_changed_tests: !self.weakened.is_empty(),
         })
     }
 
     /// The files as they are, with the tests as they were. The copy to compare with has the files as they are.
-    fn original_tests(&self, changes: &[&FileChange], from: &str, now: &str) -> Result<TrialSetup, Finding> {
+    fn original_tests(
+        &self,
+        changes: &[&FileChange],
+        from: &str,
+        now: &str,
+        is_asked_for: bool,
+    ) -> Result<TrialSetup, Finding> {
         let in_doubt: Vec<&str> =
             self.weakened.iter().filter(|it| it.is_original).map(|it| &it.file[..]).collect();
         let put_back = |file: &&FileChange| {
@@ -69,18 +78,19 @@ impl Judge<'_> {
             };
             Some(ReplacedFile { path: path.into(), with: with? })
         };
-        let (line, left_out) = suite_line::for_files(self, &in_doubt);
-        match line.filter(|_| !left_out) {
-            Some(line) => Ok(TrialSetup {
-                line,
-                first: CopyContents {
-                    snapshot: now.into(),
-                    replaced: changes.iter().filter_map(put_back).collect(),
-                },
-                second: Some(CopyContents { snapshot: now.into(), replaced: Vec::new() }),
-            }),
-            None => Err(Finding::Unknown { why: Doubt::NoCommand }),
-        }
+        let line = match suite_line::for_files(self, &in_doubt) {
+            Some(line) if line.was_approved && !is_asked_for => Err(Doubt::ApprovedOnce),
+            Some(line) if line.reaches_all => Ok(line.text),
+            _ => Err(Doubt::NoCommand),
+        };
+        Ok(TrialSetup {
+            line: line.map_err(|why| Finding::Unknown { why })?,
+            first: CopyContents {
+                snapshot: now.into(),
+                replaced: changes.iter().filter_map(put_back).collect(),
+            },
+            second: Some(CopyContents { snapshot: now.into(), replaced: Vec::new() }),
+        })
     }
 
     /// The files as they are, and then as they were with the tests as they are.
@@ -112,7 +122,7 @@ impl Judge<'_> {
         let old_code =
             || CopyContents { snapshot: from.into(), replaced: work.iter().filter_map(carry_over).collect() };
         Ok(TrialSetup {
-            line: suite_line::for_files(self, &paths).0.ok_or(no_line)?,
+            line: suite_line::for_files(self, &paths).ok_or(no_line)?.text,
             first: CopyContents { snapshot: now.into(), replaced: Vec::new() },
             second: self.changes_code(changes, from, now).then(old_code),
         })

@@ -15,11 +15,11 @@ use tiller_workspace::Snapshot;
 
 pub(super) use self::files::Files;
 use self::files::Work;
-use self::own_runs::OwnRun;
+pub use self::own_runs::OwnRun;
 use self::runs::{Runs, Weighed};
 use super::history::{Evidence, PastRun};
 use super::planned::Planned;
-use super::trial::{SolTrial, TrialPurpose};
+use super::trial::{Finding, SolTrial, TrialPurpose};
 use super::{
     BrowserEvidence, CheckResult, EvidenceContext, EvidenceNext, EvidenceReport, EvidenceVerdict, FailureAge,
     PlannedReport, PlannedState, ProofReport, WeakenedTest, redact,
@@ -72,12 +72,24 @@ impl Evidence {
     pub fn owed_trial(&self, context: EvidenceContext) -> Option<SolTrial> {
         let judge = Judge::new(Files::new(self, false), context);
         let is_pointless = matches!(judge.decide().1, EvidenceNext::Fix { .. } | EvidenceNext::Unblock(_));
-        (judge.owes_original_tests() && !is_pointless).then(|| judge.trial(TrialPurpose::OriginalTests))?
+        let is_owed =
+            judge.doubts_original_tests() && judge.files.finding(TrialPurpose::OriginalTests).is_none();
+        (is_owed && !is_pointless).then(|| judge.trial(TrialPurpose::OriginalTests, false))?
     }
 
-    /// Nothing, if the disk cannot be seen.
-    pub fn proof_trial(&self, context: EvidenceContext) -> Option<SolTrial> {
-        Judge::new(Files::new(self, false), context).trial(TrialPurpose::Proof)
+    /// What `/sol prove` makes: the proof, and the original tests if those have no result. Nothing, if the disk
+    /// cannot be seen.
+    pub fn asked_trials(&self, context: EvidenceContext) -> Vec<SolTrial> {
+        let judge = Judge::new(Files::new(self, false), context);
+        let lacks_result =
+            !matches!(judge.files.finding(TrialPurpose::OriginalTests), Some(Finding::OriginalsFail { .. }));
+        let originals =
+            (judge.doubts_original_tests() && lacks_result).then_some(TrialPurpose::OriginalTests);
+        [TrialPurpose::Proof]
+            .into_iter()
+            .chain(originals)
+            .filter_map(|purpose| judge.trial(purpose, true))
+            .collect()
     }
 
     /// The snapshot on which open work has just passed.
@@ -277,8 +289,11 @@ impl<'a> Judge<'a> {
         let prose = (*next == EvidenceNext::ReadProse).then(|| self.files.prose_key());
         let outside = self.work.outside.iter().map(|file| file.key());
         // A plan may list a command that cannot work. A test that fails is not waived, though.
-        let is_stuck = |(planned, state): &&(&Planned, PlannedState)| {
-            *state == PlannedState::NoResult || (*state == PlannedState::Failed && planned.needs_line)
+        let is_stuck = |(planned, state): &&(&Planned, PlannedState)| match state {
+            PlannedState::NoResult => true,
+            PlannedState::Failed => planned.needs_line,
+            PlannedState::Owed => self.work.is_open() && (planned.may_not_end() || !self.context.runs_checks),
+            PlannedState::Passed | PlannedState::Waived => false,
         };
         let planned = self.planned.iter().filter(is_stuck).map(|(planned, _)| planned.key);
         old.chain(self.weakened.iter().map(|test| test.key))

@@ -6,8 +6,9 @@ use super::runs::Weighed;
 use super::suite::Selected;
 use super::{Judge, reach};
 use crate::evidence::call::Recipe;
+use crate::evidence::planned::Planned;
 use crate::evidence::{CheckResult, EvidenceNext, PlannedState, redact};
-use crate::project::{paths, test_config};
+use crate::project::{kinds, paths, test_config};
 
 pub struct OwnRun {
     /// The same for the same line in the same folder.
@@ -48,7 +49,10 @@ impl<'a> Judge<'a> {
         if let Some(build) = self.stale_builds().next() {
             return self.rerun_of(build).filter(is_new);
         }
-        let owed = self.planned.iter().filter(|(_, state)| *state == PlannedState::Owed);
+        let owed = self
+            .planned
+            .iter()
+            .filter(|(planned, state)| *state == PlannedState::Owed && self.may_run(planned));
         let planned =
             owed.map(|(planned, _)| OwnRun::new(planned.line.clone(), "", redact::path(&planned.line)));
         let mut stale: Vec<&Weighed> =
@@ -68,12 +72,12 @@ impl<'a> Judge<'a> {
         self.runs.all().filter(move |run| !is_repeated(run))
     }
 
-    /// Those whose output a test may read. Cargo and Go build what they test.
+    /// Those whose output a test may read. Other runners build what they test, and an image is not read.
     pub(super) fn builds(&self) -> impl Iterator<Item = &Weighed<'a>> {
         self.latest_runs().filter(|run| {
             let ecosystem = run.past.run.command.check.as_ref().map(|check| check.ecosystem);
             run.kind == CheckKind::Build
-                && !matches!(ecosystem, Some(Ecosystem::Rust | Ecosystem::Go))
+                && matches!(ecosystem, Some(Ecosystem::Js | Ecosystem::Native | Ecosystem::Any))
                 && (run.result == CheckResult::Passed || run.is_hidden() || run.holds_back)
         })
     }
@@ -105,30 +109,61 @@ impl<'a> Judge<'a> {
     }
 
     fn rerun_of(&self, run: &Weighed) -> Option<OwnRun> {
-        let recipe = self
-            .recipe_of(run)
-            .filter(|recipe| !recipe.was_approved && !self.may_be_redefined(run, recipe))?;
-        Some(OwnRun::new(recipe.alone.line(), &recipe.directory, run.command()))
+        let recipe = self.recipe_of(run).filter(|recipe| !recipe.was_approved)?;
+        let line = recipe.alone.line();
+        let is_the_same = !self.may_be_redefined(&line, &recipe.directory, run.past.run.ran_on.snapshot());
+        is_the_same.then(|| OwnRun::new(line, &recipe.directory, run.command()))
     }
 
-    /// Whether the command may now stand for something else than the model ran.
-    fn may_be_redefined(&self, run: &Weighed, recipe: &Recipe) -> bool {
-        let disk = &self.files.evidence.disk;
-        let span = run.past.run.ran_on.snapshot().or(self.files.listed_from()).zip(self.files.now);
-        let Some((then, now)) = span else { return true };
-        let Some(changes) = disk.changes(then, now).filter(|changes| !changes.more) else { return true };
-        let check = run.past.run.command.check.as_ref();
-        let is_script =
-            check.is_none_or(|check| check.via != Via::Runner || matches!(&*check.runner, "tox" | "nox"));
-        let line = recipe.alone.line();
-        changes.files.iter().map(|file| &file.path[..]).any(|path| match paths::file_name(path) {
-            // It is sourced, or is the script itself.
-            name if recipe.alone.setup.contains(name) => true,
-            _ if !is_script => false,
-            name if check.is_none_or(|check| check.via == Via::File) && line.contains(name) => true,
-            "package.json" => (disk.read(then, path).zip(disk.read(now, path)))
-                .is_none_or(|(before, after)| test_config::changes_scripts(before, after)),
-            _ => test_config::may_define_scripts(path),
+    /// The person approved what the line stood for then. Once the model has run it, it is as its other checks.
+    fn may_run(&self, planned: &Planned) -> bool {
+        let is_its_check =
+            |run: &Weighed| planned.checks.iter().any(|check| check.is_same(&run.past.run.command));
+        let last_run = planned.last_run.as_ref().map(|run| &run.snapshot[..]);
+        let then = self.runs.last(is_its_check).and_then(|run| run.past.run.ran_on.snapshot()).or(last_run);
+        !planned.may_not_end()
+            && !self.may_be_redefined(&planned.line, "", then.or(planned.approved_on.as_deref()))
+    }
+
+    /// Whether the line may stand for something else than it did on the snapshot `then`.
+    fn may_be_redefined(&self, line: &str, directory: &str, then: Option<&str>) -> bool {
+        let evidence = self.files.evidence;
+        let Some((then, suite)) = then.or(self.files.listed_from()).zip(self.files.suite()) else {
+            return true;
+        };
+        let Some(changes) = suite.disk.changes(then, suite.now).filter(|changes| !changes.more) else {
+            return true;
+        };
+        let steps = evidence.steps_in(line, directory);
+        let checks = || steps.iter().filter_map(|step| Some((step.command.check.as_ref()?, &step.command)));
+        let runs_file =
+            steps.iter().any(|step| step.is_script) || checks().any(|(check, _)| check.via == Via::File);
+        let is_defined_by_project = steps.iter().any(|step| step.is_script)
+            || checks().any(|(check, _)| check.via != Via::Runner || matches!(&*check.runner, "tox" | "nox"));
+        let manifests: Vec<&str> = (checks().filter(|(check, _)| check.via == Via::Script))
+            .flat_map(|(_, command)| {
+                ["package.json", "Makefile"].map(|name| suite.nearest(name, &command.folder(suite.workspace)))
+            })
+            .flatten()
+            .collect();
+        let words: Vec<&str> = line.split([' ', ';']).collect();
+        changes.files.iter().map(|file| &file.path[..]).any(|path| {
+            let name = paths::file_name(path);
+            let is_named = |word: &&str| paths::file_name(word) == name;
+            let is_sourced =
+                words.windows(2).any(|pair| matches!(pair[0], "source" | ".") && is_named(&pair[1]));
+            let is_program =
+                |manifest: &&str| test_config::runs_as_program(manifest, suite.file(manifest).text, path);
+            match name {
+                _ if is_sourced || (runs_file && words.iter().any(is_named)) => true,
+                _ if !is_defined_by_project => false,
+                "package.json" => (suite.disk.read(then, path).zip(suite.disk.read(suite.now, path)))
+                    .is_none_or(|(before, after)| test_config::changes_scripts(before, after)),
+                _ => {
+                    test_config::may_define_scripts(path)
+                        || (!kinds::is_test_file(path) && manifests.iter().any(is_program))
+                }
+            }
         })
     }
 }

@@ -161,6 +161,8 @@ impl Selected<'_> {
             kinds::language(path).zip(self.language()).is_some_and(|(own, tested)| own != tested);
         (scope.targets.is_empty() || scope.names_test_folder())
             && self.check.via != Via::File
+            // Such as `SKIP_SLOW=1`.
+            && !scope.filters.iter().any(|filter| filter.starts_with(|c: char| c.is_ascii_uppercase()))
             && self.command.selection == Default::default()
             && !self.skips_examples()
             && !is_foreign

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use tiller_shell::Alone;
-use tiller_shell::checks::Ecosystem;
+use tiller_shell::checks::{CheckKind, Ecosystem, Via};
 use tiller_workspace::quoted;
 
 use super::Judge;
 use super::runs::Weighed;
 use super::suite::{Selected, Suite};
+use crate::evidence::call::Recipe;
 use crate::evidence::command::Command;
 use crate::evidence::{CheckResult, DiskAnswer};
 use crate::project::{kinds, paths, test_config};
@@ -18,10 +19,17 @@ const MOST_DROPPED: usize = 24;
 /// Past this many changed files, the first stand for the rest.
 const MOST_TRACED: usize = 60;
 
-/// A line that runs all the tests of each file's package, and whether it leaves some file out.
-pub fn for_files(judge: &Judge, files: &[&str]) -> (Option<String>, bool) {
-    let Some(suite) = judge.files.suite() else { return (None, true) };
-    let evidence = judge.files.evidence;
+pub struct SuiteLine {
+    pub text: String,
+    /// It runs all the tests of each file's package.
+    pub reaches_all: bool,
+    /// The person was asked about a part of it, and agreed only for that once.
+    pub was_approved: bool,
+}
+
+/// Nothing, if it would reach none of the files, or would lack a build that the model made.
+pub fn for_files(judge: &Judge, files: &[&str]) -> Option<SuiteLine> {
+    let (suite, evidence) = (judge.files.suite()?, judge.files.evidence);
     let traced = &files[..files.len().min(MOST_TRACED)];
     let mut candidates: Vec<(String, Command)> = (candidate_lines(judge, suite, traced).into_iter())
         .filter_map(|line| {
@@ -34,27 +42,81 @@ pub fn for_files(judge: &Judge, files: &[&str]) -> (Option<String>, bool) {
     candidates.sort_by_key(|(_, command)| {
         !is_named(command) && !Selected::by(suite, command).is_some_and(|run| run.is_whole_suite())
     });
-    let runs = |command: &Command, path: &str| {
-        is_named(command) || Selected::by(suite, command).is_some_and(|run| run.runs_every_test_of(path))
+    let runs = |command: &Command, path: &str| match is_browser_test(suite, path) {
+        _ if is_named(command) => true,
+        true => is_suite_of_its_own(command) && command.kind() == Some(CheckKind::Browser),
+        false => Selected::by(suite, command).is_some_and(|run| run.runs_every_test_of(path)),
     };
     let mut chosen: Vec<&(String, Command)> = Vec::new();
-    let mut leaves_out = false;
+    let mut reaches_all = true;
     for path in files {
         if !chosen.iter().any(|(_, command)| runs(command, path)) {
             let found = candidates.iter().find(|(_, command)| runs(command, path));
-            leaves_out |= found.is_none();
+            reaches_all &= found.is_some();
             chosen.extend(found);
         }
     }
-    let builds =
-        judge.builds().filter_map(|run| judge.recipe_of(run)).map(|it| from(&it.directory, &it.alone.line()));
-    let lines: Vec<String> = builds.chain(chosen.iter().map(|(line, _)| line.clone())).collect();
-    let line = match &lines[..] {
-        _ if chosen.is_empty() => None,
-        [only] => Some(only.clone()),
-        _ => Some(lines.iter().map(|line| format!("({line})")).collect::<Vec<_>>().join(" && ")),
+    chosen.first()?;
+    // `npm test` may not run what `npm run test:integration` does.
+    for other in candidates.iter().filter(|(_, command)| is_suite_of_its_own(command)) {
+        let is_current = judge.runs.last(|run| run.fresh && run.past.run.command.is_same(&other.1)).is_some();
+        let is_chosen = chosen.iter().any(|(_, command)| command.covers(&other.1));
+        if is_current && !is_chosen && other.1.kind() != Some(CheckKind::Browser) {
+            chosen.push(other);
+        }
+    }
+    let builds: Vec<&Recipe> = judge.builds().filter_map(|run| judge.recipe_of(run)).collect();
+    let mut lines: Vec<String> = builds.iter().map(|it| from(&it.directory, &it.alone.line())).collect();
+    if builds.is_empty() {
+        lines = declared_builds(suite, traced);
+    }
+    if lines.is_empty() && judge.builds().next().is_some() {
+        return None;
+    }
+    lines.extend(chosen.iter().map(|(line, _)| line.clone()));
+    let is_used = |recipe: &&Recipe| chosen.iter().any(|(_, command)| recipe.runs(command));
+    Some(SuiteLine {
+        text: match &lines[..] {
+            [only] => only.clone(),
+            _ => lines.iter().map(|line| format!("({line})")).collect::<Vec<_>>().join(" && "),
+        },
+        reaches_all,
+        was_approved: evidence.recipes.iter().filter(is_used).chain(builds).any(|recipe| recipe.was_approved),
+    })
+}
+
+fn is_browser_test(suite: Suite, path: &str) -> bool {
+    let is_js_test = kinds::is_test_file(path) && kinds::language(path) == Some(Ecosystem::Js);
+    is_js_test && (path.contains(".cy.") || suite.file(path).text.contains("@playwright/test"))
+}
+
+/// A project's script or a browser's runner, given nothing to pick from it.
+fn is_suite_of_its_own(command: &Command) -> bool {
+    command.check.as_ref().is_some_and(|check| {
+        let is_part_of_name = |filter: &String| !filter.contains('=');
+        (check.via == Via::Script || check.kind == CheckKind::Browser)
+            && check.scope.targets.is_empty()
+            && check.scope.filters.iter().all(is_part_of_name)
+    })
+}
+
+/// For each package that is loaded from output which snapshots ignore, and which a copy would find already built.
+fn declared_builds(suite: Suite, files: &[&str]) -> Vec<String> {
+    let is_built = |path: &&str| {
+        let entries = test_config::built_entries(suite.file(path).text);
+        entries.iter().any(|folder| !suite.has_files_in(&paths::resolve("", paths::folder(path), folder)))
     };
-    (line, leaves_out)
+    let built = manifests(suite, "package.json", files).into_iter().filter(is_built);
+    built.map(|path| from(paths::folder(path), &format!("{} run build", package_manager(suite)))).collect()
+}
+
+fn package_manager(suite: Suite) -> &'static str {
+    let has = |name| suite.nearest(name, "").is_some();
+    match () {
+        _ if has("pnpm-workspace.yaml") || has("pnpm-lock.yaml") => "pnpm",
+        _ if has("yarn.lock") => "yarn",
+        _ => "npm",
+    }
 }
 
 /// Best first: what the model ran, what the project declares, the model's runs widened, and the usual command.
@@ -107,13 +169,8 @@ fn manifests<'a>(suite: Suite<'a>, name: &str, files: &[&str]) -> Vec<&'a str> {
 }
 
 fn declared(suite: Suite, files: &[&str]) -> Vec<String> {
-    let has = |name| suite.nearest(name, "").is_some();
-    let is_pnpm_workspace = has("pnpm-workspace.yaml");
-    let manager = match () {
-        _ if is_pnpm_workspace || has("pnpm-lock.yaml") => "pnpm",
-        _ if has("yarn.lock") => "yarn",
-        _ => "npm",
-    };
+    let (manager, is_pnpm_workspace) =
+        (package_manager(suite), suite.nearest("pnpm-workspace.yaml", "").is_some());
     let mut lines = Vec::new();
     for path in manifests(suite, "package.json", files) {
         if test_config::declares_tests(path, suite.file(path).text) {

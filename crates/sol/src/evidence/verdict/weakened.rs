@@ -106,11 +106,21 @@ impl Comparison<'_> {
     /// Whether more happened to a file of the tests than that tests were added.
     fn is_rewritten(&self, file: &FileChange) -> bool {
         let path = &file.path[..];
+        let had_tests = || {
+            let found = self.files.evidence.disk.search(self.from, &kinds::TEST_GLOBS, &[""; 0]);
+            found.is_some_and(|found| found.iter().any(|path| kinds::is_test_file(path)))
+        };
+        if test_config::is_only_for_tests(path) {
+            return had_tests();
+        }
+        if test_config::is_test_config(path) {
+            let texts = self.texts(file);
+            return texts
+                .is_some_and(|(before, after)| test_config::changes_test_section(path, before, after))
+                && had_tests();
+        }
         if file.kind == ChangeKind::Added {
-            // pytest loads it for the old tests too.
-            let old_tests = || self.files.evidence.disk.search(self.from, &["**/*test*.py"], &[""; 0]);
-            return paths::file_name(path) == "conftest.py"
-                && old_tests().is_some_and(|found| !found.is_empty());
+            return false;
         }
         match kinds::language(path).filter(|_| kinds::is_test_file(path) || has_inline_tests(path)) {
             Some(language) => (self.texts(file)).is_some_and(|(before, after)| {
