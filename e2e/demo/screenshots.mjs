@@ -59,7 +59,8 @@ async function sol({ say }, open) {
   await session.prompt(say.build)
   const page = await open(session, 800, 780)
   await page.getByRole('button', { name: /^Sol.*PASS/ }).click()
-  await page.getByRole('dialog').getByText('node --test').waitFor()
+  await page.getByRole('button', { name: /^(Prove|证明)$/ }).click()
+  await page.getByRole('dialog').getByText('PROVEN', { exact: true }).waitFor()
   return page
 }
 
