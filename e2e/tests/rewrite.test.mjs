@@ -164,8 +164,10 @@ test('restore and then undo gives the same bytes, modes and links', async () => 
     meddle(1 + random(8))
     const [before, preview] = [w.picture(), await w.preview()]
     assert.deepEqual(w.picture(), before, context)
-    // An empty folder is in no snapshot, and so is never removed to make room.
-    for (const { why } of preview.left) assert.equal(why, 'inTheWay', context)
+    // A folder that holds an empty one is not removed to make room.
+    const reasons = new Set(preview.left.map(({ why }) => why))
+    if (reasons.has('inTheWay')) reasons.delete('onlyCopy')
+    for (const why of reasons) assert.equal(why, 'inTheWay', context)
     if (preview.paths.length === 0) continue
     assert.deepEqual(await w.confirm(preview), DONE, context)
     if (preview.left.length === 0) {
@@ -243,6 +245,35 @@ test('what a snapshot only hashed, or did not cover, is left alone and named', a
   assert.deepEqual(differing.map(([path]) => path).sort(), ['.gitignore', 'code'])
   assert.deepEqual(Object.keys(w.picture()).sort(), Object.keys(before).sort())
   assert.doesNotMatch(Object.values(pictureOf(join(w.home, 'tiller/undo'))).join(), /A=|KEY/)
+})
+
+test('the only copy of a file that cannot be brought back stays', async () => {
+  const w = await project({
+    '.gitignore': '*.o\n',
+    'id.pem': 'KEY',
+    '.env': '',
+    notes: 'green',
+    tool: 'my tool',
+    Case: 'green',
+  })
+  fs.renameSync(w.at('id.pem'), w.at('notes'))
+  fs.renameSync(w.at('tool'), w.at('renamed'))
+  w.remove('Case')
+  w.write({ 'tool/a.o': 'built', '.env': 'A=1', empty: '' })
+  // As on a disk that ignores case, where `case` itself would be found at `Case`.
+  w.write({ 'Case/a.o': 'built', case: 'edited' })
+  const [{ empty, ...rest }, preview] = [w.picture(), await w.preview()]
+  assert.deepEqual(leftOf(preview), {
+    '.env': 'secret',
+    'id.pem': 'secret',
+    notes: 'onlyCopy',
+    tool: 'inTheWay',
+    renamed: 'onlyCopy',
+    Case: 'inTheWay',
+    case: 'onlyCopy',
+  })
+  assert.deepEqual(await w.confirm(preview), DONE)
+  assert.deepEqual(w.picture(), rest)
 })
 
 test(
@@ -396,6 +427,19 @@ test('what the person does between kill -9 and the restart loses nothing', async
     outcome.kept.map((path) => fs.readFileSync(path, 'utf8')),
     ['mine a'],
   )
+})
+
+test('a folder that is away at the restart is put right when it is back', async () => {
+  const w = await project({ 'src/a': 'green', 'src/b': 'green' })
+  w.write({ 'src/a': 'mine a', 'src/b': 'mine b' })
+  const before = w.picture()
+  elsewhere(w, confirming(await w.preview()), { fatal: 4 })
+  assert.match(w.picture()['src/a'], /green/)
+  fs.renameSync(w.folder, `${w.folder}-away`)
+  assert.equal((await w.news())[0].outcome.failure?.kind, 'stuck')
+  fs.renameSync(`${w.folder}-away`, w.folder)
+  assert.deepEqual({ ...DONE, ...(await w.news())[0].outcome }, DONE)
+  assert.deepEqual(w.picture(), before)
 })
 
 test("a full disk changes nothing, be it the folder's or that of DSH's home", NEEDS_NAMESPACES, async () => {

@@ -112,6 +112,22 @@ Run /sol restore --confirm to go back. /sol restore undo takes that back.`,
     assert.match(story.session.file('sum.mjs'), /later/)
   })
 
+  test('the model hears of every restore since its last request', async () => {
+    const story = await passed()
+    for (const file of ['sum.mjs', 'greet.mjs']) {
+      story.sh(`echo "// mine" >> ${file}`)
+      await sol(story, 'restore')
+      await sol(story, 'restore --confirm')
+    }
+    await story.ask('What does sum do?', [bash('cat sum.mjs'), 'It adds.'])
+    assert.deepEqual(
+      told(story)
+        .join()
+        .match(/\w+\.mjs/g),
+      ['sum.mjs', 'greet.mjs'],
+    )
+  })
+
   test("an undo leaves a bent test the model's", async () => {
     const story = await passed()
     await story.ask('Make sum subtract', [spoil, edit('sum.test.mjs', '5)', '1)'), tests])
@@ -167,10 +183,10 @@ Run /sol restore --confirm to go back. /sol restore undo takes that back.`,
     const isFree = async () => (await session.command('/sol restore')).kind === 'success'
     await until('the subagent to end', isFree)
 
-    const job = 'until test -e .git/go; do sleep 0.1; done'
+    const job = 'API_TOKEN=hunter2 true; until test -e .git/go; do sleep 0.1; done'
     await other.session.command('/permission danger-full-access')
     await other.ask('Start the waiter', [bash(job, { run_in_background: true })])
-    await refused(/^A background job \(until test/)
+    await refused(/^A background job \(API_TOKEN=… .*until test/)
     story.sh('touch .git/go')
     await until(
       'the restore',

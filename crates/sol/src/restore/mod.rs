@@ -112,8 +112,8 @@ pub(crate) struct Restores {
     pub previewed: Option<String>,
     /// Oldest first.
     pub undoable: Vec<Undoable>,
-    /// The model has not heard of this yet.
-    pub untold: Option<RestoreRecord>,
+    /// The model has not heard of these yet. Oldest first.
+    pub untold: Vec<RestoreRecord>,
 }
 
 impl Restores {

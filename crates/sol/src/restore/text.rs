@@ -54,7 +54,9 @@ impl SolFolderUser {
             Self::OtherSession => lang.pick("Another session", "另一个会话").into(),
             Self::Subagent => lang.pick("A subagent", "一个子代理").into(),
             Self::Job { command } => {
-                let command: String = command.replace(char::is_control, " ").chars().take(60).collect();
+                // It may be another session's, and this goes into the log.
+                let words: Vec<String> = command.split_whitespace().map(Into::into).collect();
+                let command = redact::command(&words, false);
                 lang.pick(format!("A background job ({command})"), format!("一个后台任务（{command}）"))
             }
         };

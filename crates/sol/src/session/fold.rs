@@ -124,7 +124,7 @@ impl SolSession {
                 self.task.activity = Activity::Checking;
             }
             Some(Tag::Loop) => self.task.loops.note_warning(),
-            Some(Tag::Restored) => self.restores.untold = None,
+            Some(Tag::Restored) => self.restores.untold.clear(),
             Some(Tag::Limit(budget, limit)) => self.warned[budget as usize] = Some(limit),
             Some(Tag::Context(pressure)) => self.context.warned = pressure,
             None => {}

@@ -177,7 +177,8 @@ impl SolSession {
                 self.evidence.add_undo(&written.snapshot, &restores.undoable.remove(at).work);
             }
         }
-        (restores.previewed, restores.untold) = (None, Some(record));
+        restores.previewed = None;
+        restores.untold.push(record);
         self.task.changed_lately = false;
     }
 

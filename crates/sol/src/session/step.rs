@@ -54,7 +54,7 @@ impl SolSession {
         let stop = self.stop();
         let mut notices = Vec::new();
         if stop.is_none() {
-            notices.extend(self.restores.untold.as_ref().and_then(|restore| restore.notice(lang)));
+            notices.extend(self.restores.untold.iter().filter_map(|restore| restore.notice(lang)));
             notices.extend(self.task.loops.to_warn().map(|cycle| SolNotice::looping(cycle, lang)));
             let unwarned =
                 self.spending().overruns(config).filter(|it| self.warned[it.budget as usize] != it.limit);

@@ -98,48 +98,61 @@ impl RewriteFacts {
     pub fn plan(self) -> RewritePlan {
         let found: BTreeMap<&str, &Occupant> = self.found.iter().map(|it| (&it.path[..], it)).collect();
         let ignored: BTreeSet<&String> = self.ignored.iter().collect();
-        let wanted = |counts: fn(&RewriteStep) -> bool| -> BTreeSet<&String> {
-            self.steps
-                .iter()
-                .filter(|step| counts(step))
-                .filter_map(|step| Some(&step.new.as_ref()?.blob))
-                .collect()
-        };
-        let moved = wanted(|_| true);
-        let irreplaceable = wanted(|step| only_hashed(step).is_some());
-        let spared = |step: &RewriteStep| {
+        let moved: BTreeSet<&String> =
+            self.steps.iter().filter_map(|step| Some(&step.new.as_ref()?.blob)).collect();
+        let was_uncovered = |step: &RewriteStep| {
             let blob = &step.old.as_ref().filter(|_| step.new.is_none())?.blob;
             let times = found.get(&step.path[..]).map(|it| it.changed_at).zip(self.to_time);
             // Renaming a folder leaves the times of its files as they were.
             let is_older =
                 times.is_some_and(|(changed, then)| changed + CLOCK_LAG_MS < then) && !moved.contains(blob);
-            if is_older || ignored.contains(&step.path) {
-                return Some(LeftAlone::WasUncovered);
-            }
-            irreplaceable.contains(blob).then_some(LeftAlone::OnlyCopy)
+            (is_older || ignored.contains(&step.path)).then_some(LeftAlone::WasUncovered)
         };
+        let mut left: BTreeMap<&str, LeftAlone> = (self.steps.iter())
+            .filter_map(|step| Some((&step.path[..], only_hashed(step).or_else(|| was_uncovered(step))?)))
+            .collect();
 
-        let (mut steps, mut left) = (Vec::new(), Vec::new());
-        for step in &self.steps {
-            match only_hashed(step).or_else(|| spared(step)) {
-                Some(why) => left.push(LeftFile { path: shown(&step.path), why }),
-                None => steps.push(with_permissions(step, found.get(&step.path[..]).copied(), self.umask)),
+        let mut site =
+            RewriteSite { steps: Vec::new(), found: self.found.clone(), removable: None, wanted: Vec::new() };
+        // A file that stays may be in the way of another, whose only copy must then stay too.
+        loop {
+            let (spared, going): (Vec<&RewriteStep>, Vec<_>) =
+                self.steps.iter().partition(|step| left.contains_key(&step.path[..]));
+            let is_only_copy = only_copies(&spared);
+            site.steps = (going.iter())
+                .map(|step| with_permissions(step, found.get(&step.path[..]).copied(), self.umask))
+                .collect();
+            let blocked: BTreeSet<String> = site.layout().blocked.into_iter().collect();
+            let why_not = |step: &RewriteStep| match found.get(&step.path[..]) {
+                _ if !blocked.contains(&step.path) => is_only_copy(step).then_some(LeftAlone::OnlyCopy),
+                Some(it) if !it.is_folder() => Some(LeftAlone::Uncovered),
+                _ => Some(LeftAlone::InTheWay),
+            };
+            left.extend(going.iter().filter_map(|step| Some((&step.path[..], why_not(step)?))));
+            if left.len() == spared.len() {
+                break;
             }
         }
-        let site = RewriteSite { steps, found: self.found.clone(), removable: None, wanted: Vec::new() };
-        let blocked: BTreeSet<String> = site.layout().blocked.into_iter().collect();
-        left.extend(blocked.iter().map(|path| {
-            let is_there = found.get(&path[..]).is_some_and(|it| !it.is_folder());
-            LeftFile {
-                path: shown(path),
-                why: if is_there { LeftAlone::Uncovered } else { LeftAlone::InTheWay },
-            }
-        }));
+        let mut left: Vec<_> =
+            left.into_iter().map(|(path, why)| LeftFile { path: shown(path), why }).collect();
         left.sort_by(|a, b| a.path.cmp(&b.path));
-        RewritePlan {
-            steps: site.steps.into_iter().filter(|step| !blocked.contains(&step.path)).collect(),
-            left,
-        }
+        RewritePlan { steps: site.steps, left }
+    }
+}
+
+/// Whether a step would remove what a spared one should have brought back.
+fn only_copies<'a>(spared: &[&'a RewriteStep]) -> impl Fn(&RewriteStep) -> bool + use<'a> {
+    // Where the disk ignores case, a file that was renamed to another case is in its own way.
+    let folded = |step: &RewriteStep| shown(&step.path).to_lowercase();
+    let names: BTreeSet<String> =
+        spared.iter().filter(|step| step.old.is_none()).map(|step| folded(step)).collect();
+    let contents: BTreeSet<&String> =
+        spared.iter().filter_map(|step| Some(&step.new.as_ref()?.blob)).collect();
+    move |step| {
+        let Some(old) = &step.old else { return false };
+        // One empty file is no copy of another.
+        (old.bytes != Some(0) && contents.contains(&old.blob))
+            || (step.new.is_none() && names.contains(&folded(step)))
     }
 }
 

@@ -99,6 +99,8 @@ export class Swap {
    */
   async takeBack(afterDeath: boolean): Promise<string[]> {
     const { folder, layout } = this.#job
+    // Its disk may not be mounted yet. Going on would close the job with the files half written.
+    if (!(await look(folder))?.isDirectory()) throw new Error(`${folder} is no longer a folder`)
     await this.dropDrafts()
     const displaced: Move[] = []
     for (const move of this.#moves) {
