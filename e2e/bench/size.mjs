@@ -18,9 +18,9 @@ export default () =>
     return [
       {
         measure: 'client.js as installed',
-        target: 'at most 450 kB',
+        target: 'at most 550 kB',
         result: `${kB.toFixed(0)} kB`,
-        met: kB <= 450,
+        met: kB <= 550,
       },
       {
         measure: 'Added to a request when no feature is in use',

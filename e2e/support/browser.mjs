@@ -39,6 +39,8 @@ export class Browser {
       viewport: { width, height },
       colorScheme: dark ? 'dark' : 'light',
       deviceScaleFactor: scale,
+      // A spinner drawn in software takes most of a core.
+      reducedMotion: 'reduce',
     })
     context.setDefaultTimeout(PATIENCE_MS)
     if (dsh.remote) await context.addCookies(dsh.remote.browserCookies)

@@ -208,7 +208,14 @@ impl Tools {
     }
 
     fn find_chromium(&self) -> Option<PathBuf> {
-        let named = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+        // The headless shell draws no window, and so costs much less.
+        let named = [
+            "chromium-headless-shell",
+            "chromium",
+            "chromium-browser",
+            "google-chrome",
+            "google-chrome-stable",
+        ];
         let playwright = || {
             let script = "require('playwright-core').chromium.executablePath()";
             self.command("node").args(["--print", script]).says().map(PathBuf::from)
@@ -231,10 +238,10 @@ impl Tools {
         let from_system = is_root
             && self.find("apt-get").is_some()
             && apt(&["update"])
-                .and_then(|()| apt(&["install", "--yes", "chromium", "fonts-noto-cjk"]))
+                .and_then(|()| apt(&["install", "--yes", "chromium-headless-shell", "fonts-noto-cjk"]))
                 .is_ok();
         let advice = "could not install Chromium. Install it from your system's packages (on Debian, \
-                      `sudo apt-get install chromium fonts-noto-cjk`), or set CHROMIUM to a Chrome binary";
+                      `sudo apt-get install chromium-headless-shell fonts-noto-cjk`), or set CHROMIUM to a Chrome binary";
         if !from_system {
             self.package_bin("playwright-core").args(["install", "chromium"]).run().context(advice)?;
         }
