@@ -1,25 +1,30 @@
 import {
-  isFromPerson,
-  isOurs,
-  notice,
-  textOf
-} from "./chunk-PQMFGWPQ.js";
+  dropQueuedRequests,
+  personMessage,
+  runEmptyTurn,
+  startTurn,
+  stopTurn
+} from "./chunk-GUSI3A72.js";
 import {
   callGateway,
   currentModel,
   followLogs,
   hasGateway,
-  hasPlanMode,
-  planModeOf,
-  registerProjection,
   remembersModel,
   resumeAgent,
-  selectModel,
-  setPlanMode
-} from "./chunk-442YSR36.js";
+  selectModel
+} from "./chunk-DX7O2NSM.js";
 import {
-  isSubagent
-} from "./chunk-XH44PJAY.js";
+  hasPlanMode,
+  isFromPerson,
+  isOurs,
+  isSubagent,
+  notice,
+  planModeOf,
+  registerProjection,
+  setPlanMode,
+  textOf
+} from "./chunk-W52PNVHA.js";
 import {
   Config,
   core,
@@ -29,92 +34,7 @@ import {
   messageOf,
   requireRecords,
   writeRecord
-} from "./chunk-PFQPLIWY.js";
-
-// server-plugin/src/host/turns.ts
-import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-var LONGEST_WAIT_TO_ENTER_MS = 1e4;
-function personMessage(text) {
-  return { id: randomUUID(), role: "user", content: [{ type: "text", text }], source: { kind: "user" } };
-}
-function stopTurn(agent) {
-  agent.cancel({ kind: "user" }, { keepInbox: true });
-}
-function endingOf({ kind, error }, reply) {
-  if (kind === "completed") return { replied: reply };
-  if (kind === "max-tokens") return "cutOff";
-  if (kind === "blocked") return "blocked";
-  return error ? { failed: error.message } : "stopped";
-}
-function dropQueuedRequests({ inbox }) {
-  for (const { id } of inbox.nextTurn.filter(isOurs)) inbox.remove(id);
-}
-function startTurn(scope, agent, message) {
-  const entered = Promise.withResolvers();
-  const ended = Promise.withResolvers();
-  let phase = "waiting";
-  let reply = "";
-  let ending = "stopped";
-  const unlisten = scope.on("session/event", (session, { type, data }) => {
-    if (session !== agent.session) return;
-    if (type === "user/message" && data.id === message.id) {
-      phase = "running";
-      entered.resolve();
-    } else if (type === "assistant/message" && phase === "running") {
-      reply = textOf(data.message.content).trim() || reply;
-    } else if (type === "turn/end") {
-      ending = endingOf(data.reason, reply);
-      if (phase === "running") finish();
-    }
-  });
-  const finish = () => {
-    if (phase === "over") return;
-    phase = "over";
-    unlisten();
-    entered.resolve();
-    ended.resolve(ending);
-  };
-  if (agent.status !== "idle") entered.resolve();
-  agent.followup(message);
-  agent.whenIdle().then(finish, finish);
-  const patience = sleep(LONGEST_WAIT_TO_ENTER_MS, void 0, { ref: false });
-  const stored = Promise.race([entered.promise, patience]).then(async () => {
-    await scope.sessions.flush(agent.session);
-  });
-  stored.catch(() => {
-  });
-  return {
-    stored,
-    ended: ended.promise,
-    unqueue: () => void agent.inbox.remove(message.id),
-    withdraw() {
-      if (!agent.inbox.remove(message.id) && phase !== "over") stopTurn(agent);
-      ending = "stopped";
-      finish();
-    }
-  };
-}
-async function runEmptyTurn(scope, agent) {
-  const marker = notice(agent.session, "Brainstorm", "Brainstorm");
-  const unlisten = scope.on(
-    "agent/pre-step",
-    async ({ messages }, next) => {
-      if (!messages.some(({ id }) => id === marker.id)) return next();
-      for (const message of messages) if (message.id !== marker.id) agent.inject(message);
-      return { kind: "enter", messages: [] };
-    },
-    { prepend: true }
-  );
-  try {
-    agent.followup(marker);
-    await agent.whenIdle();
-  } finally {
-    unlisten();
-  }
-  const stranded = agent.inbox.nextTurn.at(-1);
-  if (stranded && agent.inbox.remove(stranded.id)) agent.followup(stranded);
-}
+} from "./chunk-LQZDDTXE.js";
 
 // server-plugin/src/host/branches.ts
 function registerFor(agent, tool) {
@@ -139,6 +59,9 @@ async function joinWorkspaceOf(ctx, parent, agent) {
 }
 function archivedSessions(ctx) {
   return new Set(ctx.get("workspaceRegistry")?.archivedSessionIds);
+}
+async function unarchive(ctx, agent) {
+  if (archivedSessions(ctx).has(agent.id)) await ctx.get("workspaceRegistry")?.unarchiveSession?.(agent.id);
 }
 function setTitle(ctx, agent, title) {
   ctx.get("sessionTitle")?.rename(agent.session, title);
@@ -349,7 +272,7 @@ function restoreModels({ scope, logs }) {
 }
 
 // server-plugin/src/brainstorm/place.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
+import { randomUUID } from "node:crypto";
 var Place = class _Place {
   constructor(app, session, membership, lang) {
     this.app = app;
@@ -386,7 +309,7 @@ var Place = class _Place {
       config: app.row.config,
       sessions: this.facts.map((facts) => ({ ...facts, running: running(facts.id) })),
       underway: app.errands.underway(root),
-      spareSession: `session-${randomUUID2()}`
+      spareSession: `session-${randomUUID()}`
     };
     return core((c) => {
       for (const record of records.slice(c.brainstormSelect(root, records.length))) c.brainstormFold(record);
@@ -496,6 +419,7 @@ async function take(app, root, step, lang, unstored) {
   if (step.do === "queue") return errands.queue(root, step.ticket);
   if (step.do === "withdraw") return errands.withdraw(root, step.ticket);
   const agent = await resumeAgent(scope, step.session);
+  if (step.do === "say" || step.do === "ask") await unarchive(scope, agent);
   switch (step.do) {
     case "record":
       return writeRecord(scope, agent, { name: RECORD_COMMAND, args: step.record, line: step.line });
@@ -764,6 +688,11 @@ function answerView(app) {
     const digest = speaker && await app.logs.read(speaker.session).catch(() => void 0);
     return place.ask((c, scene) => c.brainstormDetails(scene, nodes, digest?.reply));
   });
+  row.rpc(
+    scope,
+    "brainstorm/markdown",
+    (request) => core((c) => c.brainstormMarkdown(request))
+  );
   serve("act", async ({ session, lang, action }) => {
     const answer = await change(app, session, { act: action }, lang);
     return "done" in answer ? { done: answer.done.outcome } : answer;

@@ -1,38 +1,51 @@
 import {
-  restrict
-} from "./chunk-UKFQJ57B.js";
-import "./chunk-VZ2Q3AM2.js";
+  buildJobs,
+  nameBuildJobs,
+  stopBuildJobs
+} from "./chunk-XRLQDC3U.js";
 import {
-  EXIT_PLAN_TOOL,
+  purposeOf,
+  textReply
+} from "./chunk-B7J2PVUX.js";
+import {
+  restrict
+} from "./chunk-OH6FYOVD.js";
+import {
+  learnConfiner
+} from "./chunk-3AZWUHR4.js";
+import {
   currentModel,
   defaultModel,
-  eventsByMode,
   followLogs,
-  hasPlanMode,
-  lackedForPlanMode,
   loadAgent,
   loggedModel,
-  mayChangePlanMode,
   offeredModels,
-  planHistory,
-  planModeOf,
   readsModelEarly,
   routeWithoutGateway,
   selectModel,
-  selectModelAtOnce,
-  setPlanMode,
-  shownPlanMode
-} from "./chunk-442YSR36.js";
+  selectModelAtOnce
+} from "./chunk-DX7O2NSM.js";
 import {
+  EXIT_PLAN_TOOL,
+  eventsByMode,
+  hasPlanMode,
   isSubagent,
-  rootOf
-} from "./chunk-XH44PJAY.js";
+  lackedForPlanMode,
+  mayChangePlanMode,
+  planHistory,
+  planModeOf,
+  rootOf,
+  setPlanMode,
+  shownPlanMode,
+  unreviewedPlan
+} from "./chunk-W52PNVHA.js";
 import {
   Config,
   core,
   featureRow,
-  messageOf
-} from "./chunk-PFQPLIWY.js";
+  messageOf,
+  tellPerson
+} from "./chunk-LQZDDTXE.js";
 
 // server-plugin/src/plan/default-mode.ts
 var ownSwitches = /* @__PURE__ */ new WeakMap();
@@ -107,11 +120,13 @@ var ModeModels = class {
     const isOutdated = stay.configured !== configured && !session.requestHeader();
     if (stay.mode !== mode || isOutdated || reselect) {
       const left = stay.mode;
-      const entering = this.enter(
-        agent,
-        (current, offered) => this.choose(stay, mode, left, current, offered)
-      );
-      Object.assign(stay, { mode, configured, settled: entering.then(() => void 0, messageOf) });
+      let chosen;
+      const entering = this.enter(agent, (current, offered) => {
+        chosen = this.choose(stay, mode, left, current, offered);
+        return chosen;
+      });
+      const problem = (error) => chosen ? `${chosen.provider}/${chosen.model}. ${messageOf(error)}` : messageOf(error);
+      Object.assign(stay, { mode, configured, settled: entering.then(() => void 0, problem) });
     }
     return stay.settled;
   }
@@ -137,6 +152,29 @@ var ModeModels = class {
     return core((c) => c.planModelOnEntry({ mode, config: this.row.config, current, earlier, offered }));
   }
 };
+
+// server-plugin/src/plan/unattended.ts
+var NOT_REVIEWED = "Nobody can review the plan in this run, so it is given as your reply. It was not approved, and plan mode stays on.";
+function replyWithUnreviewedPlans(ctx) {
+  const plans = /* @__PURE__ */ new Map();
+  ctx.on("tools/execute", async (exec, next) => {
+    const result = await next();
+    const plan = unreviewedPlan(exec, result);
+    if (plan === void 0 || !exec.agent) return result;
+    plans.set(exec.agent.session.id, plan);
+    return { ...result, content: [{ type: "text", text: NOT_REVIEWED }] };
+  });
+  ctx.on("llm/stream", (request, next) => {
+    const { sessionId = "" } = request;
+    const plan = purposeOf(request) === "reply" ? plans.get(sessionId) : void 0;
+    if (plan === void 0) return next();
+    plans.delete(sessionId);
+    return textReply(plan);
+  });
+  ctx.on("session/event", (session, { type }) => {
+    if (type === "turn/end") plans.delete(session.id);
+  });
+}
 
 // server-plugin/src/plan/index.ts
 var name = "tiller-plan";
@@ -173,8 +211,9 @@ function followSessions(row, scope, isEnforced) {
   });
   followLogs(scope, (session, event) => {
     const agent = mayChangePlanMode(event) && scope.agents.get(session.id);
-    if (agent)
-      queueMicrotask(() => event.type === "agent-preset/selected" ? open(agent) : void follow(agent));
+    if (!agent) return;
+    queueMicrotask(() => event.type === "agent-preset/selected" ? open(agent) : void follow(agent));
+    if (isEnforced() && !isSubagent(session)) setImmediate(() => nameBuildJobs(scope, agent).catch(warn));
   });
   scope.on("tools/result", ({ name: name2, agent }) => {
     if (name2 === EXIT_PLAN_TOOL && agent) void follow(agent);
@@ -188,6 +227,12 @@ function followSessions(row, scope, isEnforced) {
     { prepend: true }
   );
   routeWithoutGateway(scope);
+  replyWithUnreviewedPlans(scope);
+  row.rpc(scope, "plan/stop-job", async ({ session, job }) => {
+    const agent = scope.agents.get(session);
+    if (agent) await tellPerson(scope, agent, stopBuildJobs(scope, agent, String(job)));
+    return null;
+  });
   row.rpc(
     scope,
     "plan/standing",
@@ -201,7 +246,14 @@ function followSessions(row, scope, isEnforced) {
       open(agent);
       await scope.get("sessions")?.flush(agent.session).catch(warn);
       const modelProblem = await models.follow(agent, reselect);
-      return { ...standing, available: hasPlanMode(scope, agent), ...modelProblem && { modelProblem } };
+      const level = standing.enforced ? (await learnConfiner(scope, agent))?.level ?? "none" : void 0;
+      return {
+        ...standing,
+        level,
+        jobs: buildJobs(scope, agent),
+        available: hasPlanMode(scope, agent),
+        ...modelProblem && { modelProblem }
+      };
     }
   );
 }

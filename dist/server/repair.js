@@ -1,47 +1,19 @@
 import {
+  IMPLIED_FINISH,
+  finishOf,
+  parametersOf,
+  purposeOf,
+  repairedFinish,
+  retryableFailure,
+  wrapStreams
+} from "./chunk-B7J2PVUX.js";
+import {
   Config,
   core,
   featureRow,
   messageOf,
   writeRecord
-} from "./chunk-PFQPLIWY.js";
-
-// server-plugin/src/host/streams.ts
-function wrapStreams(ctx, wrap) {
-  ctx.on("llm/stream", (request, next) => wrap(request, next()), { prepend: true });
-}
-var IMPLIED_FINISH = { type: "finish", reason: { kind: "stop" } };
-function purposeOf({ purpose }) {
-  if (purpose === void 0) return "reply";
-  return purpose === "session-title" ? "title" : "other";
-}
-function finishOf({ reason, replayState }, request) {
-  if (reason.kind === "aborted" || request.signal?.aborted) return { kind: "aborted" };
-  if (reason.kind === "error") return { kind: "error", message: reason.failure?.message ?? "" };
-  if (reason.kind === "max-tokens") return { kind: "maxTokens" };
-  return { kind: "success", replayable: replayState !== void 0 };
-}
-var repairedFinish = (kind) => ({ type: "finish", reason: { kind } });
-var retryableFailure = (message) => ({
-  type: "finish",
-  reason: { kind: "error", failure: { code: "TRANSPORT", message } }
-});
-var PARAMETER_KEYWORDS = [
-  "properties",
-  "patternProperties",
-  "additionalProperties",
-  "oneOf",
-  "anyOf",
-  "allOf",
-  "$ref"
-];
-function parametersOf(request, name2) {
-  const tool = request.tools?.find((offered) => offered.name === name2);
-  if (!tool) return "unknown";
-  const declares = (keyword) => Object.keys(tool.parameters?.[keyword] ?? {}).length > 0;
-  if (declares("required")) return "required";
-  return PARAMETER_KEYWORDS.some(declares) ? "optional" : "none";
-}
+} from "./chunk-LQZDDTXE.js";
 
 // server-plugin/src/repair/reporter.ts
 var RECORD = { name: "tiller-repair", version: 1 };

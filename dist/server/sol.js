@@ -1,63 +1,399 @@
 import {
   restrict
-} from "./chunk-UKFQJ57B.js";
-import "./chunk-VZ2Q3AM2.js";
+} from "./chunk-OH6FYOVD.js";
 import {
-  isFromPerson,
-  isOurs,
-  notice,
-  textOf
-} from "./chunk-PQMFGWPQ.js";
+  afterRewrites,
+  askPerson,
+  confinedCall,
+  dropJob,
+  dshHome,
+  foldersOfSession,
+  jobNotes,
+  jobStatus,
+  narrowCall,
+  overlap,
+  recoverRewrites,
+  runInCopy,
+  runningCommands,
+  wasAsked,
+  workspaceAt,
+  writtenBy
+} from "./chunk-3AZWUHR4.js";
+import {
+  hasMessageWaiting
+} from "./chunk-GUSI3A72.js";
 import {
   currentModel,
   followLogs,
   loadAgent,
-  registerProjection
-} from "./chunk-442YSR36.js";
+  resumeAgent
+} from "./chunk-DX7O2NSM.js";
 import {
+  isFromPerson,
+  isOurs,
   isSubagent,
+  notice,
   parentOf,
-  rootOf
-} from "./chunk-XH44PJAY.js";
+  planModeOf,
+  registerProjection,
+  rootOf,
+  textOf
+} from "./chunk-W52PNVHA.js";
 import {
   Config,
   CoreTrap,
   clearSettings,
   core,
   eventsOf,
+  everyRowStarted,
   featureRow,
   hub,
   messageOf,
   refreshPages,
   requireRecords,
+  storedRecords,
+  tellPerson,
   writeRecord
-} from "./chunk-PFQPLIWY.js";
+} from "./chunk-LQZDDTXE.js";
 
-// server-plugin/src/host/routes.ts
-function presetOf(ctx, agent) {
-  return ctx.get("agentPresets")?.composedPreset?.(agent.ctx);
+// server-plugin/src/sol/calls.ts
+import { readdir, realpath } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, dirname, isAbsolute, sep } from "node:path";
+
+// server-plugin/src/host/outcomes.ts
+import { resolve } from "node:path";
+
+// server-plugin/src/host/persistent-shell.ts
+var STATUS_LINE = /(?:^|\n)\[(?:Command finished with exit code|exit code:) (\d+)\]$/;
+var SHELL_RESET = /\nThe persistent \w+ shell was reset;[^\n]*$/;
+var MARKERS = /__DSH_PERSISTENT_\w+?_(?:START_[\da-f-]+__|END_([\da-f-]+):(\d+))\r?\n/g;
+var STRAY_MARKER = /__DSH_PERSISTENT_\w+?_END_/;
+var CLIPPED = "<response clipped><NOTE>";
+var LAST_LINES = 20;
+var terminalBefore = /* @__PURE__ */ new WeakMap();
+function noteTerminal(ctx, agent, exec) {
+  terminalBefore.set(exec, terminalOf(ctx, agent));
 }
-function fixesEffort(agent) {
-  return agent.model !== void 0;
+function persistentShellEnd(ctx, agent, exec, text) {
+  const isStray = STRAY_MARKER.test(text);
+  const cut = { start: isStray || text.startsWith(CLIPPED), end: text.includes(CLIPPED) };
+  if (SHELL_RESET.test(text)) return { cut, status: { kind: "cutShort" } };
+  const inTerminal = () => {
+    const [before, after] = [terminalBefore.get(exec), terminalOf(ctx, agent)];
+    if (!before || isStray || after.nonce === before.nonce) return void 0;
+    return before.isIdle || !cut.start ? after.code : void 0;
+  };
+  const code = STATUS_LINE.exec(text)?.[1] ?? inTerminal();
+  const status = code === void 0 ? { kind: "unknown" } : { kind: "exited", code: Number(code) };
+  return { cut, status };
 }
-async function capabilitiesOf(ctx, { provider, model }) {
-  const info = await ctx.get("llm")?.resolveModelInfo(provider, model).catch(() => void 0);
+function terminalOf(ctx, agent) {
+  const terminals = ctx.get("agentPresets")?.serviceFor?.(agent, "terminals");
+  const [only, ...others] = terminals?.list(agent) ?? [];
+  if (!terminals || !only || others.length > 0) return { isIdle: !only };
+  const { text } = terminals.read(agent, only.sessionId, { offset: 0, count: LAST_LINES });
+  const [, nonce, code] = [...text.matchAll(MARKERS)].at(-1) ?? [];
+  return { isIdle: code !== void 0, nonce, code };
+}
+
+// server-plugin/src/host/outcomes.ts
+var SHELLS = /* @__PURE__ */ new Set(["bash", "pwsh", "terminal_send"]);
+var CUT_OFF = /* @__PURE__ */ new Set(["ABORTED", "TOOL_TIMEOUT"]);
+function usesPersistentShell(ctx, { name: name2, agent }) {
+  if (!SHELLS.has(name2)) return false;
+  return name2 === "terminal_send" || Object(ctx.get("tools")?.get?.(name2, agent)?.output.schema).type === "string";
+}
+function outcomeOf(ctx, agent, exec, result) {
+  const { input, workdir } = narrowCall(exec);
+  const value = Object(result?.value);
+  const directory = value.cwd ?? resolve(agent.session.header.cwd ?? "", workdir ?? "");
+  const persistent = usesPersistentShell(ctx, exec);
+  const shell = SHELLS.has(exec.name) && input !== void 0 ? { line: input, directory, persistent } : void 0;
+  const nothing = { shell, job: void 0, refused: false, output: "", cut: { start: false, end: false } };
+  if (!result || result.isError) {
+    return { ...nothing, status: { kind: CUT_OFF.has(result?.error?.info?.code) ? "cutShort" : "notRun" } };
+  }
+  if (!shell && value.job && exec.name.startsWith("job_")) {
+    const read = value;
+    return { ...nothing, ...ofJob(read), job: read.job.id, status: jobStatus(read) };
+  }
+  if (!shell) return { ...nothing, status: { kind: "exited", code: 0 } };
+  if (value.kind === "foreground") return { ...nothing, ...finished(value) };
+  if (value.kind === "background" || value.kind === "promoted") {
+    return { ...nothing, ...ofJob({ text: value.output }), job: value.jobId, status: { kind: "running" } };
+  }
+  if (typeof result.value !== "string")
+    return { ...nothing, status: { kind: "unknown" }, output: textOf(result.content) };
+  return { ...nothing, ...persistentShellEnd(ctx, agent, exec, result.value), output: result.value };
+}
+function ofJob(read) {
+  const { denied, lossy } = jobNotes(read);
+  return { refused: denied, output: read.text ?? "", cut: { start: lossy, end: false } };
+}
+function finished({
+  exitCode,
+  timedOut,
+  aborted,
+  stdout,
+  stderr,
+  sandbox
+}) {
   return {
-    inputModalities: info?.inputModalities?.slice(),
-    efforts: info?.reasoning?.efforts.map(({ id }) => id),
-    defaultEffort: info?.reasoning?.defaultEffort,
-    contextWindow: info?.context?.contextWindow,
-    maxOutputTokens: info?.defaultMaxTokens
+    status: timedOut || aborted || exitCode === null ? { kind: "cutShort" } : { kind: "exited", code: exitCode },
+    refused: sandbox?.denied === true,
+    output: `${stdout.text}
+${stderr.text}`,
+    cut: { start: stdout.truncated === true || stderr.truncated === true, end: false }
   };
 }
 
+// server-plugin/src/host/own-call.ts
+import { randomUUID } from "node:crypto";
+var ID_PREFIX = "tiller-own-";
+var isOwnCall = ({ callId }) => callId.startsWith(ID_PREFIX);
+async function callShell(ctx, agent, { command: command2, workdir, timeoutMs }, signal) {
+  const tools = ctx.get("tools");
+  const callId = ID_PREFIX + randomUUID();
+  const call = {
+    name: "bash",
+    arguments: { command: command2, workdir, description: "Sol's check", timeoutMs },
+    callId,
+    rootCallId: callId,
+    agent,
+    // In Code Mode, only a nested call may name a tool.
+    parent: Symbol(callId),
+    signal
+  };
+  const exec = call;
+  if (!tools?.execute || !tools.get?.(exec.name, agent) || usesPersistentShell(ctx, exec)) return void 0;
+  const outcome = outcomeOf(ctx, agent, exec, await tools.execute(exec));
+  if (outcome.job !== void 0) await dropJob(ctx, agent, outcome.job);
+  return outcome;
+}
+
+// server-plugin/src/sol/disk.ts
+import { lstat } from "node:fs/promises";
+import { resolve as resolve2 } from "node:path";
+var MAX_ROUNDS = 24;
+var AT_ONCE = 8;
+var lastJobs = /* @__PURE__ */ new WeakMap();
+var Disk = class {
+  constructor(sessions, root) {
+    this.sessions = sessions;
+    this.root = root;
+    this.folder = root.session.header.cwd ?? "";
+    this.workspace = workspaceAt(sessions.scope, this.folder);
+  }
+  sessions;
+  root;
+  folder;
+  workspace;
+  /** Runs the session's jobs one at a time, so that snapshots are folded in the order they were taken. */
+  inOrder(job) {
+    const done = (lastJobs.get(this.root.session) ?? Promise.resolve()).then(job);
+    lastJobs.set(
+      this.root.session,
+      done.catch(() => {
+      })
+    );
+    return done;
+  }
+  /** For what needs no verdict. */
+  ask(question) {
+    return this.sessions.open(this.root).ask(question);
+  }
+  /** Asks until the answer rests on nothing that is still to be looked up. */
+  async consult(question) {
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const [result, open] = this.ask((state) => [question(state), state.takeQuestions()]);
+      if (open.length === 0) return result;
+      const pending = open.values();
+      const work = async () => {
+        for (const asked of pending) {
+          const answer2 = await this.answer(asked);
+          this.ask((state) => state.learn(asked, answer2));
+        }
+      };
+      await Promise.all(Array.from({ length: AT_ONCE }, work));
+    }
+    throw new Error("Sol could not finish reading the disk");
+  }
+  /** Shows the state the files as they are now. Nothing is recorded. */
+  async look() {
+    const snapshot = await this.workspace.snapshot();
+    this.ask((state) => state.look(snapshot));
+    return snapshot;
+  }
+  /** As `look`, and records what has changed since the last record. `busy`: a call is under way. */
+  async recordLook(busy) {
+    const snapshot = await this.look();
+    await this.record(this.ask((state) => state.firstLookRecord()));
+    const recorded = this.ask((state) => state.recordedSnapshot());
+    const changes = await this.changes(recorded, snapshot);
+    await this.record(this.ask((state) => state.lookRecord(snapshot, changes, busy)));
+    return snapshot;
+  }
+  async recordIfPassed() {
+    await this.record(await this.consult((state) => state.passedRecord()));
+  }
+  async record(json) {
+    if (json) await this.sessions.record(this.root, json);
+  }
+  async changes(from, to) {
+    if (from === void 0 || to.kind !== "taken") return void 0;
+    return from === to.id ? { files: [], more: false } : this.workspace.changes(from, to.id);
+  }
+  async answer(question) {
+    const { workspace } = this;
+    switch (question.kind) {
+      case "changes": {
+        const changes = await workspace.changes(question.from, question.to);
+        return changes ? { changes } : "unknown";
+      }
+      case "read": {
+        const text = await workspace.read(question.snapshot, question.path);
+        return text === void 0 ? "unknown" : { text };
+      }
+      case "search": {
+        const { snapshot, globs, text, limit } = question;
+        const paths = await workspace.search(snapshot, { globs, limit, ...text.length > 0 && { text } });
+        return paths ? { paths } : "unknown";
+      }
+      case "changedAt":
+        return lstat(resolve2(this.folder, question.path)).then(
+          ({ ctimeMs }) => ({ time: ctimeMs }),
+          ({ code }) => code === "ENOENT" ? "absent" : "unknown"
+        );
+    }
+  }
+};
+
+// server-plugin/src/sol/calls.ts
+var running = /* @__PURE__ */ new WeakMap();
+function watchCalls(sessions) {
+  const { scope } = sessions;
+  const warn = (error) => void scope.logger.warn("Sol could not record a call", error);
+  scope.on(
+    "tools/execute",
+    async (exec, next) => {
+      const call = await begin(sessions, exec).catch(warn);
+      if (!call) return next();
+      let result;
+      try {
+        result = await next();
+        return result;
+      } finally {
+        await end(sessions, call, result).catch(warn);
+      }
+    },
+    // Outside the host's timeout, which is for the tool alone.
+    { prepend: true }
+  );
+}
+async function recordUnconfirmed(sessions, exec) {
+  const { agent } = exec;
+  const root = agent && sessions.governing(agent)?.agent;
+  if (!root) return;
+  const facts = { ...factsOf(sessions, { exec, agent, root, overlapped: false }), refused: true };
+  const disk = new Disk(sessions, root);
+  await disk.inOrder(() => disk.record(disk.ask((state) => state.callRecord(facts))));
+}
+async function begin(sessions, exec) {
+  const { agent } = exec;
+  const ledger = agent && sessions.governing(agent);
+  if (!ledger) return void 0;
+  const [narrowed, persistent] = [narrowCall(exec), usesPersistentShell(sessions.scope, exec)];
+  if (!ledger.ask((state) => state.watches(narrowed, persistent))) return void 0;
+  const root = ledger.agent;
+  const disk = new Disk(sessions, root);
+  const others = running.get(root.session) ?? /* @__PURE__ */ new Set();
+  running.set(root.session, others);
+  return disk.inOrder(async () => {
+    const call = {
+      exec,
+      agent,
+      root,
+      before: await disk.recordLook(others.size > 0),
+      overlapped: false
+    };
+    for (const other of others) {
+      if (other.exec.callId !== exec.rootCallId) other.overlapped = call.overlapped = true;
+    }
+    others.add(call);
+    if (persistent) noteTerminal(sessions.scope, agent, exec);
+    return call;
+  });
+}
+function end(sessions, call, result) {
+  const { exec, agent, root, before } = call;
+  const disk = new Disk(sessions, root);
+  return disk.inOrder(async () => {
+    running.get(root.session)?.delete(call);
+    const outcome = factsOf(sessions, call, result);
+    const from = before?.kind === "taken" ? before.id : void 0;
+    const isInert = outcome.confined && !call.overlapped && from !== void 0;
+    const after = isInert ? await disk.recordLook(false) : await disk.workspace.snapshot();
+    const changes = isInert ? { files: [], more: false } : await disk.changes(from, after);
+    if (isInert) outcome.overlapped = after.kind !== "taken" || after.id !== from;
+    const paths = writtenBy(agent, exec, result);
+    const written = paths && await Promise.all(paths.map((path) => locate(disk, path)));
+    await disk.record(disk.ask((state) => state.callRecord({ ...outcome, before, after, changes, written })));
+    if (!written) await disk.recordIfPassed();
+  });
+}
+function factsOf({ scope }, { exec, agent, root, overlapped }, result) {
+  const confined = confinedCall(exec);
+  const outcome = outcomeOf(scope, agent, exec, result);
+  const isOwn = isOwnCall(exec);
+  const hasEnded = ["exited", "notRun"].includes(outcome.status.kind) && !outcome.refused;
+  return {
+    ...outcome,
+    // Sol's own time limit, or the sandbox's denial of its call, says nothing of the work.
+    ...isOwn && !hasEnded && { status: { kind: "stopped" }, job: void 0, refused: false },
+    // Confinement is no refusal, and what it stopped neither passed nor failed.
+    ...confined && { confined: true, refused: false },
+    ...confined?.stopped && { status: { kind: "confined" } },
+    id: agent === root && !isOwn ? exec.callId : void 0,
+    own: isOwn,
+    asked: wasAsked(exec),
+    agent: agent.id,
+    tool: exec.name,
+    overlapped,
+    before: void 0,
+    after: void 0,
+    changes: void 0,
+    written: void 0
+  };
+}
+async function locate(disk, written) {
+  const { path, covered, uncoveredRoot } = await disk.workspace.locate(written);
+  const temporaryBeside = isAbsolute(path) ? await namesBesideIfTemporary(path) : void 0;
+  return { path, covered, ignoredFolder: uncoveredRoot, temporaryBeside };
+}
+async function namesBesideIfTemporary(path) {
+  const roots = await Promise.all([tmpdir(), "/tmp"].map((root2) => realpath(root2).catch(() => root2)));
+  const root = roots.find((root2) => path.startsWith(root2 + sep));
+  if (!root) return void 0;
+  let names = [];
+  for (let folder = dirname(path); folder !== root; folder = dirname(folder)) {
+    names = names.concat(await readdir(folder).catch(() => []));
+  }
+  return names.filter((name2) => name2 !== basename(path));
+}
+
+// server-plugin/src/host/preset-folders.ts
+import { existsSync, readFileSync } from "node:fs";
+import { appendFile, readFile as readFile3 } from "node:fs/promises";
+import { join as join2 } from "node:path";
+
 // server-plugin/src/host/presets.ts
 import { copyFile, readFile as readFile2 } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname as dirname2, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 // server-plugin/src/host/preset-rows.ts
-import { readFile, realpath, rename, stat, writeFile } from "node:fs/promises";
+import { readFile, realpath as realpath2, rename, stat, writeFile } from "node:fs/promises";
 var edits = Promise.resolve();
 var indent = (text, spaces) => text.replace(/^(?=.)/gm, " ".repeat(spaces));
 function appended(patch, row) {
@@ -74,16 +410,16 @@ function appended(patch, row) {
   return kept + gap + indent(row, margin).replace(/\r?\n/g, newline);
 }
 async function replaceFile(path, text) {
-  const target = await realpath(path).catch(() => path);
+  const target = await realpath2(path).catch(() => path);
   const mode = (await stat(target).catch(() => void 0))?.mode ?? 384;
   const draft = `${target}.${process.pid}.tmp`;
   await writeFile(draft, text, { mode, flush: true });
   await rename(draft, target);
 }
-async function addPresetRow(ctx, { id, like, metadata }) {
+async function addPresetRow(ctx, { id, like, metadata, plugins: own }) {
   const editor = ctx.get("configEditor");
   const original = editor?.entries().find(({ options: { config: config2 } }) => config2?.id === like && config2.plugins);
-  const plugins = original && (await ctx.get("agentPresets")?.readDocument?.(like))?.content;
+  const plugins = own ?? (original && (await ctx.get("agentPresets")?.readDocument?.(like))?.content);
   if (!editor || !original || !plugins) return void 0;
   const rowId = `tiller-preset-${id}`;
   const config = `id: ${id}
@@ -116,29 +452,158 @@ ${indent(declaration, 4)}`);
 // server-plugin/src/host/presets.ts
 var STANDARD = "standard";
 var LOAD_PATIENCE_MS = 2e4;
+async function isListed(presets, id) {
+  return (await presets.list()).some((preset) => preset.id === id);
+}
 async function addPreset(ctx, id, metadata) {
   const presets = ctx.get("agentPresets");
   if (!presets) return "unsupported";
-  const isListed = async () => (await presets.list()).some((preset) => preset.id === id);
-  if (await isListed()) return "present";
+  if (await isListed(presets, id)) return "present";
   if (presets.copy) {
     await presets.copy(STANDARD, id);
-    const place = dirname((await presets.resolve(id)).path);
+    const place = dirname2((await presets.resolve(id)).path);
     await copyFile(metadata, join(place, "preset.yml"));
     refreshPages(ctx, "agent-presets");
     return { place };
   }
-  const row = await addPresetRow(ctx, { id, like: STANDARD, metadata: await readFile2(metadata, "utf8") });
+  return addAsRow(ctx, presets, { id, metadata: await readFile2(metadata, "utf8") });
+}
+async function addAsRow(ctx, presets, preset) {
+  const row = await addPresetRow(ctx, { ...preset, like: STANDARD });
   if (!row) return "unsupported";
   if (!row.added) return "present";
   const deadline = Date.now() + LOAD_PATIENCE_MS;
-  while (!await isListed()) {
+  while (!await isListed(presets, preset.id)) {
     if (Date.now() > deadline)
       throw new Error(`the preset is in ${row.path}, but DSH has not loaded it. Restart DSH.`);
     await sleep(100);
   }
   refreshPages(ctx, "agent-preset-registry");
   return { place: row.path };
+}
+
+// server-plugin/src/host/preset-folders.ts
+var CARRIED_TO = "carried-to.txt";
+var TRIAL = "tiller-trial";
+var CARRYING = ["agentPresets", "configEditor", "profileContext"];
+async function carryPresetOver(scope, id) {
+  const folder = join2(scope.profileContext.home, ".agent-presets", id);
+  const [mark, line] = [join2(folder, CARRIED_TO), `${scope.configEditor.documentPath}
+`];
+  if (!existsSync(folder) || existsSync(mark) && readFileSync(mark, "utf8").includes(line)) return void 0;
+  const carried = everyRowStarted(scope).then(() => carry(scope, id, folder));
+  const release = scope.on("connection/request", (_request, _response, next) => carried.then(next, next));
+  const outcome = await carried.finally(release);
+  if (typeof outcome !== "string") await appendFile(mark, line);
+  return outcome;
+}
+async function carry(scope, id, folder) {
+  const presets = scope.agentPresets;
+  if (await isListed(presets, id)) return void 0;
+  if (!await isListed(presets, STANDARD)) return "unsupported";
+  const { editsIn, readYaml, writeYaml } = await import("./preset-edits-AXQBFANG.js");
+  const read = async (name3) => readYaml(await readFile3(join2(folder, name3), "utf8"));
+  let plugins = readYaml((await presets.readDocument?.(STANDARD))?.content ?? "");
+  const lost = [];
+  for (const edit of editsIn(await read("agent.cordis.yml"), folder, plugins)) {
+    const edited = edit.apply(plugins);
+    if (await loads(presets, edited)) plugins = edited;
+    else lost.push(edit.id);
+  }
+  const { name: name2 = id, description } = Object(await read("preset.yml").catch(() => void 0));
+  const added = await addAsRow(scope, presets, {
+    id,
+    metadata: writeYaml({ name: name2, description }),
+    plugins: writeYaml(plugins)
+  });
+  return typeof added === "string" ? added : { folder, lost };
+}
+async function loads(presets, plugins) {
+  const unregister = await presets.register?.({ id: TRIAL, plugins: structuredClone(plugins) });
+  try {
+    return (await presets.resolve(TRIAL)).broken === void 0;
+  } finally {
+    await unregister?.();
+  }
+}
+
+// server-plugin/src/sol/keep-preset.ts
+var NOT_CARRIED = {
+  present: {
+    en: "The Sol preset was not carried over from DSH 0.1: the profile's patch already has the row tiller-preset-sol, which has not loaded. Enable that row, or delete it and restart DSH.",
+    zh: "Sol 预设未从 DSH 0.1 迁移：配置补丁中已有 tiller-preset-sol 行，但它没有加载。请启用该行，或删除该行后重启 DSH。"
+  },
+  unsupported: {
+    en: "The Sol preset was not carried over from DSH 0.1: it is made from the standard preset, which this profile has no row for. Restore that row and restart DSH.",
+    zh: "Sol 预设未从 DSH 0.1 迁移：它基于 standard 预设，而当前配置中没有该预设的行。请恢复该行后重启 DSH。"
+  }
+};
+function keepSolPreset(row) {
+  let problem;
+  row.report((lang) => problem ? [problem[lang]] : []);
+  row.uses([...CARRYING], (scope) => {
+    carryPresetOver(
+      scope,
+      core((c) => c.solPresetId())
+    ).then(
+      (carried) => {
+        if (typeof carried === "string") problem = NOT_CARRIED[carried];
+        if (typeof carried === "string" || !carried?.lost.length) return;
+        const [lost, { folder }] = [carried.lost.join(", "), carried];
+        problem = {
+          en: `The Sol preset was carried over from DSH 0.1 without your edits to ${lost}, which this DSH cannot load. They are still in ${folder}.`,
+          zh: `Sol 预设已从 DSH 0.1 迁移，但不含你对 ${lost} 的修改，因为此版本的 DSH 无法加载。这些修改仍保存在 ${folder}。`
+        };
+      },
+      (error) => {
+        problem = {
+          en: `The Sol preset could not be carried over from DSH 0.1. Add it again with /sol preset. Cause: ${messageOf(error)}`,
+          zh: `无法从 DSH 0.1 迁移 Sol 预设，请用 /sol preset 重新添加。原因：${messageOf(error)}`
+        };
+      }
+    );
+  });
+}
+
+// server-plugin/src/host/routes.ts
+function presetOf(ctx, agent) {
+  return ctx.get("agentPresets")?.composedPreset?.(agent.ctx);
+}
+function fixesEffort(agent) {
+  return agent.model !== void 0;
+}
+async function capabilitiesOf(ctx, { provider, model }) {
+  const info = await ctx.get("llm")?.resolveModelInfo(provider, model).catch(() => void 0);
+  return {
+    inputModalities: info?.inputModalities?.slice(),
+    efforts: info?.reasoning?.efforts.map(({ id }) => id),
+    defaultEffort: info?.reasoning?.defaultEffort,
+    contextWindow: info?.context?.contextWindow,
+    maxOutputTokens: info?.defaultMaxTokens
+  };
+}
+
+// server-plugin/src/sol/activity.ts
+var activities = /* @__PURE__ */ new WeakMap();
+async function whileShown(sessions, agent, { activity, signal }, work) {
+  const running2 = activities.get(agent.session) ?? /* @__PURE__ */ new Map();
+  activities.set(agent.session, running2);
+  const show = () => {
+    sessions.open(agent).ask((state) => state.setActivity([...running2.values()].at(-1)));
+    return tellPerson(sessions.scope, agent, "");
+  };
+  const stop = new AbortController();
+  running2.set(stop, activity);
+  try {
+    await show();
+    return await work(AbortSignal.any([signal, stop.signal]));
+  } finally {
+    running2.delete(stop);
+    await show();
+  }
+}
+function stopActivities({ session }) {
+  for (const stop of activities.get(session)?.keys() ?? []) stop.abort();
 }
 
 // server-plugin/src/sol/errands.ts
@@ -164,43 +629,185 @@ async function runErrand(ctx, errand, lang) {
   return core((c) => c.solErrandText(outcome, lang));
 }
 
+// server-plugin/src/sol/restore.ts
+function userOfFolder({ scope }, root) {
+  const folder = root.session.header.cwd ?? "";
+  const isHere = (agent) => rootOf(scope, agent) === root || foldersOfSession(scope, agent).some((other) => overlap(folder, other));
+  for (const agent of /* @__PURE__ */ new Set([root, ...scope.agents.list?.() ?? []])) {
+    const [job] = runningCommands(scope, agent);
+    if (!(job || agent.status === "running") || !isHere(agent)) continue;
+    if (job && agent.status !== "running") return { kind: "job", command: job.label };
+    return { kind: agent === root ? "thisSession" : isSubagent(agent.session) ? "subagent" : "otherSession" };
+  }
+  return void 0;
+}
+async function survey(sessions, root, lang) {
+  const disk = new Disk(sessions, root);
+  const user = userOfFolder(sessions, root);
+  if (user || !disk.ask((state) => state.hasTask())) return { facts: { user, preview: void 0, lang } };
+  await disk.recordLook(false);
+  await disk.recordIfPassed();
+  const request = await disk.consult((state) => state.restoreRequest());
+  const preview = request && await disk.workspace.previewRewrite(request);
+  return { ...request && { request }, facts: { user, preview, lang } };
+}
+async function recordWritten(disk, rewrite) {
+  await disk.look();
+  await disk.record(await disk.consult((state) => state.restoreRecord(rewrite)));
+}
+async function restore(sessions, root, ask) {
+  const { lang } = sessions.row;
+  const disk = new Disk(sessions, root);
+  const owner = { id: root.id, onWritten: (rewrite) => recordWritten(disk, rewrite) };
+  const { request, facts } = await survey(sessions, root, lang);
+  const preview = await disk.consult((state) => state.restorePreview(facts));
+  const answer2 = disk.ask(
+    (state) => state.restoreAnswer(ask, { ...facts, user: userOfFolder(sessions, root) })
+  );
+  if (answer2) return answer2;
+  const outcome = await (ask.kind === "undo" ? disk.workspace.undoRewrite(ask.id, owner) : disk.workspace.rewrite(request, preview.key, owner));
+  return core((c) => c.solRestoreOutcome(ask.kind === "undo" ? void 0 : preview, outcome, lang));
+}
+async function afterRestores(sessions, root) {
+  const { scope, row } = sessions;
+  const home = dshHome(scope);
+  if (!home) return;
+  await afterRewrites(home, root.id, async (news) => {
+    const disk = new Disk(sessions, root);
+    if (news.finished) await disk.inOrder(() => recordWritten(disk, news.rewrite));
+    await tellPerson(
+      scope,
+      root,
+      core((c) => c.solInterruptionText(news, row.lang))
+    );
+  }).catch((error) => scope.logger.warn("Sol could not report an interrupted restore", error));
+}
+function serveRestores(sessions) {
+  const { row, scope } = sessions;
+  const home = dshHome(scope);
+  if (home)
+    recoverRewrites(home).catch((error) => scope.logger.warn("Tiller could not recover a restore", error));
+  scope.on("system-prompt/assemble", async (_assembly, { agent }, next) => {
+    if (agent) await afterRestores(sessions, agent);
+    return next();
+  });
+  row.rpc(scope, "sol/restore", async ({ session, lang }) => {
+    const root = rootOf(scope, await resumeAgent(scope, session));
+    const disk = new Disk(sessions, root);
+    return disk.inOrder(async () => {
+      const { facts } = await survey(sessions, root, lang);
+      return disk.consult((state) => state.restorePreview(facts));
+    });
+  });
+  row.rpc(
+    scope,
+    "sol/restore-diff",
+    async ({ session, path }) => {
+      const agent = scope.agents.get(session);
+      if (!agent || !sessions.isOpen(agent) || typeof path !== "string") return void 0;
+      const disk = new Disk(sessions, agent);
+      const [from, to] = disk.ask((state) => state.restoreSpan());
+      return from && to ? disk.workspace.diff(from, to, path) : void 0;
+    }
+  );
+}
+
+// server-plugin/src/sol/trials.ts
+async function makeTrial(sessions, agent, trial, signal) {
+  const { scope, row } = sessions;
+  const disk = new Disk(sessions, agent);
+  const runs = [];
+  let consent;
+  for (; ; ) {
+    const step = disk.ask((state) => state.trialStep(trial, runs, row.lang));
+    if (step.kind === "done") {
+      await disk.inOrder(async () => {
+        await disk.record(step.record);
+        await disk.look();
+        await disk.recordIfPassed();
+      });
+      return step.text ?? void 0;
+    }
+    const { contents, line: command2, timeoutMs, activity, question } = step;
+    const run = await whileShown(sessions, agent, { activity, signal }, (signal2) => {
+      const mayRunUnconfined = () => {
+        consent ??= askPerson(scope, agent, question, signal2).then((reply) => core((c) => c.gateIsYes(reply)));
+        return consent;
+      };
+      return runInCopy(scope, agent, {
+        contents,
+        command: command2,
+        directory: "",
+        timeoutMs,
+        signal: signal2,
+        mayRunUnconfined
+      });
+    });
+    runs.push(run);
+  }
+}
+
 // server-plugin/src/sol/person.ts
 async function currentRoute(sessions, agent) {
   const selected = agent.status === "running" ? void 0 : await currentModel(sessions.scope, agent);
-  if (!selected) return sessions.routeInForce(agent);
-  return { provider: selected.provider, model: selected.model, preset: presetOf(sessions.scope, agent) };
+  return selected ? sessions.routeOf(agent, selected.provider, selected.model) : sessions.routeInForce(agent);
 }
-async function consult(sessions, agent, route, question) {
-  const model = await capabilitiesOf(sessions.scope, route);
-  const keep = sessions.isOpen(agent) || sessions.governs(route);
-  try {
-    return sessions.open(agent).ask((state) => question(state, model));
-  } finally {
-    if (!keep) sessions.close(agent);
-  }
-}
-async function command(sessions, invocation) {
-  const agent = rootOf(sessions.scope, invocation.agent);
+async function answer(sessions, agent, input) {
   const { lang } = sessions.row;
   const route = await currentRoute(sessions, agent);
-  const { text, refused, record, errand } = await consult(
-    sessions,
-    agent,
-    route,
-    (state, model) => state.command({ input: invocation.rawInput, route, model, lang })
-  );
-  if (record) await sessions.record(agent, record);
-  const done = errand && await runErrand(sessions.scope, errand, lang);
+  const model = await capabilitiesOf(sessions.scope, route);
+  const disk = new Disk(sessions, agent);
+  const run = (input2) => disk.consult((state) => state.command({ input: input2, route, model, lang }));
+  await afterRestores(sessions, agent);
+  const governed = sessions.governs(route);
+  const keep = governed || sessions.isOpen(agent);
+  return disk.inOrder(async () => {
+    try {
+      if (governed && disk.ask((state) => state.hasTask())) await disk.look();
+      const first = await run(input);
+      const answer2 = first.restore ? await restore(sessions, agent, first.restore) : first;
+      await disk.record(answer2.record);
+      if (!answer2.showsVerdict) return answer2;
+      await disk.recordLook(agent.status === "running");
+      await disk.recordIfPassed();
+      return { ...answer2, text: `${answer2.text}
+${(await run("verify")).text}` };
+    } finally {
+      if (!keep) sessions.close(agent);
+    }
+  });
+}
+async function command(sessions, { agent, rawInput, signal }) {
+  const root = rootOf(sessions.scope, agent);
+  const { text, refused, errand, trials, stops } = await answer(sessions, root, rawInput);
+  if (stops) stopActivities(root);
+  const findings = [];
+  for (const trial of trials) findings.push(await makeTrial(sessions, root, trial, signal));
+  const done = errand && await runErrand(sessions.scope, errand, sessions.row.lang);
   return {
     kind: refused || done?.succeeded === false ? "error" : "success",
-    text: [text, done?.text].filter(Boolean).join("\n")
+    text: [text, ...findings, done?.text].filter(Boolean).join("\n")
   };
 }
 async function view(sessions, { session, lang }) {
   const agent = await loadAgent(sessions.scope, session);
   const route = agent && !isSubagent(agent.session) && await currentRoute(sessions, agent);
-  if (!route || !sessions.governs(route)) return core((c) => c.solInactiveView());
-  return consult(sessions, agent, route, (state, model) => state.view(route, model, lang));
+  if (!route || !sessions.governs(route)) {
+    return core((c) => c.solInactiveView(Boolean(route) && sessions.row.config.enabled));
+  }
+  const model = await capabilitiesOf(sessions.scope, route);
+  const disk = new Disk(sessions, agent);
+  await afterRestores(sessions, agent);
+  const draw = () => disk.consult((state) => state.view(route, model, lang));
+  if (agent.status === "running" || !disk.ask((state) => state.hasTask())) return draw();
+  return disk.inOrder(() => disk.look().then(draw));
+}
+async function diff(sessions, { session, path }) {
+  const agent = await loadAgent(sessions.scope, session);
+  if (!agent || !sessions.isOpen(agent) || typeof path !== "string") return void 0;
+  const disk = new Disk(sessions, agent);
+  const [from, to] = disk.ask((state) => state.listedSpan());
+  return from && to ? disk.workspace.diff(from, to, path) : void 0;
 }
 function servePerson(sessions) {
   const { row, scope } = sessions;
@@ -213,13 +820,14 @@ function servePerson(sessions) {
   row.command(scope, {
     name: "sol",
     description: {
-      en: "Show Sol's status or verdict, or choose its mode",
-      zh: "查看 Sol 的状态或判定，或选择它的模式"
+      en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
+      zh: "查看 Sol 的状态或判定，开启或关闭它，或选择它的模式"
     },
-    input: { hint: "[status | verify | mode <name> | review | budget | confirm | help]" },
+    input: { hint: "[status | verify | accept | prove | restore | on | off | mode <name> | budget | help]" },
     handler: (invocation) => command(sessions, invocation)
   });
   row.rpc(scope, "sol/view", (request) => view(sessions, request));
+  row.rpc(scope, "sol/diff", (request) => diff(sessions, request));
   const addPreset2 = async ({ lang }) => {
     const { succeeded, text } = await runErrand(scope, "addPreset", lang);
     return { installed: succeeded, message: text };
@@ -236,7 +844,13 @@ function enforcePolicy(sessions, scope) {
     ruled: (agent, ruling) => sessions.record(
       agent,
       core((c) => c.solRulingRecord(ruling))
-    )
+    ),
+    unconfirmed: (exec) => recordUnconfirmed(sessions, exec),
+    async remarkOnShipping(root, lang) {
+      if (!sessions.matches(root)) return void 0;
+      const disk = new Disk(sessions, root);
+      return disk.inOrder(() => disk.look().then(() => disk.consult((state) => state.verdictLine(lang))));
+    }
   });
   scope.on(
     "tools/pre-execute",
@@ -254,6 +868,9 @@ function enforcePolicy(sessions, scope) {
     { prepend: true }
   );
 }
+
+// server-plugin/src/sol/sessions.ts
+import { isDeepStrictEqual } from "node:util";
 
 // server-plugin/src/host/prompt.ts
 var AFTER_PERSONA = 1;
@@ -276,19 +893,23 @@ function loggedPrompt({ type, data }) {
 var RECORD_COMMAND = "sol-record";
 var GOAL_CONTROLS = /* @__PURE__ */ new Set(["", "clear", "pause", "resume", "edit"]);
 var SolLog = class {
-  constructor(section) {
-    this.section = section;
+  constructor(heading) {
+    this.heading = heading;
   }
-  section;
+  heading;
   calls = /* @__PURE__ */ new Map();
   commands = /* @__PURE__ */ new Map();
+  /** The call that each open approval is about. */
+  approvals = /* @__PURE__ */ new Map();
+  unapproved = /* @__PURE__ */ new Set();
+  approved = /* @__PURE__ */ new Set();
   /** In Code Mode the prompt declares the tools, as members of a TypeScript interface. */
   declared = [];
-  /** The prompt in force has `section`. */
+  /** The prompt in force holds `heading`. */
   guided = false;
   read(event) {
     const prompt = loggedPrompt(event);
-    if (prompt?.includes(this.section)) this.guided = true;
+    if (prompt?.includes(this.heading)) this.guided = true;
     else if (prompt !== void 0 && event.type === "request/header") this.guided = false;
     const members = prompt?.split("interface ToolOutputMap {")[1];
     if (members) this.declared = members.match(/(?<=^ {2}"?)[\w-]+(?="?: )/gm) ?? [];
@@ -320,33 +941,33 @@ function toolNames({ tools = [] }, { declared }) {
   const names = tools.map(({ name: name2 }) => name2);
   return names.includes("run_code") ? [...names, ...declared] : names;
 }
-function called(call) {
-  return { kind: "called", ...call };
+function called(call, { approved, unapproved }) {
+  const refused = unapproved.delete(call.id) || call.code === "FS_SANDBOX_DENIED";
+  return { kind: "called", ...call, refused, approved: approved.delete(call.id) };
 }
-function toolResult({ message, error }, { calls }) {
-  const outcome = message.role === "tool" ? message : message.content[0];
-  const call = calls.get(outcome.toolCallId);
+function toolResult({ message, error }, log) {
+  const {
+    toolCallId: id,
+    content,
+    isError
+  } = message.role === "tool" ? message : message.content[0];
+  const call = log.calls.get(id);
   if (!call) return void 0;
-  calls.delete(outcome.toolCallId);
-  const cutOff = error?.code === "TOOL_OUTCOME_UNKNOWN";
-  return called({
-    tool: call.name,
-    arguments: call.arguments,
-    output: cutOff ? "tool call aborted" : textOf(outcome.content),
-    isError: outcome.isError === true,
-    code: error?.code,
-    nested: false
-  });
+  log.calls.delete(id);
+  const outcome = { output: textOf(content), isError: isError === true, code: error?.code };
+  return called({ id, tool: call.name, arguments: call.arguments, ...outcome, nested: false }, log);
 }
-function nestedCall(call) {
-  return called({
-    tool: call.name,
-    arguments: JSON.stringify(call.arguments ?? {}),
-    output: textOf(call.content),
-    isError: call.isError === true,
-    code: void 0,
-    nested: true
-  });
+function nestedCall(call, log) {
+  const outcome = { output: textOf(call.content), isError: call.isError === true, code: call.error?.code };
+  const written = JSON.stringify(call.arguments ?? {});
+  return called({ id: call.subCallId, tool: call.name, arguments: written, ...outcome, nested: true }, log);
+}
+function approvalDecided({ id, outcome }, log) {
+  const callId = log.approvals.get(id);
+  log.approvals.delete(id);
+  if (callId && outcome === "allowed-once") log.approved.add(callId);
+  if (callId && outcome !== "allowed-once" && outcome !== "cancelled") log.unapproved.add(callId);
+  return { kind: "waited" };
 }
 function commandDone({ commandId, kind }, { commands }) {
   const run = commands.get(commandId);
@@ -391,7 +1012,8 @@ var READERS = new Map(
     "tool/result": toolResult,
     "tool/code-dispatch": nestedCall,
     "tool/ptc-dispatch": nestedCall,
-    "approval/decided": () => ({ kind: "waited" }),
+    "approval/asked": ({ id, callId }, { approvals }) => void (callId && approvals.set(id, callId)),
+    "approval/decided": approvalDecided,
     "compaction/summary": ({ usage }) => ({ kind: "compacted", usage: usageOf(usage) }),
     "plan/mode": ({ active }) => ({ kind: "plan", active: active === true }),
     "command/run": (run, { commands }) => run.name === RECORD_COMMAND || run.name === "goal" ? void commands.set(run.commandId, run) : void 0,
@@ -441,15 +1063,10 @@ var Ledger = class {
   }
   seeChild(child, event) {
     this.held = void 0;
-    const log = this.childLogs.get(child) ?? new SolLog(core((c) => c.solSection()));
+    const log = this.childLogs.get(child) ?? new SolLog(core((c) => c.solSectionHeading()));
     this.childLogs.set(child, log);
-    try {
-      const narrowed = log.read(event);
-      if (narrowed) this.ask((state) => state.applyChild(child.id, event.time, narrowed));
-    } catch (error) {
-      if (!isToolOutcome(event)) throw error;
-      this.ask((state) => state.applyChild(child.id, event.time, { kind: "unreadable" }));
-    }
+    const narrowed = log.read(event);
+    if (narrowed) this.ask((state) => state.applyChild(child.id, event.time, narrowed));
   }
   close() {
     const { fold } = this;
@@ -464,7 +1081,7 @@ var Ledger = class {
     while (this.fold === void 0 || this.fold.owner !== core((owner) => owner)) {
       this.fold = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? "", this.preset);
-        return { owner, state, log: new SolLog(owner.solSection()), seq: -1, deaf: false };
+        return { owner, state, log: new SolLog(owner.solSectionHeading()), seq: -1, deaf: false };
       });
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event);
     }
@@ -508,13 +1125,17 @@ var SolSessions = class {
   standings = /* @__PURE__ */ new WeakMap();
   /** A child that is being disposed still logs the end of its turn, when the host no longer lists it. */
   children = /* @__PURE__ */ new WeakMap();
+  /** What the person last said with `/sol on` or `/sol off`. */
+  switches = /* @__PURE__ */ new WeakMap();
   recording = /* @__PURE__ */ new WeakSet();
   /** Notes the route that the agent's next request takes. */
   follow(agent, provider = "", model = "") {
-    const preset = presetOf(this.scope, agent);
-    const known = this.standings.get(agent)?.route;
-    if (known?.provider === provider && known.model === model && known.preset === preset) return;
-    this.standings.set(agent, { route: { provider, model, preset } });
+    const route = this.routeOf(agent, provider, model);
+    if (!isDeepStrictEqual(this.standings.get(agent)?.route, route)) this.standings.set(agent, { route });
+  }
+  routeOf(agent, provider, model) {
+    const switched = this.switchOf(rootOf(this.scope, agent).session);
+    return { provider, model, preset: presetOf(this.scope, agent), switched };
   }
   /** The route of the step under way, or else of the last one. */
   routeInForce(agent) {
@@ -555,9 +1176,23 @@ var SolSessions = class {
     ledger?.close();
   }
   /** Resolves once the record is on disk, and in the ledger. */
-  record(agent, json) {
+  async record(agent, json) {
     const line = core((c) => c.solRecordLine(json, this.row.lang));
-    return writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line });
+    await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line });
+    const switched = core((c) => c.solSwitchIn(json));
+    if (switched === void 0) return;
+    this.switches.set(agent.session, switched);
+    const { provider, model } = this.routeInForce(agent);
+    this.follow(agent, provider, model);
+  }
+  switchOf(session) {
+    if (!this.switches.has(session)) {
+      const switches = storedRecords(session, RECORD_COMMAND).flatMap(
+        (json) => core((c) => c.solSwitchIn(json)) ?? []
+      );
+      this.switches.set(session, switches.at(-1));
+    }
+    return this.switches.get(session);
   }
   standing(agent) {
     if (!this.standings.has(agent)) {
@@ -593,7 +1228,7 @@ var SolSessions = class {
         written = due;
       }
     } catch (error) {
-      this.scope.logger.warn("Sol could not record a subagent's work", error);
+      this.scope.logger.warn("Sol could not record a subagent's tokens", error);
     } finally {
       this.recording.delete(ledger);
     }
@@ -608,7 +1243,7 @@ function changesView(event, watched) {
   return event.type === "turn/end" || isToolOutcome(event);
 }
 function signalViews(scope, governs) {
-  const section = core((c) => c.solSection());
+  const section = core((c) => c.solSectionHeading());
   registerProjection(scope, {
     key: "tillerSol",
     stateVersion: 1,
@@ -621,7 +1256,7 @@ function signalViews(scope, governs) {
         return changesView(event, state.watched) ? { ...state, revision } : state;
       }
       const { config } = event.data.header;
-      const watched = (prompted ?? state.prompted) || governs({ ...config, preset: void 0 });
+      const watched = (prompted ?? state.prompted) || governs({ ...config, preset: void 0, switched: void 0 });
       return watched || state.watched ? { ...state, revision, watched } : state;
     },
     view: ({ revision }) => ({ revision })
@@ -629,6 +1264,7 @@ function signalViews(scope, governs) {
 }
 
 // server-plugin/src/host/agent-events.ts
+import { randomUUID as randomUUID2 } from "node:crypto";
 function routeOfStep(assembly, context) {
   return context.modelSelection ?? assembly.variables;
 }
@@ -638,8 +1274,54 @@ function keepClaimed({ session }, claimed) {
   );
   for (const message of claimed) {
     if (logged.includes(message.id) || message.source.kind === "runtime-context") continue;
+    reservePrompt(session);
     session.append("user/message", message, { surfaceOp: "append" });
   }
+}
+function reservePrompt(session) {
+  const events = eventsOf(session);
+  if (events.some(({ type }) => type === "system/message" || type === "user/message")) return;
+  const { turn, step } = Object(events.findLast(({ type }) => type === "step/start")?.data);
+  const message = { id: randomUUID2(), role: "system", content: [], source: { kind: "system-prompt" } };
+  session.append("system/message", { turn, step, message }, { surfaceOp: "append" });
+}
+
+// server-plugin/src/sol/stopping.ts
+import { resolve as resolve3 } from "node:path";
+async function checkStop(sessions, agent, signal) {
+  const ledger = sessions.governing(agent);
+  if (ledger?.agent !== agent || !ledger.ask((state) => state.mayActOnStop())) return void 0;
+  const { row, scope } = sessions;
+  const disk = new Disk(sessions, agent);
+  await disk.inOrder(() => disk.look());
+  const done = [];
+  while (sessions.matches(agent)) {
+    const stop = { done, personWaits: hasMessageWaiting(agent) };
+    const step = await disk.inOrder(() => disk.consult((state) => state.stopStep(stop, row.lang)));
+    if (step.kind === "run") {
+      done.push(await runOwn(sessions, agent, step.run, signal));
+      continue;
+    }
+    if (step.kind === "sendBack") return step.notice;
+    const finding = step.kind === "try" && await makeTrial(sessions, agent, step.trial, signal);
+    if (finding) await tellPerson(scope, agent, finding);
+    break;
+  }
+  return void 0;
+}
+async function runOwn(sessions, agent, run, signal) {
+  const { scope, row } = sessions;
+  const activity = core((c) => c.solOwnRunActivity(run, row.lang));
+  const { key, line: command2, timeoutMs } = run;
+  const workdir = resolve3(agent.session.header.cwd ?? "", run.directory);
+  const done = await whileShown(sessions, agent, { activity, signal }, async (stop) => {
+    const outcome = await callShell(scope, agent, { command: command2, workdir, timeoutMs }, stop);
+    const end2 = core((c) => c.solOwnRunEnd(outcome?.refused ? void 0 : outcome?.status, stop.aborted));
+    return { key, end: end2, output: outcome?.output ?? "" };
+  });
+  const account = core((c) => c.solOwnRunAccount(run, done.end, row.lang));
+  await tellPerson(scope, agent, account);
+  return done;
 }
 
 // server-plugin/src/sol/steps.ts
@@ -652,7 +1334,7 @@ function messageFor(agent, { text, summary }) {
 function withPrompt(assembly, section, context) {
   return {
     ...withSection(assembly, PROMPT_PART, section),
-    contexts: [...assembly.contexts, { name: PROMPT_PART, text: context }]
+    contexts: context ? [...assembly.contexts, { name: PROMPT_PART, text: context }] : assembly.contexts
   };
 }
 function guideSteps(sessions) {
@@ -675,7 +1357,14 @@ function guideSteps(sessions) {
     const { lang } = row;
     if (ledger.agent !== agent) return ledger.ask((state) => state.childStep(agent.id, lang));
     const texts = messages.map(({ content }) => textOf(content));
-    return ledger.ask((state) => state.step(texts, lang));
+    const planning = planModeOf(scope, agent) === "plan";
+    if (!ledger.ask((state) => state.hasLooked())) takeFirstLook(agent);
+    return ledger.ask((state) => state.step(texts, planning, lang));
+  };
+  const takeFirstLook = (agent) => {
+    const disk = new Disk(sessions, agent);
+    const look = async () => disk.ask((state) => state.hasLooked()) || disk.look();
+    disk.inOrder(look).catch((error) => scope.logger.warn(error));
   };
   const tune = async (agent, request, governed) => {
     const { reasoningEffort, maxTokens, ...rest } = request;
@@ -764,13 +1453,9 @@ function guideSteps(sessions) {
     },
     OUTERMOST
   );
-  scope.on("agent/turn-stopping", ({ agent }) => {
-    contained(() => {
-      const ledger = sessions.governing(agent);
-      const { lang } = row;
-      const sendBack = ledger?.agent === agent && ledger.ask((state) => state.sendBack(lang));
-      if (sendBack) agent.steer(messageFor(agent, sendBack));
-    });
+  scope.on("agent/turn-stopping", async ({ agent, signal }) => {
+    const notice2 = await checkStop(sessions, agent, signal).catch((error) => scope.logger.warn(error));
+    if (notice2 && !signal.aborted) agent.steer(messageFor(agent, notice2));
   });
   const resume = () => {
     for (const id of awaitingBudget) {
@@ -792,7 +1477,9 @@ var apply = featureRow("sol", (row) => {
     requireRecords(scope);
     const sessions = new SolSessions(row, scope);
     guideSteps(sessions);
+    watchCalls(sessions);
     servePerson(sessions);
+    serveRestores(sessions);
     enforcePolicy(sessions, scope);
   });
   row.uses(
@@ -800,6 +1487,7 @@ var apply = featureRow("sol", (row) => {
     (scope) => signalViews(scope, (route) => core((c) => c.solGoverns(row.config, route)))
   );
   row.needsLogs();
+  keepSolPreset(row);
 });
 export {
   Config,

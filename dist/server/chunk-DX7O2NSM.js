@@ -1,9 +1,9 @@
 import {
-  isSubagent
-} from "./chunk-XH44PJAY.js";
+  projected
+} from "./chunk-W52PNVHA.js";
 import {
   eventsOf
-} from "./chunk-PFQPLIWY.js";
+} from "./chunk-LQZDDTXE.js";
 
 // server-plugin/src/host/gateway.ts
 import { randomUUID } from "node:crypto";
@@ -70,32 +70,6 @@ function followLogs(scope, listener) {
     };
   });
   if (!owner) listenThrough(subscriber);
-}
-
-// server-plugin/src/host/projections.ts
-var trusting = { parse: (value) => value };
-function registerProjection(scope, { key, stateVersion, init, apply, view }) {
-  const contained = (state, event) => {
-    try {
-      return apply(state, event);
-    } catch (error) {
-      scope.logger.warn(`${key}: skipped a ${event.type} event`, error);
-      return state;
-    }
-  };
-  scope.sessionProjections.register({
-    key,
-    stateVersion,
-    init: () => init(),
-    apply: contained,
-    schema: trusting,
-    view,
-    stateSchema: trusting,
-    wire: { viewSchema: trusting, view }
-  });
-}
-function projected(ctx, session, key) {
-  return ctx.get("sessionProjections")?.snapshot(session, [key]).values[key];
 }
 
 // server-plugin/src/host/models.ts
@@ -182,6 +156,7 @@ async function keepingDefault(ctx, selecting) {
   }
 }
 function routeWithoutGateway(scope) {
+  dropFalseSwitchNotices(scope);
   scope.on("system-prompt/assemble", async (_assembly, { agent }, next) => {
     const assembly = await next();
     const route = agent && unrouted.get(agent);
@@ -197,54 +172,24 @@ function routeWithoutGateway(scope) {
     return { ...rest, provider, model, ...reasoningEffort && { reasoningEffort } };
   });
 }
-
-// server-plugin/src/host/plan-mode.ts
-var EXIT_PLAN_TOOL = "exit_plan_mode";
-var modeOf = (active) => active ? "plan" : "build";
-function serviceOf(ctx, agent) {
-  const inPreset = ctx.get("agentPresets")?.serviceFor?.(agent, "planMode");
-  return inPreset ?? ctx.get("planMode");
-}
-function lackedForPlanMode(ctx) {
-  const presets = ctx.get("agentPresets");
-  if (presets?.serviceFor || ctx.get("planMode")) return void 0;
-  return presets ? "agentPresets.serviceFor" : "planMode";
-}
-function hasPlanMode(ctx, agent) {
-  return serviceOf(ctx, agent) !== void 0;
-}
-function planModeOf(ctx, agent) {
-  const state = serviceOf(ctx, agent)?.get(agent);
-  return state && modeOf(state.pending ?? state.active);
-}
-function setPlanMode(ctx, agent, mode) {
-  serviceOf(ctx, agent)?.set(agent, mode === "plan");
-}
-function shownPlanMode(ctx, agent) {
-  const shown = projected(ctx, agent.session, "plan");
-  if (!shown) return planModeOf(ctx, agent);
-  return hasPlanMode(ctx, agent) ? modeOf(shown.active !== shown.pending) : void 0;
-}
-function mayChangePlanMode({ type }) {
-  return type === "plan/mode" || type === "command/run" || type === "command/done" || type === "agent-preset/selected";
-}
-function* eventsByMode(session) {
-  let mode = "build";
-  for (const event of eventsOf(session)) {
-    if (event.type === "plan/mode") mode = modeOf(event.data.active);
-    yield [event, mode];
-  }
-}
-function planHistory(session) {
-  const { parentSession, seedLength, isSeeded } = session.header;
-  const derived = isSubagent(session) || Boolean(parentSession || seedLength || isSeeded);
-  const history = { derived, started: false, commanded: false, switches: 0 };
-  for (const { type, data } of eventsOf(session)) {
-    if (type === "turn/start") history.started = true;
-    else if (type === "plan/mode") history.switches += 1;
-    else if (type === "command/run" && data.name === "plan") history.commanded = true;
-  }
-  return history;
+function dropFalseSwitchNotices(scope) {
+  let unlisten;
+  scope.on("agent/created", () => {
+    if (hasGateway(scope)) return;
+    unlisten?.();
+    unlisten = scope.on(
+      "agent/pre-step",
+      async ({ agent }, next) => {
+        const decision = await next();
+        if (decision.kind !== "enter" || !unrouted.has(agent)) return decision;
+        return {
+          ...decision,
+          messages: decision.messages.filter(({ source }) => source.kind !== "model-selection")
+        };
+      },
+      { prepend: true }
+    );
+  });
 }
 
 export {
@@ -253,7 +198,6 @@ export {
   resumeAgent,
   loadAgent,
   followLogs,
-  registerProjection,
   defaultModel,
   loggedModel,
   remembersModel,
@@ -262,14 +206,5 @@ export {
   offeredModels,
   selectModel,
   selectModelAtOnce,
-  routeWithoutGateway,
-  EXIT_PLAN_TOOL,
-  lackedForPlanMode,
-  hasPlanMode,
-  planModeOf,
-  setPlanMode,
-  shownPlanMode,
-  mayChangePlanMode,
-  eventsByMode,
-  planHistory
+  routeWithoutGateway
 };

@@ -1,3 +1,18 @@
+// server-plugin/src/host/page-code.ts
+var CARRIER = { name: "dsh-tiller", config: { carriesPageCode: true } };
+function offerPageCode(scope) {
+  const entries = scope.get("loader");
+  scope.effect(() => {
+    const created = entries.create(structuredClone(CARRIER));
+    created.catch((error) => scope.logger.warn(error));
+    return () => void created.then((id) => entries.remove(id)).catch(() => {
+    });
+  });
+}
+function onlyCarriesPageCode(config) {
+  return Object(config.get()).carriesPageCode === true;
+}
+
 // server-plugin/src/host/config.ts
 var WRITE = /* @__PURE__ */ Symbol.for("cosmokit.volatile.write");
 function liveConfig(written) {
@@ -55,6 +70,7 @@ function createGlue(FinalizationRegistry2) {
       brainstormFault: () => brainstormFault,
       brainstormFold: () => brainstormFold,
       brainstormJoinRecord: () => brainstormJoinRecord,
+      brainstormMarkdown: () => brainstormMarkdown,
       brainstormMembership: () => brainstormMembership,
       brainstormNotice: () => brainstormNotice,
       brainstormReportTool: () => brainstormReportTool,
@@ -62,19 +78,47 @@ function createGlue(FinalizationRegistry2) {
       brainstormSessions: () => brainstormSessions,
       brainstormSplitTool: () => brainstormSplitTool,
       brainstormView: () => brainstormView,
+      confineDevices: () => confineDevices,
+      confineIsProduct: () => confineIsProduct,
+      confineLaunch: () => confineLaunch,
+      confineLevel: () => confineLevel,
+      confineLevelText: () => confineLevelText,
+      confineMeans: () => confineMeans,
+      confinePathsOfInterest: () => confinePathsOfInterest,
+      confineProbeCommand: () => confineProbeCommand,
+      confineProbeHolds: () => confineProbeHolds,
+      confineSpoiledCaches: () => confineSpoiledCaches,
+      copyFailureOf: () => copyFailureOf,
+      copyInstalledFrom: () => copyInstalledFrom,
+      copyIsPath: () => copyIsPath,
+      copyLooksStopped: () => copyLooksStopped,
+      copyMayNameWorkspace: () => copyMayNameWorkspace,
+      copyMovedCommand: () => copyMovedCommand,
+      copyMovedText: () => copyMovedText,
+      copyPart: () => copyPart,
+      copyTellsOfFullDisk: () => copyTellsOfFullDisk,
       default: () => __wbg_init,
       describeStatus: () => describeStatus,
+      gateAftermath: () => gateAftermath,
+      gateChangesLine: () => gateChangesLine,
       gateCheck: () => gateCheck,
       gateGrantRecord: () => gateGrantRecord,
+      gateHowToRun: () => gateHowToRun,
+      gateIsYes: () => gateIsYes,
       gateJudge: () => gateJudge,
+      gateProjectGrants: () => gateProjectGrants,
       gateQuestion: () => gateQuestion,
       gateReadGrant: () => gateReadGrant,
+      gateRunKey: () => gateRunKey,
       gateSettle: () => gateSettle,
+      gateWithProjectGrant: () => gateWithProjectGrant,
       initSync: () => initSync,
       judgeEnding: () => judgeEnding,
       langOfLocale: () => langOfLocale,
       onPanic: () => onPanic,
       planEnforcement: () => planEnforcement,
+      planJobsStillRunning: () => planJobsStillRunning,
+      planJobsStopped: () => planJobsStopped,
       planModelOnEntry: () => planModelOnEntry,
       planTakesDefault: () => planTakesDefault,
       readArguments: () => readArguments,
@@ -89,13 +133,40 @@ function createGlue(FinalizationRegistry2) {
       solErrandText: () => solErrandText,
       solGoverns: () => solGoverns,
       solInactiveView: () => solInactiveView,
+      solInterruptionText: () => solInterruptionText,
+      solOwnRunAccount: () => solOwnRunAccount,
+      solOwnRunActivity: () => solOwnRunActivity,
+      solOwnRunEnd: () => solOwnRunEnd,
       solPresetId: () => solPresetId,
       solRecordLine: () => solRecordLine,
+      solRestoreOutcome: () => solRestoreOutcome,
       solRulingRecord: () => solRulingRecord,
       solSection: () => solSection,
+      solSectionHeading: () => solSectionHeading,
+      solSwitchIn: () => solSwitchIn,
       solWaitedRecord: () => solWaitedRecord,
       statusText: () => statusText,
-      trapText: () => trapText
+      trapText: () => trapText,
+      workspaceBlobPair: () => workspaceBlobPair,
+      workspaceChanges: () => workspaceChanges,
+      workspaceCountableTrees: () => workspaceCountableTrees,
+      workspaceCoverageNames: () => workspaceCoverageNames,
+      workspaceDiff: () => workspaceDiff,
+      workspaceFailureText: () => workspaceFailureText,
+      workspaceIsBytecode: () => workspaceIsBytecode,
+      workspaceIsCorruption: () => workspaceIsCorruption,
+      workspaceKeeps: () => workspaceKeeps,
+      workspaceLimits: () => workspaceLimits,
+      workspaceLooksSecret: () => workspaceLooksSecret,
+      workspaceNestedExcludes: () => workspaceNestedExcludes,
+      workspaceOtherFailure: () => workspaceOtherFailure,
+      workspaceRefusal: () => workspaceRefusal,
+      workspaceRewriteLayout: () => workspaceRewriteLayout,
+      workspaceRewritePlan: () => workspaceRewritePlan,
+      workspaceShownPath: () => workspaceShownPath,
+      workspaceSizeQuery: () => workspaceSizeQuery,
+      workspaceSweepPlan: () => workspaceSweepPlan,
+      workspaceUnreadablePrefix: () => workspaceUnreadablePrefix
     });
     var SolState = class {
       __destroy_into_raw() {
@@ -147,6 +218,29 @@ function createGlue(FinalizationRegistry2) {
         }
       }
       /**
+       * @param {CallFacts} facts
+       * @returns {string}
+       */
+      callRecord(facts) {
+        let deferred2_0;
+        let deferred2_1;
+        try {
+          const ret = wasm.solstate_callRecord(this.__wbg_ptr, facts);
+          var ptr1 = ret[0];
+          var len1 = ret[1];
+          if (ret[3]) {
+            ptr1 = 0;
+            len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+          }
+          deferred2_0 = ptr1;
+          deferred2_1 = len1;
+          return getStringFromWasm0(ptr1, len1);
+        } finally {
+          wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+        }
+      }
+      /**
        * @param {string} child
        * @param {Lang} lang
        * @returns {SolStep}
@@ -193,6 +287,87 @@ function createGlue(FinalizationRegistry2) {
         }
       }
       /**
+       * @returns {string | undefined}
+       */
+      firstLookRecord() {
+        const ret = wasm.solstate_firstLookRecord(this.__wbg_ptr);
+        let v1;
+        if (ret[0] !== 0) {
+          v1 = getStringFromWasm0(ret[0], ret[1]);
+          wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+      }
+      /**
+       * @returns {boolean}
+       */
+      hasLooked() {
+        const ret = wasm.solstate_hasLooked(this.__wbg_ptr);
+        return ret !== 0;
+      }
+      /**
+       * @returns {boolean}
+       */
+      hasTask() {
+        const ret = wasm.solstate_hasTask(this.__wbg_ptr);
+        return ret !== 0;
+      }
+      /**
+       * @param {DiskQuestion} question
+       * @param {DiskAnswer} answer
+       */
+      learn(question, answer2) {
+        const ret = wasm.solstate_learn(this.__wbg_ptr, question, answer2);
+        if (ret[1]) {
+          throw takeFromExternrefTable0(ret[0]);
+        }
+      }
+      /**
+       * Two snapshots, or none.
+       * @returns {string[]}
+       */
+      listedSpan() {
+        const ret = wasm.solstate_listedSpan(this.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+        return v1;
+      }
+      /**
+       * @param {Snapshot} snapshot
+       * @param {FileChanges | null | undefined} changes
+       * @param {boolean} busy
+       * @returns {string | undefined}
+       */
+      lookRecord(snapshot, changes, busy) {
+        const val1 = +busy;
+        const ret = wasm.solstate_lookRecord(this.__wbg_ptr, snapshot, isLikeNone(changes) ? 0 : addToExternrefTable0(changes), val1);
+        if (ret[3]) {
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        let v2;
+        if (ret[0] !== 0) {
+          v2 = getStringFromWasm0(ret[0], ret[1]);
+          wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+        }
+        return v2;
+      }
+      /**
+       * @param {Snapshot} snapshot
+       */
+      look(snapshot) {
+        const ret = wasm.solstate_look(this.__wbg_ptr, snapshot);
+        if (ret[1]) {
+          throw takeFromExternrefTable0(ret[0]);
+        }
+      }
+      /**
+       * @returns {boolean}
+       */
+      mayActOnStop() {
+        const ret = wasm.solstate_mayActOnStop(this.__wbg_ptr);
+        return ret !== 0;
+      }
+      /**
        * @param {SolConfig} config
        * @param {string} workspace
        * @param {string | null} [preset]
@@ -222,6 +397,89 @@ function createGlue(FinalizationRegistry2) {
         return this;
       }
       /**
+       * @returns {string | undefined}
+       */
+      passedRecord() {
+        const ret = wasm.solstate_passedRecord(this.__wbg_ptr);
+        let v1;
+        if (ret[0] !== 0) {
+          v1 = getStringFromWasm0(ret[0], ret[1]);
+          wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+      }
+      /**
+       * @returns {string | undefined}
+       */
+      recordedSnapshot() {
+        const ret = wasm.solstate_recordedSnapshot(this.__wbg_ptr);
+        let v1;
+        if (ret[0] !== 0) {
+          v1 = getStringFromWasm0(ret[0], ret[1]);
+          wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+      }
+      /**
+       * @param {SolRestoreAsk} ask
+       * @param {SolRestoreFacts} facts
+       * @returns {SolAnswer | undefined}
+       */
+      restoreAnswer(ask, facts) {
+        const ret = wasm.solstate_restoreAnswer(this.__wbg_ptr, ask, facts);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+      }
+      /**
+       * @param {SolRestoreFacts} facts
+       * @returns {SolRestorePreview}
+       */
+      restorePreview(facts) {
+        const ret = wasm.solstate_restorePreview(this.__wbg_ptr, facts);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+      }
+      /**
+       * @param {Rewritten} rewrite
+       * @returns {string | undefined}
+       */
+      restoreRecord(rewrite) {
+        const ret = wasm.solstate_restoreRecord(this.__wbg_ptr, rewrite);
+        if (ret[3]) {
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        let v1;
+        if (ret[0] !== 0) {
+          v1 = getStringFromWasm0(ret[0], ret[1]);
+          wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+      }
+      /**
+       * @returns {RewriteRequest | undefined}
+       */
+      restoreRequest() {
+        const ret = wasm.solstate_restoreRequest(this.__wbg_ptr);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+      }
+      /**
+       * Two snapshots, or none.
+       * @returns {string[]}
+       */
+      restoreSpan() {
+        const ret = wasm.solstate_restoreSpan(this.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+        return v1;
+      }
+      /**
        * @returns {SolRestrictions}
        */
       restrictions() {
@@ -243,25 +501,61 @@ function createGlue(FinalizationRegistry2) {
         return takeFromExternrefTable0(ret[0]);
       }
       /**
-       * @param {Lang} lang
-       * @returns {SolNotice | undefined}
+       * @param {string | null} [activity]
        */
-      sendBack(lang) {
-        const ret = wasm.solstate_sendBack(this.__wbg_ptr, lang);
+      setActivity(activity) {
+        var ptr0 = isLikeNone(activity) ? 0 : passStringToWasm0(activity, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        var len0 = WASM_VECTOR_LEN;
+        wasm.solstate_setActivity(this.__wbg_ptr, ptr0, len0);
+      }
+      /**
+       * @param {string[]} arriving
+       * @param {boolean} planning
+       * @param {Lang} lang
+       * @returns {SolStep}
+       */
+      step(arriving, planning, lang) {
+        const val2 = +planning;
+        const ptr0 = passArrayJsValueToWasm0(arriving, wasm.__wbindgen_export);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.solstate_step(this.__wbg_ptr, ptr0, len0, val2, lang);
         if (ret[2]) {
           throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
       }
       /**
-       * @param {string[]} arriving
+       * @param {SolStop} stop
        * @param {Lang} lang
-       * @returns {SolStep}
+       * @returns {SolStopStep}
        */
-      step(arriving, lang) {
-        const ptr0 = passArrayJsValueToWasm0(arriving, wasm.__wbindgen_export);
+      stopStep(stop, lang) {
+        const ret = wasm.solstate_stopStep(this.__wbg_ptr, stop, lang);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+      }
+      /**
+       * @returns {DiskQuestions}
+       */
+      takeQuestions() {
+        const ret = wasm.solstate_takeQuestions(this.__wbg_ptr);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+      }
+      /**
+       * @param {SolTrial} trial
+       * @param {CopyRun[]} runs
+       * @param {Lang} lang
+       * @returns {SolTrialStep}
+       */
+      trialStep(trial, runs, lang) {
+        const ptr0 = passArrayJsValueToWasm0(runs, wasm.__wbindgen_export);
         const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.solstate_step(this.__wbg_ptr, ptr0, len0, lang);
+        const ret = wasm.solstate_trialStep(this.__wbg_ptr, trial, ptr0, len0, lang);
         if (ret[2]) {
           throw takeFromExternrefTable0(ret[1]);
         }
@@ -280,6 +574,29 @@ function createGlue(FinalizationRegistry2) {
         return takeFromExternrefTable0(ret[0]);
       }
       /**
+       * @param {Lang} lang
+       * @returns {string}
+       */
+      verdictLine(lang) {
+        let deferred2_0;
+        let deferred2_1;
+        try {
+          const ret = wasm.solstate_verdictLine(this.__wbg_ptr, lang);
+          var ptr1 = ret[0];
+          var len1 = ret[1];
+          if (ret[3]) {
+            ptr1 = 0;
+            len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+          }
+          deferred2_0 = ptr1;
+          deferred2_1 = len1;
+          return getStringFromWasm0(ptr1, len1);
+        } finally {
+          wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+        }
+      }
+      /**
        * @param {SolRoute} route
        * @param {SolCapabilities} model
        * @param {Lang} lang
@@ -291,6 +608,18 @@ function createGlue(FinalizationRegistry2) {
           throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
+      }
+      /**
+       * @param {GateCall} call
+       * @param {boolean} persistent_shell
+       * @returns {boolean}
+       */
+      watches(call, persistent_shell) {
+        const ret = wasm.solstate_watches(this.__wbg_ptr, call, persistent_shell);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] !== 0;
       }
     };
     if (Symbol.dispose) SolState.prototype[Symbol.dispose] = SolState.prototype.free;
@@ -360,6 +689,13 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
     }
+    function brainstormMarkdown(request) {
+      const ret = wasm.brainstormMarkdown(request);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
     function brainstormMembership(record) {
       const ptr0 = passStringToWasm0(record, wasm.__wbindgen_export, wasm.__wbindgen_export2);
       const len0 = WASM_VECTOR_LEN;
@@ -411,6 +747,255 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
+    function confineDevices() {
+      const ret = wasm.confineDevices();
+      var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v1;
+    }
+    function confineIsProduct(path) {
+      const ptr0 = passStringToWasm0(path, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.confineIsProduct(ptr0, len0);
+      return ret !== 0;
+    }
+    function confineLaunch(confinement, command, machine, found) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passStringToWasm0(command, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passArrayJsValueToWasm0(found, wasm.__wbindgen_export);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export7(ptr1, len1);
+          wasm.__wbindgen_export3(ptr1, len1 * 4, 4);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.confineLaunch(confinement, ptr0, len0, machine, ptr1, len1);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function confineLevel(means, workspace, temp_folders) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passStringToWasm0(workspace, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passArrayJsValueToWasm0(temp_folders, wasm.__wbindgen_export);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export7(ptr1, len1);
+          wasm.__wbindgen_export3(ptr1, len1 * 4, 4);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.confineLevel(means, ptr0, len0, ptr1, len1);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function confineLevelText(level, lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.confineLevelText(level, lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function confineMeans(platform) {
+      const ptr0 = passStringToWasm0(platform, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.confineMeans(ptr0, len0);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v2;
+    }
+    function confinePathsOfInterest(confinement, command, machine) {
+      const ptr0 = passStringToWasm0(command, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.confinePathsOfInterest(confinement, ptr0, len0, machine);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v2;
+    }
+    function confineProbeCommand(bait, means) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.confineProbeCommand(bait, means);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function confineProbeHolds(findings, means, connected) {
+      const ret = wasm.confineProbeHolds(findings, means, connected);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return ret[0] !== 0;
+    }
+    function confineSpoiledCaches(command, writes) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passStringToWasm0(command, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passArrayJsValueToWasm0(writes, wasm.__wbindgen_export);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export7(ptr1, len1);
+          wasm.__wbindgen_export3(ptr1, len1 * 4, 4);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.confineSpoiledCaches(ptr0, len0, ptr1, len1);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v3;
+    }
+    function copyFailureOf(message) {
+      const ptr0 = passStringToWasm0(message, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.copyFailureOf(ptr0, len0);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function copyInstalledFrom(name, paths) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passStringToWasm0(name, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passArrayJsValueToWasm0(paths, wasm.__wbindgen_export);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export7(ptr1, len1);
+          wasm.__wbindgen_export3(ptr1, len1 * 4, 4);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.copyInstalledFrom(ptr0, len0, ptr1, len1);
+      let v3;
+      if (ret[0] !== 0) {
+        v3 = getStringFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+      }
+      return v3;
+    }
+    function copyIsPath(path) {
+      const ptr0 = passStringToWasm0(path, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.copyIsPath(ptr0, len0);
+      return ret !== 0;
+    }
+    function copyLooksStopped(means, output) {
+      const ptr0 = passStringToWasm0(output, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.copyLooksStopped(means, ptr0, len0);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return ret[0] !== 0;
+    }
+    function copyMayNameWorkspace(path) {
+      const ptr0 = passStringToWasm0(path, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.copyMayNameWorkspace(ptr0, len0);
+      return ret !== 0;
+    }
+    function copyMovedCommand(way, command, has_venv) {
+      const val2 = +has_venv;
+      const ptr0 = passStringToWasm0(command, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.copyMovedCommand(way, ptr0, len0, val2);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function copyMovedText(way, text) {
+      let deferred3_0;
+      let deferred3_1;
+      try {
+        const ptr0 = passStringToWasm0(text, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.copyMovedText(way, ptr0, len0);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+          ptr2 = 0;
+          len2 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+      } finally {
+        wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
+      }
+    }
+    function copyPart(entry) {
+      const ret = wasm.copyPart(entry);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function copyTellsOfFullDisk(output) {
+      const ptr0 = passStringToWasm0(output, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.copyTellsOfFullDisk(ptr0, len0);
+      return ret !== 0;
+    }
     function describeStatus(facts, lang) {
       const ret = wasm.describeStatus(facts, lang);
       if (ret[2]) {
@@ -418,11 +1003,30 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function gateCheck(call, config, lang) {
+    function gateAftermath(ended) {
+      const ret = wasm.gateAftermath(ended);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function gateChangesLine(changes, lang) {
+      const ret = wasm.gateChangesLine(isLikeNone(changes) ? 0 : addToExternrefTable0(changes), lang);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      let v1;
+      if (ret[0] !== 0) {
+        v1 = getStringFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+      }
+      return v1;
+    }
+    function gateCheck(call, config, level, lang) {
       let deferred2_0;
       let deferred2_1;
       try {
-        const ret = wasm.gateCheck(call, config, lang);
+        const ret = wasm.gateCheck(call, config, level, lang);
         var ptr1 = ret[0];
         var len1 = ret[1];
         if (ret[3]) {
@@ -446,6 +1050,20 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
+    function gateHowToRun(request) {
+      const ret = wasm.gateHowToRun(request);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function gateIsYes(reply) {
+      const ret = wasm.gateIsYes(reply);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return ret[0] !== 0;
+    }
     function gateJudge(request) {
       const ret = wasm.gateJudge(request);
       if (ret[2]) {
@@ -453,10 +1071,47 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function gateQuestion(request, arguments_json, lang) {
-      const ptr0 = passStringToWasm0(arguments_json, wasm.__wbindgen_export, wasm.__wbindgen_export2);
-      const len0 = WASM_VECTOR_LEN;
-      const ret = wasm.gateQuestion(request, ptr0, len0, lang);
+    function gateProjectGrants(stored, folder) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passStringToWasm0(stored, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(folder, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.gateProjectGrants(ptr0, len0, ptr1, len1);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      var v3 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v3;
+    }
+    function gateQuestion(request, arguments_json, remark, lang) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passStringToWasm0(arguments_json, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = isLikeNone(remark) ? 0 : passStringToWasm0(remark, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.gateQuestion(request, ptr0, len0, ptr1, len1, lang);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -484,12 +1139,78 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function gateSettle(request, answer) {
-      const ret = wasm.gateSettle(request, answer);
+    function gateRunKey(command, directory, temp) {
+      let deferred4_0;
+      let deferred4_1;
+      try {
+        let ptr0, len0, ptr1, len1, ptr2, len2;
+        try {
+          ptr0 = passStringToWasm0(command, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len0 = WASM_VECTOR_LEN;
+          ptr1 = passStringToWasm0(directory, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len1 = WASM_VECTOR_LEN;
+          ptr2 = isLikeNone(temp) ? 0 : passStringToWasm0(temp, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len2 = WASM_VECTOR_LEN;
+        } catch (e) {
+          if (ptr2) {
+            wasm.__wbindgen_export3(ptr2, len2 * 1, 1);
+          }
+          if (ptr1) {
+            wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+          }
+          if (ptr0) {
+            wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+          }
+          throw e;
+        }
+        const ret = wasm.gateRunKey(ptr0, len0, ptr1, len1, ptr2, len2);
+        deferred4_0 = ret[0];
+        deferred4_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred4_0, deferred4_1, 1);
+      }
+    }
+    function gateSettle(request, answer2) {
+      const ret = wasm.gateSettle(request, answer2);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
+    }
+    function gateWithProjectGrant(stored, folder, grant) {
+      let deferred4_0;
+      let deferred4_1;
+      try {
+        let ptr0, len0, ptr1, len1;
+        try {
+          ptr0 = passStringToWasm0(stored, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len0 = WASM_VECTOR_LEN;
+          ptr1 = passStringToWasm0(folder, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+          if (ptr1) {
+            wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+          }
+          if (ptr0) {
+            wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+          }
+          throw e;
+        }
+        const ret = wasm.gateWithProjectGrant(ptr0, len0, ptr1, len1, grant);
+        var ptr3 = ret[0];
+        var len3 = ret[1];
+        if (ret[3]) {
+          ptr3 = 0;
+          len3 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred4_0 = ptr3;
+        deferred4_1 = len3;
+        return getStringFromWasm0(ptr3, len3);
+      } finally {
+        wasm.__wbindgen_export3(deferred4_0, deferred4_1, 1);
+      }
     }
     function judgeEnding(ending) {
       const ret = wasm.judgeEnding(ending);
@@ -527,6 +1248,48 @@ function createGlue(FinalizationRegistry2) {
         return getStringFromWasm0(ptr1, len1);
       } finally {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function planJobsStillRunning(running, lang) {
+      let deferred3_0;
+      let deferred3_1;
+      try {
+        const ptr0 = passArrayJsValueToWasm0(running, wasm.__wbindgen_export);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.planJobsStillRunning(ptr0, len0, lang);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+          ptr2 = 0;
+          len2 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+      } finally {
+        wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
+      }
+    }
+    function planJobsStopped(stopped, lang) {
+      let deferred3_0;
+      let deferred3_1;
+      try {
+        const ptr0 = passArrayJsValueToWasm0(stopped, wasm.__wbindgen_export);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.planJobsStopped(ptr0, len0, lang);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+          ptr2 = 0;
+          len2 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+      } finally {
+        wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
       }
     }
     function planModelOnEntry(entry) {
@@ -670,8 +1433,73 @@ function createGlue(FinalizationRegistry2) {
       }
       return ret[0] !== 0;
     }
-    function solInactiveView() {
-      const ret = wasm.solInactiveView();
+    function solInactiveView(available) {
+      const ret = wasm.solInactiveView(available);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function solInterruptionText(news, lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.solInterruptionText(news, lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function solOwnRunAccount(run, end, lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.solOwnRunAccount(run, end, lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function solOwnRunActivity(run, lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.solOwnRunActivity(run, lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function solOwnRunEnd(status, was_stopped) {
+      const val1 = +was_stopped;
+      const ret = wasm.solOwnRunEnd(isLikeNone(status) ? 0 : addToExternrefTable0(status), val1);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -703,6 +1531,13 @@ function createGlue(FinalizationRegistry2) {
       }
       return v2;
     }
+    function solRestoreOutcome(preview, outcome, lang) {
+      const ret = wasm.solRestoreOutcome(isLikeNone(preview) ? 0 : addToExternrefTable0(preview), outcome, lang);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
     function solRulingRecord(ruling) {
       let deferred2_0;
       let deferred2_1;
@@ -733,6 +1568,24 @@ function createGlue(FinalizationRegistry2) {
       } finally {
         wasm.__wbindgen_export3(deferred1_0, deferred1_1, 1);
       }
+    }
+    function solSectionHeading() {
+      let deferred1_0;
+      let deferred1_1;
+      try {
+        const ret = wasm.solSectionHeading();
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred1_0, deferred1_1, 1);
+      }
+    }
+    function solSwitchIn(record) {
+      const ptr0 = passStringToWasm0(record, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.solSwitchIn(ptr0, len0);
+      return ret === 16777215 ? void 0 : ret !== 0;
     }
     function solWaitedRecord() {
       let deferred1_0;
@@ -785,6 +1638,265 @@ function createGlue(FinalizationRegistry2) {
         return getStringFromWasm0(ptr3, len3);
       } finally {
         wasm.__wbindgen_export3(deferred4_0, deferred4_1, 1);
+      }
+    }
+    function workspaceBlobPair(raw, sizes, text_bytes) {
+      const val3 = +text_bytes;
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passArray8ToWasm0(raw, wasm.__wbindgen_export);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(sizes, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.workspaceBlobPair(ptr0, len0, ptr1, len1, val3);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceChanges(raw, numstat, limit) {
+      const val3 = +limit;
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passArray8ToWasm0(raw, wasm.__wbindgen_export);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(numstat, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.workspaceChanges(ptr0, len0, ptr1, len1, val3);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceCountableTrees(raw, sizes) {
+      let deferred3_0;
+      let deferred3_1;
+      try {
+        let ptr0, len0, ptr1, len1;
+        try {
+          ptr0 = passArray8ToWasm0(raw, wasm.__wbindgen_export);
+          len0 = WASM_VECTOR_LEN;
+          ptr1 = passStringToWasm0(sizes, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+          if (ptr1) {
+            wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+          }
+          if (ptr0) {
+            wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+          }
+          throw e;
+        }
+        const ret = wasm.workspaceCountableTrees(ptr0, len0, ptr1, len1);
+        deferred3_0 = ret[0];
+        deferred3_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
+      }
+    }
+    function workspaceCoverageNames() {
+      const ret = wasm.workspaceCoverageNames();
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceDiff(patch) {
+      const ptr0 = passArray8ToWasm0(patch, wasm.__wbindgen_export);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.workspaceDiff(ptr0, len0);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceFailureText(why, lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.workspaceFailureText(why, lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function workspaceIsBytecode(path) {
+      const ptr0 = passStringToWasm0(path, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.workspaceIsBytecode(ptr0, len0);
+      return ret !== 0;
+    }
+    function workspaceIsCorruption(complaint) {
+      const ptr0 = passStringToWasm0(complaint, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.workspaceIsCorruption(ptr0, len0);
+      return ret !== 0;
+    }
+    function workspaceKeeps(path, bytes) {
+      const val2 = +bytes;
+      const ptr0 = passStringToWasm0(path, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.workspaceKeeps(ptr0, len0, val2);
+      return ret !== 0;
+    }
+    function workspaceLimits() {
+      const ret = wasm.workspaceLimits();
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceLooksSecret(path) {
+      const ptr0 = passStringToWasm0(path, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.workspaceLooksSecret(ptr0, len0);
+      return ret !== 0;
+    }
+    function workspaceNestedExcludes(folder, rules) {
+      let deferred3_0;
+      let deferred3_1;
+      try {
+        let ptr0, len0, ptr1, len1;
+        try {
+          ptr0 = passStringToWasm0(folder, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len0 = WASM_VECTOR_LEN;
+          ptr1 = passStringToWasm0(rules, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+          len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+          if (ptr1) {
+            wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+          }
+          if (ptr0) {
+            wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+          }
+          throw e;
+        }
+        const ret = wasm.workspaceNestedExcludes(ptr0, len0, ptr1, len1);
+        deferred3_0 = ret[0];
+        deferred3_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
+      }
+    }
+    function workspaceOtherFailure(message) {
+      const ptr0 = passStringToWasm0(message, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.workspaceOtherFailure(ptr0, len0);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceRefusal(folder, home) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passStringToWasm0(folder, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(home, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.workspaceRefusal(ptr0, len0, ptr1, len1);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceRewriteLayout(site) {
+      const ret = wasm.workspaceRewriteLayout(site);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceRewritePlan(facts) {
+      const ret = wasm.workspaceRewritePlan(facts);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceShownPath(path) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ptr0 = passArray8ToWasm0(path, wasm.__wbindgen_export);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.workspaceShownPath(ptr0, len0);
+        deferred2_0 = ret[0];
+        deferred2_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function workspaceSizeQuery(raw) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ptr0 = passArray8ToWasm0(raw, wasm.__wbindgen_export);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.workspaceSizeQuery(ptr0, len0);
+        deferred2_0 = ret[0];
+        deferred2_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function workspaceSweepPlan(used, limits) {
+      const ret = wasm.workspaceSweepPlan(used, limits);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function workspaceUnreadablePrefix() {
+      let deferred1_0;
+      let deferred1_1;
+      try {
+        const ret = wasm.workspaceUnreadablePrefix();
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred1_0, deferred1_1, 1);
       }
     }
     function __wbg_get_imports() {
@@ -1084,6 +2196,16 @@ ${val.stack}`;
         }
       }
     }
+    function getArrayJsValueFromWasm0(ptr, len) {
+      ptr = ptr >>> 0;
+      const mem = getDataViewMemory0();
+      const result = [];
+      for (let i = ptr; i < ptr + 4 * len; i += 4) {
+        result.push(wasm.__wbindgen_externrefs.get(mem.getUint32(i, true)));
+      }
+      wasm.__wbindgen_export7(ptr, len);
+      return result;
+    }
     function getArrayU8FromWasm0(ptr, len) {
       ptr = ptr >>> 0;
       return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
@@ -1133,6 +2255,12 @@ ${val.stack}`;
     }
     function isLikeNone(x) {
       return x === void 0 || x === null;
+    }
+    function passArray8ToWasm0(arg, malloc) {
+      const ptr = malloc(arg.length * 1, 1) >>> 0;
+      getUint8ArrayMemory0().set(arg, ptr / 1);
+      WASM_VECTOR_LEN = arg.length;
+      return ptr;
     }
     function passArrayJsValueToWasm0(array, malloc) {
       const ptr = malloc(array.length * 4, 4) >>> 0;
@@ -1342,6 +2470,48 @@ function core(use) {
   }
 }
 
+// server-plugin/src/host/version.ts
+import { readFile, realpath } from "node:fs/promises";
+import { findPackageJSON } from "node:module";
+async function hostVersion() {
+  try {
+    const manifest = findPackageJSON(".", await realpath(process.argv[1] ?? "")) ?? "";
+    const { name, version } = JSON.parse(await readFile(manifest, "utf8"));
+    return name === "@deepseek-ai/dsh" ? version : void 0;
+  } catch {
+    return void 0;
+  }
+}
+
+// server-plugin/src/runtime/hub.ts
+var hub = {
+  rows: /* @__PURE__ */ new Map(),
+  endpoints: /* @__PURE__ */ new Map(),
+  /** The language of the page that last asked for status. */
+  pageLang: "en",
+  /** The places that this page lacked for each feature's views. */
+  missingSlots: /* @__PURE__ */ new Map(),
+  /** Set while Sol is on. Gives a session's verdict, if Sol governs it and has one. */
+  solVerdict: void 0,
+  /** Set while a row can tell open pages. */
+  onStatusChange: void 0
+};
+function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+// server-plugin/src/status/status.ts
+var host;
+function trapLines(lang) {
+  return traps.count > 0 ? [core((c) => c.trapText(traps.count, traps.last, lang))] : [];
+}
+async function currentStatus(lang) {
+  host ??= hostVersion();
+  const versions = { version: "0.2.0", host: await host };
+  const rows = [...hub.rows.values()].map((row) => row.facts(lang));
+  return core((c) => c.describeStatus({ ...versions, rows }, lang));
+}
+
 // server-plugin/src/host/loader.ts
 async function everyRowStarted(ctx) {
   await ctx.get("loader")?.await().catch(() => {
@@ -1433,6 +2603,158 @@ async function clearSettings(ctx, namespace) {
   return saved;
 }
 
+// server-plugin/src/host/rpc.ts
+var REACHES = ["trusted-host", "loopback"];
+var CHANNELS = { "trusted-host": "/tiller", loopback: "/tiller-local" };
+var ROUTE = "/api/tiller/call";
+function serveRpc({ connection }, dispatch2) {
+  if (connection.fetch) {
+    const fetch2 = (request) => answer(request, dispatch2);
+    connection.fetch.register({ path: ROUTE, methods: ["POST"], requestBody: "buffered", fetch: fetch2 });
+    return;
+  }
+  for (const authority of REACHES) {
+    connection.rpc.handle(
+      CHANNELS[authority],
+      async (endpoint, payload, signal) => ({
+        ok: true,
+        value: await dispatch2({ endpoint, payload, signal, reaches: [authority] })
+      }),
+      { authority }
+    );
+  }
+}
+async function answer(request, dispatch2) {
+  if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) {
+    return new Response("send application/json", { status: 415 });
+  }
+  const { rpcId, payload: sent } = Object(await request.json().catch(() => void 0));
+  const { endpoint, payload } = Object(sent);
+  if (typeof rpcId !== "string" || typeof endpoint !== "string") {
+    return new Response("send {rpcId, payload: {endpoint, payload}}", { status: 400 });
+  }
+  const value = await dispatch2({ endpoint, payload, signal: request.signal, reaches: REACHES });
+  return Response.json({ type: "server-response", rpcId, result: { ok: true, value } });
+}
+
+// server-plugin/src/runtime/described.ts
+var translators = /* @__PURE__ */ new Set();
+function registerDescribed(scope, command, first) {
+  const register = (lang) => scope.commands.register({ ...command, description: command.description[lang] });
+  let shown = first;
+  let unregister = register(shown);
+  const translate = (lang) => {
+    if (lang === shown) return;
+    shown = lang;
+    unregister();
+    unregister = register(lang);
+  };
+  scope.effect(() => {
+    translators.add(translate);
+    return () => translators.delete(translate);
+  });
+}
+function describeCommandsIn(lang) {
+  for (const translate of translators) translate(lang);
+}
+
+// server-plugin/src/status/pages.ts
+var SETTLE_MS = 50;
+var MAX_SLOTS = 16;
+var TEXT_FIELDS = ["session", "parent"];
+function slotNames(reported) {
+  const isName = (name) => typeof name === "string" && /^[\w.-]{1,64}$/.test(name);
+  const of = (id) => [reported[id]].flat().slice(0, MAX_SLOTS).filter(isName);
+  return new Map([...hub.rows.keys()].map((id) => [id, of(id)]));
+}
+function malformed(payload) {
+  if (typeof payload !== "object" || !payload || Array.isArray(payload))
+    return "The payload must be an object.";
+  const fields = payload;
+  const notText = TEXT_FIELDS.find((name) => fields[name] != null && typeof fields[name] !== "string");
+  return notText && `${notText} must be a text.`;
+}
+async function dispatch({ endpoint: name, payload, signal, reaches }) {
+  const endpoint = hub.endpoints.get(name);
+  if (!endpoint || !reaches.includes(endpoint.reach))
+    return { failure: `Tiller has no ${name} here. See /tiller, or reload the page.` };
+  const failure = malformed(payload);
+  if (failure) return { failure };
+  try {
+    return { value: await endpoint.handle(payload, signal) ?? null };
+  } catch (error) {
+    return { failure: messageOf(error) };
+  }
+}
+function checkSetting({ feature, key, text, lang }) {
+  const row = hub.rows.get(feature);
+  if (!row) throw new Error(`Tiller's ${feature} row is disabled.`);
+  const { value, problem } = row.settings.preview(key, text);
+  if (problem) throw new Error(problem.why[lang]);
+  return value;
+}
+function servePages(row, scope) {
+  serveRpc(scope, dispatch);
+  row.rpc(scope, "status", async ({ lang, missingSlots }) => {
+    if (missingSlots) hub.missingSlots = slotNames(missingSlots);
+    const status = await currentStatus(lang);
+    hub.pageLang = lang;
+    describeCommandsIn(lang);
+    return status;
+  });
+  row.rpc(scope, "settings/check", checkSetting, "loopback");
+  scope.effect(() => {
+    let timer;
+    const tell = () => {
+      try {
+        refreshPages(scope, "tiller");
+      } catch (error) {
+        scope.logger.warn(error);
+      }
+    };
+    hub.onStatusChange = () => {
+      clearTimeout(timer);
+      timer = setTimeout(tell, SETTLE_MS).unref();
+    };
+    return () => {
+      hub.onStatusChange = void 0;
+      clearTimeout(timer);
+      setTimeout(tell, SETTLE_MS).unref();
+    };
+  });
+}
+
+// server-plugin/src/status/serving.ts
+var GRACE_MS = 200;
+var candidates = /* @__PURE__ */ new Set();
+var server;
+function offerToServePages(row, id) {
+  row.uses(["connection"], (scope) => {
+    let loaded = true;
+    const serve = () => {
+      if (server || !loaded) return;
+      servePages(row, scope);
+      server = scope;
+      if (!hub.rows.has("core")) offerPageCode(scope);
+      hub.onStatusChange?.();
+    };
+    const serveIfNobodyDoes = () => {
+      everyRowStarted(scope).then(serve).catch((error) => scope.logger.warn(error));
+    };
+    scope.effect(() => {
+      candidates.add(serveIfNobodyDoes);
+      return () => {
+        loaded = false;
+        candidates.delete(serveIfNobodyDoes);
+        if (server === scope) server = void 0;
+        setTimeout(() => [...candidates][0]?.(), GRACE_MS).unref();
+      };
+    });
+    if (id === "core") serve();
+    else serveIfNobodyDoes();
+  });
+}
+
 // server-plugin/src/runtime/config.ts
 var lastGood = /* @__PURE__ */ new Map();
 var RowConfig = class {
@@ -1480,44 +2802,6 @@ var RowConfig = class {
     return core((c) => c.resolveConfig({ feature, patch, settings, previous: lastGood.get(feature) ?? {} }));
   }
 };
-
-// server-plugin/src/runtime/described.ts
-var translators = /* @__PURE__ */ new Set();
-function registerDescribed(scope, command, first) {
-  const register = (lang) => scope.commands.register({ ...command, description: command.description[lang] });
-  let shown = first;
-  let unregister = register(shown);
-  const translate = (lang) => {
-    if (lang === shown) return;
-    shown = lang;
-    unregister();
-    unregister = register(lang);
-  };
-  scope.effect(() => {
-    translators.add(translate);
-    return () => translators.delete(translate);
-  });
-}
-function describeCommandsIn(lang) {
-  for (const translate of translators) translate(lang);
-}
-
-// server-plugin/src/runtime/hub.ts
-var hub = {
-  rows: /* @__PURE__ */ new Map(),
-  endpoints: /* @__PURE__ */ new Map(),
-  /** The language of the page that last asked for status. */
-  pageLang: "en",
-  /** The places that this page lacked for each feature's views. */
-  missingSlots: /* @__PURE__ */ new Map(),
-  /** Set while Sol is on. Gives a session's verdict, if Sol governs it and has one. */
-  solVerdict: void 0,
-  /** Set while the `tiller` row can tell open pages. */
-  onStatusChange: void 0
-};
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
 
 // server-plugin/src/runtime/lang.ts
 function readerLang(scope) {
@@ -1708,6 +2992,7 @@ function featureRow(id, start) {
           hub.onStatusChange?.();
         };
       });
+      offerToServePages(loaded, id);
       start(loaded);
     } catch (error) {
       if (row) row.failure = messageOf(error);
@@ -1731,6 +3016,11 @@ async function writeRecord(scope, agent, { name, args, line }) {
   if ((await written)?.result.kind !== "success") throw new Error(`DSH did not accept the ${name} record`);
   await scope.sessions.flush(agent.session);
 }
+async function tellPerson(ctx, agent, line) {
+  const [commands, sessions] = [ctx.get("commands"), ctx.get("sessions")];
+  if (commands && sessions)
+    await writeRecord({ commands, sessions }, agent, { name: "tiller-notice", args: '{"v":1}', line });
+}
 function storedRecords(session, name) {
   const begun = /* @__PURE__ */ new Map();
   const records = [];
@@ -1748,20 +3038,23 @@ function storedRecords(session, name) {
 }
 
 export {
+  onlyCarriesPageCode,
   Config,
+  everyRowStarted,
   requireMethods,
   eventsOf,
   refreshPages,
   clearSettings,
-  CoreTrap,
-  traps,
-  core,
-  describeCommandsIn,
   hub,
   messageOf,
+  CoreTrap,
+  core,
+  trapLines,
+  currentStatus,
   readerLang,
   featureRow,
   requireRecords,
   writeRecord,
+  tellPerson,
   storedRecords
 };
