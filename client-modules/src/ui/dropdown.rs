@@ -107,7 +107,6 @@ pub fn Dropdown(
                 class="tiller-menu-item"
                 tabindex="-1"
                 aria-checked=(!is_action).then(|| checked.to_string())
-                aria-label=label.clone()
                 aria-description=(!detail.is_empty()).then(|| detail.clone())
                 on:click=move |_| {
                     close();
@@ -116,7 +115,7 @@ pub fn Dropdown(
             >
                 {drawing.map(icon)}
                 <span class="tiller-menu-text">
-                    {label.clone()} {detail.lines().map(|line| view! { <small>{line.to_owned()}</small> }).collect_view()}
+                    {label.clone()} {detail.lines().map(|line| view! { <small aria-hidden="true">{line.to_owned()}</small> }).collect_view()}
                 </span>
                 <span class="tiller-menu-check">{checked.then(|| icon(CHECK))}</span>
             </button>
