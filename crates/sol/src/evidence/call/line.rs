@@ -94,6 +94,8 @@ impl Shell<'_> {
             );
             let directory = self.directory_of(command);
             let redirects = command.effect > command.program_effect;
+            // `go version >/dev/null` is not `go test`.
+            let is_in = |part: &&str| command.argv.iter().take(2).all(|word| part.contains(word));
             let plain = Step {
                 command: Command::new(&command.argv, &directory, None),
                 does_anything: command.effect > Effect::Read,
@@ -103,7 +105,7 @@ impl Shell<'_> {
                 stashes: harmless::stashes(&command.argv),
                 in_background: command.masked_by == Some(Mask::Background),
                 trusted: command.masked_by.is_none(),
-                shown: if forges_summary || discarded.iter().any(|part| part.contains(program)) {
+                shown: if forges_summary || discarded.iter().any(is_in) {
                     Shown::Altered
                 } else {
                     shown(&commands, at)
