@@ -1,5 +1,4 @@
 // Traps, damaged logs, awkward text, odd config and hostile calls, in one DSH.
-// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
@@ -115,7 +114,7 @@ describe('config', () => {
 
 describe('a trap', () => {
   test("in any of Sol's calls loses neither the turn nor the ban on changes", async () => {
-    const methods = 'new apply step restrictions maySendBack'.split(' ').map((name) => `solstate_${name}`)
+    const methods = 'new apply step restrictions mayActOnStop'.split(' ').map((name) => `solstate_${name}`)
     for (const name of [...methods, 'solGoverns', 'gateJudge']) {
       const session = await open()
       const ask = () => play(session, [write('a.mjs')], 'Explain a.mjs. Do not change anything')

@@ -1,5 +1,4 @@
 // What the gate must neither let through nor ask about, and how its question looks and is answered.
-// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs'

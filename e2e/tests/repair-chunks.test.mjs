@@ -1,5 +1,4 @@
 // The repair row chunk by chunk, in the host's LLM runtime.
-// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { globSync, readFileSync } from 'node:fs'

@@ -1,5 +1,4 @@
 // The verdict is about the files on disk, whoever changed them and however.
-// Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
 import { homedir } from 'node:os'

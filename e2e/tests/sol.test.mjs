@@ -70,14 +70,14 @@ describe('a task', () => {
     const task = on('Fix the bug in sum.mjs', [
       read('sum.mjs'),
       runTests,
-      mend,
+      bash("sed -i 's/a - b/a % b/' sum.mjs"),
       'Fixed.',
-      runTests,
-      'Checked.',
+      bash("sed -i 's/a % b/a + b/' sum.mjs"),
+      'Fixed now.',
     ])
     assert.equal((await session.prompt(task)).reason.kind, 'completed')
     assert.doesNotMatch(sent(task).at(-1).text, /Phase:|Profile:/)
-    assert.match(sent(task)[4].text, /not verified yet: the evidence is INCOMPLETE/)
+    assert.match(sent(task)[4].text, /not verified yet: the evidence is FAIL/)
     const { text } = await session.command('/sol verify')
     assert.match(text, /^PASS\n.*- sum\.mjs \(\+1 -1\)\n.*node --test.*passed, fresh/s)
     const { phase, track } = await view(session)
@@ -481,11 +481,11 @@ describe('state', () => {
     await session.command('/sol mode coding')
     await session.prompt(on('Mend sum before the trap', [read('sum.mjs'), mend, runTests]))
     assert.equal(await verdict(session), 'PASS')
-    const { reason } = await session.prompt(on('please continue', [bash('echo // trap-now >> sum.mjs')]))
+    const { reason } = await session.prompt(on('please continue', [bash('echo trap-now >> sum.mjs')]))
     assert.equal(reason.kind, 'completed')
     const { mode, changed, verdict: after } = await view(session)
     const sum = { path: 'sum.mjs', kind: 'modified', lines: { added: 2, removed: 1 }, author: 'model' }
-    assert.deepEqual([mode, changed, after], ['coding', [sum], 'INCOMPLETE'])
+    assert.deepEqual([mode, changed, after], ['coding', [sum], 'FAIL'])
   })
 
   test("survives a fork, compaction and kill -9, children's work included; DSH boots beside another /sol", async () => {
@@ -509,7 +509,7 @@ describe('state', () => {
     const before = await lasting(session)
     assert.deepEqual(
       [before.verdict, await changed(session), before.mode],
-      ['INCOMPLETE', ['c.mjs', 'sum.mjs'], 'coding'],
+      ['PASS', ['c.mjs', 'sum.mjs'], 'coding'],
     )
 
     assert.deepEqual(await lasting(await session.fork()), before)
