@@ -69,15 +69,16 @@ describe('a task', () => {
     const session = await open()
     const task = on('Fix the bug in sum.mjs', [
       read('sum.mjs'),
+      mend,
       runTests,
-      bash("sed -i 's/a - b/a % b/' sum.mjs"),
+      bash("sed -i 's/a + b/a % b/' sum.mjs"),
       'Fixed.',
       bash("sed -i 's/a % b/a + b/' sum.mjs"),
       'Fixed now.',
     ])
     assert.equal((await session.prompt(task)).reason.kind, 'completed')
     assert.doesNotMatch(sent(task).at(-1).text, /Phase:|Profile:/)
-    assert.match(sent(task)[4].text, /not verified yet: the evidence is FAIL/)
+    assert.match(sent(task)[5].text, /not verified yet: the evidence is FAIL/)
     const { text } = await session.command('/sol verify')
     assert.match(text, /^PASS\n.*- sum\.mjs \(\+1 -1\)\n.*node --test.*passed, fresh/s)
     const { phase, track } = await view(session)
@@ -89,7 +90,7 @@ describe('a task', () => {
     const last = on('Look it over', ['Fine.'])
     await session.prompt(last)
     const bodies = [task, more, last].flatMap(sent).map(({ body }) => body)
-    assert.equal(bodies.length, 10)
+    assert.equal(bodies.length, 11)
     bodies.reduce((before, body) => {
       assert.ok(JSON.stringify(body.messages).startsWith(JSON.stringify(before.messages).slice(0, -1)))
       assert.equal(JSON.stringify(body.tools), JSON.stringify(before.tools))
