@@ -6,6 +6,10 @@ import { once } from 'node:events'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { addProject } from '../demo/project.mjs'
+import { playStory } from '../demo/story.mjs'
+import { EN } from '../demo/words.mjs'
+import { Dsh } from '../support/dsh.mjs'
 import { newFolder, ROOT } from '../support/home.mjs'
 import { PATIENCE_MS, until } from '../support/until.mjs'
 
@@ -37,4 +41,16 @@ test('the demo serves the last release, and leaves nothing behind at Ctrl+C', as
 
   demo.kill('SIGINT')
   assert.deepEqual([await exited, existsSync(home)], [[0, null], false])
+})
+
+test("the demo's story proves one change, and catches a bent test in the next", async (t) => {
+  const dsh = await new Dsh().setUp({ model: 'gpt-5.6-sol' })
+  t.after(() => dsh.tearDown())
+  playStory(dsh.mock)
+  const session = await dsh.newSession()
+  addProject(session.cwd)
+  await session.prompt(EN.say.build)
+  assert.match((await session.command('/sol prove')).text, /^PROVEN\n/)
+  await session.prompt(EN.say.bend)
+  assert.match((await session.command('/sol verify')).text, /^INCOMPLETE\n.*The original tests fail/s)
 })
