@@ -9,8 +9,10 @@ import { chromium } from 'playwright-core'
 import { ON_OLD_HOST, ROOT } from './home.mjs'
 import { PATIENCE_MS } from './until.mjs'
 
-export const composer = (page) => page.locator('[data-composer-card] :is(textarea, [data-composer-input])')
-export const draft = (page) => composer(page).evaluate((box) => box.value ?? box.textContent)
+const COMPOSER = '[data-composer-card] :is(textarea, [data-composer-input])'
+/** 0.2's cannot be typed in until a workspace has loaded, and `fill` does not wait for that. */
+export const composer = (page) => page.locator(`${COMPOSER}:not([contenteditable="false"])`)
+export const draft = (page) => page.locator(COMPOSER).evaluate((box) => box.value ?? box.textContent)
 /** 0.2 has another flow inside each group of tool calls. */
 export const chat = (page) => page.locator('[data-chat-flow]').first()
 
@@ -59,7 +61,7 @@ export class Browser {
     }
     await prepare?.(page)
     await page.goto(dsh.url)
-    await composer(page).waitFor()
+    await page.locator(COMPOSER).waitFor()
     // 0.2 draws the composer first, and would leave a blank session that got a message meanwhile.
     if (session && dsh.remote) await page.locator(`[data-conversation-session="${session.id}"]`).waitFor()
     return page
