@@ -5,6 +5,7 @@ import assert from 'node:assert/strict'
 import { afterEach, test } from 'node:test'
 import { composer, openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
+import { ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
 import { until } from '../support/until.mjs'
 
@@ -141,7 +142,8 @@ test('a switch in mid-turn shows as pending and withdraws an open question', asy
   await page.getByText('Switching to Build').waitFor()
   // DSH 0.1 itself refuses a request for the permission that the session already has.
   const refusedByHost = () => /not strictly wider/.test(dsh.mock.toolResults('mid-turn').at(-1))
-  await until('the call to reach the host', () => session.file('made.txt') === 'ran\n' || refusedByHost())
+  const ran = () => session.file('made.txt') === 'ran\n'
+  await until('the call to reach the host', ON_OLD_HOST ? refusedByHost : ran)
   await settledIn(page, 'Build')
   finished.release()
   await turn.ended()
