@@ -4,6 +4,7 @@ import { lstat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { DiskAnswer, DiskQuestion, Snapshot, SolState } from '../../generated/core.js'
 import type { Agent, Session } from '../host/session.ts'
+import { Queue } from '../runtime/queue.ts'
 import { type Workspace, workspaceAt } from '../workspace/index.ts'
 import type { SolSessions } from './sessions.ts'
 
@@ -12,7 +13,7 @@ const MAX_ROUNDS = 24
 /** Each question starts a process. */
 const AT_ONCE = 8
 
-const lastJobs = new WeakMap<Session, Promise<unknown>>()
+const queues = new WeakMap<Session, Queue>()
 
 /** The disk under one root session. */
 export class Disk {
@@ -29,12 +30,9 @@ export class Disk {
 
   /** Runs the session's jobs one at a time, so that snapshots are folded in the order they were taken. */
   inOrder<T>(job: () => Promise<T>): Promise<T> {
-    const done = (lastJobs.get(this.root.session) ?? Promise.resolve()).then(job)
-    lastJobs.set(
-      this.root.session,
-      done.catch(() => {}),
-    )
-    return done
+    const queue = queues.get(this.root.session) ?? new Queue()
+    queues.set(this.root.session, queue)
+    return queue.run(job)
   }
 
   /** For what needs no verdict. */

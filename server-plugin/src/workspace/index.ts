@@ -8,7 +8,7 @@ import { dshHome } from '../host/home.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { type CopyRequest, runCopied } from './copy/run.ts'
-import { isInside } from './place.ts'
+import { eitherHolds } from './place.ts'
 import { blindWorkspace, openWorkspace, type Workspace } from './workspace.ts'
 
 export { type ConfinedCommand, confine, runConfined } from './confine.ts'
@@ -39,8 +39,7 @@ export const runInCopy = (ctx: Context, agent: Agent, request: CopyRequest): Pro
 
 /** Whether two folders are the same, or one holds the other. */
 export function overlap(one: string, other: string): boolean {
-  const [a, b] = [realOr(one), realOr(other)]
-  return a === b || isInside(a, b) || isInside(b, a)
+  return eitherHolds(realOr(one), realOr(other))
 }
 
 function realOr(path: string): string {

@@ -17,3 +17,6 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 export const isWithin = (folder: string, path: string): boolean => path === folder || isInside(folder, path)
+
+export const eitherHolds = (one: string, other: string): boolean =>
+  isWithin(one, other) || isInside(other, one)

@@ -6,6 +6,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { SnapshotFailure } from '../../generated/core.js'
 import { core } from '../runtime/core.ts'
+import { Queue } from '../runtime/queue.ts'
 import type { Coverage } from './coverage.ts'
 import { failureOf, Refused } from './failure.ts'
 import { OwnIndex } from './own-index.ts'
@@ -24,7 +25,7 @@ export class Snapshots {
   readonly #place: Place
   readonly #store: Store
   #scanner?: Scanner
-  #queue: Promise<unknown> = Promise.resolve()
+  readonly #queue = new Queue()
   #next?: Promise<Outcome>
   /** The last failure at a limit. It stands until its time is up or the folder's ignore rules change. */
   #resting?: { why: SnapshotFailure; until: number; rules: Stamps }
@@ -36,7 +37,7 @@ export class Snapshots {
 
   /** Callers share a scan only if it has not begun. */
   take(): Promise<Outcome> {
-    this.#next ??= this.#inTurn(() => {
+    this.#next ??= this.#queue.run(() => {
       this.#next = undefined
       return this.#takeNow()
     })
@@ -45,18 +46,12 @@ export class Snapshots {
 
   /** Runs `work` between scans, which change the files that a coverage uses. It scans only if it must. */
   withCoverage<T>(work: (coverage: Coverage | undefined) => Promise<T>): Promise<T> {
-    return this.#inTurn(async () => {
+    return this.#queue.run(async () => {
       const standing = await this.#scanner?.standingCoverage(AbortSignal.timeout(this.#place.limits.scanMs))
       if (standing) return work(standing)
       const outcome = await this.#takeNow()
       return work('why' in outcome ? undefined : outcome.coverage)
     })
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work)
-    this.#queue = result.catch(() => {})
-    return result
   }
 
   async #takeNow(): Promise<Outcome> {

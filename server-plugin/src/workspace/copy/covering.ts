@@ -7,7 +7,7 @@ import { isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
 import { eachAtOnce } from '../pace.ts'
 import { onDisk, parentOf, type RawPath } from '../paths.ts'
-import { isInside } from '../place.ts'
+import { eitherHolds } from '../place.ts'
 import { exists } from '../store.ts'
 import { checkOut } from './contents.ts'
 import type { CopyMaker } from './copy.ts'
@@ -51,8 +51,7 @@ async function cachesOutside(workspace: string): Promise<Record<string, string>>
   const caches: Record<string, string> = {}
   for (const [name, place] of Object.entries(places)) {
     const real = place && isAbsolute(place) && (await realpath(place).catch(() => undefined))
-    if (real && real !== workspace && !isInside(workspace, real) && !isInside(real, workspace))
-      caches[name] = real
+    if (real && !eitherHolds(workspace, real)) caches[name] = real
   }
   return caches
 }

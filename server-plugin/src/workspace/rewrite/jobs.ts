@@ -2,18 +2,15 @@
 
 import type { InterruptedRewrite, RewriteFailure, RewriteOutcome } from '../../../generated/core.js'
 import { messageOf } from '../../runtime/hub.ts'
+import { Queue } from '../../runtime/queue.ts'
 import { failureOf } from '../failure.ts'
 import { Journal, type Mark } from './journal.ts'
 import { type Job, NotAsExpected, Swap } from './swap.ts'
 
-let queue: Promise<unknown> = Promise.resolve()
+const queue = new Queue()
 const untold = new Map<string, InterruptedRewrite>()
 
-export function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const result = queue.then(work)
-  queue = result.catch(() => {})
-  return result
-}
+export const inTurn = <T>(work: () => Promise<T>): Promise<T> => queue.run(work)
 
 export const failed = (failure: RewriteFailure, kept: string[] = []): RewriteOutcome => ({ failure, kept })
 
@@ -116,7 +113,7 @@ export async function afterRewrites(
   owner: string,
   tell: (news: InterruptedRewrite) => Promise<void>,
 ): Promise<void> {
-  await queue
+  await queue.ended()
   for (const [id, news] of untold) {
     if (news.owner !== owner) continue
     untold.delete(id)
