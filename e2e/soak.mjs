@@ -14,7 +14,7 @@ for (const [name, value] of Object.entries(values)) {
 
 const dsh = new Dsh()
 try {
-  const workload = new Workload(await dsh.setUp(SET_UP), Number(values.seed))
+  const workload = new Workload(await dsh.setUp(SET_UP), Number(values.seed), { long: true })
   for (let round = 1; round <= Number(values.rounds); round++) {
     const { actions, delayMs, facts, sessions } = await workload.round()
     console.log(
@@ -27,6 +27,9 @@ try {
   await dsh.start()
   const sessions = await workload.openSessions({ everything: true })
   console.table(workload.acknowledged)
+  const unfinished = ['merge to plan', 'plan built'].filter((kind) => !workload.acknowledged[kind])
+  if (unfinished.length > 0)
+    throw new Error(`No "${unfinished.join('" or "')}" was completed. Run more rounds.`)
   console.log(`All ${facts} facts still hold, and all ${sessions} sessions open without Tiller.`)
 } catch (error) {
   console.error(error, `\nSeed ${values.seed}. TILLER_KEEP=1 keeps DSH's home and prints its output.`)

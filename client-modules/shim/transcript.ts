@@ -47,6 +47,9 @@ export function showLogs({ wasm }: Page, scope: Scope<'slots'>): void {
     return row('split', titles.join(' · '), failure)
   })
   drawTool(scope, 'brainstorm_report', (_args, failure) => row('report', '', failure))
+  drawTool(scope, 'brainstorm_read', ({ node }, failure) =>
+    row('read', `#${String(node).replace('#', '')}`, failure),
+  )
   drawAfterTool(scope, 'brainstorm_report', ({ kind, handoff }) =>
     leptos(wasm.mountReport, { kind: text(kind), handoff: text(handoff) }),
   )

@@ -3,10 +3,14 @@
 use std::cell::RefCell;
 
 use js_sys::{Function, Promise};
+use leptos::prelude::untrack;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tiller_config::Phrase;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
+
+use crate::app::lang;
 
 thread_local!(static SHIM: RefCell<Option<(Function, Function)>> = const { RefCell::new(None) });
 
@@ -23,6 +27,14 @@ pub fn connect(
             drop(on_panic.call1(&JsValue::NULL, &panic.to_string().into()));
         }
     }));
+}
+
+const UNREACHABLE: Phrase =
+    Phrase("DSH did not answer. Try again once it is back.", "DSH 没有响应。请在它恢复后重试。");
+
+/// Whether the error is one that a later answer from the server makes untrue.
+pub fn is_unreachable(error: &str) -> bool {
+    error == UNREACHABLE.0 || error == UNREACHABLE.1
 }
 
 /// Starts the call at once. An error is a sentence for the person.
@@ -44,6 +56,8 @@ fn send(method: &str, payload: &JsValue) -> JsFuture {
 
 fn message_of(error: &JsValue) -> String {
     match error.dyn_ref::<js_sys::Error>() {
+        // The shim's name for a call that never reached the server.
+        Some(error) if error.name() == "NetworkError" => UNREACHABLE.get(untrack(lang)).into(),
         Some(error) => error.message().into(),
         None => error.as_string().unwrap_or_default(),
     }

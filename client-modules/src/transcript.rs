@@ -11,7 +11,7 @@ use web_sys::HtmlElement;
 
 use crate::app::t;
 use crate::brainstorm::icons::{ALERT, BRANCH, DONE};
-use crate::brainstorm::transcript::what_was_given;
+use crate::brainstorm::transcript::{printed_reports, what_was_given};
 use crate::mount::{MountedView, mount};
 use crate::sol::SUN;
 use crate::ui::kit::{el, live, text, with_code, words};
@@ -54,6 +54,9 @@ pub fn command_row(props: Signal<CommandRowProps>) -> AnyView {
             _ => PROMPT,
         };
         let typed = if recorder.is_some() { String::new() } else { ["/", name, args].concat() };
+        if name == "brainstorm" && !failed && tiller_brainstorm::prints_reports(args) {
+            return printed_reports(&typed, outcome);
+        }
         row(drawing, &typed, outcome, *failed)
     })
 }

@@ -47,6 +47,9 @@ function mortal(dsh, isDead) {
   ])
   return {
     ...Object.fromEntries(calls),
+    session(id) {
+      return new Session(this, id)
+    },
     mock: dsh.mock,
     home: dsh.home,
     get asked() {
@@ -148,6 +151,50 @@ async function branches({ dsh, live, did, pick, word, kept }) {
         act({ discard: { node } }),
         field(node, (it) => it.state),
       )
+  }
+}
+
+/** A whole brainstorm outlasts most rounds, so each round takes up the tree where the kill left it. */
+async function wholeBrainstorms({ dsh, live, did, word, lasting }) {
+  live.mock.on(ASKS.merge, ['The brief.'])
+  live.mock.on(ASKS.plan, [
+    call('exit_plan_mode', { plan: '# Plan\nWrite it.' }),
+    write('built.mjs'),
+    runCheck,
+    'Built.',
+  ])
+  for (;;) {
+    if (!lasting.root) {
+      const { session } = await Tree.grow(
+        live,
+        ['A', 'B'],
+        await Session.create(live, { files: CHECKED.files }),
+      )
+      for (const node of [1, 2])
+        await new Tree(session).act({ correct: { node, kind: 'conclusion', text: word() } })
+      lasting.root = session
+    }
+    const { id, cwd } = lasting.root
+    const [tree, stored] = [live, dsh].map((through) => new Tree(new Session(through, id, cwd)))
+    if (!(await tree.node(3))) {
+      // After a kill, this repeats the merge with its constraint.
+      const hasFailed = (await tree.node(0)).actions.includes('mergeAgain')
+      const merge = () =>
+        tree.run(hasFailed ? 'merge' : `merge A, B: ${id}`).then(() => until('the brief', () => tree.node(3)))
+      await did('merge to plan', `${id} constraint`, id, merge, async () => (await stored.detail(3)).words)
+    }
+    const { plan } = await tree.node(3)
+    const isApproved =
+      plan && !(await live.session(plan.session.id).projection('plan')).active && plan.stage !== 'notStarted'
+    const build = async () => {
+      const session = live.session((await tree.act({ plan: { node: 3 } })).session)
+      if (isApproved)
+        await session.prompt(script(live, [write('built.mjs'), runCheck, 'Built.'], 'Finish it'))
+      else await session.answer('Approve')
+      await until('the build', async () => (await tree.node(3)).plan.stage === 'buildEnded')
+      lasting.root = undefined
+    }
+    await did('plan built', `${id} verdict`, 'PASS', build, async () => (await stored.node(3)).plan.verdict)
   }
 }
 
@@ -261,10 +308,14 @@ export class Workload {
   acknowledged = {}
   #facts = new Facts()
   #kept = {}
+  /** Never dropped. */
+  #lasting = {}
   #opened = new Set()
   #words = 0
 
-  constructor(dsh, seed = 1) {
+  /** `long` adds the lane that needs many rounds to get anywhere. */
+  constructor(dsh, seed = 1, { long = false } = {}) {
+    this.lanes = [branches, errands, modes, tasks, ...(long ? [wholeBrainstorms] : [])]
     this.dsh = dsh
     this.random = seeded(seed)
   }
@@ -291,9 +342,10 @@ export class Workload {
       did,
       live: mortal(dsh, () => dead),
       kept: this.#kept,
+      lasting: this.#lasting,
       word: () => `w${++this.#words}x`,
     }
-    for (const lane of [branches, errands, modes, tasks]) {
+    for (const lane of this.lanes) {
       lane({ ...shared, pick: seeded(random(1e6)) }).catch(killed.reject)
     }
     await killed.promise

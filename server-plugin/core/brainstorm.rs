@@ -7,8 +7,8 @@ use tiller_brainstorm::wire::{
     Answer, BrainstormView, MarkdownRequest, NodeDetail, NodeId, ParsedMarkdown, TreeExport,
 };
 use tiller_brainstorm::{
-    BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormScene, BrainstormTool, Ledger,
-    MemberSession, Membership, NoticeReceipts,
+    BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormScene, BrainstormTool, ConductFacts,
+    Ledger, MemberConduct, MemberSession, Membership, NoticeReceipts, ReaderContext,
 };
 use tiller_config::Lang;
 use tsify::{Ts, Tsify};
@@ -63,13 +63,16 @@ pub struct DetailAnswer(Answer<Vec<NodeDetail>>);
 #[derive(Serialize, Tsify)]
 pub struct ExportAnswer(Answer<TreeExport>);
 
+#[derive(Serialize, Tsify)]
+pub struct ReadAnswer(Answer<String>);
+
 #[derive(Deserialize, Tsify)]
 pub struct NodeIds(Vec<NodeId>);
 
 #[wasm_bindgen(js_name = brainstormSessions)]
-pub fn sessions(scene: Ts<BrainstormScene>) -> Reply<MemberSessions> {
+pub fn sessions(scene: Ts<BrainstormScene>, every_tree: bool) -> Reply<MemberSessions> {
     let scene = read(&scene)?;
-    reply(&MemberSessions(selected(|ledger| tiller_brainstorm::sessions(ledger, &scene))))
+    reply(&MemberSessions(selected(|ledger| tiller_brainstorm::sessions(ledger, &scene, every_tree))))
 }
 
 #[wasm_bindgen(js_name = brainstormDecide)]
@@ -85,15 +88,9 @@ pub fn view(scene: Ts<BrainstormScene>) -> Reply<BrainstormView> {
 }
 
 #[wasm_bindgen(js_name = brainstormDetails)]
-pub fn details(
-    scene: Ts<BrainstormScene>,
-    nodes: Ts<NodeIds>,
-    latest: Option<String>,
-) -> Reply<DetailAnswer> {
+pub fn details(scene: Ts<BrainstormScene>, nodes: Ts<NodeIds>) -> Reply<DetailAnswer> {
     let (scene, NodeIds(nodes)) = (read(&scene)?, read(&nodes)?);
-    reply(&DetailAnswer(selected(|ledger| {
-        tiller_brainstorm::details(ledger, &scene, &nodes, latest.as_deref())
-    })))
+    reply(&DetailAnswer(selected(|ledger| tiller_brainstorm::details(ledger, &scene, &nodes))))
 }
 
 #[wasm_bindgen(js_name = brainstormExport)]
@@ -106,9 +103,29 @@ pub fn export(scene: Ts<BrainstormScene>) -> Reply<ExportAnswer> {
 pub fn notice(
     scene: Ts<BrainstormScene>,
     receipts: Ts<NoticeReceipts>,
+    reader: Ts<ReaderContext>,
 ) -> Result<Option<Ts<BrainstormNotice>>, JsError> {
-    let (scene, receipts) = (read(&scene)?, read(&receipts)?);
-    selected(|ledger| tiller_brainstorm::notice(ledger, &scene, &receipts)).as_ref().map(reply).transpose()
+    let (scene, receipts, reader) = (read(&scene)?, read(&receipts)?, read(&reader)?);
+    selected(|ledger| tiller_brainstorm::notice(ledger, &scene, &receipts, reader))
+        .as_ref()
+        .map(reply)
+        .transpose()
+}
+
+#[wasm_bindgen(js_name = brainstormRead)]
+pub fn read_text(
+    scene: Ts<BrainstormScene>,
+    arguments: &str,
+    reader: Ts<ReaderContext>,
+) -> Reply<ReadAnswer> {
+    let (scene, reader) = (read(&scene)?, read(&reader)?);
+    reply(&ReadAnswer(selected(|ledger| tiller_brainstorm::read(ledger, &scene, arguments, reader))))
+}
+
+#[wasm_bindgen(js_name = brainstormConduct)]
+pub fn conduct(scene: Ts<BrainstormScene>, facts: Ts<ConductFacts>) -> Reply<MemberConduct> {
+    let (scene, facts) = (read(&scene)?, read(&facts)?);
+    reply(&selected(|ledger| tiller_brainstorm::conduct(ledger, &scene, facts)))
 }
 
 #[wasm_bindgen(js_name = brainstormMarkdown)]
@@ -134,6 +151,11 @@ pub fn split_tool() -> Reply<BrainstormTool> {
 #[wasm_bindgen(js_name = brainstormReportTool)]
 pub fn report_tool() -> Reply<BrainstormTool> {
     reply(&tiller_brainstorm::report_tool())
+}
+
+#[wasm_bindgen(js_name = brainstormReadTool)]
+pub fn read_tool() -> Reply<BrainstormTool> {
+    reply(&tiller_brainstorm::read_tool())
 }
 
 #[wasm_bindgen(js_name = brainstormFault)]

@@ -51,3 +51,11 @@ pub fn trap_text(count: u32, last: &str, lang: Ts<Lang>) -> Result<String, JsErr
         format!("Tiller 的核心已出错并重启 {count} 次。请报告最近一次的原因：{last}"),
     ))
 }
+
+#[wasm_bindgen(js_name = unsavedText)]
+pub fn unsaved_text(why: &str, lang: Ts<Lang>) -> Result<String, JsError> {
+    Ok(read(&lang)?.pick(
+        format!("This is applied, but DSH could not save it ({why}). It is lost if DSH stops before it can write again."),
+        format!("此操作已生效，但 DSH 未能保存（{why}）。若 DSH 在恢复写入之前退出，它将丢失。"),
+    ))
+}

@@ -64,9 +64,14 @@ export async function callServer(
   const answer = api
     ? byChannel()
     : byRoute().catch((error) => (isUnserved(error) ? byChannel() : Promise.reject(error)))
-  const { value, failure } = unwrap(await answer)
+  const { value, failure } = unwrap(await answer.catch(nameLostCall))
   if (failure !== undefined) throw new Error(failure)
   return value
+}
+
+/** `fetch` rejects with a TypeError, in each browser's own words, when the server cannot be reached. */
+function nameLostCall(error: unknown): never {
+  throw error instanceof TypeError ? Object.assign(new Error(error.message), { name: 'NetworkError' }) : error
 }
 
 /** True if the server is there but Tiller's row is not, as opposed to a dropped connection. */

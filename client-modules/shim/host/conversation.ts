@@ -21,7 +21,8 @@ export const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFra
 
 /**
  * The host remembers the top tab of each session and gives a plugin no call to change it. So if a
- * session opens on one of Tiller's tabs, this presses the first tab, Chat.
+ * session opens on one of Tiller's tabs, this presses the first tab, Chat. The control that was pressed has gone,
+ * and a question or a plan's review may stand in the composer's place, so focus that is lost goes to that tab.
  */
 export async function leaveTopTab(): Promise<void> {
   await nextFrame()
@@ -30,6 +31,9 @@ export async function leaveTopTab(): Promise<void> {
   // 0.2 marks its strip of tabs. 0.1 has it beside the part that scrolls.
   const tabs =
     document.querySelector('[data-conversation-tabs]') ??
-    shown?.closest('[data-conversation-scroll]')?.parentElement
-  if (shown) tabs?.querySelector<HTMLElement>('[role=tab]')?.click()
+    document.querySelector('[data-conversation-scroll]')?.parentElement
+  const chat = tabs?.querySelector<HTMLElement>('[role=tab]')
+  if (shown) chat?.click()
+  await nextFrame()
+  if (document.activeElement === document.body) chat?.focus()
 }

@@ -2,12 +2,13 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tiller_brainstorm::wire::{self, ActOutcome, ActRequest, BrainstormAction, NodeId, TreeExport};
+use tiller_brainstorm::wire::{
+    self, ActOutcome, ActRequest, BrainstormAction, NodeId, TreeExport, TreeRequest,
+};
 
 use super::board::{Awaited, Board, Spot};
 use super::kit::{redraw_on, text};
 use super::sync::ask;
-use crate::app::lang;
 use crate::bridge;
 
 impl Board {
@@ -29,11 +30,15 @@ impl Board {
         let newest =
             self.shown.read_untracked().nodes().iter().map(|node| node.id).max().unwrap_or(NodeId(0));
         let converged = match action {
-            BrainstormAction::Merge { .. } => Some(Awaited::BriefAfter(newest)),
+            BrainstormAction::Merge { .. } | BrainstormAction::MergeAgain { .. } => {
+                Some(Awaited::BriefAfter(newest))
+            }
             BrainstormAction::Plan { node } => Some(Awaited::Node(node)),
             _ => None,
         };
-        let request = ActRequest { session: self.session(), lang: untrack(lang), action };
+        let merges = matches!(action, BrainstormAction::Merge { .. });
+        let TreeRequest { session, lang, tree } = self.request();
+        let request = ActRequest { session, lang, tree, action };
         spawn_local(async move {
             let outcome = ask::<ActOutcome>(wire::ACT, request).await;
             if outcome.is_ok() {
@@ -47,8 +52,13 @@ impl Board {
             match outcome {
                 Ok(ActOutcome { session: Some(session), .. }) if enters => self.enter(spot, session),
                 Ok(outcome) => self.change(&|scene| {
-                    scene.toast = (scene.toast.0 + 1, outcome.message.clone());
-                    scene.confirming_explore = false;
+                    match outcome.unsaved {
+                        true => scene.refusal = Some((Spot::TOOLBAR, outcome.message.clone())),
+                        false => scene.toast = (scene.toast.0 + 1, outcome.message.clone()),
+                    }
+                    scene.confirming = None;
+                    // The server keeps the branches and the constraint of a merge that fails.
+                    scene.picked.retain(|_| !merges);
                     scene.comparing &= converged.is_none();
                     scene.awaited = converged.or(outcome.node.map(Awaited::Node)).or(scene.awaited);
                 }),

@@ -1,12 +1,12 @@
 //! The buttons and forms that act on one node. The server says which apply.
 
 use leptos::prelude::*;
-use tiller_brainstorm::wire::{BrainstormAction as Action, NodeId, NodeKind, NodeVerb as Verb};
+use tiller_brainstorm::wire::{BrainstormAction as Action, NodeId, NodeKind, NodeState, NodeVerb as Verb};
 
-use super::board::{Board, Spot};
+use super::board::{Board, Confirm, Spot};
 use super::form::{Form, Look};
-use super::icons;
 use super::kit::{Button, el, when};
+use super::{confirm, icons};
 use crate::app::t;
 
 impl Board {
@@ -23,8 +23,12 @@ pub fn spot(node: NodeId) -> Spot {
 pub fn tools(board: Board, node: NodeId) -> AnyView {
     let can_end = move || !board.ended() && board.node(node).is_some_and(|node| node.kind == NodeKind::Root);
     let end = move || {
-        Button::round(icons::FLAG, t("End brainstorm", "结束头脑风暴"))
-            .view(move || board.act(spot(node), Action::End))
+        Button::round(icons::FLAG, t("End brainstorm", "结束头脑风暴")).view(move || {
+            match untrack(|| confirm::working(board)) {
+                0 => board.act(spot(node), Action::End),
+                _ => board.confirm(Confirm::End),
+            }
+        })
     };
     vec![offer(board, node, Verb::Rename), offer(board, node, Verb::Discard), when(can_end, end)].into_any()
 }
@@ -35,7 +39,7 @@ pub fn actions(board: Board, node: NodeId) -> AnyView {
         el("div", "tiller-buttons", verbs.iter().map(|&verb| offer(board, node, verb)).collect())
     };
     let rows = vec![
-        row(&[Plan, Explore, Stop, Enter, Return, Reopen, Restart, Handoff]),
+        row(&[MergeAgain, Plan, Explore, Stop, Enter, Return, Reopen, Restart, Handoff]),
         row(&[Suggest, Split, Refresh]),
     ];
     let form = |name, view: fn(Board, NodeId, Spot) -> AnyView| {
@@ -49,7 +53,8 @@ pub fn actions(board: Board, node: NodeId) -> AnyView {
 /// The verb's button, while the server would accept it.
 pub fn offer(board: Board, node: NodeId, verb: Verb) -> AnyView {
     let view = move || {
-        let Some((button, press)) = button(node, verb) else { return ().into_any() };
+        let has_worked = untrack(|| board.node(node)).is_some_and(|node| node.state != NodeState::Asleep);
+        let Some((button, press)) = button(node, verb, has_worked) else { return ().into_any() };
         button.view(move || match &press {
             Press::Act(action) => board.act(spot(node), action.clone()),
             Press::Open(form) => {
@@ -68,7 +73,7 @@ enum Press {
 }
 
 #[rustfmt::skip]
-fn button(node: NodeId, verb: Verb) -> Option<(Button, Press)> {
+fn button(node: NodeId, verb: Verb, has_worked: bool) -> Option<(Button, Press)> {
     use Press::{Act, Open};
     Some(match verb {
         Verb::Plan => (
@@ -76,8 +81,13 @@ fn button(node: NodeId, verb: Verb) -> Option<(Button, Press)> {
                 .hint(t("Open a Plan-mode session from this conclusion", "根据这份结论打开 Plan 模式的会话")),
             Act(Action::Plan { node }),
         ),
+        Verb::MergeAgain => (
+            Button::primary(t("Merge again", "重新合并"))
+                .hint(t("With the same branches and constraint", "沿用相同的分支和约束")),
+            Act(Action::MergeAgain { node }),
+        ),
         Verb::Explore => (
-            Button::primary(t("Explore", "探索")).icon(icons::PLAY)
+            Button::primary(if has_worked { t("Explore again", "重新探索") } else { t("Explore", "探索") }).icon(icons::PLAY)
                 .hint(t("Wake it to work on its own and return a conclusion", "唤醒它，让它独立探索并返回结论")),
             Act(Action::Explore { nodes: vec![node] }),
         ),

@@ -50,6 +50,8 @@ pub struct Shown {
     /// There is no tree, and perhaps a reason why.
     pub note: Option<String>,
     pub failure: Option<String>,
+    /// How often it has answered again after a failure.
+    pub reached: u32,
 }
 
 /// A node to select once the server shows it.
@@ -59,16 +61,25 @@ pub enum Awaited {
     BriefAfter(NodeId),
 }
 
+/// What the strip under the toolbar asks about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Confirm {
+    Explore,
+    End,
+}
+
 /// What the person has done to the view.
 #[derive(Default)]
 pub struct Scene {
     pub selected: Option<NodeId>,
+    /// The root of an earlier tree, if the person picked one.
+    pub tree: Option<NodeId>,
     pub awaited: Option<Awaited>,
     pub folded: Vec<NodeId>,
     pub query: String,
     pub picked: Vec<NodeId>,
     pub comparing: bool,
-    pub confirming_explore: bool,
+    pub confirming: Option<Confirm>,
     pub busy: Vec<Spot>,
     pub refusal: Option<(Spot, String)>,
     /// Counted, so that the same words can show twice.

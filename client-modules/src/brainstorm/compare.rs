@@ -60,11 +60,18 @@ fn column(subject: Subject) -> AnyView {
     });
     let title = subject.of_node(|_, node| text("h2", "", &node.title));
     let report = live(move || {
-        let latest = [HandoffKind::Conclusion, HandoffKind::State]
+        let latest = if subject.state_is_later() {
+            [HandoffKind::State, HandoffKind::Conclusion]
+        } else {
+            [HandoffKind::Conclusion, HandoffKind::State]
+        };
+        let latest = latest
             .into_iter()
             .find_map(|kind| Some(section(heading(kind), markdown(&subject.handoff(kind)?.body))));
         let none = subject.detail(|_| Some(t("No state or conclusion yet.", "还没有状态或结论。")));
-        latest.unwrap_or_else(|| text("p", "tiller-hint", none.unwrap_or_default()))
+        latest.unwrap_or_else(|| {
+            vec![text("p", "tiller-hint", none.unwrap_or_default()), subject.reply()].into_any()
+        })
     });
     let parts = vec![
         el("div", "tiller-detail-title", vec![title, leave_out]),

@@ -51,6 +51,10 @@ impl Subject {
         self.details.read().iter().find(|detail| detail.id == self.id).and_then(read)
     }
 
+    pub fn state_is_later(self) -> bool {
+        self.detail(|detail| Some(detail.state_is_later)).unwrap_or(false)
+    }
+
     fn view(self) -> AnyView {
         let Self { board, id, .. } = self;
         let kind = board.node(id).map_or(NodeKind::Root, |node| node.kind);
@@ -75,8 +79,15 @@ impl Subject {
             NodeKind::Brief => vec![origin, self.handoff_section(conclusion)],
             NodeKind::Branch => vec![
                 when(move || !returned(), move || self.reply()),
-                self.handoff_section(conclusion),
-                self.handoff_section(state),
+                redraw_on(
+                    move || self.state_is_later().to_string(),
+                    move || {
+                        let order =
+                            if self.state_is_later() { [state, conclusion] } else { [conclusion, state] };
+                        Vec::from(order.map(|kind| self.handoff_section(kind))).into_any()
+                    },
+                ),
+                self.earlier_corrections(),
                 when(returned, move || self.reply()),
                 origin,
                 self.handoff_section(inherited),
@@ -144,7 +155,18 @@ impl Subject {
             let button = when(enterable, move || {
                 Button::plain(t("Enter plan conversation", "进入计划对话")).view(enter)
             });
-            board.spot(spot, "tiller-plan-link", vec![text("h3", "", t("Plan", "计划")), standing, button])
+            let outdated = when(
+                move || plan().is_some_and(|plan| plan.outdated),
+                || {
+                    let why = t(
+                        "The conclusion changed after this plan began. Plan this opens a new one.",
+                        "这份计划开始之后，结论有了变动。“据此制定计划”会打开新的计划。",
+                    );
+                    text("p", "tiller-hint", why)
+                },
+            );
+            let link = vec![text("h3", "", t("Plan", "计划")), standing, button];
+            vec![board.spot(spot, "tiller-plan-link", link), outdated].into_any()
         };
         when(move || plan().is_some(), view)
     }
@@ -173,7 +195,7 @@ impl Subject {
         sources.into_iter().chain(said).collect::<Vec<_>>().into_any()
     }
 
-    fn reply(self) -> AnyView {
+    pub fn reply(self) -> AnyView {
         live(move || {
             let reply = self.detail(|detail| detail.latest_reply.as_deref().map(markdown));
             reply.map_or_else(|| ().into_any(), |reply| section(t("Latest reply", "最新回复"), reply))

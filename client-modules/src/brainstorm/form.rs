@@ -75,7 +75,7 @@ impl Form {
             let action = action(sent.clone(), second.get());
             let accepted = move || {
                 // Words typed since then were not sent.
-                if spot != Spot::MERGE && first.get() == sent {
+                if first.get() == sent {
                     [first, second, opened].iter().for_each(|draft| draft.set(""));
                 }
             };

@@ -50,7 +50,9 @@ impl Subject {
                 return ().into_any();
             }
             let handoff = self.handoff(kind);
+            let is_older = kind == HandoffKind::Conclusion && self.state_is_later();
             let tag = match &handoff {
+                Some(_) if is_older => t("Before its current state", "早于当前状态"),
                 Some(handoff) if handoff.corrected => t("Corrected by you", "已由你修正"),
                 Some(_) => "",
                 None => {
@@ -88,6 +90,19 @@ impl Subject {
         );
         let parts = vec![el("div", "tiller-section-head", vec![heading, edit]), editor, body];
         el("section", "tiller-section", parts)
+    }
+
+    /// What the person wrote, and the model has since replaced.
+    pub fn earlier_corrections(self) -> AnyView {
+        let one = |(kind, handoff): &(HandoffKind, HandoffView)| {
+            let tag = text("small", "", t("Earlier, as you corrected it", "较早的版本，由你修正"));
+            let head = el("div", "tiller-section-head", vec![el("h3", "", vec![words(heading(*kind)), tag])]);
+            el("section", "tiller-section", vec![head, markdown(&handoff.body)])
+        };
+        live(move || {
+            let all = self.detail(|detail| Some(detail.earlier.iter().rev().map(one).collect::<Vec<_>>()));
+            all.unwrap_or_default().into_any()
+        })
     }
 
     fn editor(self, kind: HandoffKind, spot: Spot) -> AnyView {

@@ -4,6 +4,7 @@ use leptos::html::custom;
 use leptos::prelude::*;
 use tiller_brainstorm::wire::{MarkdownNode, MarkdownTag};
 
+use super::detail::scroller;
 use super::kit::{el, text, words};
 
 pub fn markdown(nodes: &[MarkdownNode]) -> AnyView {
@@ -35,6 +36,7 @@ fn element(tag: &MarkdownTag, children: Vec<AnyView>) -> AnyView {
         MarkdownTag::NumberedList(first) => {
             return custom("ol").attr("start", first.to_string()).child(children).into_any();
         }
+        MarkdownTag::Table => return scroller("tiller-table", vec![el("table", "", children)]),
         // The pane's own headings rank above a handoff's.
         MarkdownTag::Heading(..=2) => "h4",
         MarkdownTag::Heading(_) => "h5",
@@ -42,7 +44,6 @@ fn element(tag: &MarkdownTag, children: Vec<AnyView>) -> AnyView {
         MarkdownTag::Quote => "blockquote",
         MarkdownTag::BulletList => "ul",
         MarkdownTag::Item => "li",
-        MarkdownTag::Table => "table",
         MarkdownTag::Row => "tr",
         MarkdownTag::HeaderCell => "th",
         MarkdownTag::Cell => "td",

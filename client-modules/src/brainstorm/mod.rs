@@ -4,6 +4,7 @@ mod act;
 mod actions;
 mod board;
 mod compare;
+mod confirm;
 mod detail;
 mod drafts;
 mod form;

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 use tiller_brainstorm::wire::{
-    Errand, NodeKind, NodeSession, NodeState, NodeVerb, NodeView, PlanLink, SessionPresence, TokensSpent,
+    Errand, NodeKind, NodeSession, NodeState, NodeVerb, NodeView, PlanLink, PlanStage, SessionPresence,
+    TokensSpent,
 };
 
 use super::board::Board;
@@ -46,6 +47,9 @@ impl Standing {
             (Some(Errand::Explore), _) => at_work("Exploring", "探索中"),
             (Some(Errand::Merge), _) => at_work("Merging", "合并中"),
             _ if running => at_work("Running", "运行中"),
+            _ if node.kind == NodeKind::Branch && node.session.as_ref().is_some_and(|own| own.background) => {
+                at_work("Background work", "后台运行中")
+            }
             (_, NodeState::Discarded) => standing(QUIET, icons::CROSS, "Discarded", "已舍弃"),
             _ if node.problem.is_some() => standing(NEEDY, icons::ALERT, "Unfinished", "未完成"),
             _ if node.kind == NodeKind::Brief => standing(GOOD, icons::BRIEF, "Brief", "简报"),
@@ -65,12 +69,21 @@ impl Standing {
         match (plan.verdict.as_deref(), trouble) {
             (_, Some(trouble)) if plan.session.running => trouble,
             _ if plan.session.running => standing(RUNNING, icons::SPINNER, "Running", "运行中"),
+            (Some("PASS"), _) if plan.outdated => {
+                standing(NEEDY, icons::ALERT, "PASS, out of date", "PASS，已过时")
+            }
+            _ if plan.outdated => standing(NEEDY, icons::ALERT, "Out of date", "已过时"),
             (Some("PASS"), _) => verdict(GOOD, icons::DONE, "PASS"),
             (Some("FAIL"), _) => verdict(BAD, icons::ALERT, "FAIL"),
             (Some("INCOMPLETE"), _) => verdict(NEEDY, icons::ALERT, "INCOMPLETE"),
             (Some("BLOCKED"), _) => verdict(BAD, icons::ALERT, "BLOCKED"),
             (_, Some(trouble)) => trouble,
-            _ => standing(QUIET, icons::AWAKE, "Opened", "已打开"),
+            _ => match plan.stage {
+                PlanStage::NotStarted => standing(NEEDY, icons::ALERT, "Not started", "尚未开始"),
+                PlanStage::Planning => standing(QUIET, icons::AWAKE, "Not approved", "尚未批准"),
+                PlanStage::Interrupted => standing(NEEDY, icons::ALERT, "Interrupted", "已中断"),
+                PlanStage::BuildEnded => standing(QUIET, icons::FLAG, "Build ended", "构建已结束"),
+            },
         }
     }
 

@@ -11,7 +11,7 @@ use tiller_brainstorm::wire::{
 };
 
 use super::SessionPulse;
-use super::board::{Awaited, Board, Fetch, Scene, Shown, Spot};
+use super::board::{Awaited, Board, Confirm, Fetch, Scene, Shown, Spot};
 use super::kit::{memo, watch};
 use crate::app::{lang, with_status};
 use crate::bridge;
@@ -26,7 +26,7 @@ pub async fn ask<T: DeserializeOwned>(endpoint: &str, request: impl Serialize) -
 
 impl Board {
     pub fn request(self) -> TreeRequest {
-        TreeRequest { session: self.session(), lang: untrack(lang) }
+        TreeRequest { session: self.session(), lang: untrack(lang), tree: self.scene.read_untracked().tree }
     }
 
     pub fn follow_server(self) {
@@ -102,7 +102,7 @@ impl Board {
         let mut scene = self.scene.write();
         if is_new {
             let toast = std::mem::take(&mut scene.toast);
-            *scene = Scene { folded: opening_folds(nodes), toast, ..Scene::default() };
+            *scene = Scene { folded: opening_folds(nodes), toast, tree: scene.tree, ..Scene::default() };
             let bookmark = untrack(|| self.bookmark().get());
             scene.show(nodes, find(&|node| node.id.0.to_string() == bookmark).unwrap_or(tree.current));
         }
@@ -111,19 +111,20 @@ impl Board {
             Some(Awaited::BriefAfter(last)) => find(&|node| node.kind == NodeKind::Brief && node.id > last),
             None => None,
         };
-        // Until the brief exists, the picks and the constraint stay, so that a failed merge can be tried again.
-        if let Some(Awaited::BriefAfter(_)) = scene.awaited {
-            if arrived.is_some() {
-                scene.picked.clear();
-                self.draft(Spot::MERGE, "0").set("");
-            } else if let Some(merging) = find(&|node| node.pending == Some(Errand::Merge)) {
-                scene.show(nodes, merging);
-            }
+        if let (Some(Awaited::BriefAfter(_)), None) = (scene.awaited, arrived)
+            && let Some(merging) = find(&|node| node.pending == Some(Errand::Merge))
+        {
+            scene.show(nodes, merging);
         }
         scene.picked.retain(|&id| find(&|node| node.id == id && super::standing::comparable(node)).is_some());
-        scene.confirming_explore &= !tree.sleeping.is_empty();
+        scene
+            .confirming
+            .take_if(|asked| if *asked == Confirm::End { tree.ended } else { tree.sleeping.is_empty() });
+        let was_away = scene.refusal.take_if(|(_, why)| bridge::is_unreachable(why)).is_some();
+        let reached =
+            self.shown.with_untracked(|shown| shown.reached + u32::from(was_away || shown.failure.is_some()));
         drop(scene);
-        self.shown.set(Shown { tree: Some(tree), ..Shown::default() });
+        self.shown.set(Shown { tree: Some(tree), reached, ..Shown::default() });
         if let Some(id) = arrived {
             self.select(id);
         }
@@ -138,12 +139,14 @@ impl Board {
                 let stamp = self.pulse(node.session.as_ref()).map(|pulse| pulse.stamp).unwrap_or_default();
                 format!("{} {} {stamp};", node.revision, node.session.map_or(0, |own| own.tokens.fresh))
             };
-            asked.iter().filter_map(|&id| self.node(id)).map(version).collect()
+            // What could not be fetched while the server was away is fetched when it is back.
+            let reached = self.shown.read().reached.to_string();
+            asked.iter().filter_map(|&id| self.node(id)).map(version).chain([reached]).collect()
         }));
         watch(Box::new(move || {
             let wanted = version.get();
-            let request =
-                DetailRequest { session: self.session(), lang: untrack(lang), nodes: nodes.clone() };
+            let TreeRequest { session, lang, tree } = self.request();
+            let request = DetailRequest { session, lang, tree, nodes: nodes.clone() };
             spawn_local(async move {
                 let answer = ask(wire::DETAIL, request).await;
                 if version.try_get_untracked() == Some(wanted) {

@@ -3,22 +3,20 @@
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use tiller_brainstorm::map::Fold;
-use tiller_brainstorm::wire::{BrainstormAction, NodeId, NodeKind, NodeVerb};
+use tiller_brainstorm::wire::{BrainstormAction, NodeId, NodeKind, NodeVerb, TreeName};
 
-use super::board::{Board, Spot, TAB_STOP};
+use super::board::{Board, Confirm, Spot, TAB_STOP};
+use super::confirm::{self, sleeping};
 use super::icons;
-use super::kit::{Button, el, live, redraw_on, text, when};
+use super::kit::{Button, el, redraw_on, text, when};
 use super::standing::comparable;
 use crate::app::t;
-use crate::ui::icon;
+use crate::ui::{Choice, Dropdown, icon};
 
 pub fn toolbar(board: Board) -> AnyView {
     let stoppable = move || {
         let shown = board.shown.read();
-        shown
-            .nodes()
-            .iter()
-            .any(|node| node.kind == NodeKind::Branch && node.actions.contains(&NodeVerb::Stop))
+        shown.nodes().iter().any(|node| node.kind != NodeKind::Root && node.actions.contains(&NodeVerb::Stop))
     };
     let stop = move || {
         let stop = move || board.act(Spot::TOOLBAR, BrainstormAction::Stop { node: None });
@@ -36,15 +34,16 @@ pub fn toolbar(board: Board) -> AnyView {
         export.view(move || board.export()),
     ];
     let tools = vec![
+        when(move || browsing() && trees(board).len() > 1, move || picker(board)),
         finding,
         when(move || !browsing(), move || back(board)),
         el("div", "tiller-toolbar-actions", acting),
     ];
-    let confirming = move || board.scene.read().confirming_explore && !sleeping(board).is_empty();
     vec![
         board.spot(Spot::TOOLBAR, "tiller-toolbar", tools),
-        when(confirming, move || confirm_explore(board)),
-        when(move || board.ended(), move || ended(board)),
+        confirm::strip(board),
+        when(move || board.ended() && !is_earlier(board), move || ended(board)),
+        when(move || is_earlier(board), earlier),
     ]
     .into_any()
 }
@@ -157,53 +156,54 @@ fn counted(label: &str, count: usize) -> String {
     if count == 0 { label.into() } else { format!("{label} ({count})") }
 }
 
-fn sleeping(board: Board) -> Vec<NodeId> {
-    board.shown.read().tree.as_ref().map(|tree| tree.sleeping.clone()).unwrap_or_default()
-}
-
 fn explore_all(board: Board) -> AnyView {
-    let ask = move || {
-        board.change(&|scene| scene.confirming_explore = true);
-        board.focus("[data-spot=explore] .tiller-primary");
-    };
+    let ask = move || board.confirm(Confirm::Explore);
     match sleeping(board).len() {
         0 => ().into_any(),
         count => Button::plain(&counted(t("Explore all", "全部探索"), count)).icon(icons::PLAY).view(ask),
     }
 }
 
-fn confirm_explore(board: Board) -> AnyView {
-    const SPOT: Spot = Spot::whole("explore");
-    let question = live(move || {
-        let (count, costs) = (sleeping(board).len(), "spends tokens until it returns or you stop it.");
-        let en = match count {
-            1 => format!("1 sleeping direction will run. It {costs}"),
-            _ => format!("{count} sleeping directions will run in parallel. Each {costs}"),
-        };
-        text(
-            "p",
-            "",
-            t(
-                &en,
-                &format!(
-                    "将并行运行 {count} 个休眠中的方向。每个方向都会消耗 token，直到返回结论或被你停止。"
-                ),
-            ),
-        )
+fn trees(board: Board) -> Vec<TreeName> {
+    board.shown.read().tree.as_ref().map(|tree| tree.trees.clone()).unwrap_or_default()
+}
+
+fn shown_root(board: Board) -> Option<NodeId> {
+    board.shown.read().nodes().first().map(|root| root.id)
+}
+
+fn is_earlier(board: Board) -> bool {
+    trees(board).last().map(|tree| tree.root) != shown_root(board)
+}
+
+fn picker(board: Board) -> AnyView {
+    let choice =
+        |tree: TreeName| Choice::new(tree.root.0.to_string(), format!("{} {}", tree.root, tree.title));
+    let choices = Signal::derive(move || trees(board).into_iter().rev().map(choice).collect());
+    let selected =
+        Signal::derive(move || shown_root(board).map(|root| root.0.to_string()).unwrap_or_default());
+    let on_select = Callback::new(move |id: String| {
+        // The latest is followed, so that a tree started after it is shown too.
+        let latest = untrack(|| trees(board)).last().map(|tree| tree.root);
+        board.change(&|scene| scene.tree = id.parse().ok().map(NodeId).filter(|&root| Some(root) != latest));
+        board.refresh();
     });
-    let explore = move || board.act(SPOT, BrainstormAction::Explore { nodes: untrack(|| sleeping(board)) });
-    let cancel = move || board.change(&|scene| scene.confirming_explore = false);
-    let buttons = vec![
-        Button::ghost(t("Cancel", "取消")).view(cancel),
-        Button::primary(t("Start exploring", "开始探索")).view(explore),
-    ];
-    board.spot(SPOT, "tiller-strip", vec![question, el("div", "tiller-form-buttons", buttons)])
+    let label = t("Brainstorms of this session", "此会话的头脑风暴").to_owned();
+    el("div", "tiller-tree-picker", vec![view! { <Dropdown choices selected on_select label /> }.into_any()])
 }
 
 fn ended(board: Board) -> AnyView {
     let note = t(
-        "This brainstorm has ended. Reopen its root to go on. Starting another replaces it here, so export it first.",
-        "这次头脑风暴已结束。重新打开根节点即可继续。另起一次会在此处取代它，请先导出。",
+        "This brainstorm has ended. Reopen its root to go on, or start another; this one stays readable.",
+        "这次头脑风暴已结束。可以重新打开根节点继续，或另起一次；这一次仍可查看。",
     );
     el("div", "tiller-strip", vec![text("p", "", note), super::start_form(board)])
+}
+
+fn earlier() -> AnyView {
+    let note = t(
+        "An earlier brainstorm. It can be read, compared and exported.",
+        "这是较早的一次头脑风暴，可以查看、比较和导出。",
+    );
+    el("div", "tiller-strip", vec![text("p", "", note)])
 }

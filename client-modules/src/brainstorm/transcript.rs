@@ -24,13 +24,14 @@ use crate::{bridge, transcript};
 pub enum BrainstormRowKind {
     Split,
     Report,
+    Read,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct BrainstormRowProps {
     pub kind: BrainstormRowKind,
-    /// The titles of a split, or why the call failed.
+    /// The titles of a split, the node that was read, or why the call failed.
     pub said: String,
     pub failed: bool,
 }
@@ -46,6 +47,7 @@ pub fn row(props: Signal<BrainstormRowProps>) -> AnyView {
         let title = match kind {
             BrainstormRowKind::Split => t("Split", "拆分"),
             BrainstormRowKind::Report => t("Report", "汇报"),
+            BrainstormRowKind::Read => t("Read the rest of", "阅读全文"),
         };
         transcript::row(icons::BRANCH, title, said, *failed)
     })
@@ -71,6 +73,20 @@ pub fn report(props: Signal<ReportProps>) -> AnyView {
         let body = el("div", "tiller-handoffs", vec![formatted(handoff)]);
         el("div", "tiller-command", vec![icon(icons::BRANCH), title, body])
     })
+}
+
+/// What `/brainstorm show` or `compare` printed.
+pub fn printed_reports(typed: &str, reports: &str) -> AnyView {
+    let title = el("p", "", vec![text("span", "tiller-typed", typed)]);
+    el(
+        "div",
+        "tiller-command",
+        vec![
+            icon(icons::BRANCH),
+            title,
+            transcript::output("tiller-handoffs tiller-given", formatted(reports)),
+        ],
+    )
 }
 
 /// Nothing, unless the notice is the one that a branch or a plan session began with.

@@ -74,8 +74,15 @@ fn tree(request: &TreeRequest) -> Option<BrainstormView> {
     }
     let sleeping = nodes.iter().filter(|node| node.state == NodeState::Asleep).map(|node| node.id).collect();
     let root_session = request.session.clone();
-    let tree =
-        TreeView { root_session, current: NodeId(1), ended: false, nodes, sleeping, max_handoff_chars: 8000 };
+    let tree = TreeView {
+        root_session,
+        current: NodeId(1),
+        ended: false,
+        nodes,
+        sleeping,
+        max_handoff_chars: 8000,
+        trees: vec![TreeName { root: NodeId(1), title: String::new() }],
+    };
     Some(if count == 0 { BrainstormView::Empty { note: None } } else { BrainstormView::Tree(tree) })
 }
 
@@ -95,7 +102,13 @@ fn node(index: u32, request: &TreeRequest) -> NodeView {
         _ => (NodeState::Asleep, false, vec![Send, Enter, Explore, Suggest, Split, Rename, Correct, Discard]),
     };
     let tokens = TokensSpent { fresh: 4200 + u64::from(index) * 3100, cached: 18_000 };
-    let session = NodeSession { id: index.to_string(), presence: SessionPresence::Present, running, tokens };
+    let session = NodeSession {
+        id: index.to_string(),
+        presence: SessionPresence::Present,
+        running,
+        background: false,
+        tokens,
+    };
     let (en, zh) = TITLES[if index == 0 { 0 } else { (index as usize - 1) % (TITLES.len() - 1) + 1 }];
     NodeView {
         id: NodeId(index + 1),
@@ -103,7 +116,12 @@ fn node(index: u32, request: &TreeRequest) -> NodeView {
         title: request.lang.pick(en, zh).into(),
         kind: if index == 0 { NodeKind::Root } else { NodeKind::Branch },
         state,
-        plan: (index == 2).then(|| PlanLink { session: session.clone(), verdict: Some("PASS".into()) }),
+        plan: (index == 2).then(|| PlanLink {
+            session: session.clone(),
+            verdict: Some("PASS".into()),
+            outdated: false,
+            stage: PlanStage::BuildEnded,
+        }),
         session: (state != NodeState::Asleep).then_some(session),
         pending: running.then_some(Errand::Explore),
         problem: None,
@@ -129,6 +147,8 @@ fn detail(id: NodeId) -> NodeDetail {
         inherited: handoff("Find out what it costs to keep 2,000 boards current."),
         state: None,
         conclusion: handoff(REPORT),
+        state_is_later: false,
+        earlier: vec![],
         latest_reply: Some(markdown::parse("I have returned my *conclusion*.")),
     }
 }

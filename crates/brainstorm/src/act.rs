@@ -7,7 +7,7 @@ use crate::record::{Change, MemberRole};
 use crate::scene::{BrainstormScene, BrainstormStep};
 use crate::text::{self, say};
 use crate::tree::Node;
-use crate::wire::{BrainstormAction, HandoffKind, NodeId, NodeKind, NodeVerb, SessionPresence};
+use crate::wire::{BrainstormAction, HandoffKind, NodeId, NodeKind, NodeVerb};
 
 pub(crate) fn act(ledger: &Ledger, scene: &BrainstormScene, action: BrainstormAction) -> Decided {
     match action {
@@ -19,7 +19,7 @@ pub(crate) fn act(ledger: &Ledger, scene: &BrainstormScene, action: BrainstormAc
 fn start(ledger: &Ledger, scene: &BrainstormScene, topic: &str) -> Decided {
     match draft::open_tree(ledger, scene) {
         Some(member) => member.start_again(topic),
-        None => draft::in_new_tree(ledger, scene, topic, scene.lang, |member| {
+        None => draft::in_new_tree(ledger, scene, topic, "", scene.lang, |member| {
             let title = &member.node.title;
             let mut draft = Draft::new(member);
             draft.node = Some(member.node.id);
@@ -36,6 +36,42 @@ pub(crate) fn heard(ledger: &Ledger, scene: &BrainstormScene) -> Draft {
         draft.address(&member, member.node);
     }
     draft
+}
+
+/// After the person renamed a branch's session in the session list.
+pub(crate) fn retitled(ledger: &Ledger, scene: &BrainstormScene, typed: &str) -> Draft {
+    let Some(member) = own_branch(ledger, scene) else { return Draft::default() };
+    let (node, typed) = (member.node, text::one_line(typed));
+    let mut draft = Draft::new(&member);
+    let Some(parent) = member.tree.parent(node).filter(|_| !typed.is_empty()) else { return draft };
+    let title = member.tree.unused_title(parent, &typed, Some(node.id));
+    if title != node.title {
+        draft.changes.push(Change::Rename { node: node.id, title: title.clone() });
+    }
+    if title != typed {
+        draft.then.push(BrainstormStep::Retitle { session: scene.session.clone(), title });
+    }
+    draft
+}
+
+pub(crate) fn allow_changes(ledger: &Ledger, scene: &BrainstormScene) -> Draft {
+    let Some(member) = own_branch(ledger, scene) else { return Draft::default() };
+    let mut draft = Draft::new(&member);
+    if !member.node.may_change_files {
+        let it = member.node.label();
+        draft.changes.push(Change::AllowChanges { node: member.node.id });
+        draft.line = Some(say!(
+            scene.lang,
+            "You let {it} change files in this folder.",
+            "你已允许 {it}修改此文件夹中的文件。"
+        ));
+    }
+    draft
+}
+
+/// The asking session, if it is a branch of a tree that can still take a record.
+fn own_branch<'a>(ledger: &'a Ledger, scene: &'a BrainstormScene) -> Option<Member<'a>> {
+    Member::find(ledger, scene).ok().filter(|member| member.role == MemberRole::Branch && !member.superseded)
 }
 
 impl<'a> Member<'a> {
@@ -59,11 +95,13 @@ impl<'a> Member<'a> {
                 self.correct(self.target(V::Correct, node)?, kind, &text, revision)
             }
             A::Merge { nodes, constraint } => self.merge(&nodes, &constraint),
+            A::MergeAgain { node } => self.merge_again(self.target(V::MergeAgain, node)?),
             A::Plan { node } => self.plan(self.target(V::Plan, node)?),
             A::Discard { node } => self.discard(self.target(V::Discard, node)?),
             A::Reopen { node } => self.reopen(self.target(V::Reopen, node)?),
             A::Restart { node } => self.restart(self.target(V::Restart, node)?),
-            A::End => self.end(),
+            A::End => self.end(false),
+            A::StopAndEnd => self.end(true),
         }
     }
 
@@ -156,24 +194,6 @@ impl<'a> Member<'a> {
         draft.saying(say!(self.lang, "{it} is ready in the session list.", "{it}已在会话列表中。"))
     }
 
-    fn stop(&self, node: &Node) -> Decided {
-        let it = node.label();
-        let mut draft = Draft::new(self);
-        draft.stop(self, node);
-        draft.saying(say!(self.lang, "Stopped {it}.", "已停止 {it}。"))
-    }
-
-    fn stop_all(&self) -> Decided {
-        let mut draft = Draft::new(self);
-        let branches = self.tree.nodes.iter().filter(|n| n.kind == NodeKind::Branch && !self.has_left(n));
-        let message = match branches.filter(|node| draft.stop(self, node)).count() {
-            0 => say!(self.lang, "No branch is running.", "没有正在运行的分支。"),
-            1 => say!(self.lang, "Stopped 1 branch.", "已停止 1 个分支。"),
-            count => say!(self.lang, "Stopped {count} branches.", "已停止 {count} 个分支。"),
-        };
-        draft.saying(message)
-    }
-
     fn correct(&self, node: &Node, kind: HandoffKind, text: &str, edited: Option<u32>) -> Decided {
         let it = node.label();
         if !node.can_hold(kind) {
@@ -199,82 +219,5 @@ impl<'a> Member<'a> {
             _ => draft.changes.push(Change::Write { node: node.id, kind, text, corrected: true }),
         }
         draft.announcing(say!(self.lang, "Corrected a handoff of {it}.", "已修正 {it}的交接内容。"))
-    }
-
-    fn plan(&self, node: &Node) -> Decided {
-        let (it, title) = (node.label(), &node.title);
-        let concluded = node.conclusion.as_ref().map_or(0, |conclusion| conclusion.revision);
-        let mut draft = Draft::new(self);
-        if let Some(plan) = &node.plan
-            && plan.since >= concluded
-            && self.presence(&plan.session) == SessionPresence::Present
-        {
-            draft.session = Some(plan.session.clone());
-            return draft.saying(say!(self.lang, "{it} already has a plan session.", "{it}已有计划会话。"));
-        }
-        let name = say!(self.lang, "Plan: {title}", "计划：{title}");
-        let session = draft.open(self, node, MemberRole::Plan, name);
-        draft.changes.push(Change::Plan { node: node.id, session: session.clone() });
-        // In the person's voice, so it holds nothing a model wrote; the conclusion comes framed beside it.
-        let text = say!(
-            self.lang,
-            "Implement the conclusion of the brainstorm. Start with a plan for my approval.",
-            "请实现头脑风暴的结论。先给出计划供我批准。"
-        );
-        draft.then.push(BrainstormStep::Say { session: session.clone(), text });
-        draft.session = Some(session);
-        draft.announcing(say!(self.lang, "Opened a plan session for {it}.", "已为 {it}打开计划会话。"))
-    }
-
-    fn discard(&self, node: &Node) -> Decided {
-        let it = node.label();
-        let mut draft = Draft::new(self);
-        for node in self.tree.subtree(node).filter(|node| !self.has_left(node)) {
-            draft.stop(self, node);
-        }
-        draft.changes.push(Change::Discard { node: node.id });
-        draft.announcing(say!(self.lang, "Discarded {it}.", "已舍弃 {it}。"))
-    }
-
-    fn reopen(&self, node: &Node) -> Decided {
-        let it = node.label();
-        let mut draft = Draft::new(self);
-        draft.changes.push(match node.kind {
-            NodeKind::Root => Change::Resume,
-            _ if node.discarded => Change::Restore { node: node.id },
-            _ => Change::Reopen { node: node.id },
-        });
-        draft.announcing(say!(self.lang, "Reopened {it}.", "已重新打开 {it}。"))
-    }
-
-    fn restart(&self, node: &Node) -> Decided {
-        let it = node.label();
-        let mut draft = Draft::new(self);
-        if !self.has_left(node) {
-            draft.stop(self, node);
-        }
-        draft.changes.push(Change::Unseat { node: node.id });
-        draft.announcing(say!(
-            self.lang,
-            "{it} is asleep again, with its handoffs.",
-            "{it}已重新休眠，交接内容仍在。"
-        ))
-    }
-
-    fn end(&self) -> Decided {
-        let title = &self.tree.root().title;
-        let mut draft = Draft::new(self);
-        if self.tree.ended {
-            return draft.saying(say!(self.lang, "“{title}” has already ended.", "“{title}”已经结束。"));
-        }
-        for node in &self.tree.nodes {
-            draft.withdraw(self, node);
-        }
-        draft.changes.push(Change::End);
-        draft.announcing(say!(
-            self.lang,
-            "Ended “{title}”. Its sessions remain.",
-            "已结束“{title}”，各会话仍保留。"
-        ))
     }
 }

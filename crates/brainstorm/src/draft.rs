@@ -8,7 +8,7 @@ use crate::record::{self, Change, Lapse, MemberRole};
 use crate::scene::{BrainstormDecision, BrainstormScene, BrainstormStep};
 use crate::text::{self, say};
 use crate::tree::Node;
-use crate::wire::{ActOutcome, MAX_TITLE_CHARS, NodeId};
+use crate::wire::{ActOutcome, MAX_TITLE_CHARS, NodeId, SessionPresence};
 
 /// A draft, or why there will be none.
 pub(crate) type Decided = Result<Draft, String>;
@@ -86,15 +86,19 @@ impl Draft {
         session
     }
 
-    /// A message from the person wakes a branch, reopens it, and puts an old failure behind it.
+    /// A message from the person wakes a branch, reopens it, puts an old failure behind it, and takes it
+    /// out of the queue to explore.
     pub fn address(&mut self, member: &Member, node: &Node) -> String {
         let session = self.wake(member, node);
         if node.returned {
             self.changes.push(Change::Reopen { node: node.id });
         }
-        if node.asked.is_some() && member.pending(node).is_none() {
+        let ticket = member::ticket(node);
+        let is_queued = member.scene.queued.contains(&ticket);
+        if is_queued || ((node.asked.is_some() || node.exploring) && member.pending(node).is_none()) {
             self.changes.push(Change::Dismiss { node: node.id });
         }
+        self.then.extend(is_queued.then_some(BrainstormStep::Withdraw { ticket }));
         session
     }
 
@@ -105,14 +109,20 @@ impl Draft {
         }
     }
 
-    /// Whether there was anything to stop.
-    pub fn stop(&mut self, member: &Member, node: &Node) -> bool {
-        let steps = self.then.len();
+    pub fn stop(&mut self, member: &Member, node: &Node) {
         self.withdraw(member, node);
-        if let Some(session) = node.session_id().filter(|_| member.running(node)) {
-            self.then.push(BrainstormStep::Cancel { session: session.to_owned() });
-        }
-        self.then.len() > steps
+        self.then
+            .extend(member.workers(node).map(|session| BrainstormStep::Halt { session: session.to_owned() }));
+    }
+
+    /// Puts the line in the transcript of each of the node's sessions.
+    pub fn tell(&mut self, member: &Member, node: &Node, line: &str) {
+        let readable =
+            member.workers(node).filter(|session| member.presence(session) != SessionPresence::Missing);
+        self.then.extend(
+            readable
+                .map(|session| BrainstormStep::Tell { session: session.to_owned(), line: line.to_owned() }),
+        );
     }
 
     pub fn finish(self) -> BrainstormDecision {
@@ -123,17 +133,24 @@ impl Draft {
         });
         BrainstormDecision {
             steps: self.opening.into_iter().chain(record).chain(self.then).collect(),
-            outcome: ActOutcome { message: self.message, node: self.node, session: self.session },
+            outcome: ActOutcome {
+                message: self.message,
+                unsaved: false,
+                node: self.node,
+                session: self.session,
+            },
             ends_turn: self.ends_turn,
         }
     }
 }
 
 /// Decides on a new tree rooted in the asking session. If `decide` refuses, no tree is started.
+/// `said` is the message that asked for it in chat.
 pub(crate) fn in_new_tree(
     ledger: &Ledger,
     scene: &BrainstormScene,
     topic: &str,
+    said: &str,
     reader: Lang,
     decide: impl FnOnce(&Member) -> Decided,
 ) -> Decided {
@@ -148,8 +165,11 @@ pub(crate) fn in_new_tree(
     let topic = text::bounded(topic, scene.config.max_handoff_chars, scene.lang)?;
     // The default title is said in the reader's language, below.
     let configured = if scene.config.root_title == "Brainstorm" { "" } else { &scene.config.root_title };
-    let names = [topic.as_deref().unwrap_or(""), configured];
-    let name = names.into_iter().map(text::one_line).find(|name| !name.is_empty());
+    let names = [topic.as_deref().unwrap_or(""), configured, text::first_sentence(said)];
+    let name = names
+        .into_iter()
+        .map(|name| text::one_line(text::without_full_stop(name)))
+        .find(|name| !name.is_empty());
     let title = text::clip(&name.unwrap_or_else(|| say!(reader, "Brainstorm", "头脑风暴")), MAX_TITLE_CHARS);
     // A member of another session's tree has none in its own log, where this one goes.
     let elsewhere =

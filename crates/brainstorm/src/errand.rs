@@ -9,21 +9,15 @@ use crate::record::{Change, Child, Lapse};
 use crate::scene::{BrainstormStep, ErrandEnding, ErrandTicket};
 use crate::text::{self, say};
 use crate::tree::{Asked, Node};
-use crate::wire::{Errand, MAX_TITLE_CHARS, NodeId, NodeKind, NodeVerb};
+use crate::wire::{Errand, NodeId, NodeKind, NodeVerb};
 
 const MOST_SUGGESTED: u32 = 4;
 const LONGEST_FAILURE: usize = 300;
 
 impl Draft {
-    fn ask(
-        &mut self,
-        node: &Node,
-        errand: Errand,
-        words: Option<String>,
-        sources: Vec<NodeId>,
-    ) -> ErrandTicket {
-        self.changes.push(Change::Ask { node: node.id, errand, words, sources });
-        ErrandTicket { node: node.id, number: node.errands + 1 }
+    fn ask(&mut self, node: &Node, errand: Errand, words: Option<String>) -> ErrandTicket {
+        self.changes.push(Change::Ask { node: node.id, errand, words, sources: Vec::new(), shortens: false });
+        member::next_ticket(node)
     }
 
     fn dispatch(
@@ -35,7 +29,7 @@ impl Draft {
         summary: String,
     ) {
         let session = self.wake(member, agent);
-        self.then.push(BrainstormStep::Ask { session, ticket, text, summary });
+        self.then.push(BrainstormStep::Ask { session, ticket, text, summary, alone: false });
     }
 }
 
@@ -52,7 +46,7 @@ impl<'a> Member<'a> {
         let most = (1..=MOST_SUGGESTED).rev().find(|&count| self.room(node, count).is_ok()).unwrap_or(1);
         let text = prompt::suggest(self.tree, node, most, words.as_deref());
         let mut draft = Draft::new(self);
-        let ticket = draft.ask(node, Errand::Suggest, words, Vec::new());
+        let ticket = draft.ask(node, Errand::Suggest, words);
         draft.dispatch(self, node, ticket, text, say!(self.lang, "Suggest directions", "建议方向"));
         let it = node.label();
         draft.saying(say!(self.lang, "Asked {it} for directions.", "已请 {it}建议方向。"))
@@ -87,7 +81,7 @@ impl<'a> Member<'a> {
 
     fn request_handoff(&self, draft: &mut Draft, parent: &Node, child: &Node) {
         let it = child.label();
-        let ticket = draft.ask(child, Errand::Handoff, None, Vec::new());
+        let ticket = draft.ask(child, Errand::Handoff, None);
         let summary = say!(self.lang, "Write the handoff for {it}", "为 {it}撰写交接内容");
         draft.dispatch(self, parent, ticket, prompt::handoff(child), summary);
     }
@@ -95,7 +89,7 @@ impl<'a> Member<'a> {
     pub fn refresh(&self, node: &Node) -> Decided {
         let it = node.label();
         let mut draft = Draft::new(self);
-        let ticket = draft.ask(node, Errand::Refresh, None, Vec::new());
+        let ticket = draft.ask(node, Errand::Refresh, None);
         draft.dispatch(
             self,
             node,
@@ -109,12 +103,13 @@ impl<'a> Member<'a> {
     pub fn ask_to_return(&self, node: &Node) -> Decided {
         let it = node.label();
         let mut draft = Draft::new(self);
-        let ticket = draft.ask(node, Errand::Return, None, Vec::new());
+        let ticket = draft.ask(node, Errand::Return, None);
         let summary = say!(self.lang, "Return a conclusion", "返回结论");
         draft.dispatch(self, node, ticket, prompt::RETURN.into(), summary);
         draft.saying(say!(self.lang, "Asked {it} for its conclusion.", "已请 {it}返回结论。"))
     }
 
+    /// Those asleep, and those whose exploring came to nothing.
     pub fn sleeping(&self) -> Vec<NodeId> {
         let nodes = self.tree.subtree(self.tree.root());
         nodes.filter(|node| self.check(NodeVerb::Explore, node).is_ok()).map(|node| node.id).collect()
@@ -125,7 +120,7 @@ impl<'a> Member<'a> {
         let chosen = self.distinct(ids)?;
         let mut draft = Draft::new(self);
         for node in chosen.iter().filter(|node| self.check(NodeVerb::Explore, node).is_ok()) {
-            let ticket = draft.ask(node, Errand::Explore, None, Vec::new());
+            let ticket = draft.ask(node, Errand::Explore, None);
             draft.then.push(BrainstormStep::Queue { ticket });
         }
         match draft.then.len() {
@@ -147,34 +142,6 @@ impl<'a> Member<'a> {
         }
     }
 
-    pub fn merge(&self, ids: &[NodeId], constraint: &str) -> Decided {
-        let sources = self.distinct(ids)?;
-        if sources.len() < 2 {
-            return Err(say!(
-                self.lang,
-                "Choose at least two branches to merge.",
-                "请至少选择两个分支来合并。"
-            ));
-        }
-        sources.iter().try_for_each(|node| self.allow(NodeVerb::Merge, node))?;
-        let constraint = text::bounded(constraint, self.config.max_handoff_chars, self.lang)?;
-        let parent = self.tree.common_parent(&sources);
-        self.explained(self.room_in_tree(1).and_then(|()| self.available(parent)), parent)?;
-
-        let (it, count) = (parent.label(), sources.len());
-        let text = prompt::merge(&sources, constraint.as_deref(), self.config.max_handoff_chars);
-        let mut draft = Draft::new(self);
-        let ticket =
-            draft.ask(parent, Errand::Merge, constraint, sources.iter().map(|node| node.id).collect());
-        let summary = say!(self.lang, "Merge {count} branches into a brief", "把 {count} 个分支合并为简报");
-        draft.dispatch(self, parent, ticket, text, summary);
-        draft.saying(say!(
-            self.lang,
-            "Asked {it} to merge {count} branches.",
-            "已请 {it}合并 {count} 个分支。"
-        ))
-    }
-
     pub fn distinct(&self, ids: &[NodeId]) -> Result<Vec<&'a Node>, String> {
         let mut seen = BTreeSet::new();
         ids.iter().filter(|&&id| seen.insert(id)).map(|&id| self.get(id)).collect()
@@ -189,11 +156,12 @@ impl<'a> Member<'a> {
     pub fn begin(&self, ticket: ErrandTicket) -> Decided {
         let mut draft = Draft::new(self);
         match self.outstanding(ticket) {
-            // The person spoke to it while it waited, so it is theirs to lead.
-            Some((node, _)) if node.woken => draft.changes.push(Change::Dismiss { node: node.id }),
+            // A message of the person's has just entered, so it is theirs to lead.
+            Some((node, _)) if self.running(node) => draft.changes.push(Change::Dismiss { node: node.id }),
             Some((node, _)) => {
                 let summary = say!(self.lang, "Explore this direction", "探索这个方向");
-                draft.dispatch(self, node, ticket, prompt::EXPLORE.into(), summary);
+                let text = if self.conversed(node) { prompt::EXPLORE_AGAIN } else { "" };
+                draft.dispatch(self, node, ticket, [prompt::EXPLORE, text].concat(), summary);
             }
             None => {}
         }
@@ -205,7 +173,7 @@ impl<'a> Member<'a> {
         let Some((node, asked)) = self.outstanding(ticket) else { return Ok(draft) };
         let cause = match ending {
             ErrandEnding::Replied(reply) if asked.errand == Errand::Merge && !reply.trim().is_empty() => {
-                match self.keep_brief(node, asked, &reply) {
+                match self.take_brief(node, asked, &reply) {
                     Ok(kept) => return Ok(kept),
                     Err(why) => Lapse::Failed(why),
                 }
@@ -224,52 +192,41 @@ impl<'a> Member<'a> {
             )),
             ErrandEnding::Failed(why) => Lapse::Failed(text::clip(&text::one_line(&why), LONGEST_FAILURE)),
         };
+        if asked.errand == Errand::Merge && cause != Lapse::Stopped {
+            let why = self.explain_lapse(asked.errand, Some(&cause));
+            draft.line = Some(say!(self.lang, "No brief was made. {why}", "没有生成简报。{why}"));
+        }
         draft.changes.push(Change::Lapse { node: node.id, cause });
         Ok(draft)
     }
 
-    fn keep_brief(&self, parent: &Node, asked: &Asked, reply: &str) -> Decided {
-        self.explained(self.room_in_tree(1), parent)?;
-        let text = text::handoff(reply, self.config.max_handoff_chars, self.lang)?;
-        let (node, title) = (self.next_id, self.brief_title(parent, &asked.sources));
-        let line = say!(self.lang, "Merged into {node} “{title}”.", "已合并为 {node} “{title}”。");
-        let (sources, constraint) = (asked.sources.clone(), asked.words.clone());
-        let mut draft = Draft::new(self);
-        draft.changes.push(Change::Brief { parent: parent.id, node, title, sources, constraint, text });
-        draft.announcing(line)
-    }
-
-    fn brief_title(&self, parent: &Node, sources: &[NodeId]) -> String {
-        let titles: Vec<_> = sources.iter().filter_map(|&id| self.tree.get(id)).map(|n| &*n.title).collect();
-        let titles = titles.join(" + ");
-        let name = say!(self.lang, "Brief: {titles}", "简报：{titles}");
-        let mut title = text::clip(&name, MAX_TITLE_CHARS);
-        let mut copy = 1;
-        while self.tree.child_titled(parent, &title).is_some() {
-            copy += 1;
-            let suffix = format!(" ({copy})");
-            title = text::clip(&name, MAX_TITLE_CHARS - suffix.len()) + &suffix;
-        }
-        title
-    }
-
     /// Why the last thing asked of this node came to nothing.
     pub fn problem(&self, node: &Node) -> Option<String> {
+        match &node.asked {
+            Some(_) if self.pending(node).is_some() => None,
+            Some(asked) => Some(self.explain_lapse(asked.errand, asked.lapse.as_ref())),
+            None => Some(self.failure(&text::clip(
+                &text::one_line(self.facts_of(node)?.failure.as_ref()?),
+                LONGEST_FAILURE,
+            ))),
+        }
+    }
+
+    fn failure(&self, why: &str) -> String {
+        say!(self.lang, "It failed: {why}", "失败：{why}")
+    }
+
+    /// With no cause, a restart cut it short.
+    fn explain_lapse(&self, errand: Errand, cause: Option<&Lapse>) -> String {
         let lang = self.lang;
-        let failed = |why: &str| say!(lang, "It failed: {why}", "失败：{why}");
-        let Some(asked) = &node.asked else {
-            let why = self.facts_of(node)?.failure.as_ref()?;
-            return Some(failed(&text::clip(&text::one_line(why), LONGEST_FAILURE)));
-        };
-        let what = match asked.errand {
+        let what = match errand {
             Errand::Suggest => lang.pick("any directions", "方向"),
             Errand::Handoff => lang.pick("the handoff", "交接内容"),
             Errand::Refresh => lang.pick("its state", "状态"),
             Errand::Return | Errand::Explore => lang.pick("a conclusion", "结论"),
             Errand::Merge => lang.pick("the brief", "简报"),
         };
-        Some(match &asked.lapse {
-            None if self.pending(node).is_some() => return None,
+        let why = match cause {
             None => say!(
                 lang,
                 "A restart came before the agent gave {what}. Ask again.",
@@ -283,7 +240,15 @@ impl<'a> Member<'a> {
             Some(Lapse::Stopped) => {
                 say!(lang, "Stopped before the agent gave {what}.", "在智能体给出{what}之前已停止。")
             }
-            Some(Lapse::Failed(why)) => failed(why),
-        })
+            Some(Lapse::Failed(why)) => self.failure(why),
+        };
+        match errand {
+            Errand::Merge => say!(
+                lang,
+                "{why} /brainstorm merge tries again, with the same branches and constraint.",
+                "{why} /brainstorm merge 会以相同的分支和约束重试。"
+            ),
+            _ => why,
+        }
     }
 }

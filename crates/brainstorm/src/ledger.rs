@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::record::{self, Change};
 use crate::text;
-use crate::tree::{Asked, Handoff, Node, Seat, Tree};
+use crate::tree::{Asked, Handoff, Merge, Node, Seat, Tree};
 use crate::wire::{Errand, HandoffKind, NodeId, NodeKind};
 
 /// Leaves room to count past any id that a record can name.
@@ -17,7 +17,7 @@ const HIGHEST_ID: u32 = u32::MAX / 2;
 pub struct Ledger {
     revision: u32,
     next_id: u32,
-    /// Only the last can change. Earlier ones stay readable from their branches.
+    /// Only the last can change. Earlier ones can still be read.
     trees: Vec<Tree>,
 }
 
@@ -54,11 +54,26 @@ impl Ledger {
                 if let Some(earlier) = self.trees.last_mut() {
                     earlier.ended = true;
                 }
-                self.trees.push(Tree { root_session: session, ended: false, nodes: vec![root] });
+                self.trees.push(Tree {
+                    root_session: session,
+                    ended: false,
+                    asked_in_chat: false,
+                    nodes: vec![root],
+                });
             }
             Change::Join(_) => {}
             Change::Split { parent, words, children } => {
                 let words = words.map(Rc::from);
+                // A tree with no topic takes the request for its first directions as one.
+                let tree = self.trees.last_mut()?;
+                let by_model = children.iter().all(|child| child.handoff.is_some());
+                if let [root] = &mut tree.nodes[..]
+                    && root.words.is_none()
+                    && by_model
+                {
+                    root.words.clone_from(&words);
+                    tree.asked_in_chat = true;
+                }
                 for child in children {
                     let mut node = self.mint(child.node, NodeKind::Branch, child.title)?;
                     node.words.clone_from(&words);
@@ -93,6 +108,7 @@ impl Ledger {
             Change::Unseat { node } => {
                 let branch = self.branch(node)?;
                 (branch.session, branch.woken, branch.asked) = (None, false, None);
+                (branch.exploring, branch.may_change_files) = (false, false);
                 set_returned(branch, false, revision);
             }
             Change::Wake { node } => self.branch(node).filter(|node| node.session.is_some())?.woken = true,
@@ -100,17 +116,25 @@ impl Ledger {
                 let node = self.node(node).filter(|node| node.can_hold(kind))?;
                 write(node, kind, Handoff::new(text, corrected, revision));
             }
-            Change::Ask { node, errand, words, sources } => {
+            Change::Ask { node, errand, words, sources, shortens } => {
                 self.all_exist(&sources)?;
                 let node = self.node(node).filter(|node| node.kind != NodeKind::Brief)?;
-                node.asked = Some(Asked { errand, words, sources, lapse: None });
+                node.exploring |= errand == Errand::Explore;
+                if errand == Errand::Merge {
+                    node.merge = Some(Merge { sources: sources.clone(), constraint: words.clone() });
+                }
+                node.asked = Some(Asked { errand, words, sources, shortens, lapse: None });
                 node.errands += 1;
             }
             Change::Lapse { node, cause } => self.node(node)?.asked.as_mut()?.lapse = Some(cause),
-            Change::Dismiss { node } => self.node(node)?.asked = None,
+            Change::Dismiss { node } => {
+                let node = self.node(node)?;
+                (node.asked, node.exploring) = (None, false);
+            }
+            Change::AllowChanges { node } => self.branch(node)?.may_change_files = true,
             Change::Plan { node, session } => {
                 let node = self.node(node).filter(|node| node.conclusion.is_some())?;
-                node.plan = Some(Seat { session, since: revision });
+                node.plans.push(Seat { session, since: revision });
             }
             Change::Discard { node } => self.set_discarded(node, true)?,
             Change::Restore { node } => self.set_discarded(node, false)?,
@@ -152,7 +176,10 @@ impl Ledger {
         above.children.push(child.id);
         (child.parent, child.depth) = (Some(parent), above.depth + 1);
         match child.kind {
-            NodeKind::Brief => deliver(above, &[Errand::Merge]),
+            NodeKind::Brief => {
+                above.merge = None;
+                deliver(above, &[Errand::Merge]);
+            }
             _ if child.inherited.is_some() => deliver(above, &[Errand::Suggest]),
             _ => {}
         }
@@ -169,9 +196,22 @@ impl Ledger {
 }
 
 fn write(node: &mut Node, kind: HandoffKind, handoff: Handoff) {
-    // Correcting a reopened branch's old conclusion does not return it again.
-    if kind == HandoffKind::Conclusion && (!handoff.corrected || node.conclusion.is_none()) {
-        set_returned(node, true, handoff.revision);
+    match kind {
+        HandoffKind::Inherited => {}
+        HandoffKind::State => {
+            // A branch that reports again is open again. A correction leaves it as it is.
+            if !handoff.corrected {
+                set_returned(node, false, handoff.revision);
+            }
+            node.state_is_later = !node.returned;
+        }
+        HandoffKind::Conclusion => {
+            if !handoff.corrected || node.conclusion.is_none() {
+                set_returned(node, true, handoff.revision);
+                node.exploring = false;
+            }
+            node.state_is_later = false;
+        }
     }
     let (slot, answers): (_, &[Errand]) = match kind {
         HandoffKind::Inherited => (&mut node.inherited, &[Errand::Handoff]),
@@ -182,7 +222,9 @@ fn write(node: &mut Node, kind: HandoffKind, handoff: Handoff) {
     };
     // The same text keeps its revision, so that no model is sent it again.
     if slot.as_ref().is_none_or(|old| old.text != handoff.text) {
-        *slot = Some(handoff);
+        let by_model = !handoff.corrected;
+        let replaced = slot.replace(handoff).filter(|old| old.corrected && by_model);
+        node.earlier.extend(replaced.map(|old| (kind, old)));
     }
     deliver(node, answers);
 }

@@ -6,12 +6,15 @@ use tiller_config::Lang;
 
 use crate::ledger::Ledger;
 use crate::record::MemberRole;
-use crate::scene::{BrainstormConfig, BrainstormScene, ErrandTicket, MemberFacts, MemberSession};
+use crate::scene::{
+    BrainstormConfig, BrainstormScene, ErrandTicket, MemberFacts, MemberSession, PersonWrote,
+};
 use crate::text::say;
 use crate::tree::{Asked, Node, Tree};
-use crate::wire::{NodeId, NodeKind, SessionPresence};
+use crate::wire::{NodeId, NodeKind, PlanStage, SessionPresence};
 
 pub(crate) struct Member<'a> {
+    pub ledger: &'a Ledger,
     pub tree: &'a Tree,
     pub node: &'a Node,
     pub role: MemberRole,
@@ -43,24 +46,34 @@ impl<'a> Member<'a> {
         if ledger.trees().is_empty() {
             return Err(Outside::RootGone);
         }
-        let place = |tree: &'a Tree| match membership.role {
-            MemberRole::Root | MemberRole::Branch => tree.seated(&scene.session),
-            MemberRole::Plan => tree.planned_in(&scene.session),
-        };
-        let (age, tree, node) = (ledger.trees().iter().rev().enumerate())
-            .find_map(|(age, tree)| Some((age, tree, place(tree)?)))
-            .ok_or(Outside::Released)?;
-        Ok(Self { superseded: age > 0, ..Self::at(ledger, scene, tree, node, membership.role) })
+        let is_wanted = |member: &Self| scene.tree.is_none_or(|root| root == member.tree.root().id);
+        Self::all(ledger, scene).rev().find(is_wanted).ok_or(Outside::Released)
+    }
+
+    /// The session's place in each tree that it has had, the oldest first.
+    pub fn all(ledger: &'a Ledger, scene: &'a BrainstormScene) -> impl DoubleEndedIterator<Item = Self> {
+        ledger.trees().iter().enumerate().filter_map(move |(index, tree)| {
+            let role = scene.membership.as_ref()?.role;
+            let node = match role {
+                MemberRole::Root | MemberRole::Branch => tree.seated(&scene.session),
+                MemberRole::Plan => tree.planned_in(&scene.session),
+            }?;
+            Some(Self {
+                superseded: index + 1 < ledger.trees().len(),
+                ..Self::at(ledger, scene, tree, node, role)
+            })
+        })
     }
 
     pub fn at(
-        ledger: &Ledger,
+        ledger: &'a Ledger,
         scene: &'a BrainstormScene,
         tree: &'a Tree,
         node: &'a Node,
         role: MemberRole,
     ) -> Self {
         Self {
+            ledger,
             tree,
             node,
             role,
@@ -104,6 +117,46 @@ impl<'a> Member<'a> {
         self.facts_of(node).is_some_and(|facts| facts.running)
     }
 
+    /// The sessions that a stop of this node reaches: a branch's own, and those opened to plan from it.
+    pub fn workers<'n>(&self, node: &'n Node) -> impl Iterator<Item = &'n str> + use<'n> {
+        let own = node.session_id().filter(|_| node.kind == NodeKind::Branch && !self.has_left(node));
+        let plans: Vec<_> = node
+            .plans
+            .iter()
+            .filter(|plan| !self.facts(&plan.session).is_some_and(|facts| facts.leads))
+            .collect();
+        own.into_iter().chain(plans.into_iter().map(|plan| plan.session.as_str()))
+    }
+
+    pub fn is_busy(&self, session: &str) -> bool {
+        self.facts(session).is_some_and(|facts| facts.running || facts.background)
+    }
+
+    /// Whether a stop has anything to end. The root's own turn aside.
+    pub fn at_work(&self, node: &Node) -> bool {
+        self.pending(node).is_some() || self.workers(node).any(|session| self.is_busy(session))
+    }
+
+    /// The asking session works on the person's message, and not on a request from the tree.
+    pub fn is_attended(&self) -> bool {
+        let asks_handoff = |child: &&Node| child.inherited.is_none();
+        let mut asked = std::iter::once(self.node).chain(self.tree.children(self.node).filter(asks_handoff));
+        match self.scene.person_wrote {
+            PersonWrote::Never => false,
+            PersonWrote::Earlier => !asked.any(|node| self.underway.contains(&ticket(node))),
+            PersonWrote::ThisTurn => true,
+        }
+    }
+
+    pub fn plan_stage(&self, session: &str) -> PlanStage {
+        match self.facts(session) {
+            Some(facts) if facts.conversed && !facts.completed => PlanStage::Interrupted,
+            Some(facts) if facts.conversed && facts.in_plan_mode => PlanStage::Planning,
+            Some(facts) if facts.conversed => PlanStage::BuildEnded,
+            _ => PlanStage::NotStarted,
+        }
+    }
+
     pub fn conversed(&self, node: &Node) -> bool {
         self.facts_of(node).is_some_and(|facts| facts.conversed || facts.running)
     }
@@ -128,6 +181,10 @@ impl<'a> Member<'a> {
 /// The ticket of the node's latest errand.
 pub(crate) fn ticket(node: &Node) -> ErrandTicket {
     ErrandTicket { node: node.id, number: node.errands }
+}
+
+pub(crate) fn next_ticket(node: &Node) -> ErrandTicket {
+    ErrandTicket { node: node.id, number: node.errands + 1 }
 }
 
 impl Outside {
@@ -157,14 +214,22 @@ impl Outside {
     }
 }
 
-/// The sessions whose facts belong in the scene.
-pub fn sessions(ledger: &Ledger, scene: &BrainstormScene) -> Vec<MemberSession> {
-    let Ok(member) = Member::find(ledger, scene) else { return Vec::new() };
+/// The sessions whose facts belong in the scene. A command can read any of the session's trees.
+pub fn sessions(ledger: &Ledger, scene: &BrainstormScene, every_tree: bool) -> Vec<MemberSession> {
+    let members: Vec<_> = match Member::find(ledger, scene) {
+        Ok(_) if every_tree => Member::all(ledger, scene).collect(),
+        found => found.into_iter().collect(),
+    };
     let of_node = |node: &Node| {
         let role = if node.kind == NodeKind::Root { MemberRole::Root } else { MemberRole::Branch };
-        [(&node.session, role), (&node.plan, MemberRole::Plan)].map(|(seat, role)| {
-            seat.as_ref().map(|seat| MemberSession { node: node.id, session: seat.session.clone(), role })
-        })
+        let seats = node
+            .session
+            .iter()
+            .map(|seat| (seat, role))
+            .chain(node.plans.iter().map(|seat| (seat, MemberRole::Plan)));
+        seats
+            .map(|(seat, role)| MemberSession { node: node.id, session: seat.session.clone(), role })
+            .collect::<Vec<_>>()
     };
-    member.tree.nodes.iter().flat_map(of_node).flatten().collect()
+    members.iter().flat_map(|member| &member.tree.nodes).flat_map(of_node).collect()
 }

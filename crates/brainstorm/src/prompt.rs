@@ -16,13 +16,23 @@ pub(crate) const EXPLORE: &str = "The user asks you to explore this branch's dir
     as a recommendation needs, but change no files: other branches are working in the same folder. Put questions under \
     Open questions instead of asking them. Finish by calling brainstorm_report with kind \"return\", in plan mode too.";
 
+pub(crate) const EXPLORE_AGAIN: &str =
+    " An earlier attempt ended without that report: go on from what you have.";
+
+const BRIEF_RULE: &str = "The brief must respect this constraint, in the user's own words:";
+
+/// Past this many, a list gives ids alone.
+const MOST_NAMED: usize = 16;
+
 /// A node's id and its title as a JSON string.
 pub(crate) fn name(node: &Node) -> String {
     format!("{} {}", node.id, quoted(&node.title))
 }
 
 pub(crate) fn names<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> String {
-    nodes.into_iter().map(name).collect::<Vec<_>>().join(", ")
+    let nodes: Vec<_> = nodes.into_iter().collect();
+    let named = |node: &&Node| if nodes.len() > MOST_NAMED { node.id.to_string() } else { name(node) };
+    nodes.iter().map(named).collect::<Vec<_>>().join(", ")
 }
 
 fn quoted(text: &str) -> String {
@@ -43,7 +53,10 @@ pub(crate) fn suggest(tree: &Tree, node: &Node, most: u32, words: Option<&str>) 
          Do not explore them yourself."
     );
     if !node.children.is_empty() {
-        request += &format!(" Do not repeat these: {}.", names(tree.children(node)));
+        request += &format!(
+            " Do not repeat these: {}.",
+            tree.children(node).map(name).collect::<Vec<_>>().join(", ")
+        );
     }
     with_words(request, "The user's own words:", words)
 }
@@ -64,8 +77,18 @@ pub(crate) fn merge(sources: &[&Node], constraint: Option<&str>, limit: u32) -> 
         "The user asks you to merge the reports of these branches, and no others, into one brief: {}. Say which \
          branch each point comes from, settle or name their disagreements, and keep figures exact. Use the headings \
          that apply: {HEADINGS}. Your reply is stored as the brief, so reply with its Markdown alone, in at most \
-         {limit} characters. Call no tool and start no work.",
+         {limit} characters. Start no work, and call no tool but brainstorm_read.",
         names(sources.iter().copied())
     );
-    with_words(request, "The brief must respect this constraint, in the user's own words:", constraint)
+    with_words(request, BRIEF_RULE, constraint)
+}
+
+pub(crate) fn shorten(length: usize, limit: u32, constraint: Option<&str>) -> String {
+    // Models count characters badly, so the aim is well under the limit.
+    let aim = limit - limit / 4;
+    let request = format!(
+        "That brief has {length} characters, and at most {limit} can be stored. Shorten it to about {aim}, keeping its \
+         decisions and exact figures. Reply with its Markdown alone. Call no tool."
+    );
+    with_words(request, BRIEF_RULE, constraint)
 }

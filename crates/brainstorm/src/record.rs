@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::wire::{Errand, HandoffKind, NodeId};
 
-const FORMAT: u32 = 1;
+/// Version 2 added `Ask::shortens` and `AllowChanges`, and changed nothing else.
+const FORMAT: u32 = 2;
 
 /// One action's changes. They share a line of the log, so a crash keeps all of them or none.
 #[derive(Serialize, Deserialize)]
@@ -63,13 +64,20 @@ pub(crate) enum Change {
         errand: Errand,
         words: Option<String>,
         sources: Vec<NodeId>,
+        /// A merge's second request, after a reply that was too long.
+        #[serde(default)]
+        shortens: bool,
     },
     Lapse {
         node: NodeId,
         cause: Lapse,
     },
-    /// Forgets an errand that came to nothing.
+    /// The person has taken the lead: forgets an errand that came to nothing, or has not begun.
     Dismiss {
+        node: NodeId,
+    },
+    /// The person lets this branch change the shared folder.
+    AllowChanges {
         node: NodeId,
     },
     Plan {
@@ -158,7 +166,7 @@ pub(crate) fn encode(changes: Vec<Change>) -> String {
 /// A malformed record, or one in another format, has no changes.
 pub(crate) fn decode(record: &str) -> Vec<Change> {
     match serde_json::from_str(record) {
-        Ok(Record { v: FORMAT, changes }) => changes,
+        Ok(Record { v: 1..=FORMAT, changes }) => changes,
         _ => Vec::new(),
     }
 }

@@ -7,11 +7,11 @@ use crate::text::say;
 use crate::tree::Node;
 use crate::wire::{NodeId, NodeKind, NodeState, NodeVerb, SessionPresence};
 
-pub(crate) const VERBS: [NodeVerb; 16] = {
+pub(crate) const VERBS: [NodeVerb; 17] = {
     use NodeVerb::*;
     [
-        Send, Enter, Explore, Stop, Suggest, Split, Handoff, Rename, Refresh, Return, Correct, Merge, Plan,
-        Discard, Reopen, Restart,
+        Send, Enter, Explore, Stop, Suggest, Split, Handoff, Rename, Refresh, Return, Correct, Merge,
+        MergeAgain, Plan, Discard, Reopen, Restart,
     ]
 };
 
@@ -38,6 +38,7 @@ pub(crate) enum Obstacle {
     HasHandoff,
     SilentParent,
     NoReport,
+    NoFailedMerge,
     NoConclusion,
     MaxDepth(u32),
     MaxBranches(NodeId, u32),
@@ -62,7 +63,10 @@ impl Member<'_> {
     pub fn check(&self, verb: NodeVerb, node: &Node) -> Check {
         use NodeVerb::*;
         match verb {
-            Stop => return unless(!self.running(node) && self.pending(node).is_none(), Obstacle::Idle),
+            Stop => {
+                let root_runs = node.kind == NodeKind::Root && self.running(node);
+                return unless(!root_runs && !self.at_work(node), Obstacle::Idle);
+            }
             Reopen => return self.can_reopen(node),
             Enter if node.session.is_some() => {}
             _ => self.in_play(node)?,
@@ -81,7 +85,8 @@ impl Member<'_> {
                 unless(presence == Some(SessionPresence::Archived), Obstacle::Archived)
             }
             Explore => {
-                unless(node.woken || node.returned, Obstacle::NotAsleep)?;
+                unless(node.returned || (node.woken && !node.exploring), Obstacle::NotAsleep)?;
+                unless(node.exploring && self.running(node), Obstacle::Busy)?;
                 self.available(node)
             }
             Suggest => self.room(node, FEWEST_SUGGESTED).and_then(|()| self.available(node)),
@@ -99,6 +104,10 @@ impl Member<'_> {
                 self.available(node)
             }
             Merge => unless(node.latest_report().is_none(), Obstacle::NoReport),
+            MergeAgain => {
+                unless(node.merge.is_none(), Obstacle::NoFailedMerge)?;
+                self.available(node)
+            }
             Plan => unless(node.conclusion.is_none(), Obstacle::NoConclusion),
             Restart => {
                 let lost = presence.is_some_and(|presence| presence != SessionPresence::Present);
@@ -244,6 +253,11 @@ impl Obstacle {
                 lang,
                 "{it} has no state or conclusion yet. Explore it or refresh its state first.",
                 "{it}还没有状态或结论。请先探索它，或刷新它的状态。"
+            ),
+            Self::NoFailedMerge => say!(
+                lang,
+                "{it} has no unfinished merge. Choose the branches to merge.",
+                "{it}没有未完成的合并。请选择要合并的分支。"
             ),
             Self::NoConclusion => {
                 say!(

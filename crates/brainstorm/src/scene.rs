@@ -29,14 +29,29 @@ pub struct BrainstormScene {
     pub delegated: bool,
     /// The last one in its log, which in a fork is another session's.
     pub membership: Option<Membership>,
+    /// The root of the tree that is asked about, if that is not the session's latest.
+    pub tree: Option<NodeId>,
+    /// When the person last wrote in the asking session.
+    pub person_wrote: PersonWrote,
     pub lang: Lang,
     pub config: BrainstormConfig,
     /// A session left out counts as present and idle.
     pub sessions: Vec<MemberFacts>,
     /// The errands that this process is carrying out. Any other was cut short by a restart.
     pub underway: Vec<ErrandTicket>,
+    /// Those of them that wait for their turn to explore.
+    pub queued: Vec<ErrandTicket>,
     /// An unused id, for the session that a decision may open.
     pub spare_session: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum PersonWrote {
+    Never,
+    Earlier,
+    ThisTurn,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,6 +61,13 @@ pub struct MemberFacts {
     pub id: String,
     pub presence: SessionPresence,
     pub running: bool,
+    /// It has a background job, a subagent at work or a queued message.
+    pub background: bool,
+    pub in_plan_mode: bool,
+    /// Its last turn ran to its end.
+    pub completed: bool,
+    /// The last thing its model said. Looked up only where it may be shown.
+    pub reply: Option<String>,
     pub tokens: TokensSpent,
     /// Its model has said something, so it has something to hand over.
     pub conversed: bool,
@@ -90,6 +112,10 @@ pub enum BrainstormEvent {
     },
     /// A message from the person entered the session.
     Heard,
+    /// The person renamed the session outside the tree.
+    Retitled(String),
+    /// The person answered the question before the branch's first change with a yes.
+    ChangesAllowed,
     /// A queued errand's turn has come.
     Begin(ErrandTicket),
     Settle {
@@ -113,13 +139,15 @@ pub enum ErrandEnding {
     Failed(String),
 }
 
-/// Why the host could not carry a decision out.
+/// What went amiss as the host carried a decision out.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum HostFault {
     NoGateway,
     NoPlanMode,
+    /// A stop took this message of the person's out of a queue.
+    Unsent(String),
     Failed(String),
 }
 
@@ -135,6 +163,11 @@ impl HostFault {
                 lang,
                 "This brainstorm's agent preset has no Plan mode. Export the conclusion into a session that has.",
                 "这次头脑风暴所用的 Agent 预设没有 Plan 模式。请导出结论，在有 Plan 模式的会话中使用。"
+            ),
+            Self::Unsent(text) => say!(
+                lang,
+                "Stopped before this message of yours was sent:\n{text}",
+                "已停止，你的这条消息没有发出：\n{text}"
             ),
             Self::Failed(why) => say!(
                 lang,
@@ -196,6 +229,8 @@ pub enum BrainstormStep {
         ticket: ErrandTicket,
         text: String,
         summary: String,
+        /// The reply is the result, so it must answer nothing else.
+        alone: bool,
     },
     /// Answers with [`BrainstormEvent::Begin`] once few enough others are running.
     Queue {
@@ -204,7 +239,17 @@ pub enum BrainstormStep {
     Withdraw {
         ticket: ErrandTicket,
     },
+    /// Ends a root's turn. Its jobs and queue are the person's own, and stay.
     Cancel {
         session: String,
+    },
+    /// Ends its turn, jobs and subagents, and empties its queue. Only the person can then start it again.
+    Halt {
+        session: String,
+    },
+    /// Puts a line in its transcript.
+    Tell {
+        session: String,
+        line: String,
     },
 }

@@ -77,3 +77,14 @@ pub(crate) fn clip(text: &str, chars: usize) -> String {
     }
     format!("{}…", head(text, chars.saturating_sub(1)).trim_end())
 }
+
+/// Without the `。` that a Chinese keyboard habitually ends a line with.
+pub(crate) fn without_full_stop(text: &str) -> &str {
+    text.trim_end().trim_end_matches('。')
+}
+
+pub(crate) fn first_sentence(text: &str) -> &str {
+    let text = text.trim_start();
+    let ends = ["\n", "\r", ". ", "? ", "! ", "。", "？", "！"].into_iter().filter_map(|end| text.find(end));
+    text[..ends.min().unwrap_or(text.len())].trim_end().trim_end_matches('.')
+}

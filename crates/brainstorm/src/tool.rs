@@ -97,13 +97,13 @@ struct ReportArguments {
     handoff: String,
 }
 
-fn parse<'a, T: Deserialize<'a>>(arguments: &'a str, shape: &str) -> Result<T, String> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(arguments: &'a str, shape: &str) -> Result<T, String> {
     serde_json::from_str(arguments)
         .map_err(|error| format!("Bad arguments: {}. Send {shape}.", text::clip(&error.to_string(), 200)))
 }
 
 /// Refusals go to the model, and so are English; the transcript's line is in the person's language.
-fn for_model(scene: &BrainstormScene) -> BrainstormScene {
+pub(crate) fn for_model(scene: &BrainstormScene) -> BrainstormScene {
     BrainstormScene { lang: Lang::En, ..scene.clone() }
 }
 
@@ -113,7 +113,7 @@ pub(crate) fn split(ledger: &Ledger, scene: &BrainstormScene, arguments: &str, s
     let decide = |member: &Member| member.add_directions(&directions, said, scene.lang);
     match draft::open_tree(ledger, &english) {
         Some(member) => decide(&member),
-        None => draft::in_new_tree(ledger, &english, "", scene.lang, decide),
+        None => draft::in_new_tree(ledger, &english, "", said, scene.lang, decide),
     }
     .map_err(|why| format!("{why} Nothing was created."))
 }
@@ -221,7 +221,7 @@ impl Member<'_> {
         let returns = kind == HandoffKind::Conclusion;
         let mut draft = Draft::new(self);
         draft.wake(self, node);
-        let repeated = node.handoff(kind).is_some_and(|old| old.text == text) && (node.returned || !returns);
+        let repeated = node.handoff(kind).is_some_and(|old| old.text == text) && node.returned == returns;
         if !repeated || node.asked.is_some() {
             draft.changes.push(Change::Write { node: node.id, kind, text, corrected: false });
         }

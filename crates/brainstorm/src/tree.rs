@@ -1,17 +1,20 @@
 //! The tree, and the questions asked of it. Only [`crate::ledger`] changes it.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::markdown;
 use crate::record::Lapse;
 use crate::text;
-use crate::wire::{Errand, HandoffKind, NodeId, NodeKind, NodeState};
+use crate::wire::{Errand, HandoffKind, MAX_TITLE_CHARS, NodeId, NodeKind, NodeState};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
     pub root_session: String,
     pub ended: bool,
+    /// Its topic is a message in the root's own conversation.
+    pub asked_in_chat: bool,
     /// In order of id, so the root is first and every parent comes before its children.
     pub nodes: Vec<Node>,
 }
@@ -30,15 +33,25 @@ pub(crate) struct Node {
     pub words: Option<Rc<str>>,
     pub sources: Vec<NodeId>,
     pub session: Option<Seat>,
-    pub plan: Option<Seat>,
+    /// The latest last. Earlier ones were opened from an earlier conclusion.
+    pub plans: Vec<Seat>,
     pub woken: bool,
     pub returned: bool,
     pub discarded: bool,
+    /// It was told to explore, and has neither returned nor had a message from the person since.
+    pub exploring: bool,
+    pub may_change_files: bool,
     /// The revision at which `returned` or `discarded` last changed.
     pub shifted: u32,
     pub inherited: Option<Handoff>,
     pub state: Option<Handoff>,
     pub conclusion: Option<Handoff>,
+    /// Its state was written while it was open, and after its conclusion.
+    pub state_is_later: bool,
+    /// The person's texts that its model has since replaced, the oldest first.
+    pub earlier: Vec<(HandoffKind, Handoff)>,
+    /// The last merge asked of it, until that gives a brief.
+    pub merge: Option<Merge>,
     /// The last errand, until it is delivered.
     pub asked: Option<Asked>,
     /// How many errands it has had, which tells one from the next.
@@ -75,7 +88,14 @@ pub(crate) struct Asked {
     pub errand: Errand,
     pub words: Option<String>,
     pub sources: Vec<NodeId>,
+    pub shortens: bool,
     pub lapse: Option<Lapse>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Merge {
+    pub sources: Vec<NodeId>,
+    pub constraint: Option<String>,
 }
 
 impl Node {
@@ -91,14 +111,19 @@ impl Node {
             words: None,
             sources: Vec::new(),
             session: None,
-            plan: None,
+            plans: Vec::new(),
             woken: false,
             returned: false,
             discarded: false,
+            exploring: false,
+            may_change_files: false,
             shifted: 0,
             inherited: None,
             state: None,
             conclusion: None,
+            state_is_later: false,
+            earlier: Vec::new(),
+            merge: None,
             asked: None,
             errands: 0,
         }
@@ -125,20 +150,34 @@ impl Node {
         self.kind == NodeKind::Branch || (self.kind == NodeKind::Brief && kind == HandoffKind::Conclusion)
     }
 
-    /// Where it stands: its conclusion, unless it was reopened and has reported a state since.
+    /// Where it stands: its conclusion, unless it has reported a state since.
     pub fn latest_report(&self) -> Option<(HandoffKind, &Handoff)> {
-        match (&self.state, &self.conclusion) {
-            (Some(state), Some(conclusion)) if !self.returned && state.revision > conclusion.revision => {
-                Some((HandoffKind::State, state))
-            }
-            (_, Some(conclusion)) => Some((HandoffKind::Conclusion, conclusion)),
-            (state, None) => state.as_ref().map(|state| (HandoffKind::State, state)),
-        }
+        let concluded = self.conclusion.is_some() && !self.state_is_later;
+        let kind = if concluded { HandoffKind::Conclusion } else { HandoffKind::State };
+        Some((kind, self.handoff(kind)?))
+    }
+
+    /// The report that its latest one came after.
+    pub fn older_report(&self) -> Option<(HandoffKind, &Handoff)> {
+        let kind = match self.latest_report()?.0 {
+            HandoffKind::State => HandoffKind::Conclusion,
+            _ => HandoffKind::State,
+        };
+        Some((kind, self.handoff(kind)?))
+    }
+
+    /// Its latest plan session began before its conclusion changed, or a later state took that back.
+    pub fn plan_is_outdated(&self) -> bool {
+        let reports = self.conclusion.iter().chain(self.latest_report().map(|(_, report)| report));
+        self.plans
+            .last()
+            .zip(reports.map(|report| report.revision).max())
+            .is_some_and(|(plan, written)| plan.since < written)
     }
 
     pub fn revision(&self) -> u32 {
         let handoffs = [&self.inherited, &self.state, &self.conclusion];
-        handoffs.into_iter().flatten().map(|handoff| handoff.revision).max().unwrap_or(0)
+        handoffs.into_iter().flatten().map(|handoff| handoff.revision).fold(self.shifted, u32::max)
     }
 }
 
@@ -188,12 +227,35 @@ impl Tree {
         self.children(parent).find(|child| child.key == key)
     }
 
+    /// `title`, numbered if another child of `parent` has it.
+    pub fn unused_title(&self, parent: &Node, title: &str, own: Option<NodeId>) -> String {
+        let numbered = |copy: u32| {
+            let suffix = if copy == 1 { String::new() } else { format!(" ({copy})") };
+            text::clip(title, MAX_TITLE_CHARS - suffix.len()) + &suffix
+        };
+        let is_free =
+            |title: &String| self.child_titled(parent, title).is_none_or(|other| Some(other.id) == own);
+        (1..).map(numbered).find(is_free).unwrap_or_default()
+    }
+
+    /// The node, then what it was merged from, however many merges back.
+    pub fn origins<'a>(&'a self, node: &'a Node) -> Vec<&'a Node> {
+        let mut found = vec![node];
+        let mut seen = BTreeSet::from([node.id]);
+        let mut next = 0;
+        while let Some(&merged) = found.get(next) {
+            found.extend(merged.sources.iter().filter(|&&id| seen.insert(id)).filter_map(|&id| self.get(id)));
+            next += 1;
+        }
+        found
+    }
+
     pub fn seated(&self, session: &str) -> Option<&Node> {
         self.nodes.iter().find(|node| node.session_id() == Some(session))
     }
 
     pub fn planned_in(&self, session: &str) -> Option<&Node> {
-        self.nodes.iter().find(|node| node.plan.as_ref().is_some_and(|plan| plan.session == session))
+        self.nodes.iter().find(|node| node.plans.iter().any(|plan| plan.session == session))
     }
 
     pub fn state(&self, node: &Node) -> NodeState {

@@ -8,7 +8,8 @@ use crate::scene::BrainstormScene;
 use crate::text;
 use crate::tree::{Handoff, Node};
 use crate::wire::{
-    Answer, BrainstormView, HandoffView, NodeDetail, NodeId, NodeSession, NodeView, PlanLink, TreeView,
+    Answer, BrainstormView, HandoffView, NodeDetail, NodeId, NodeSession, NodeView, PlanLink, TreeName,
+    TreeView,
 };
 
 const LONGEST_REPLY: usize = 12_000;
@@ -24,28 +25,28 @@ pub fn view(ledger: &Ledger, scene: &BrainstormScene) -> BrainstormView {
             nodes: member.tree.subtree(member.tree.root()).map(|node| member.node_view(node)).collect(),
             sleeping: member.sleeping(),
             max_handoff_chars: scene.config.max_handoff_chars,
+            trees: Member::all(ledger, scene)
+                .map(|member| member.tree.root())
+                .map(|root| TreeName { root: root.id, title: root.title.clone() })
+                .collect(),
         }),
     }
 }
 
-/// `reply` is the last thing the agent said, when one node is asked for.
-pub fn details(
-    ledger: &Ledger,
-    scene: &BrainstormScene,
-    ids: &[NodeId],
-    reply: Option<&str>,
-) -> Answer<Vec<NodeDetail>> {
-    let detail = |node: &Node| NodeDetail {
+pub fn details(ledger: &Ledger, scene: &BrainstormScene, ids: &[NodeId]) -> Answer<Vec<NodeDetail>> {
+    let detail = |member: &Member, node: &Node| NodeDetail {
         id: node.id,
         words: node.words.as_deref().map(str::to_owned),
         sources: node.sources.clone(),
         inherited: node.inherited.as_ref().map(handoff_view),
         state: node.state.as_ref().map(handoff_view),
         conclusion: node.conclusion.as_ref().map(handoff_view),
-        latest_reply: reply.map(|reply| markdown::parse(&text::clip(reply, LONGEST_REPLY))),
+        state_is_later: node.state_is_later && node.conclusion.is_some(),
+        earlier: node.earlier.iter().map(|(kind, handoff)| (*kind, handoff_view(handoff))).collect(),
+        latest_reply: member.reply(node).map(|reply| markdown::parse(&text::clip(reply, LONGEST_REPLY))),
     };
     let found = Member::require(ledger, scene)
-        .and_then(|member| ids.iter().map(|&id| member.get(id).map(detail)).collect());
+        .and_then(|member| ids.iter().map(|&id| member.get(id).map(|node| detail(&member, node))).collect());
     crate::answer(found)
 }
 
@@ -72,16 +73,22 @@ impl Member<'_> {
             problem: self.problem(node),
             gist: opening.map_or("", Handoff::gist).to_owned(),
             revision: node.revision(),
-            plan: node.plan.as_ref().map(|plan| PlanLink {
+            plan: node.plans.last().map(|plan| PlanLink {
                 session: self.session_view(&plan.session),
                 verdict: self.verdict(node).map(str::to_owned),
+                outdated: node.plan_is_outdated(),
+                stage: self.plan_stage(&plan.session),
             }),
             actions: VERBS.into_iter().filter(|&verb| self.check(verb, node).is_ok()).collect(),
         }
     }
 
     pub fn verdict(&self, node: &Node) -> Option<&str> {
-        self.facts(&node.plan.as_ref()?.session)?.verdict.as_deref()
+        self.facts(&node.plans.last()?.session)?.verdict.as_deref()
+    }
+
+    pub fn reply(&self, node: &Node) -> Option<&str> {
+        self.facts_of(node)?.reply.as_deref()
     }
 
     fn session_view(&self, session: &str) -> NodeSession {
@@ -90,6 +97,7 @@ impl Member<'_> {
             id: session.to_owned(),
             presence: self.presence(session),
             running: facts.is_some_and(|facts| facts.running),
+            background: facts.is_some_and(|facts| facts.background),
             tokens: facts.map(|facts| facts.tokens).unwrap_or_default(),
         }
     }

@@ -86,6 +86,9 @@ pub struct BrainstormSeat {
 #[serde(rename_all = "camelCase")]
 pub struct TreeRequest {
     pub session: String,
+    /// The root of an earlier tree. With none, the latest.
+    #[serde(default)]
+    pub tree: Option<NodeId>,
     pub lang: Lang,
 }
 
@@ -108,6 +111,8 @@ pub struct ParsedMarkdown {
 #[serde(rename_all = "camelCase")]
 pub struct DetailRequest {
     pub session: String,
+    #[serde(default)]
+    pub tree: Option<NodeId>,
     pub lang: Lang,
     pub nodes: Vec<NodeId>,
 }
@@ -117,6 +122,8 @@ pub struct DetailRequest {
 #[serde(rename_all = "camelCase")]
 pub struct ActRequest {
     pub session: String,
+    #[serde(default)]
+    pub tree: Option<NodeId>,
     pub lang: Lang,
     pub action: BrainstormAction,
 }
@@ -144,9 +151,19 @@ pub struct TreeView {
     pub ended: bool,
     /// The root first, then depth first, with siblings in the order they were made.
     pub nodes: Vec<NodeView>,
-    /// What Explore all would wake. Say how many, then send them in `Explore`.
+    /// What Explore all would wake, or have explore again. Say how many, then send them in `Explore`.
     pub sleeping: Vec<NodeId>,
     pub max_handoff_chars: u32,
+    /// Every tree that the session has had, the oldest first.
+    pub trees: Vec<TreeName>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TreeName {
+    pub root: NodeId,
+    pub title: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -203,6 +220,8 @@ pub struct NodeSession {
     pub id: String,
     pub presence: SessionPresence,
     pub running: bool,
+    /// It has a background job, a subagent at work or a queued message.
+    pub background: bool,
     pub tokens: TokensSpent,
 }
 
@@ -247,6 +266,22 @@ pub struct PlanLink {
     pub session: NodeSession,
     /// Sol's `PASS`, `FAIL`, `INCOMPLETE` or `BLOCKED`, when it has one.
     pub verdict: Option<String>,
+    /// The node's conclusion changed after the session was opened, so the verdict is about an earlier one.
+    pub outdated: bool,
+    pub stage: PlanStage,
+}
+
+/// How far a plan session that is not running has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum PlanStage {
+    /// Its model has not answered the request.
+    NotStarted,
+    Planning,
+    /// Its last turn failed or was stopped.
+    Interrupted,
+    BuildEnded,
 }
 
 /// Each stands for the [`BrainstormAction`] of the same name, on one node.
@@ -267,6 +302,8 @@ pub enum NodeVerb {
     Correct,
     /// It has a state or a conclusion, so it can be one of a merge's sources.
     Merge,
+    /// The last merge asked of it gave no brief.
+    MergeAgain,
     Plan,
     Discard,
     Reopen,
@@ -313,11 +350,11 @@ pub enum BrainstormAction {
     Enter {
         node: NodeId,
     },
-    /// Wakes these sleeping branches to work in parallel and return.
+    /// Has these branches work in parallel and return: sleeping ones, and those whose exploring came to nothing.
     Explore {
         nodes: Vec<NodeId>,
     },
-    /// Stops one node's turn, or with none, every branch and any exploring still to start.
+    /// Stops all that one node and its plan session are doing. With none, every node but the root.
     Stop {
         node: Option<NodeId>,
     },
@@ -343,6 +380,10 @@ pub enum BrainstormAction {
         nodes: Vec<NodeId>,
         constraint: String,
     },
+    /// Repeats the node's unfinished merge, with its constraint.
+    MergeAgain {
+        node: NodeId,
+    },
     /// Opens a Plan-mode session, [`ActOutcome::session`], from a conclusion or a brief.
     Plan {
         node: NodeId,
@@ -359,7 +400,9 @@ pub enum BrainstormAction {
     Restart {
         node: NodeId,
     },
+    /// Refused while anything is running.
     End,
+    StopAndEnd,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -368,6 +411,8 @@ pub enum BrainstormAction {
 pub struct ActOutcome {
     /// What happened, as a sentence in the request's language.
     pub message: String,
+    /// It is in force but not on disk, which the message says. Keep that in sight.
+    pub unsaved: bool,
     /// The node that `Start` or `Split` made.
     pub node: Option<NodeId>,
     /// The session that `Enter` or `Plan` made ready.
@@ -387,7 +432,11 @@ pub struct NodeDetail {
     pub inherited: Option<HandoffView>,
     pub state: Option<HandoffView>,
     pub conclusion: Option<HandoffView>,
-    /// The last thing its agent said, shortened if very long. Sent only when one node is asked for.
+    /// Its state came after its conclusion, and so says where it stands.
+    pub state_is_later: bool,
+    /// The person's texts that its model has since replaced, the oldest first.
+    pub earlier: Vec<(HandoffKind, HandoffView)>,
+    /// The last thing its agent said, shortened if very long.
     pub latest_reply: Option<Vec<MarkdownNode>>,
 }
 

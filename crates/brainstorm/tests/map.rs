@@ -140,6 +140,7 @@ fn tree(text: &str) -> Vec<NodeView> {
         let parent = path.last().copied();
         path.push(NodeId(id));
         let session = NodeSession {
+            background: false,
             id: String::new(),
             presence: SessionPresence::Present,
             running: line.ends_with('!'),

@@ -61,6 +61,11 @@ const ALLOW_CHANGES: Offer = (
     Phrase("Allow changes", "允许修改"),
     Phrase("For the whole task.", "此任务之后都可以修改。"),
 );
+const ALLOW_BRANCH_CHANGES: Offer = (
+    GateChoice::Always,
+    ALLOW_CHANGES.1,
+    Phrase("In this branch, while you lead it.", "限此分支，且由你主导时。"),
+);
 const KEEP_READ_ONLY: Offer = (
     GateChoice::Refuse,
     Phrase("Keep read-only", "保持只读"),
@@ -101,7 +106,14 @@ pub fn question(
         ),
         Doubt::Effect => (read_only, Phrase("Run this?", "要运行吗？")),
         Doubt::Unconfined => (read_only, Phrase("Run this unconfined?", "要不加隔离地运行吗？")),
-        Doubt::Guess => (
+        Doubt::FirstChange if request.holds(&GateRestriction::SharedFolder) => (
+            Phrase("Branches share your folder", "各分支共用你的文件夹"),
+            Phrase(
+                "This folder is shared with the other branches. Allow changes?",
+                "此文件夹与其他分支共用。要允许修改吗？",
+            ),
+        ),
+        Doubt::FirstChange => (
             Phrase("This task looked read-only", "此任务看起来是只读的"),
             Phrase("Allow changes?", "要允许修改吗？"),
         ),
@@ -154,16 +166,18 @@ impl GateQuestion {
 }
 
 pub(crate) fn offers(request: &GateRequest, doubt: Doubt, finding: &Finding) -> Vec<Offer> {
+    let allow_changes =
+        if request.holds(&GateRestriction::SharedFolder) { ALLOW_BRANCH_CHANGES } else { ALLOW_CHANGES };
     match doubt {
         Doubt::Effect if request.level == ConfinementLevel::FilesOnly => {
             vec![ONCE, FOR_SESSION, FOR_PROJECT, DENY]
         }
         Doubt::Effect => vec![ONCE, FOR_SESSION, DENY],
         Doubt::Unconfined => vec![ONCE, DENY],
-        Doubt::Guess if matches!(finding.effect, CallEffect::Changes | CallEffect::Unreadable) => {
-            vec![ALLOW_CHANGES, KEEP_READ_ONLY]
+        Doubt::FirstChange if matches!(finding.effect, CallEffect::Changes | CallEffect::Unreadable) => {
+            vec![allow_changes, KEEP_READ_ONLY]
         }
-        Doubt::Guess => vec![ALLOW_CHANGES, ONCE, KEEP_READ_ONLY],
+        Doubt::FirstChange => vec![allow_changes, ONCE, KEEP_READ_ONLY],
         Doubt::Risk => vec![ONCE, ALLOW_RISKS, DENY],
     }
 }

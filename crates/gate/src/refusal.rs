@@ -62,7 +62,7 @@ pub(crate) fn unattended(request: &GateRequest, finding: &Finding, doubt: Doubt)
             "This {} call asks to run unconfined, so it was denied. {nobody} Say in your reply what could not be run.",
             request.call.tool,
         ),
-        Doubt::Effect | Doubt::Guess => format!(
+        Doubt::Effect | Doubt::FirstChange => format!(
             "{} {nobody} Use plain reads instead, or say in your reply what you needed; the user \
              can list it under allowCommands or allowTools. {}",
             opening(request, finding),
@@ -82,7 +82,7 @@ pub(crate) fn declined(request: &GateRequest, doubt: Doubt) -> String {
         Doubt::Unconfined => format!(
             "The user did not allow this {tool} call to run unconfined, so it did not run. Carry on without it."
         ),
-        Doubt::Guess => format!(
+        Doubt::FirstChange => format!(
             "The user did not allow changes in this task, so this {tool} call did not run. \
              Describe the change in your reply instead of making it."
         ),
@@ -132,6 +132,7 @@ fn way_out(request: &GateRequest) -> String {
         ),
         GateRestriction::ReadOnly { way_out } => Some(way_out.as_str()),
         GateRestriction::GuessedReadOnly
+        | GateRestriction::SharedFolder
         | GateRestriction::ConfirmRisky
         | GateRestriction::ConfirmRiskyExceptPush
         | GateRestriction::Stopped { .. } => None,
@@ -161,7 +162,7 @@ mod tests {
             assert_eq!(RefusalCause::of(&forbidden(&request, &finding)), Some(*cause));
             for (doubt, cause) in [
                 (Doubt::Effect, *cause),
-                (Doubt::Guess, *cause),
+                (Doubt::FirstChange, *cause),
                 (Doubt::Risk, RefusalCause::NobodyToAsk),
                 (Doubt::Unconfined, RefusalCause::NobodyToAsk),
             ] {

@@ -14,6 +14,8 @@ pub enum GateRestriction {
     /// The task only looks read-only. Checks run, and anything else that is not a read asks
     /// whether changes are wanted. Where nobody can be asked, everything runs.
     GuessedReadOnly,
+    /// Other sessions work in the same folder. As for a guess, but where nobody can be asked, no change runs.
+    SharedFolder,
     /// Everything runs, except that publishing, deploying and destroying ask first.
     ConfirmRisky,
     /// The same, but for a plain push, which the person has asked for.
@@ -27,6 +29,10 @@ impl GateRestriction {
     pub fn is_strict(&self) -> bool {
         matches!(self, Self::Plan | Self::ReadOnly { .. })
     }
+
+    pub fn asks_before_changes(&self) -> bool {
+        matches!(self, Self::GuessedReadOnly | Self::SharedFolder)
+    }
 }
 
 /// What the person decided about a restriction, for the feature that imposed it to record.
@@ -34,9 +40,9 @@ impl GateRestriction {
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum GateRuling {
-    /// The guess was wrong: this task may change things.
+    /// The answer to the question before a first change: this task may change things.
     ChangesAllowed,
-    /// The guess was right: this task stays read-only.
+    /// The other answer: it stays read-only.
     ChangesRefused,
     /// Risky actions need no more confirmation in this task.
     RiskConfirmed,

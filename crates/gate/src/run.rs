@@ -8,7 +8,7 @@ use tiller_workspace::{ConfinementLevel, WorkspaceWrites};
 
 use crate::tools::{ToolKind, kind_of};
 use crate::verdict::{Doubt, Stand};
-use crate::{CallEffect, GateCall, GateConfig, GateRequest, GateRestriction, examine, only_reads};
+use crate::{CallEffect, GateCall, GateConfig, GateRequest, examine, only_reads};
 
 /// How the same command last ended in this session, if it did not succeed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,15 +44,14 @@ pub enum GateRun {
 
 pub fn how_to_run(request: &GateRequest) -> GateRun {
     let GateRequest { call, restrictions, .. } = request;
-    let is_read_only = restrictions.iter().any(GateRestriction::is_strict)
-        || request.holds(&GateRestriction::GuessedReadOnly);
+    let is_read_only = restrictions.iter().any(|held| held.is_strict() || held.asks_before_changes());
     if !is_read_only || !matches!(kind_of(&call.tool), Some(ToolKind::Bash | ToolKind::PowerShell)) {
         return GateRun::Free;
     }
     let (stand, finding) = request.weigh(Lang::En);
     let connected = finding.effect == CallEffect::Reads;
     let is_listed = connected && is_listed(request);
-    let was_let_out = matches!(stand, Stand::Ask(Doubt::Unconfined | Doubt::Guess | Doubt::Risk));
+    let was_let_out = matches!(stand, Stand::Ask(Doubt::Unconfined | Doubt::FirstChange | Doubt::Risk));
     if was_let_out || is_listed || request.level == ConfinementLevel::None {
         let may_escalate = request.earlier == Some(EarlierRun::HostDenied) && stand != Stand::Allow;
         let watched = was_let_out || !connected || (is_listed && !only_reads(&without_scratch(call)));

@@ -49,6 +49,7 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
         Stand::Deny => return refused(refusal::forbidden(request, &finding)),
         Stand::Ask(doubt) => doubt,
     };
+    let is_shared = request.holds(&GateRestriction::SharedFolder);
     let meant = match reply {
         GateReply::Wrote { text } => {
             choice_in(request, text, doubt, &finding).map(|choice| GateReply::Chose { choice })
@@ -57,7 +58,7 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
     };
     let outcome = match meant.as_ref().unwrap_or(reply) {
         GateReply::Chose { choice: GateChoice::Refuse } => GateOutcome {
-            rulings: Vec::from_iter((doubt == Doubt::Guess).then_some(GateRuling::ChangesRefused)),
+            rulings: Vec::from_iter((doubt == Doubt::FirstChange).then_some(GateRuling::ChangesRefused)),
             ..refused(refusal::declined(request, doubt))
         },
         GateReply::Chose { choice: GateChoice::Project } => {
@@ -67,7 +68,7 @@ pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
         GateReply::Wrote { text } if text.trim().is_empty() => refused(refusal::declined(request, doubt)),
         GateReply::Wrote { text } => refused(refusal::answered_in_words(request, text.trim())),
         GateReply::Dismissed => refused(refusal::dismissed(request)),
-        GateReply::Unattended if doubt == Doubt::Guess => GateOutcome::default(),
+        GateReply::Unattended if doubt == Doubt::FirstChange && !is_shared => GateOutcome::default(),
         GateReply::Unattended => refused(refusal::unattended(request, &finding, doubt)),
     };
     GateOutcome { unconfirmed: doubt == Doubt::Risk && outcome.refusal.is_some(), ..outcome }
@@ -97,7 +98,7 @@ fn choice_in(request: &GateRequest, text: &str, doubt: Doubt, finding: &Finding)
     named.map(|((choice, ..), _)| choice).or_else(|| {
         Some(match typed::read(text)? {
             // That question is about the task. The others are about one call.
-            Typed::Yes if doubt == Doubt::Guess => GateChoice::Always,
+            Typed::Yes if doubt == Doubt::FirstChange => GateChoice::Always,
             Typed::Yes | Typed::Once => GateChoice::Once,
             Typed::No => GateChoice::Refuse,
         })
@@ -109,10 +110,12 @@ fn allowed(request: &GateRequest, finding: &Finding, doubt: Doubt, lasting: bool
     match doubt {
         Doubt::Effect => outcome.grant = lasting.then(|| GateGrant::of(request, finding)),
         Doubt::Unconfined => {}
-        Doubt::Guess => outcome.rulings.extend(lasting.then_some(GateRuling::ChangesAllowed)),
+        Doubt::FirstChange => outcome.rulings.extend(lasting.then_some(GateRuling::ChangesAllowed)),
         Doubt::Risk => {
-            // Whoever confirms a deploy has also said that the task is not read-only.
-            let guessed = request.holds(&GateRestriction::GuessedReadOnly);
+            // Whoever confirms a deploy has also said that the task is not read-only, but has not been
+            // told of a shared folder.
+            let guessed = request.holds(&GateRestriction::GuessedReadOnly)
+                && !request.holds(&GateRestriction::SharedFolder);
             outcome.rulings.extend(guessed.then_some(GateRuling::ChangesAllowed));
             outcome.rulings.extend(lasting.then_some(GateRuling::RiskConfirmed));
         }

@@ -66,6 +66,7 @@ const CONVERSATION: &[&str] = &[
     "update_goal",
     "brainstorm_split",
     "brainstorm_report",
+    "brainstorm_read",
     // As `cd` does. What is then run in the new folder is judged.
     "working_directory",
     // An idle shell does nothing; what is typed into it is judged.

@@ -45,8 +45,8 @@ pub enum GateVerdict {
 pub(crate) enum Doubt {
     /// The session is read-only, and the call may or may not change something.
     Effect,
-    /// The task was guessed to be read-only, and the call does not fit the guess.
-    Guess,
+    /// The task was guessed to be read-only, or its folder is shared, and the call may change something.
+    FirstChange,
     /// Confinement stopped the command, and the model asks to run it without.
     Unconfined,
     /// The call is hard to take back.
@@ -105,11 +105,11 @@ impl GateRequest {
             return Stand::Ask(Doubt::Risk);
         }
         match finding.effect {
-            _ if !self.holds(&GateRestriction::GuessedReadOnly) => Stand::Allow,
-            _ if self.wants_out() => Stand::Ask(Doubt::Guess),
+            _ if !self.restrictions.iter().any(GateRestriction::asks_before_changes) => Stand::Allow,
+            _ if self.wants_out() => Stand::Ask(Doubt::FirstChange),
             Reads | Checks => Stand::Allow,
             Unknown if is_confined || granted() => Stand::Allow,
-            Unknown | Changes | Unreadable => Stand::Ask(Doubt::Guess),
+            Unknown | Changes | Unreadable => Stand::Ask(Doubt::FirstChange),
         }
     }
 }
@@ -119,7 +119,7 @@ pub fn judge(request: &GateRequest) -> GateVerdict {
     match stand {
         Stand::Allow => GateVerdict::Allow,
         Stand::Deny => GateVerdict::Deny { reason: refusal::forbidden(request, &finding) },
-        // A guess is about the whole task, so the person is asked even on a child's behalf.
+        // A first change is about the whole task, so the person is asked even on a child's behalf.
         Stand::Ask(doubt @ (Doubt::Effect | Doubt::Unconfined | Doubt::Risk)) if request.delegated => {
             GateVerdict::Deny { reason: refusal::unattended(request, &finding, doubt) }
         }

@@ -395,3 +395,13 @@ fn check_starts_with_the_verdict_in_both_languages() {
         }
     }
 }
+
+#[test]
+fn a_shared_folder_asks_before_a_change_and_allows_none_unasked() {
+    let request = under(&[GuessedReadOnly, GateRestriction::SharedFolder], tool("write"));
+    assert!(question(&request, "{}", None, Lang::En).unwrap().question.contains("shared"));
+    assert!(settle(&request, &GateReply::Unattended).refusal.is_some());
+    assert_eq!(word(&under(&[GateRestriction::SharedFolder], bash("ls"))), "allow");
+    let risky = under(&[GuessedReadOnly, GateRestriction::SharedFolder, ConfirmRisky], bash("npm publish"));
+    assert_eq!(settle(&risky, &GateReply::Wrote { text: "yes".into() }).rulings, []);
+}

@@ -1,16 +1,17 @@
 // Every change to a tree: the core decides, and the steps it gives are carried out here.
 
-import type { BrainstormAnswer, BrainstormEvent, BrainstormStep, Lang } from '../../generated/core.js'
+import type { BrainstormAnswer, BrainstormEvent, BrainstormStep, Lang, NodeId } from '../../generated/core.js'
 import { setTitle, unarchive } from '../host/branches.ts'
-import { writeRecord } from '../host/commands.ts'
-import { resumeAgent } from '../host/gateway.ts'
+import { flush, tellPerson, Unsaved, writeRecord } from '../host/commands.ts'
+import { loadAgent, resumeAgent } from '../host/gateway.ts'
+import { halt } from '../host/halt.ts'
 import { notice } from '../host/messages.ts'
 import { personMessage, runEmptyTurn, startTurn, stopTurn } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
 import { RECORD_COMMAND } from './logs.ts'
 import { openMember, Refusal } from './members.ts'
-import { type Brainstorm, Place } from './place.ts'
+import { type Brainstorm, Place, type SurveyScope } from './place.ts'
 
 // By root. It outlives the row, so that a reload in mid-change cannot let two changes overlap.
 const lastChange = new Map<string, Promise<unknown>>()
@@ -24,8 +25,10 @@ function inTurn<T>(root: string, change: () => Promise<T>): Promise<T> {
 }
 
 /** What a model or a turn's end sets off depends on no other session, so none is looked up. */
-function needsSurvey(event: BrainstormEvent): boolean {
-  return typeof event === 'object' && ('act' in event || 'command' in event || 'begin' in event)
+function surveyFor(event: BrainstormEvent): SurveyScope | undefined {
+  if (typeof event !== 'object') return undefined
+  if ('command' in event) return { everyTree: true, replies: true }
+  return 'act' in event || 'begin' in event ? {} : undefined
 }
 
 export function fault(error: unknown, lang: Lang): { refused: string } {
@@ -38,12 +41,13 @@ export function fault(error: unknown, lang: Lang): { refused: string } {
   }
 }
 
-/** Resolves once everything that the answer reports is on disk. A failure is a refusal. */
+/** Resolves once everything that the answer reports is on disk, or the answer says that it is not. A failure is a refusal. */
 export async function change(
   app: Brainstorm,
   session: string,
   event: BrainstormEvent,
   lang: Lang = app.row.lang,
+  tree?: NodeId,
 ): Promise<BrainstormAnswer> {
   try {
     const unstored: Promise<void>[] = []
@@ -51,17 +55,22 @@ export async function change(
     while (!answer) {
       const { root } = await Place.of(app, session, lang)
       answer = await inTurn(root, async () => {
-        const place = await Place.of(app, session, lang)
+        const place = await Place.of(app, session, lang, tree)
         // The session started a tree of its own while this change waited.
         if (place.root !== root) return undefined
-        if (needsSurvey(event)) await place.survey()
+        const wanted = surveyFor(event)
+        if (wanted) await place.survey(wanted)
         const decided = place.ask((c, scene) => c.brainstormDecide(scene, event))
         if ('done' in decided) unstored.push(...(await carryOut(app, root, decided.done.steps, lang)))
         return decided
       })
     }
     // Outside the root's turn, so that other changes need not wait for a step to begin.
-    await Promise.all(unstored)
+    const unsaved = (await Promise.allSettled(unstored)).find((saved) => saved.status === 'rejected')
+    if (unsaved && 'done' in answer) {
+      answer.done.outcome.message += ` ${core((c) => c.unsavedText(messageOf(unsaved.reason), lang))}`
+      answer.done.outcome.unsaved = true
+    }
     return answer
   } catch (error) {
     return fault(error, lang)
@@ -78,14 +87,23 @@ async function carryOut(
   // Loading a session is what is likeliest to fail, so it comes before anything is stored.
   const opened = steps.find((step) => step.do === 'open')?.session
   for (const step of steps) {
-    if ('session' in step && step.session !== opened) await resumeAgent(app.scope, step.session)
+    const isNeeded = 'session' in step && step.session !== opened && step.do !== 'halt' && step.do !== 'tell'
+    if (isNeeded) await resumeAgent(app.scope, step.session)
   }
   // Underway before its record is stored, or a view would take it for one that a crash cut short.
   const tickets = steps.flatMap((step) => (step.do === 'ask' || step.do === 'queue' ? [step.ticket] : []))
   for (const ticket of tickets) app.errands.expect(root, ticket)
   const unstored: Promise<void>[] = []
   try {
-    for (const step of steps) await take(app, root, step, lang, unstored)
+    for (const step of steps) {
+      await take(app, root, step, lang, unstored).catch((error) => {
+        // What could not be saved is in force all the same, so what follows from it must be done too.
+        if (!(error instanceof Unsaved) || step.do === 'open') throw error
+        const rejected = Promise.reject(error)
+        rejected.catch(() => {})
+        unstored.push(rejected)
+      })
+    }
     return unstored
   } catch (error) {
     for (const ticket of tickets) app.errands.fail(root, ticket, messageOf(error))
@@ -104,8 +122,16 @@ async function take(
   if (step.do === 'open') return openMember(app, step, lang)
   if (step.do === 'queue') return errands.queue(root, step.ticket)
   if (step.do === 'withdraw') return errands.withdraw(root, step.ticket)
+  if (step.do === 'halt') return haltMember(app, step.session, lang)
+  if (step.do === 'tell') {
+    const listener = await loadAgent(scope, step.session)
+    return listener && tellPerson(scope, listener, step.line)
+  }
   const agent = await resumeAgent(scope, step.session)
-  if (step.do === 'say' || step.do === 'ask') await unarchive(scope, agent)
+  if (step.do === 'say' || step.do === 'ask') {
+    app.halted.delete(agent)
+    await unarchive(scope, agent)
+  }
   switch (step.do) {
     case 'record':
       return writeRecord(scope, agent, { name: RECORD_COMMAND, args: step.record, line: step.line })
@@ -114,17 +140,25 @@ async function take(
       if (step.do === 'claim' && app.logs.of(agent.session).hadTurn) return
       setTitle(scope, agent, step.title)
       if (step.do === 'claim') await runEmptyTurn(scope, agent)
-      await scope.sessions.flush(agent.session)
-      return
+      return flush(scope, agent.session)
     case 'say':
       unstored.push(startTurn(scope, agent, personMessage(step.text)).stored)
       return
     case 'ask': {
-      const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary))
+      const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary), step.alone)
       unstored.push(turn.stored)
       return errands.follow(root, step.ticket, turn)
     }
     case 'cancel':
       return stopTurn(agent)
   }
+}
+
+/** A session that is not loaded is doing nothing. */
+async function haltMember({ scope, halted }: Brainstorm, session: string, lang: Lang): Promise<void> {
+  const agent = scope.agents.get(session)
+  if (!agent) return
+  halted.add(agent)
+  const lines = halt(scope, agent).map((unsent) => core((c) => c.brainstormFault({ unsent }, lang)))
+  await Promise.all(lines.map((line) => tellPerson(scope, agent, line)))
 }

@@ -1,20 +1,26 @@
 // Handoffs enter a conversation only as a step begins, so never inside a tool exchange, and they wake nobody.
 
+import type { BrainstormNotice, ReaderContext } from '../../generated/core.js'
+import { contextOf } from '../host/context-window.ts'
 import { receiptOf } from '../host/digest.ts'
-import { followLogs } from '../host/log-events.ts'
 import { isFromPerson, notice } from '../host/messages.ts'
 import type { Agent, Message } from '../host/session.ts'
-import { change, fault } from './changes.ts'
+import { fault } from './changes.ts'
 import { type Brainstorm, Place } from './place.ts'
 
-async function noticeFor(app: Brainstorm, { session }: Agent): Promise<Message[]> {
+async function noticeFor(app: Brainstorm, agent: Agent, entering: Message[]): Promise<Message[]> {
+  const { session } = agent
   if (!app.logs.ownMembership(session)) return []
   const place = await Place.of(app, session.id, app.row.lang)
+  place.personIsWriting = entering.some(isFromPerson)
   const receipts = {
     visible: session.deriveMessages().flatMap(receiptOf),
     logged: app.logs.of(session).receipts,
   }
-  const due = place.ask((c, scene) => c.brainstormNotice(scene, receipts))
+  const dueIn = (reader: ReaderContext): BrainstormNotice | undefined =>
+    place.ask((c, scene) => c.brainstormNotice(scene, receipts, reader))
+  // Most steps have nothing due, and measuring the context costs more than finding that out.
+  const due = dueIn({ window: 0, used: 0 }) && dueIn(await contextOf(app.scope, agent))
   return due ? [notice(session, due.text, due.summary)] : []
 }
 
@@ -31,7 +37,7 @@ export function deliverHandoffs(app: Brainstorm): void {
       // A first step without messages calls no model, and a notice must not make it.
       if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
       try {
-        const due = await noticeFor(app, agent)
+        const due = await noticeFor(app, agent, decision.messages)
         if (due.length === 0) return decision
         failure = undefined
         return { ...decision, messages: [...due, ...decision.messages] }
@@ -43,10 +49,4 @@ export function deliverHandoffs(app: Brainstorm): void {
     },
     { prepend: true },
   )
-
-  followLogs(scope, (session, { type, data }) => {
-    if (type === 'user/message' && isFromPerson(data as Message) && app.logs.ownMembership(session)) {
-      void change(app, session.id, 'heard')
-    }
-  })
 }

@@ -25,6 +25,10 @@ export class Errands {
     return this.all(root).map(({ ticket }) => ticket)
   }
 
+  queued(root: string): ErrandTicket[] {
+    return this.all(root).flatMap(({ ticket, exploring, turn }) => (exploring && !turn ? ticket : []))
+  }
+
   expect(root: string, ticket: ErrandTicket): Errand {
     const errands = this.byRoot.get(root) ?? new Map<string, Errand>()
     const errand = errands.get(keyOf(ticket)) ?? { ticket }

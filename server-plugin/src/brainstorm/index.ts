@@ -12,11 +12,13 @@ import { dropQueuedRequests } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
 import { change, fault } from './changes.ts'
+import { enforceConduct } from './conduct.ts'
 import { deliverHandoffs } from './delivery.ts'
 import { Errands } from './errands.ts'
 import { Logs } from './logs.ts'
 import { markProjection } from './mark.ts'
 import { restoreModels } from './members.ts'
+import { followPerson } from './person.ts'
 import { type Brainstorm, Place } from './place.ts'
 import { offerTools } from './tools.ts'
 
@@ -30,7 +32,7 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
   row.needs(['agents', 'commands', 'sessions', 'tools'], (scope) => {
     requireRecords(scope)
     const errands = new Errands((root, event) => change(app, root, event))
-    const app: Brainstorm = { row, scope, errands, logs: new Logs(scope) }
+    const app: Brainstorm = { row, scope, errands, logs: new Logs(scope), halted: new WeakSet() }
     scope.effect(() => () => errands.dispose())
     scope.on('agent/created', ({ agent }) => {
       try {
@@ -42,6 +44,9 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
     })
     offerTools(app)
     deliverHandoffs(app)
+    // After delivery, so that it is asked first whether a step begins at all.
+    enforceConduct(app)
+    followPerson(app)
     restoreModels(app)
     answerCommand(app)
     answerView(app)
@@ -81,7 +86,7 @@ function answerView(app: Brainstorm): void {
     read: (place: Place, request: Request) => Promise<unknown>,
   ): void =>
     serve(endpoint, async (request: Request) => {
-      const place = await Place.of(app, request.session, request.lang)
+      const place = await Place.of(app, request.session, request.lang, request.tree ?? undefined)
       const shown = await read(place, request)
       // A record is folded before it is on disk, and a crash must not take back what a view has shown.
       const root = scope.sessions.get(place.root)
@@ -91,19 +96,17 @@ function answerView(app: Brainstorm): void {
     })
 
   show('tree', async (place) => ({ done: (await place.survey()).ask((c, scene) => c.brainstormView(scene)) }))
-  show('export', async (place) => (await place.survey()).ask((c, scene) => c.brainstormExport(scene)))
-  show('detail', async (place, { nodes }: DetailRequest) => {
-    const only = nodes.length === 1 ? nodes[0] : undefined
-    const speaker = place.members().find(({ node, role }) => node === only && role !== 'plan')
-    // A session that cannot be read shows as missing in the tree, and still has its handoffs.
-    const digest = speaker && (await app.logs.read(speaker.session).catch(() => undefined))
-    return place.ask((c, scene) => c.brainstormDetails(scene, nodes, digest?.reply))
-  })
+  show('export', async (place) =>
+    (await place.survey({ replies: true })).ask((c, scene) => c.brainstormExport(scene)),
+  )
+  show('detail', async (place, { nodes }: DetailRequest) =>
+    (await place.survey({ replies: true, nodes })).ask((c, scene) => c.brainstormDetails(scene, nodes)),
+  )
   row.rpc(scope, 'brainstorm/markdown', (request: MarkdownRequest) =>
     core((c) => c.brainstormMarkdown(request)),
   )
-  serve('act', async ({ session, lang, action }: ActRequest) => {
-    const answer = await change(app, session, { act: action }, lang)
+  serve('act', async ({ session, lang, tree, action }: ActRequest) => {
+    const answer = await change(app, session, { act: action }, lang, tree ?? undefined)
     return 'done' in answer ? { done: answer.done.outcome } : answer
   })
 }

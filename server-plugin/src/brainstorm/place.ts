@@ -6,13 +6,15 @@ import type {
   BrainstormScene,
   Lang,
   MemberFacts,
-  MemberSession,
   Membership,
+  NodeId,
 } from '../../generated/core.js'
 import { archivedSessions } from '../host/branches.ts'
 import type { Scope } from '../host/context.ts'
 import type { Digest } from '../host/digest.ts'
+import { hasBackgroundWork } from '../host/halt.ts'
 import { isSubagent } from '../host/lineage.ts'
+import type { Agent, Session } from '../host/session.ts'
 import { type Core, core } from '../runtime/core.ts'
 import { hub, messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
@@ -24,6 +26,17 @@ export interface Brainstorm {
   scope: Scope<'agents' | 'commands' | 'sessions' | 'tools'>
   logs: Logs
   errands: Errands
+  /** The sessions that were stopped, until the person has them go on. */
+  halted: WeakSet<Agent>
+}
+
+export interface SurveyScope {
+  /** A command can read any of the session's trees. */
+  everyTree?: boolean
+  /** Replies are long, so they are looked up only where they may be shown. */
+  replies?: boolean
+  /** These nodes alone. */
+  nodes?: readonly NodeId[]
 }
 
 export class Place {
@@ -31,21 +44,32 @@ export class Place {
   readonly root: string
   private records: readonly string[] = []
   private facts: MemberFacts[] = []
+  /** For a step that is about to bring a message from the person. */
+  personIsWriting = false
 
   private constructor(
     private readonly app: Brainstorm,
     private readonly session: string,
     private readonly membership: Membership | undefined,
     private readonly lang: Lang,
+    private readonly tree?: NodeId,
   ) {
     this.root = membership?.session === session ? membership.root : session
   }
 
-  static async of(app: Brainstorm, session: string, lang: Lang): Promise<Place> {
+  static async of(app: Brainstorm, session: string, lang: Lang, tree?: NodeId): Promise<Place> {
     const own = await app.logs.read(session)
-    const place = new Place(app, session, own && app.logs.membership(own), lang)
+    const place = new Place(app, session, own && app.logs.membership(own), lang, tree)
     const root = place.root === session ? own : await app.logs.read(place.root)
     place.records = root?.records ?? []
+    return place
+  }
+
+  /** Without waiting. If the root is not loaded, its records are those that `earlier` read. */
+  static ofLoaded(app: Brainstorm, session: Session, earlier: Place | undefined): Place {
+    const place = new Place(app, session.id, app.logs.ownMembership(session), app.row.lang)
+    const root = app.scope.sessions.get(place.root)
+    place.records = root ? app.logs.of(root).records : (earlier?.records ?? [])
     return place
   }
 
@@ -58,10 +82,13 @@ export class Place {
       session,
       delegated: loaded !== undefined && isSubagent(loaded),
       membership,
+      tree: this.tree,
+      personWrote: this.personIsWriting ? 'thisTurn' : loaded ? app.logs.of(loaded).personWrote : 'never',
       lang,
       config: app.row.config,
       sessions: this.facts.map((facts) => ({ ...facts, running: running(facts.id) })),
       underway: app.errands.underway(root),
+      queued: app.errands.queued(root),
       spareSession: `session-${randomUUID()}`,
     }
     return core((c) => {
@@ -70,18 +97,17 @@ export class Place {
     })
   }
 
-  members(): MemberSession[] {
-    return this.ask((c, scene) => c.brainstormSessions(scene))
-  }
-
   /** Looks up the tree's sessions. Until then each counts as present and idle. */
-  async survey(): Promise<this> {
+  async survey({ everyTree = false, replies = false, nodes }: SurveyScope = {}): Promise<this> {
     const archived = archivedSessions(this.app.scope)
-    const members = [{ session: this.session, role: 'root' }, ...this.members()]
+    const all = this.ask((c, scene) => c.brainstormSessions(scene, everyTree))
+    const members = nodes
+      ? all.filter(({ node, role }) => nodes.includes(node) && role !== 'plan')
+      : [{ session: this.session, role: 'root' }, ...all]
     const facts: MemberFacts[] = []
     // One at a time: reading an unloaded session holds its whole log in memory.
     for (const [id, role] of new Map(members.map(({ session, role }) => [session, role]))) {
-      const found = await this.factsOf(id)
+      const found = await this.factsOf(id, replies)
       if (found.presence === 'present' && archived.has(id)) found.presence = 'archived'
       if (found.presence !== 'missing' && role === 'plan') {
         // Sol reports its own failures, and the tree is still worth showing without a verdict.
@@ -93,7 +119,7 @@ export class Place {
     return this
   }
 
-  private async factsOf(id: string): Promise<MemberFacts> {
+  private async factsOf(id: string, withReply: boolean): Promise<MemberFacts> {
     let digest: Digest | undefined
     let unreadable: string | undefined
     try {
@@ -101,10 +127,15 @@ export class Place {
     } catch (error) {
       unreadable = messageOf(error)
     }
+    const agent = this.app.scope.agents.get(id)
     return {
       id,
       presence: digest ? 'present' : 'missing',
       running: false,
+      background: agent !== undefined && hasBackgroundWork(this.app.scope, agent),
+      inPlanMode: digest?.inPlanMode ?? false,
+      completed: digest?.completed ?? false,
+      reply: withReply ? digest?.reply : undefined,
       tokens: digest?.tokens ?? { fresh: 0, cached: 0 },
       conversed: digest?.conversed ?? false,
       leads: digest !== undefined && this.app.logs.membership(digest)?.root === id,

@@ -1,13 +1,14 @@
-// The split tool for every agent, and the report tool for branches.
+// The split tool for every agent, the read tool for members, and the report tool for branches.
 
-import type { BrainstormEvent, BrainstormTool } from '../../generated/core.js'
+import type { BrainstormEvent, BrainstormTool, MemberRole } from '../../generated/core.js'
 import { registerFor } from '../host/branches.ts'
+import { contextOf } from '../host/context-window.ts'
 import { followLogs } from '../host/log-events.ts'
 import type { Agent } from '../host/session.ts'
-import type { ToolDefinition } from '../host/tools.ts'
+import type { ToolDefinition, ToolExecution } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
 import { change } from './changes.ts'
-import type { Brainstorm } from './place.ts'
+import { type Brainstorm, Place } from './place.ts'
 
 /** Half a surrogate pair would be written as an escape that Rust's JSON reader refuses. */
 function jsonOf(args: unknown): string {
@@ -17,9 +18,8 @@ function jsonOf(args: unknown): string {
 }
 
 function define(
-  app: Brainstorm,
   { name, description, parameters }: BrainstormTool,
-  eventOf: (args: string, agent: Agent) => BrainstormEvent,
+  run: (args: string, agent: Agent, exec: ToolExecution) => Promise<string>,
 ): ToolDefinition<string> {
   return {
     name,
@@ -28,35 +28,64 @@ function define(
     output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
     async execute(args, exec) {
       if (!exec.agent) throw new Error(`${name} needs a session`)
-      const answer = await change(app, exec.agent.id, eventOf(jsonOf(args), exec.agent))
-      if ('refused' in answer) throw new Error(answer.refused)
-      if (answer.done.endsTurn) exec.concludeTurn()
-      return answer.done.outcome.message
+      return run(jsonOf(args), exec.agent, exec)
     },
   }
 }
 
+function done<T>(answer: { done: T } | { refused: string }): T {
+  if ('refused' in answer) throw new Error(answer.refused)
+  return answer.done
+}
+
 export function offerTools(app: Brainstorm): void {
   const { scope, logs } = app
-  const [splitTool, reportTool] = core((c) => [c.brainstormSplitTool(), c.brainstormReportTool()] as const)
-  const report = define(app, reportTool, (args) => ({ report: { arguments: args } }))
-  scope.tools.register(
-    define(app, splitTool, (args, { session }) => ({
+  const changing = (
+    tool: BrainstormTool,
+    eventOf: (args: string, agent: Agent) => BrainstormEvent,
+  ): ToolDefinition<string> =>
+    define(tool, async (args, agent, exec) => {
+      const { endsTurn, outcome } = done(await change(app, agent.id, eventOf(args, agent)))
+      if (endsTurn) exec.concludeTurn()
+      return outcome.message
+    })
+  const split = changing(
+    core((c) => c.brainstormSplitTool()),
+    (args, { session }) => ({
       split: { arguments: args, said: logs.of(session).said },
-    })),
+    }),
   )
+  const report = changing(
+    core((c) => c.brainstormReportTool()),
+    (args) => ({ report: { arguments: args } }),
+  )
+  const read = define(
+    core((c) => c.brainstormReadTool()),
+    async (args, agent) => {
+      const [place, reader] = await Promise.all([Place.of(app, agent.id, 'en'), contextOf(scope, agent)])
+      return done(place.ask((c, scene) => c.brainstormRead(scene, args, reader)))
+    },
+  )
+  const byRole: Record<MemberRole, ToolDefinition<string>[]> = {
+    root: [read],
+    plan: [read],
+    branch: [read, report],
+  }
+  scope.tools.register(split)
 
   // An agent's own tools outlive this row, so they are taken back by hand.
-  const offered = new Map<Agent, () => unknown>()
+  const offered = new Map<Agent, { role: MemberRole; undo: (() => unknown)[] }>()
   const takeBack = (agent: Agent): void => {
-    offered.get(agent)?.()
+    for (const undo of offered.get(agent)?.undo ?? []) undo()
     offered.delete(agent)
   }
   const review = (agent: Agent | undefined): void => {
     if (!agent) return
     try {
-      if (logs.ownMembership(agent.session)?.role !== 'branch') takeBack(agent)
-      else if (!offered.has(agent)) offered.set(agent, registerFor(agent, report))
+      const role = logs.ownMembership(agent.session)?.role
+      if (role === offered.get(agent)?.role) return
+      takeBack(agent)
+      if (role) offered.set(agent, { role, undo: byRole[role].map((tool) => registerFor(agent, tool)) })
     } catch (error) {
       // A throw from `agent/created` would keep the session from opening.
       scope.logger.warn(error)
@@ -66,7 +95,8 @@ export function offerTools(app: Brainstorm): void {
   scope.on('agent/created', ({ agent }) => review(agent))
   scope.on('agent/disposed', ({ agent }) => void offered.delete(agent))
   followLogs(scope, (session, { type }) => {
-    if (type === 'turn/start') review(scope.agents.get(session.id))
+    // A tree can begin in the middle of a turn.
+    if (type === 'turn/start' || type === 'command/done') review(scope.agents.get(session.id))
   })
   scope.effect(() => () => [...offered.keys()].forEach(takeBack))
 }

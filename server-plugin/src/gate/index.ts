@@ -18,6 +18,8 @@ export interface RestrictionSource {
    * agent that it works for, so it must be cheap. If it throws, the session counts as read-only.
    */
   restrictions(agent: Agent): readonly GateRestriction[]
+  /** The sessions whose grants hold for this agent too. */
+  grantsFrom?(agent: Agent): readonly Agent[]
   /** The person's decision about a restriction that `agent` is held to. The call waits for this. */
   ruled?(agent: Agent, ruling: GateRuling): void | Promise<void>
   /** A risky call was refused for want of the person's confirmation. */

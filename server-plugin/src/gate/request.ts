@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type {
   GateCall,
   GateConfig,
+  GateGrant,
   GateRequest,
   GateRestriction,
   GateVerdict,
@@ -54,10 +55,23 @@ function restrictionsOn(scope: Scope, agent: Agent): GateRestriction[] {
 }
 
 const holdsToReading = ({ kind }: GateRestriction): boolean =>
-  kind === 'plan' || kind === 'readOnly' || kind === 'guessedReadOnly'
+  kind === 'plan' || kind === 'readOnly' || kind === 'guessedReadOnly' || kind === 'sharedFolder'
 
 export const isReadOnly = (scope: Scope, agent: Agent): boolean =>
   restrictionsOn(scope, agent).some(holdsToReading)
+
+/** Whether another source than `asker` refuses the agent's changes, for a cause other than Plan. */
+export const isBanned = (scope: Scope, agent: Agent, asker: RestrictionSource): boolean =>
+  [...sources].some(
+    (source) =>
+      source !== asker && restrictionsBy(scope, source, agent).some(({ kind }) => kind === 'readOnly'),
+  )
+
+function sessionGrants(scope: Scope, agent: Agent): GateGrant[] {
+  const root = rootOf(scope, agent)
+  const holders = [root, ...[...sources].flatMap((source) => source.grantsFrom?.(root) ?? [])]
+  return holders.flatMap(({ session }) => grantsOf(session))
+}
 
 /** Finds out what judging the call takes time to know. Says whether its session is read-only. */
 export async function prepareToJudge(scope: Scope, exec: ToolExecution): Promise<boolean> {
@@ -92,7 +106,7 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
     ...(restrictions.some(holdsToReading) ? confinedRequest(agent, call, exec) : { call }),
     restrictions,
     config: gateConfig(),
-    grants: [...grantsOf(rootOf(scope, agent).session), ...forProject],
+    grants: [...sessionGrants(scope, agent), ...forProject],
     delegated: isSubagent(agent.session),
   }
   const earlier = judgements.get(exec)

@@ -2,7 +2,7 @@
 
 import type { Context, Scope } from './context.ts'
 import { callGateway, resumeAgent } from './gateway.ts'
-import { type Agent, eventsOf, type Session } from './session.ts'
+import { type Agent, eventsOf, type Session, type SessionEvent } from './session.ts'
 import type { ToolDefinition } from './tools.ts'
 
 interface Workspace {
@@ -77,6 +77,21 @@ export async function unarchive(ctx: Context, agent: Agent): Promise<void> {
   if (archivedSessions(ctx).has(agent.id)) await ctx.get('workspaceRegistry')?.unarchiveSession?.(agent.id)
 }
 
+/** The host may cut a title, which must not be taken for the person's renaming. */
+let settingTitle = false
+
 export function setTitle(ctx: Context, agent: Agent, title: string): void {
-  ctx.get('sessionTitle')?.rename(agent.session, title)
+  settingTitle = true
+  try {
+    ctx.get('sessionTitle')?.rename(agent.session, title)
+  } finally {
+    settingTitle = false
+  }
+}
+
+/** The new title, for an event that is being logged because the person renamed the session. */
+export function typedTitle({ type, data }: SessionEvent): string | undefined {
+  if (type !== 'session/title' || settingTitle) return undefined
+  const { title, source } = data as { title: string; source: { kind: string } }
+  return source.kind === 'user' ? title : undefined
 }

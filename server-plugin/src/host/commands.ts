@@ -66,6 +66,9 @@ export function requireRecords({ commands, sessions }: Pick<Services, 'commands'
   requireMethods('sessions', sessions, ['flush'])
 }
 
+/** A record is in the session, and so in force, but the host could not write its log. */
+export class Unsaved extends Error {}
+
 /**
  * Appends a record to the agent's log as a stock command run, and resolves once it is on disk.
  * The command exists only for this tick, so nobody can list it or type it.
@@ -83,7 +86,13 @@ export async function writeRecord(
   const written = scope.commands.execute(agent, `/${name} ${args}`, ...rest)
   unregister()
   if ((await written)?.result.kind !== 'success') throw new Error(`DSH did not accept the ${name} record`)
-  await scope.sessions.flush(agent.session)
+  await flush(scope, agent.session)
+}
+
+export async function flush({ sessions }: Pick<Services, 'sessions'>, session: Session): Promise<void> {
+  await sessions.flush(session).catch((cause) => {
+    throw new Unsaved(cause instanceof Error ? cause.message : String(cause), { cause })
+  })
 }
 
 /** Puts a line in the transcript, which the model does not see. */

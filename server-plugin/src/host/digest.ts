@@ -1,5 +1,6 @@
 // What Brainstorm needs to know of one session's log.
 
+import type { PersonWrote } from '../../generated/core.js'
 import type { CommandDone, CommandRun } from './commands.ts'
 import { isFromPerson, isOurs, textOf } from './messages.ts'
 import type { Message, SessionEvent } from './session.ts'
@@ -19,6 +20,10 @@ export class Digest {
   conversed = false
   /** What the person has said in the latest turn. */
   said = ''
+  personWrote: PersonWrote = 'never'
+  inPlanMode = false
+  /** The latest turn ran to its end. */
+  completed = false
   reply: string | undefined
   failure: string | undefined
   private readonly unsettled = new Map<string, string>()
@@ -40,8 +45,19 @@ export class Digest {
     else if (type === 'command/done') this.commandSettled(data as CommandDone)
     else if (type === 'user/message') this.heard(data as Message)
     else if (type === 'assistant/message') this.replied(data as AssistantStep)
-    else if (type === 'turn/end') this.failure = (data as TurnEnd).reason.error?.message
-    else if (type === 'turn/start') Object.assign(this, { hadTurn: true, said: '', failure: undefined })
+    else if (type === 'plan/mode') this.inPlanMode = (data as { active: boolean }).active
+    else if (type === 'turn/end') this.turnEnded(data as TurnEnd)
+    else if (type === 'turn/start') this.turnStarted()
+  }
+
+  private turnStarted(): void {
+    Object.assign(this, { hadTurn: true, said: '', failure: undefined, completed: false })
+    if (this.personWrote === 'thisTurn') this.personWrote = 'earlier'
+  }
+
+  private turnEnded({ reason }: TurnEnd): void {
+    this.failure = reason.error?.message
+    this.completed = reason.kind === 'completed'
   }
 
   private commandRan({ commandId, name, args = '' }: CommandRun): void {
@@ -55,7 +71,10 @@ export class Digest {
   }
 
   private heard(message: Message): void {
-    if (isFromPerson(message)) this.said += `${textOf(message.content)}\n\n`
+    if (isFromPerson(message)) {
+      this.said += `${textOf(message.content)}\n\n`
+      this.personWrote = 'thisTurn'
+    }
     this.receipts.push(...receiptOf(message))
   }
 

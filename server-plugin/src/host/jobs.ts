@@ -8,6 +8,9 @@ interface Job {
   kind: string
   label: string
   status: string
+  /** The owner's session: `ownerSession` on 0.1. A job without one is listed for everybody. */
+  owner?: string
+  ownerSession?: string
 }
 
 /** 0.1 knows a caller by its agent, and 0.2 by its id. */
@@ -40,9 +43,26 @@ export function runningCommands(ctx: Context, agent: Agent): Job[] {
   return all.filter(({ kind, status }) => status === 'running' && (kind === 'bash' || kind === 'pwsh'))
 }
 
+/** Its own jobs of any kind that still run. */
+export function runningJobs(ctx: Context, agent: Agent): Job[] {
+  const jobs = ctx.get('jobs')
+  const all = jobs?.list(callerFor(jobs, agent)) ?? []
+  return all.filter(
+    ({ status, owner, ownerSession }) => status === 'running' && (owner ?? ownerSession) === agent.id,
+  )
+}
+
 export function stopJob(ctx: Context, agent: Agent, id: string): void {
   const jobs = ctx.get('jobs')
   jobs?.kill(id, callerFor(jobs, agent), 'the user stopped it')
+}
+
+/** As `stopJob`, but its end does not wake the agent. */
+export function stopJobQuietly(ctx: Context, agent: Agent, id: string): void {
+  const jobs = ctx.get('jobs')
+  if (!jobs) return
+  jobs.wait?.(id, END_WAIT_MS, callerFor(jobs, agent)).catch(() => {})
+  stopJob(ctx, agent, id)
 }
 
 /** For a job that the model does not know of. The host announces the end of one that nobody waits for. */

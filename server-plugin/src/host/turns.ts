@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ErrandEnding } from '../../generated/core.js'
+import { flush } from './commands.ts'
 import type { Scope } from './context.ts'
 import { isFromPerson, isOurs, notice, textOf } from './messages.ts'
 import type { Agent, Message } from './session.ts'
@@ -60,23 +61,39 @@ export function dropQueuedRequests({ inbox }: Agent): void {
   for (const { id } of inbox.nextTurn.filter(isOurs)) inbox.remove(id)
 }
 
-/** Gives the message a turn of its own, after any that are running or queued. */
-export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Message): Turn {
+/**
+ * Gives the message a turn of its own, after any that are running or queued. If it is to be answered `alone`,
+ * the turn's result is its first whole reply, and what the person steers in before that waits for the next turn.
+ */
+export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Message, alone = false): Turn {
   const entered = Promise.withResolvers<void>()
   const ended = Promise.withResolvers<ErrandEnding>()
   let phase: 'waiting' | 'running' | 'over' = 'waiting'
   let reply = ''
+  let answered = false
+  let wentOn = false
   let ending: ErrandEnding = 'stopped'
 
+  const stopDeferring = alone
+    ? deferPerson(scope, agent, message, () => phase === 'running' && !answered)
+    : undefined
   const unlisten = scope.on('session/event', (session, { type, data }) => {
     if (session !== agent.session) return
     if (type === 'user/message' && (data as Message).id === message.id) {
       phase = 'running'
       entered.resolve()
     } else if (type === 'assistant/message' && phase === 'running') {
-      reply = textOf((data as AssistantStep).message.content).trim() || reply
+      if (answered) return
+      const { content } = (data as AssistantStep).message
+      const text = textOf(content).trim()
+      answered = alone && text !== '' && !content.some((block) => block.type === 'tool-call')
+      reply = text || reply
+    } else if (type === 'step/start' && answered) {
+      wentOn = true
     } else if (type === 'turn/end') {
       ending = endingOf((data as TurnEnd).reason, reply)
+      // What became of a later step takes nothing from the answer.
+      if (wentOn && ending !== 'cutOff') ending = { replied: reply }
       if (phase === 'running') finish()
     }
   })
@@ -84,6 +101,7 @@ export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Messa
     if (phase === 'over') return
     phase = 'over'
     unlisten()
+    stopDeferring?.()
     entered.resolve()
     ended.resolve(ending)
   }
@@ -96,7 +114,7 @@ export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Messa
 
   const patience = sleep(LONGEST_WAIT_TO_ENTER_MS, undefined, { ref: false })
   const stored = Promise.race([entered.promise, patience]).then(async () => {
-    await scope.sessions.flush(agent.session)
+    await flush(scope, agent.session)
   })
   // It may be awaited only after other work, and an unhandled rejection ends DSH.
   stored.catch(() => {})
@@ -110,6 +128,22 @@ export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Messa
       finish()
     },
   }
+}
+
+/** Queues the person's messages again, from the step that `request` enters and for as long as it is `unanswered`. */
+function deferPerson(scope: Scope, agent: Agent, request: Message, unanswered: () => boolean): () => unknown {
+  return scope.on(
+    'agent/pre-step',
+    async (step, next) => {
+      const decision = await next()
+      const holds =
+        step.agent === agent && (unanswered() || step.messages.some(({ id }) => id === request.id))
+      if (!holds || decision.kind !== 'enter') return decision
+      for (const message of decision.messages.filter(isFromPerson)) agent.followup(message)
+      return { ...decision, messages: decision.messages.filter((message) => !isFromPerson(message)) }
+    },
+    { prepend: true },
+  )
 }
 
 /** A turn that calls no model. After it the host lists the session, and New Session leaves it alone. */

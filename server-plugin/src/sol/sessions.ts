@@ -102,10 +102,16 @@ export class SolSessions {
   /** Resolves once the record is on disk, and in the ledger. */
   async record(agent: Agent, json: string): Promise<void> {
     const line = core((c) => c.solRecordLine(json, this.row.lang))
-    await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line })
-    const switched = core((c) => c.solSwitchIn(json))
-    if (switched === undefined) return
-    this.switches.set(agent.session, switched)
+    try {
+      await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line })
+    } finally {
+      // The log decides, since a record that could not be saved is in force all the same.
+      if (core((c) => c.solSwitchIn(json)) !== undefined) this.readSwitchAgain(agent)
+    }
+  }
+
+  private readSwitchAgain(agent: Agent): void {
+    this.switches.delete(agent.session)
     const { provider, model } = this.routeInForce(agent)
     this.follow(agent, provider, model)
   }

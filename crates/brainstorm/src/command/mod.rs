@@ -3,9 +3,11 @@
 mod naming;
 mod verbs;
 
+use std::collections::BTreeSet;
+
 use tiller_config::typed;
 
-use self::naming::unquoted;
+use self::naming::{SENTENCE_ENDS, unquoted};
 use self::verbs::Verb;
 use crate::act;
 use crate::draft::{self, Decided, Draft};
@@ -21,34 +23,51 @@ pub(crate) fn run(ledger: &Ledger, scene: &BrainstormScene, input: &str) -> Deci
     let verb = match word.as_str() {
         "" if found.is_ok() => Verb::Status,
         "" => Verb::Help,
-        word => Verb::named(word, scene.lang)?,
+        word => Verb::named(word, input, scene.lang)?,
     };
     match (verb, found) {
         (Verb::Help, _) => Draft::default().saying(verbs::usage(scene.lang)),
         (Verb::Start, _) => act::act(ledger, scene, BrainstormAction::Start { topic: rest.to_owned() }),
         (_, Ok(member)) => member.command(verb, rest),
         (Verb::Split | Verb::Suggest, Err(_)) => {
-            draft::in_new_tree(ledger, scene, "", scene.lang, |member| member.command(verb, rest))
+            draft::in_new_tree(ledger, scene, "", "", scene.lang, |member| member.command(verb, rest))
         }
         (_, Err(outside)) => Err(outside.explain(scene.lang)),
     }
     .map(Draft::unannounced)
 }
 
+/// Whether the command's output is Markdown to be drawn. An export is its source, to be copied.
+pub fn prints_reports(input: &str) -> bool {
+    matches!(Verb::find(&typed::split_verb(input).0), Some(Verb::Show | Verb::Compare))
+}
+
 impl Member<'_> {
     fn command(&self, verb: Verb, rest: &str) -> Decided {
         use BrainstormAction as A;
+        let bare = typed::fold(rest);
+        let bare = bare.trim_end_matches(SENTENCE_ENDS).trim();
+        let rest = if bare.is_empty() { "" } else { rest };
         let print = |text: String| Draft::new(self).saying(text);
         let misuse = || verb.misuse(self.lang);
         let named = || if rest.is_empty() { Err(misuse()) } else { self.branch_named(rest) };
         let named_or_here = || if rest.is_empty() { Ok(self.node.id) } else { self.branch_named(rest) };
-        let all = typed::fold(rest) == "all";
+        let all = bare == "all";
+        // Reading reaches the session's earlier trees too.
+        let holder = self.tree_with(rest).filter(|_| !rest.is_empty());
+        let tree = || if rest.is_empty() { Ok(self) } else { holder.as_ref().ok_or_else(misuse) };
         self.act(match verb {
-            Verb::End | Verb::Export | Verb::Status if !rest.is_empty() => return Err(misuse()),
             Verb::Help => return print(verbs::usage(self.lang)),
-            Verb::Status => return print(self.outline()),
-            Verb::Export => return print(self.markdown()),
-            Verb::Show => return print(self.section(self.get(named_or_here()?)?)),
+            Verb::List if rest.is_empty() || all => return print(self.list()),
+            Verb::List => return Err(misuse()),
+            Verb::Status => return print(tree()?.outline()),
+            Verb::Export if all => return print(self.markdown_of_all()),
+            Verb::Export => return print(tree()?.markdown()),
+            Verb::Show if rest.is_empty() => return print(self.section(self.node)),
+            Verb::Show => {
+                let holder = holder.as_ref().unwrap_or(self);
+                return print(holder.section(holder.get(holder.branch_named(rest)?)?));
+            }
             Verb::Compare => {
                 let nodes = self.distinct(&self.branches_named(rest)?)?;
                 return if nodes.len() < 2 { Err(misuse()) } else { print(self.comparison(&nodes)) };
@@ -82,20 +101,24 @@ impl Member<'_> {
                 let ((node, kind), text) = self.before_colon(rest, target)?.ok_or_else(misuse)?;
                 A::Correct { node, kind, text: text.to_owned(), revision: None }
             }
-            Verb::Merge => {
-                let (nodes, constraint) = match self.branches_named(rest) {
-                    Ok(nodes) => (nodes, ""),
-                    Err(why) => self.before_colon(rest, |names| self.branches_named(names))?.ok_or(why)?,
-                };
-                A::Merge { nodes, constraint: constraint.to_owned() }
-            }
+            Verb::Merge if rest.is_empty() => match self.unmerged().collect::<Vec<_>>()[..] {
+                [(parent, _)] => A::MergeAgain { node: parent.id },
+                _ => return Err(misuse()),
+            },
+            Verb::Merge => match self.branches_named(rest) {
+                // Naming the branches of a merge that failed repeats it. A colon replaces its constraint.
+                Ok(nodes) => match self.unmerged().find(|(_, merge)| same_nodes(&merge.sources, &nodes)) {
+                    Some((parent, _)) => A::MergeAgain { node: parent.id },
+                    None => A::Merge { nodes, constraint: String::new() },
+                },
+                Err(why) => {
+                    let (nodes, constraint) =
+                        self.before_colon(rest, |names| self.branches_named(names))?.ok_or(why)?;
+                    A::Merge { nodes, constraint: constraint.to_owned() }
+                }
+            },
             Verb::Explore if rest.is_empty() && !self.sleeping().is_empty() => {
-                let count = self.sleeping().len();
-                return print(say!(
-                    self.lang,
-                    "Asleep: {count}. /brainstorm explore all wakes them, each in a session of its own.",
-                    "休眠中：{count} 个。/brainstorm explore all 会唤醒它们，各用一个会话。"
-                ));
+                return print(self.explorable());
             }
             Verb::Explore if all => A::Explore { nodes: self.sleeping() },
             Verb::Explore => A::Explore { nodes: self.branches_named(rest)? },
@@ -110,8 +133,28 @@ impl Member<'_> {
             Verb::Reopen if rest.is_empty() && self.tree.ended => A::Reopen { node: self.tree.root().id },
             Verb::Reopen => A::Reopen { node: named_or_here()? },
             Verb::Restart => A::Restart { node: named()? },
-            Verb::End => A::End,
+            Verb::End => match bare.trim_start_matches(['-', '—', '–']) {
+                "" => A::End,
+                "confirm" => A::StopAndEnd,
+                _ => return Err(misuse()),
+            },
         })
+    }
+
+    fn explorable(&self) -> String {
+        let nodes = self.sleeping();
+        let unfinished = nodes.iter().filter(|&&id| self.tree.get(id).is_some_and(|node| node.woken)).count();
+        let asleep = nodes.len() - unfinished;
+        let again = if unfinished == 0 {
+            String::new()
+        } else {
+            say!(self.lang, " Unfinished: {unfinished}.", "未完成：{unfinished} 个。")
+        };
+        say!(
+            self.lang,
+            "Asleep: {asleep}.{again} /brainstorm explore all wakes them, each in a session of its own.",
+            "休眠中：{asleep} 个。{again}/brainstorm explore all 会唤醒它们，各用一个会话。"
+        )
     }
 
     /// Reads an optional `under <branch>:`. Without a colon or a branch, "under" is just a word.
@@ -127,9 +170,15 @@ impl Member<'_> {
     }
 }
 
-/// A title may hold a colon, so the person's words follow a line break or ` -- `.
+fn same_nodes(one: &[NodeId], other: &[NodeId]) -> bool {
+    BTreeSet::from_iter(one) == BTreeSet::from_iter(other)
+}
+
+/// A title may hold a colon, so the person's words follow a line break or a double dash.
 fn title_and_words(input: &str) -> (&str, &str) {
-    let splits = ["\n", "\r", " -- "].into_iter().filter_map(|gap| input.split_once(gap));
+    let splits = ["\n", "\r", " -- ", "\u{3000}--\u{3000}", "——", "－－"]
+        .into_iter()
+        .filter_map(|gap| input.split_once(gap));
     splits.min_by_key(|(title, _)| title.len()).unwrap_or((input, ""))
 }
 

@@ -12,12 +12,16 @@ const MOST_SEPARATORS: usize = 16;
 const MOST_LISTED: usize = 8;
 const QUOTES: [char; 10] = ['"', '\'', '`', '“', '”', '‘', '’', '「', '」', '＂'];
 
+/// What people put at the end of a line without meaning it as part of a name.
+pub(super) const SENTENCE_ENDS: [char; 4] = ['。', '.', '!', '！'];
+
 fn id_in(key: &str) -> Option<NodeId> {
-    key.strip_prefix('#').unwrap_or(key).trim().parse().ok().map(NodeId)
+    key.strip_prefix('#').unwrap_or(key).trim_end_matches(SENTENCE_ENDS).trim().parse().ok().map(NodeId)
 }
 
-/// A title without the one pair of quotes that it was typed in.
+/// A title without a closing `。`, or the one pair of quotes that it was typed in.
 pub(super) fn unquoted(title: &str) -> &str {
+    let title = text::without_full_stop(title);
     let inside = |(open, close): (char, char)| {
         title.trim().strip_prefix(open)?.strip_suffix(close).filter(|text| !text.contains([open, close]))
     };
@@ -42,14 +46,18 @@ impl<'a> Member<'a> {
         }
         let titled =
             |wanted: &str| -> Vec<_> { self.tree.nodes.iter().filter(|node| node.key == wanted).collect() };
-        let mut found = titled(&key);
-        if found.is_empty() && bare != key {
-            found = titled(bare);
-        }
+        let unclosed = key.trim_end_matches(SENTENCE_ENDS).trim();
+        let readings = [&key, bare, unclosed, unclosed.trim_matches(QUOTES).trim()];
+        let mut found = readings.into_iter().map(titled).find(|found| !found.is_empty()).unwrap_or_default();
         if let Some(numbered) = numbered.filter(|numbered| found.iter().all(|node| node.id != numbered.id)) {
             found.push(numbered);
         }
         found
+    }
+
+    /// The latest of the session's trees that has a node of this name.
+    pub(super) fn tree_with(&self, name: &str) -> Option<Member<'a>> {
+        Member::all(self.ledger, self.scene).rev().find(|member| !member.matching(name).is_empty())
     }
 
     pub(super) fn branch_named(&self, name: &str) -> Result<NodeId, String> {

@@ -2,6 +2,7 @@
 
 use tiller_config::{Lang, Phrase, typed};
 
+use super::naming::SENTENCE_ENDS;
 use crate::text::{self, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,7 @@ pub(super) enum Verb {
     Reopen,
     Restart,
     End,
+    List,
     Status,
     Show,
     Export,
@@ -33,7 +35,7 @@ pub(super) enum Verb {
 
 /// Each verb, its word, its arguments and what it does.
 #[rustfmt::skip]
-const VERBS: [(Verb, &str, Phrase, Phrase); 23] = [
+const VERBS: [(Verb, &str, Phrase, Phrase); 24] = [
     (Verb::Start, "start", Phrase("[topic]", "[主题]"), Phrase("make this session the root", "以此会话为根节点开始")),
     (Verb::Suggest, "suggest", Phrase("[under <branch>:] [words]", "[under <分支>:] [原话]"), Phrase("ask for two to four directions", "请智能体给出二到四个方向")),
     (Verb::Split, "split", Phrase("[under <branch>:] <title> [-- words]", "[under <分支>:] <标题> [-- 原话]"), Phrase("add one direction", "添加一个方向")),
@@ -41,21 +43,22 @@ const VERBS: [(Verb, &str, Phrase, Phrase); 23] = [
     (Verb::Send, "send", Phrase("<branch>: <text>", "<分支>: <内容>"), Phrase("send your message", "发送你的消息")),
     (Verb::Enter, "enter", Phrase("<branch>", "<分支>"), Phrase("put its session in the list", "让它的会话出现在列表中")),
     (Verb::Explore, "explore", Phrase("[all | <branch>, …]", "[all | <分支>, …]"), Phrase("count the sleeping directions, or wake them", "统计或唤醒休眠的方向")),
-    (Verb::Stop, "stop", Phrase("[branch]", "[分支]"), Phrase("stop one branch, or all", "停止一个或全部分支")),
+    (Verb::Stop, "stop", Phrase("[branch]", "[分支]"), Phrase("stop one branch and its plan, or all", "停止一个或全部分支及其计划")),
     (Verb::Refresh, "refresh", Phrase("[branch]", "[分支]"), Phrase("ask for its current state", "请它汇报当前状态")),
     (Verb::Return, "return", Phrase("[branch]", "[分支]"), Phrase("ask for its conclusion", "请它返回结论")),
     (Verb::Correct, "correct", Phrase("[branch] inherited|state|conclusion: <text>", "[分支] inherited|state|conclusion: <内容>"), Phrase("replace a handoff", "替换一份交接内容")),
     (Verb::Rename, "rename", Phrase("<branch>: <title>", "<分支>: <标题>"), Phrase("change a title", "修改标题")),
     (Verb::Compare, "compare", Phrase("<branch>, <branch>, …", "<分支>, <分支>, …"), Phrase("print their reports and tokens", "列出各自的汇报和 token 用量")),
-    (Verb::Merge, "merge", Phrase("<branch>, <branch>, …[: constraint]", "<分支>, <分支>, …[: 约束]"), Phrase("have their parent write one brief", "请上级写成一份简报")),
+    (Verb::Merge, "merge", Phrase("<branch>, <branch>, …[: constraint]", "<分支>, <分支>, …[: 约束]"), Phrase("have their parent write one brief; alone, repeat one that failed", "请上级写成一份简报；不带参数则重试失败的合并")),
     (Verb::Plan, "plan", Phrase("[branch]", "[分支]"), Phrase("open a Plan session from its conclusion", "根据结论打开计划会话")),
     (Verb::Discard, "discard", Phrase("[branch]", "[分支]"), Phrase("set it aside", "舍弃它")),
     (Verb::Reopen, "reopen", Phrase("[branch]", "[分支]"), Phrase("undo a discard, a return or the end", "撤销舍弃、返回或结束")),
     (Verb::Restart, "restart", Phrase("<branch>", "<分支>"), Phrase("replace a missing or archived session", "替换丢失或已归档的会话")),
-    (Verb::End, "end", Phrase("", ""), Phrase("end the brainstorm", "结束头脑风暴")),
-    (Verb::Status, "status", Phrase("", ""), Phrase("list the branches", "列出所有分支")),
+    (Verb::End, "end", Phrase("[--confirm]", "[--confirm]"), Phrase("end the brainstorm", "结束头脑风暴")),
+    (Verb::List, "list", Phrase("", ""), Phrase("list this session's trees", "列出此会话的所有树")),
+    (Verb::Status, "status", Phrase("[tree]", "[树]"), Phrase("list the branches", "列出所有分支")),
     (Verb::Show, "show", Phrase("[branch]", "[分支]"), Phrase("print its handoffs", "显示它的交接内容")),
-    (Verb::Export, "export", Phrase("", ""), Phrase("print the tree as Markdown", "以 Markdown 输出整棵树")),
+    (Verb::Export, "export", Phrase("[all | <tree>]", "[all | <树>]"), Phrase("print the tree as Markdown", "以 Markdown 输出整棵树")),
     (Verb::Help, "help", Phrase("", ""), Phrase("print this list", "显示本说明")),
 ];
 
@@ -74,14 +77,19 @@ pub(super) fn usage(lang: Lang) -> String {
 }
 
 impl Verb {
-    pub fn named(word: &str, lang: Lang) -> Result<Self, String> {
-        VERBS.iter().find(|entry| entry.1 == word).map(|entry| entry.0).ok_or_else(|| {
+    pub fn find(word: &str) -> Option<Self> {
+        VERBS.iter().find(|entry| entry.1 == word.trim_end_matches(SENTENCE_ENDS)).map(|entry| entry.0)
+    }
+
+    /// `input` is all that was typed, which may be a topic.
+    pub fn named(word: &str, input: &str, lang: Lang) -> Result<Self, String> {
+        Self::find(word).ok_or_else(|| {
             let nearest = typed::nearest(word, VERBS.iter().map(|entry| entry.1)).unwrap_or("help");
-            let (word, usage) = (text::clip(word, 40), usage(lang));
+            let (word, topic) = (text::clip(word, 40), text::clip(&text::one_line(text::head(input, 400)), 200));
             say!(
                 lang,
-                "Unknown verb “{word}”. Did you mean “{nearest}”?\n{usage}",
-                "未知的子命令“{word}”。是否想输入“{nearest}”？\n{usage}"
+                "Unknown verb “{word}”. To brainstorm about that, type: /brainstorm start {topic}\nDid you mean “{nearest}”? /brainstorm help lists the verbs.",
+                "未知的子命令“{word}”。要就此开始头脑风暴，请输入：/brainstorm start {topic}\n是否想输入“{nearest}”？/brainstorm help 会列出所有子命令。"
             )
         })
     }

@@ -88,7 +88,7 @@ fn a_verb_without_a_branch_means_the_session_it_is_typed_in() {
 #[test]
 fn mistakes_get_usage_and_change_nothing() {
     let mut host = Host::with(&["A", "B"]);
-    assert_refused(host.run("exprot"), "Did you mean “export”?\nUsage");
+    assert_refused(host.run("exprot"), "Did you mean “export”?");
     assert_refused(host.run("end A"), "Usage: /brainstorm end");
     assert_refused(host.run("rename A: b"), "already has that title");
     assert_refused(host.run("correct A: text"), "inherited|state|conclusion");

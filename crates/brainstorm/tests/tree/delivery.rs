@@ -192,7 +192,7 @@ fn what_a_branch_was_given_is_read_back_from_its_first_notice_only() {
     assert_eq!(
         parts,
         [
-            (GivenKind::WordsAtSplit, "", words),
+            (GivenKind::Topic, "", words),
             (GivenKind::Handoff(HandoffKind::Inherited), "", "Look into A."),
             (GivenKind::Handoff(HandoffKind::Conclusion), "#2 \"B\"", "B is slow."),
         ]

@@ -22,6 +22,8 @@ pub struct Session {
     pub like: String,
     pub said: Vec<String>,
     pub asked: Vec<String>,
+    pub person_wrote: PersonWrote,
+    pub halts: u32,
 }
 
 pub struct Host {
@@ -30,6 +32,9 @@ pub struct Host {
     pub lang: Lang,
     pub underway: Vec<ErrandTicket>,
     pub queued: Vec<ErrandTicket>,
+    pub reader: ReaderContext,
+    /// The tree that the picker is on.
+    pub picked: Option<NodeId>,
 }
 
 pub type Outcome = Result<BrainstormDecision, String>;
@@ -66,6 +71,8 @@ impl Host {
             lang: Lang::En,
             underway: Vec::new(),
             queued: Vec::new(),
+            reader: ReaderContext { window: Some(128_000), used: 0 },
+            picked: None,
         };
         host.at(ROOT).facts.conversed = true;
         host
@@ -87,6 +94,10 @@ impl Host {
                 id: id.into(),
                 presence: SessionPresence::Present,
                 running: false,
+                background: false,
+                in_plan_mode: false,
+                completed: true,
+                reply: None,
                 tokens: TokensSpent::default(),
                 conversed: false,
                 leads: false,
@@ -98,6 +109,8 @@ impl Host {
             like: String::new(),
             said: Vec::new(),
             asked: Vec::new(),
+            person_wrote: PersonWrote::Never,
+            halts: 0,
         })
     }
 
@@ -123,10 +136,13 @@ impl Host {
             session: id.into(),
             delegated: id == SUBAGENT,
             membership,
+            tree: self.picked,
+            person_wrote: self.sessions.get(id).map_or(PersonWrote::Never, |session| session.person_wrote),
             lang: self.lang,
             config: self.config.clone(),
             sessions: self.sessions.values().map(|session| session.facts.clone()).collect(),
             underway: self.underway.clone(),
+            queued: self.queued.clone(),
             spare_session: format!("session-{}", self.sessions.len()),
         };
         read(root.map_or(&Ledger::default(), |root| &root.ledger), &scene)
@@ -158,10 +174,14 @@ impl Host {
             BrainstormStep::Retitle { session, title } => self.at(&session).title = title,
             BrainstormStep::Say { session, text } => {
                 self.at(&session).said.push(text);
+                self.at(&session).person_wrote = PersonWrote::ThisTurn;
                 self.at(&session).facts.conversed = true;
             }
             BrainstormStep::Ask { session, ticket, text, .. } => {
                 self.at(&session).asked.push(text);
+                if self.at(&session).person_wrote == PersonWrote::ThisTurn {
+                    self.at(&session).person_wrote = PersonWrote::Earlier;
+                }
                 self.at(&session).facts.conversed = true;
                 self.underway.push(ticket);
             }
@@ -169,7 +189,16 @@ impl Host {
                 self.underway.push(ticket);
                 self.queued.push(ticket);
             }
-            BrainstormStep::Withdraw { ticket } => self.underway.retain(|other| *other != ticket),
+            BrainstormStep::Withdraw { ticket } => {
+                self.underway.retain(|other| *other != ticket);
+                self.queued.retain(|other| *other != ticket);
+            }
+            BrainstormStep::Halt { session } => {
+                let session = self.at(&session);
+                (session.facts.running, session.facts.background) = (false, false);
+                session.halts += 1;
+            }
+            BrainstormStep::Tell { session, line } => self.at(&session).lines.push(line),
             BrainstormStep::Cancel { session } => self.at(&session).facts.running = false,
         }
     }
@@ -235,7 +264,8 @@ impl Host {
     /// What the session's model is told at its next step; empty if nothing.
     pub fn step(&mut self, id: &str) -> String {
         let receipts = self.at(id).receipts.clone();
-        let Some(notice) = self.read(id, |ledger, scene| notice(ledger, scene, &receipts)) else {
+        let Some(notice) = self.read(id, |ledger, scene| notice(ledger, scene, &receipts, self.reader))
+        else {
             return String::new();
         };
         assert!(notice.summary.encode_utf16().count() <= 120);
@@ -267,8 +297,6 @@ impl Host {
     }
 
     pub fn detail(&self, id: u32) -> NodeDetail {
-        result(self.read(ROOT, |ledger, scene| details(ledger, scene, &[NodeId(id)], None)))
-            .unwrap()
-            .remove(0)
+        result(self.read(ROOT, |ledger, scene| details(ledger, scene, &[NodeId(id)]))).unwrap().remove(0)
     }
 }

@@ -160,7 +160,7 @@ fn records_that_are_malformed_later_or_impossible_are_skipped() {
     for record in [
         "",
         "{",
-        r#"{"v":2,"changes":["end"]}"#,
+        r#"{"v":3,"changes":["end"]}"#,
         r#"{"v":1,"changes":["end","explode"]}"#,
         r#"{"v":1,"changes":[{"rename":{"node":9,"title":"X"}}]}"#,
         r#"{"v":1,"changes":[{"rename":{"node":1,"title":"b"}}]}"#,

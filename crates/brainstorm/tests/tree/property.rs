@@ -36,14 +36,15 @@ enum Operation {
 fn operation() -> impl Strategy<Value = Operation> {
     use NodeVerb::*;
     let verbs = vec![
-        Send, Enter, Explore, Stop, Suggest, Split, Handoff, Rename, Refresh, Return, Correct, Merge, Plan,
-        Discard, Reopen, Restart,
+        Send, Enter, Explore, Stop, Suggest, Split, Handoff, Rename, Refresh, Return, Correct, Merge,
+        MergeAgain, Plan, Discard, Reopen, Restart,
     ];
     let (pick, text) = (|| 0..64usize, || select(&TEXTS[..]));
     let endings =
         vec![ErrandEnding::Replied("brief".into()), ErrandEnding::Stopped, ErrandEnding::Failed("x".into())];
     let whole_tree = vec![
         BrainstormAction::End,
+        BrainstormAction::StopAndEnd,
         BrainstormAction::Start { topic: "T".into() },
         BrainstormAction::Stop { node: None },
     ];
@@ -84,6 +85,7 @@ fn action(verb: NodeVerb, node: NodeId, text: String, tree: &TreeView) -> Brains
                 tree.nodes.iter().filter(|other| other.actions.contains(&verb)).map(|other| other.id);
             A::Merge { nodes: others.take(2).chain([node]).collect(), constraint: text }
         }
+        NodeVerb::MergeAgain => A::MergeAgain { node },
         NodeVerb::Plan => A::Plan { node },
         NodeVerb::Discard => A::Discard { node },
         NodeVerb::Reopen => A::Reopen { node },
@@ -102,7 +104,7 @@ fn perform(host: &mut Host, operation: Operation) {
             let accepted = host.act(action(verb, node.id, text.into(), &tree)).is_ok();
             let offered = node.actions.contains(&verb);
             use NodeVerb::*;
-            let takes_input = matches!(verb, Send | Suggest | Split | Rename | Correct | Merge);
+            let takes_input = matches!(verb, Send | Suggest | Split | Rename | Correct | Merge | MergeAgain);
             assert!(accepted == offered || (offered && takes_input), "{verb:?} on {node:?}");
         }
         Operation::Act(action) => drop(host.act(action)),

@@ -151,6 +151,6 @@ fn a_rename_stores_the_same_few_bytes_in_any_tree() {
     host.split(ROOT, &titles.iter().map(String::as_str).collect::<Vec<_>>(), "").unwrap();
     host.ok("rename X: Y");
     let records = &host.sessions[ROOT].records;
-    assert_eq!(records[3], r#"{"v":1,"changes":[{"rename":{"node":1,"title":"Y"}}]}"#);
+    assert_eq!(records[3], r#"{"v":2,"changes":[{"rename":{"node":1,"title":"Y"}}]}"#);
     assert_eq!(records[1].len(), records[3].len());
 }

@@ -1,0 +1,66 @@
+// Holds branches and plan sessions to what the core allows them: which calls run, and what starts a turn.
+
+import type { MemberConduct } from '../../generated/core.js'
+import { type RestrictionSource, restrict } from '../gate/index.ts'
+import { isBanned } from '../gate/request.ts'
+import { loadAgent } from '../host/gateway.ts'
+import { rootOf } from '../host/lineage.ts'
+import { isFromPerson } from '../host/messages.ts'
+import type { Agent } from '../host/session.ts'
+import { stopTurn } from '../host/turns.ts'
+import { change } from './changes.ts'
+import { type Brainstorm, Place } from './place.ts'
+
+export function enforceConduct(app: Brainstorm): void {
+  const { scope, logs, halted } = app
+  /** What took time to load, as of the agent's latest step. */
+  const prepared = new WeakMap<Agent, { place: Place; above: Agent[] }>()
+  const declined = new WeakSet<Agent>()
+
+  const isHeld = ({ session }: Agent): boolean => (logs.ownMembership(session)?.role ?? 'root') !== 'root'
+  const above = (agent: Agent): Agent[] => prepared.get(agent)?.above ?? []
+  const conductOf = (agent: Agent, place: Place, banned = false): MemberConduct =>
+    place.ask((c, scene) => c.brainstormConduct(scene, { banned, declined: declined.has(agent) }))
+
+  const source: RestrictionSource = {
+    restrictions(agent) {
+      if (!isHeld(agent)) return []
+      const place = Place.ofLoaded(app, agent.session, prepared.get(agent)?.place)
+      const banned = above(agent).some((parent) => isBanned(scope, parent, source))
+      return conductOf(agent, place, banned).restrictions
+    },
+    grantsFrom: above,
+    async ruled(agent, ruling) {
+      if (ruling === 'changesRefused') declined.add(agent)
+      else if (ruling === 'changesAllowed') await change(app, agent.id, 'changesAllowed')
+    },
+  }
+  restrict(scope, source)
+
+  async function prepare(agent: Agent): Promise<MemberConduct> {
+    const place = await Place.of(app, agent.id, app.row.lang)
+    const conduct = conductOf(agent, place)
+    const loaded = await Promise.all(conduct.above.map((session) => loadAgent(scope, session)))
+    prepared.set(agent, { place, above: loaded.filter((parent) => parent !== undefined) })
+    return conduct
+  }
+
+  scope.on(
+    'agent/pre-step',
+    async ({ agent, step, messages }, next) => {
+      const member = rootOf(scope, agent)
+      if (!isHeld(member)) return next()
+      const fromPerson = messages.some(isFromPerson)
+      if (fromPerson) for (const mark of [halted, declined]) mark.delete(member)
+      // A tree that cannot be read must not fail the turn. The gate then goes by what is loaded.
+      const conduct =
+        agent === member ? await prepare(agent).catch((error) => void scope.logger.warn(error)) : undefined
+      const wakesUnasked = step === 1 && !fromPerson && (halted.has(member) || conduct?.silenced)
+      if (!wakesUnasked) return next()
+      // As a stop, so that whatever sent the message, such as a goal, does not send another.
+      stopTurn(agent)
+      return { kind: 'enter', messages: [] }
+    },
+    { prepend: true },
+  )
+}

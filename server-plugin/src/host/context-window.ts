@@ -1,0 +1,20 @@
+// How full a session's context window is.
+
+import type { ReaderContext } from '../../generated/core.js'
+import type { Context } from './context.ts'
+import { currentModel } from './models.ts'
+import { capabilitiesOf } from './routes.ts'
+import type { Agent, Session } from './session.ts'
+
+declare module './context.ts' {
+  interface Services {
+    tokenMeter: { measure(session: Session): { totalTokens: number } }
+  }
+}
+
+/** For the model of the agent's next request. */
+export async function contextOf(ctx: Context, agent: Agent): Promise<ReaderContext> {
+  const route = await currentModel(ctx, agent)
+  const window = route && (await capabilitiesOf(ctx, route)).contextWindow
+  return { window, used: Math.ceil(ctx.get('tokenMeter')?.measure(agent.session).totalTokens ?? 0) }
+}
