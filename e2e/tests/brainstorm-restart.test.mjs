@@ -32,7 +32,7 @@ test("it runs beside a plugin with dsh-solo-thinking's names", async () => {
   )
   await dsh.newSession({ model: 'mock-a' })
   const [{ body }] = await tree.tell(1, [report('return', 'Kept conclusion.')])
-  assert.equal(body.tools.filter((tool) => /^(thinking|brainstorm)_/.test(tool.function.name)).length, 10)
+  assert.equal(body.tools.filter((tool) => /^(thinking|brainstorm)_/.test(tool.function.name)).length, 11)
   assert.equal((await tree.session.command('/thinking')).kind, 'success')
 })
 
@@ -58,7 +58,7 @@ test('every acknowledged action survives kill -9', async () => {
   const nodes = await tree.nodes()
   assert.deepEqual(
     nodes.map(({ title }) => title),
-    ['Brainstorm', 'Returned', 'Renamed', 'Lost', 'Exploring', 'Told'],
+    ['Brainstorm (1)', 'Returned', 'Renamed', 'Lost', 'Exploring', 'Told'],
   )
   assert.deepEqual([nodes[1].gist, nodes[1].session.tokens.fresh], ['Kept conclusion.', 110])
   assert.deepEqual([nodes[4].pending, /restart/.test(nodes[4].problem)], [null, true])

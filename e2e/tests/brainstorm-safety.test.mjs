@@ -117,21 +117,21 @@ for (const verb of ['discard', 'stop']) {
     const root = tree.session
     await tree.tell(1, [report('return', 'Build it.')])
     const [heldChild, heldBranch, heldBuild] = [latch(), latch(), latch()]
-    const waiter = (name) => `while [ ! -e go ]; do sleep 0.1; done; touch ${name}-${verb}.txt`
+    const waiter = (name) => `while [ ! -e go ] && [ -d ${root.cwd} ]; do sleep 0.1; done; touch ${name}.txt`
     const job = (name) => bash(waiter(name), { run_in_background: true })
-    const jobsRun = () => execFileSync('ps', ['-eo', 'args']).includes(`-${verb}.txt`)
+    const jobsRun = () => execFileSync('ps', ['-eww', '-o', 'args']).includes(`[ -d ${root.cwd} ]`)
 
     dsh.mock.on(ASKS.plan, [
       call('exit_plan_mode', { plan: '# Plan\nBuild it.' }),
       job('build-job'),
-      heldBuild,
+      () => heldBuild,
     ])
     const planned = dsh.mock.sent(ASKS.plan).length
     const plan = dsh.session((await tree.act({ plan: { node: 1 } })).session)
     await plan.answer('Approve')
-    const child = script(dsh, [heldChild], 'Look around')
+    const child = script(dsh, [() => heldChild], 'Look around')
     const inBackground = call('subagent', { description: 'Look', prompt: child, run_in_background: true })
-    const work = script(dsh, [job('job'), inBackground, heldBranch])
+    const work = script(dsh, [job('job'), inBackground, () => heldBranch])
     await tree.act({ send: { node: 1, text: work } })
     const branch = await tree.branch(1)
     await branch.answer('Allow changes')
@@ -156,7 +156,7 @@ for (const verb of ['discard', 'stop']) {
       [question, question],
     )
     assert.equal(timesIn(dsh.mock.sent(question)[0], 'Then also do this.'), 0)
-    const written = [`job-${verb}`, `build-job-${verb}`, 'late', 'asked'].filter(
+    const written = ['job', 'build-job', 'late', 'asked'].filter(
       (name) => root.file(`${name}.txt`) !== undefined,
     )
     assert.deepEqual(written, verb === 'stop' ? ['asked'] : [])
@@ -215,20 +215,14 @@ async function concluded() {
 test('a side question during a merge gets its own answer, which is not the brief', async () => {
   const tree = await concluded()
   const reading = call('brainstorm_read', { node: 1, part: 'conclusion' })
-  for (const [held, steps] of [
-    [latch(), (held) => [held.then(() => 'The brief.')]],
-    [latch(), (held) => [held.then(() => reading), 'The brief.']],
-  ]) {
-    const before = dsh.mock.sent(ASKS.merge).length
-    dsh.mock.on(
-      ASKS.merge,
-      steps(held).map((step) => () => step),
-    )
+  for (const first of ['The brief.', reading]) {
+    const [held, before] = [latch(), dsh.mock.sent(ASKS.merge).length]
+    dsh.mock.on(ASKS.merge, [() => held, 'The brief.'])
     await tree.run('merge A, B')
     await until('the request', () => dsh.mock.sent(ASKS.merge).length > before)
     const question = script(dsh, ['It is noon.'], 'What time is it')
     await steer(tree.session, question)
-    held.release()
+    held.release(first)
     await until('the answer', () => dsh.mock.sent(question).length === 1)
     assert.equal((await tree.settled()).at(-1).gist, 'The brief.')
   }

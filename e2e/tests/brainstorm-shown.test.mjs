@@ -4,6 +4,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { chat, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
+import { ON_OLD_HOST } from '../support/home.mjs'
 import { call, latch } from '../support/mock.mjs'
 import { ASKS, report, script, split, Tree } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
@@ -114,11 +115,21 @@ test('on a phone, a table keeps its words whole and a plan can be approved', asy
   dsh.mock.on(ASKS.plan, [call('exit_plan_mode', { plan: '# Cache\nWrite it.' }), 'Built.'])
   await view.press('Plan this')
   await view.press('Enter plan conversation')
+  await page.locator('[data-plan-review-key]').waitFor({ state: 'attached' })
+  await until('the focus', () => page.evaluate(() => document.activeElement !== document.body))
+  // 0.2 shows the plan itself first, over the whole of a narrow page.
+  if (!ON_OLD_HOST) {
+    await page.locator('[data-plan-preview]').waitFor()
+    await page
+      .locator('[data-rightbar-col]')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click()
+  }
   const card = page.locator('[data-plan-review-key] > section')
   const approve = card.getByRole('button', { name: 'Approve' })
   const [outer, inner] = [await card.boundingBox(), await approve.boundingBox()]
   assert.ok(inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width)
-  await until('the focus', () => page.evaluate(() => document.activeElement !== document.body))
   await screenshot(page, 'brainstorm-approve')
   await approve.click()
 
@@ -150,6 +161,7 @@ test('Chat draws printed reports, says that a branch is discarded, and forgets a
   await dsh.start()
   await until('the message to go', async () => (await lost.count()) === 0)
   await view.press('Discard')
+  await view.root.getByText('Discarded #2').waitFor()
   await view.press('Enter conversation')
   await chat(page).getByText('#2 “Cron” is discarded').waitFor()
   await screenshot(page, 'brainstorm-discarded')

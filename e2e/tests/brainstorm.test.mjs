@@ -39,7 +39,7 @@ test('directions sleep for free, then wake as titled sessions that report and re
   const [, redis] = await tree.settled()
   const [first] = dsh.mock.sent(text)
   assert.equal(textOf(first.body.messages[first.at]), text)
-  assert.deepEqual(toolsOf(first).sort(), ['brainstorm_report', 'brainstorm_split'])
+  assert.deepEqual(toolsOf(first).sort(), ['brainstorm_read', 'brainstorm_report', 'brainstorm_split'])
   assert.equal(timesIn(dsh.mock.sent(text).at(-1), 'Handoff for Redis.'), 1)
   assert.deepEqual([redis.state, redis.gist, redis.session.tokens.fresh], ['returned', 'Use Redis.', 220])
   assert.equal((await listed(redis.session.id)).projections.values.title, 'Redis')
@@ -83,10 +83,9 @@ test("a branch has its parent's permission, model, preset and mode, and the defa
   const tree = await Tree.grow(dsh, ['Writer', 'Planner'], root)
   await dsh.newSession({ model: 'mock-a' })
 
-  const [request, after] = await tree.tell(1, [
-    call('write', { file_path: 'a.txt', content: 'x' }),
-    'Refused.',
-  ])
+  const told = tree.tell(1, [call('write', { file_path: 'a.txt', content: 'x' }), 'Refused.'])
+  await (await until('the branch', () => tree.branch(1))).answer('Allow changes')
+  const [request, after] = await told
   assert.equal(root.file('a.txt'), undefined)
   assert.match(textOf(after.body.messages.findLast(({ role }) => role === 'tool')), /read-only/)
   assert.equal(request.body.model, 'mock-b')
@@ -247,7 +246,10 @@ test('two explored branches become one brief, then a plan, then a verdict', asyn
   assert.equal(root.file('cache.mjs'), '// built')
   const [planning] = dsh.mock.sent(ASKS.plan)
   assert.match(planning.text, /no new service.*Redis, filled by cron\./s)
-  assert.deepEqual([timesIn(planning, 'Finding of'), toolsOf(planning)], [0, ['brainstorm_split']])
+  assert.deepEqual(
+    [timesIn(planning, 'Finding of'), toolsOf(planning).sort()],
+    [0, ['brainstorm_read', 'brainstorm_split']],
+  )
   const { session, verdict } = (await tree.node(brief.id)).plan
   assert.deepEqual([session.id, verdict], [plan.id, 'PASS'])
 
@@ -313,13 +315,13 @@ test('a fork, an archived branch and a deleted workspace leave the tree whole', 
   assert.equal((await listed(b.session.id)).cwd, tree.session.cwd)
 })
 
-test('disabling the row takes both tools back, and enabling it finds the tree again', async () => {
+test('disabling the row takes its tools back, and enabling it finds the tree again', async () => {
   const tree = await Tree.grow(dsh, ['A'])
   await tree.tell(1, ['Awake.'])
   const branch = await tree.branch(1)
   for (const [disabled, tools] of [
     [true, []],
-    [false, ['brainstorm_report', 'brainstorm_split']],
+    [false, ['brainstorm_read', 'brainstorm_report', 'brainstorm_split']],
   ]) {
     const followed = async () => !(await branch.command('/brainstorm')) === disabled
     await dsh.applyPatch([{ id: 'tiller-brainstorm', disabled }], followed)

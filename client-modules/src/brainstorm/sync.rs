@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiller_brainstorm::map::opening_folds;
 use tiller_brainstorm::wire::{
-    self, Answer, BrainstormView, DetailRequest, Errand, NodeDetail, NodeId, NodeKind, NodeView, TreeRequest,
-    TreeView,
+    self, Answer, BrainstormView, DetailRequest, Errand, NodeDetail, NodeId, NodeKind, NodeVerb, NodeView,
+    TreeRequest, TreeView,
 };
 
 use super::SessionPulse;
@@ -113,6 +113,7 @@ impl Board {
         };
         if let (Some(Awaited::BriefAfter(_)), None) = (scene.awaited, arrived)
             && let Some(merging) = find(&|node| node.pending == Some(Errand::Merge))
+                .or_else(|| find(&|node| node.actions.contains(&NodeVerb::MergeAgain)))
         {
             scene.show(nodes, merging);
         }

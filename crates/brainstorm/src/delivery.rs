@@ -50,6 +50,10 @@ const ROLE: char = 'r';
 const ENDED: char = 'e';
 const STANDING: char = 'x';
 const DISCARDED: char = 'd';
+/// The handoff of this revision was shortened or left out.
+const CUT: char = 'p';
+/// Its reports were given room for the merge with this number.
+const MERGED: char = 'm';
 
 fn letter(kind: HandoffKind) -> char {
     match kind {
@@ -239,10 +243,20 @@ impl<'a> Notice<'a> {
     /// The reports it has been asked to merge, and its children's conclusions.
     fn beneath(&mut self) {
         let (tree, node) = (self.member.tree, self.member.node);
-        let merging = self.member.pending(node).into_iter().flat_map(|asked| &asked.sources);
-        for source in merging.filter_map(|&id| tree.get(id)) {
-            let is_child = source.parent == Some(node.id);
+        let merging = self.member.pending(node).filter(|asked| !asked.shortens);
+        for source in merging.into_iter().flat_map(|asked| &asked.sources).filter_map(|&id| tree.get(id)) {
+            // A report that was cut when it was only news is sent again, now that it comes first.
+            if let Some((kind, report)) = source.latest_report()
+                && !self.known.contains(&(source.id, MERGED, node.errands))
+                && self.known.contains(&(source.id, CUT, report.revision))
+            {
+                self.known.remove(&(source.id, letter(kind), report.revision));
+            }
+            let (is_child, sent) = (source.parent == Some(node.id), self.items.len());
             self.reports(if is_child { "child branch" } else { "branch" }, source, true, |_| true);
+            if self.items.len() > sent {
+                self.add((source.id, MERGED, node.errands), Default::default);
+            }
         }
         for child in tree.children(node) {
             // It wrote its briefs itself.
@@ -271,7 +285,13 @@ impl<'a> Notice<'a> {
                 self.reporters.push(from);
             }
         }
-        if self.known_of(from).map(|key| key.2).max().is_some_and(|heard| heard < from.shifted) {
+        if self
+            .known_of(from)
+            .filter(|key| key.1 != MERGED)
+            .map(|key| key.2)
+            .max()
+            .is_some_and(|heard| heard < from.shifted)
+        {
             let news = match (from.discarded, from.returned) {
                 (true, _) => "was discarded by the user. Do not build on its report",
                 (false, true) => "has returned, and its conclusion stands",
@@ -303,23 +323,31 @@ impl<'a> Notice<'a> {
     }
 
     fn finish(self, mut text: String, room: usize) -> Option<BrainstormNotice> {
+        /// Room for one more key in the receipt.
+        const CUT_KEY: usize = 12;
         if self.items.is_empty() {
             return None;
         }
         for Item { key: (node, letter, revision), .. } in &self.items {
             let _ = write!(text, " {}{letter}{revision}", node.0);
         }
-        text.push(']');
         let quotes: Vec<_> = self.items.iter().flat_map(|item| &item.quotes).collect();
         let mention = |quote: &Quote| format!("{} {}", quote.of, quote.part.name());
         let frame = [&text, CAUTION, LEFT_OUT]
             .into_iter()
             .chain(self.items.iter().map(|item| &*item.lead))
             .map(fit::size);
-        let frame: usize = frame.chain(quotes.iter().map(|quote| mention(quote).len() + 2)).sum();
+        let frame: usize = frame.chain(quotes.iter().map(|quote| mention(quote).len() + CUT_KEY)).sum();
         let fitted = quote::fit_all(&quotes, room.saturating_sub(frame));
         let is_whole = fitted.iter().all(|fitted| matches!(fitted, Fitted::Whole(_)));
 
+        let keys = self.items.iter().flat_map(|item| item.quotes.iter().map(|quote| (item.key, quote.part)));
+        for (((node, _, revision), part), fitted) in keys.zip(&fitted) {
+            if part != Part::Words && !matches!(fitted, Fitted::Whole(_)) {
+                let _ = write!(text, " {}{CUT}{revision}", node.0);
+            }
+        }
+        text.push(']');
         let (mut fitted, mut cautioned, mut left_out) = (fitted.into_iter(), false, Vec::new());
         for item in &self.items {
             if !item.lead.is_empty() {

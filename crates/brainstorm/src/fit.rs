@@ -9,27 +9,30 @@ const ASSUMED_WINDOW: u32 = 64_000;
 pub(crate) const TOKEN: usize = 3;
 
 /// In tokens.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct ReaderContext {
     pub window: Option<u32>,
     pub used: u32,
+    /// The text of the messages that are about to be added.
+    pub entering: String,
 }
 
 impl ReaderContext {
-    fn window(self) -> usize {
+    fn window(&self) -> usize {
         self.window.unwrap_or(ASSUMED_WINDOW) as usize
     }
 
     /// The last quarter of the window stays free for the reply and for compaction. One message takes half of
     /// what is left below that, and at most a quarter of the window.
-    pub(crate) fn room(self) -> usize {
+    pub(crate) fn room(&self) -> usize {
         let quarter = self.window() / 4;
-        ((quarter * 3).saturating_sub(self.used as usize) / 2).min(quarter) * TOKEN
+        ((quarter * 3).saturating_sub(self.used as usize + size(&self.entering) / TOKEN) / 2).min(quarter)
+            * TOKEN
     }
 
     /// A notice is sent only once, so it gets some room even in a full window.
-    pub(crate) fn room_for_notice(self) -> usize {
+    pub(crate) fn room_for_notice(&self) -> usize {
         self.room().max(self.window() / 32 * TOKEN)
     }
 }

@@ -196,21 +196,19 @@ impl Ledger {
 }
 
 fn write(node: &mut Node, kind: HandoffKind, handoff: Handoff) {
-    match kind {
-        HandoffKind::Inherited => {}
-        HandoffKind::State => {
-            // A branch that reports again is open again. A correction leaves it as it is.
-            if !handoff.corrected {
-                set_returned(node, false, handoff.revision);
+    // A correction changes a text, and neither where the branch stands nor which report is its latest.
+    if !handoff.corrected || node.handoff(kind).is_none() {
+        match kind {
+            HandoffKind::Inherited => {}
+            HandoffKind::State => {
+                // A branch that reports again is open again.
+                set_returned(node, node.returned && handoff.corrected, handoff.revision);
+                node.state_is_later = !node.returned;
             }
-            node.state_is_later = !node.returned;
-        }
-        HandoffKind::Conclusion => {
-            if !handoff.corrected || node.conclusion.is_none() {
+            HandoffKind::Conclusion => {
                 set_returned(node, true, handoff.revision);
-                node.exploring = false;
+                (node.exploring, node.state_is_later) = (false, false);
             }
-            node.state_is_later = false;
         }
     }
     let (slot, answers): (_, &[Errand]) = match kind {

@@ -27,7 +27,7 @@ impl Member<'_> {
             Some(session) => session.clone(),
             None => {
                 // It would go on building an earlier conclusion in the same folder.
-                let running = latest.filter(|session| self.facts(session).is_some_and(|facts| facts.running));
+                let running = latest.filter(|session| self.is_busy(session));
                 draft.then.extend(running.map(|session| BrainstormStep::Halt { session: session.clone() }));
                 let name = say!(self.lang, "Plan: {title}", "计划：{title}");
                 let session = draft.open(self, node, MemberRole::Plan, name);

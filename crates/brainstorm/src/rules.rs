@@ -105,7 +105,10 @@ impl Member<'_> {
             }
             Merge => unless(node.latest_report().is_none(), Obstacle::NoReport),
             MergeAgain => {
-                unless(node.merge.is_none(), Obstacle::NoFailedMerge)?;
+                let can_merge =
+                    |&id: &NodeId| self.tree.get(id).is_some_and(|source| self.in_play(source).is_ok());
+                let is_left = node.merge.as_ref().is_some_and(|merge| merge.sources.iter().all(can_merge));
+                unless(!is_left, Obstacle::NoFailedMerge)?;
                 self.available(node)
             }
             Plan => unless(node.conclusion.is_none(), Obstacle::NoConclusion),

@@ -147,7 +147,10 @@ pub enum HostFault {
     NoGateway,
     NoPlanMode,
     /// A stop took this message of the person's out of a queue.
-    Unsent(String),
+    Unsent {
+        text: String,
+        attachments: u32,
+    },
     Failed(String),
 }
 
@@ -164,7 +167,12 @@ impl HostFault {
                 "This brainstorm's agent preset has no Plan mode. Export the conclusion into a session that has.",
                 "这次头脑风暴所用的 Agent 预设没有 Plan 模式。请导出结论，在有 Plan 模式的会话中使用。"
             ),
-            Self::Unsent(text) => say!(
+            Self::Unsent { text, attachments: attachments @ 1.. } => say!(
+                lang,
+                "Stopped before this message of yours was sent. Attach its files again ({attachments}):\n{text}",
+                "已停止，你的这条消息没有发出，其附件（{attachments} 个）需要重新添加：\n{text}"
+            ),
+            Self::Unsent { text, .. } => say!(
                 lang,
                 "Stopped before this message of yours was sent:\n{text}",
                 "已停止，你的这条消息没有发出：\n{text}"

@@ -107,9 +107,10 @@ impl GateRequest {
         match finding.effect {
             _ if !self.restrictions.iter().any(GateRestriction::asks_before_changes) => Stand::Allow,
             _ if self.wants_out() => Stand::Ask(Doubt::FirstChange),
-            Reads | Checks => Stand::Allow,
-            Unknown if is_confined || granted() => Stand::Allow,
-            Unknown | Changes | Unreadable => Stand::Ask(Doubt::FirstChange),
+            Reads => Stand::Allow,
+            Checks if !self.holds(&GateRestriction::SharedFolder) => Stand::Allow,
+            Checks | Unknown if is_confined || granted() => Stand::Allow,
+            Checks | Unknown | Changes | Unreadable => Stand::Ask(Doubt::FirstChange),
         }
     }
 }

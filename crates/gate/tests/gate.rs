@@ -401,7 +401,10 @@ fn a_shared_folder_asks_before_a_change_and_allows_none_unasked() {
     let request = under(&[GuessedReadOnly, GateRestriction::SharedFolder], tool("write"));
     assert!(question(&request, "{}", None, Lang::En).unwrap().question.contains("shared"));
     assert!(settle(&request, &GateReply::Unattended).refusal.is_some());
-    assert_eq!(word(&under(&[GateRestriction::SharedFolder], bash("ls"))), "allow");
+    // Nothing confines these, and a test run can write.
+    let unconfined =
+        ["ls", "npm test"].map(|line| word(&under(&[GateRestriction::SharedFolder], bash(line))));
+    assert_eq!(unconfined, ["allow", "ask"]);
     let risky = under(&[GuessedReadOnly, GateRestriction::SharedFolder, ConfirmRisky], bash("npm publish"));
     assert_eq!(settle(&risky, &GateReply::Wrote { text: "yes".into() }).rulings, []);
 }

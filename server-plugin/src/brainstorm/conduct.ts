@@ -50,7 +50,8 @@ export function enforceConduct(app: Brainstorm): void {
     async ({ agent, step, messages }, next) => {
       const member = rootOf(scope, agent)
       if (!isHeld(member)) return next()
-      const fromPerson = messages.some(isFromPerson)
+      // The host gives a subagent its task as if the person had typed it.
+      const fromPerson = agent === member && messages.some(isFromPerson)
       if (fromPerson) for (const mark of [halted, declined]) mark.delete(member)
       // A tree that cannot be read must not fail the turn. The gate then goes by what is loaded.
       const conduct =

@@ -20,7 +20,8 @@ async function noticeFor(app: Brainstorm, agent: Agent, entering: Message[]): Pr
   const dueIn = (reader: ReaderContext): BrainstormNotice | undefined =>
     place.ask((c, scene) => c.brainstormNotice(scene, receipts, reader))
   // Most steps have nothing due, and measuring the context costs more than finding that out.
-  const due = dueIn({ window: 0, used: 0 }) && dueIn(await contextOf(app.scope, agent))
+  const due =
+    dueIn({ window: 0, used: 0, entering: '' }) && dueIn(await contextOf(app.scope, agent, entering))
   return due ? [notice(session, due.text, due.summary)] : []
 }
 

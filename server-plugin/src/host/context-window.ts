@@ -2,9 +2,10 @@
 
 import type { ReaderContext } from '../../generated/core.js'
 import type { Context } from './context.ts'
+import { textOf } from './messages.ts'
 import { currentModel } from './models.ts'
 import { capabilitiesOf } from './routes.ts'
-import type { Agent, Session } from './session.ts'
+import type { Agent, Message, Session } from './session.ts'
 
 declare module './context.ts' {
   interface Services {
@@ -12,9 +13,17 @@ declare module './context.ts' {
   }
 }
 
-/** For the model of the agent's next request. */
-export async function contextOf(ctx: Context, agent: Agent): Promise<ReaderContext> {
+/** For the model of the agent's next request, which also brings `entering`. */
+export async function contextOf(
+  ctx: Context,
+  agent: Agent,
+  entering: readonly Message[] = [],
+): Promise<ReaderContext> {
   const route = await currentModel(ctx, agent)
   const window = route && (await capabilitiesOf(ctx, route)).contextWindow
-  return { window, used: Math.ceil(ctx.get('tokenMeter')?.measure(agent.session).totalTokens ?? 0) }
+  return {
+    window,
+    used: Math.ceil(ctx.get('tokenMeter')?.measure(agent.session).totalTokens ?? 0),
+    entering: entering.map(({ content }) => textOf(content)).join(''),
+  }
 }

@@ -1,7 +1,7 @@
 // A feature's Cordis row. Whatever goes wrong inside one is reported in its status, and DSH goes on.
 
 import type { FeatureId, Lang, RowFacts } from '../../generated/core.js'
-import { type Command, Unsaved } from '../host/commands.ts'
+import type { Command } from '../host/commands.ts'
 import { type LiveConfig, onConfigEdit } from '../host/config.ts'
 import type { Fiber, Scope, ServiceName } from '../host/context.ts'
 import { everyRowStarted } from '../host/loader.ts'
@@ -106,8 +106,6 @@ export class Row<Config> implements LoadedRow {
       try {
         return await command.handler(invocation)
       } catch (error) {
-        if (error instanceof Unsaved)
-          return { kind: 'success', text: core((c) => c.unsavedText(error.message, this.lang)) }
         return { kind: 'error', text: messageOf(error) }
       }
     }

@@ -62,14 +62,17 @@ async function command(
   { agent, rawInput, signal }: Invocation,
 ): Promise<CommandResult> {
   const root = rootOf(sessions.scope, agent)
+  sessions.unsaved.delete(root)
   const { text, refused, errand, trials, stops } = await answer(sessions, root, rawInput)
   if (stops) stopActivities(root)
   const findings: (string | undefined)[] = []
   for (const trial of trials) findings.push(await makeTrial(sessions, root, trial, signal))
   const done = errand && (await runErrand(sessions.scope, errand, sessions.row.lang))
+  const unsaved = sessions.unsaved.get(root)
+  const warning = unsaved && core((c) => c.unsavedText(unsaved, sessions.row.lang))
   return {
     kind: refused || done?.succeeded === false ? 'error' : 'success',
-    text: [text, ...findings, done?.text].filter(Boolean).join('\n'),
+    text: [text, ...findings, done?.text, warning].filter(Boolean).join('\n'),
   }
 }
 

@@ -3,7 +3,7 @@
 
 import { isDeepStrictEqual } from 'node:util'
 import type { SolConfig, SolRoute } from '../../generated/core.js'
-import { storedRecords, writeRecord } from '../host/commands.ts'
+import { storedRecords, Unsaved, writeRecord } from '../host/commands.ts'
 import type { Scope } from '../host/context.ts'
 import { isSubagent, rootOf } from '../host/lineage.ts'
 import { followLogs } from '../host/log-events.ts'
@@ -30,6 +30,8 @@ export class SolSessions {
   private readonly children = new WeakMap<Session, Agent>()
   /** What the person last said with `/sol on` or `/sol off`. */
   private readonly switches = new WeakMap<Session, boolean | undefined>()
+  /** Why a record could not be saved, until a command has said so. */
+  readonly unsaved = new WeakMap<Agent, string>()
   private readonly recording = new WeakSet<Ledger>()
 
   constructor(
@@ -99,19 +101,16 @@ export class SolSessions {
     ledger?.close()
   }
 
-  /** Resolves once the record is on disk, and in the ledger. */
+  /** Resolves once the record is in the ledger, and on disk unless `unsaved` says otherwise. */
   async record(agent: Agent, json: string): Promise<void> {
     const line = core((c) => c.solRecordLine(json, this.row.lang))
-    try {
-      await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line })
-    } finally {
-      // The log decides, since a record that could not be saved is in force all the same.
-      if (core((c) => c.solSwitchIn(json)) !== undefined) this.readSwitchAgain(agent)
-    }
-  }
-
-  private readSwitchAgain(agent: Agent): void {
-    this.switches.delete(agent.session)
+    await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line }).catch((error) => {
+      if (!(error instanceof Unsaved)) throw error
+      this.unsaved.set(agent, error.message)
+    })
+    const switched = core((c) => c.solSwitchIn(json))
+    if (switched === undefined) return
+    this.switches.set(agent.session, switched)
     const { provider, model } = this.routeInForce(agent)
     this.follow(agent, provider, model)
   }

@@ -23,7 +23,9 @@ fn concluded(count: u32, filler: &str) -> Host {
 }
 
 fn read_in(host: &Host, session: &str, arguments: serde_json::Value) -> Result<String, String> {
-    result(host.read(session, |ledger, scene| read(ledger, scene, &arguments.to_string(), host.reader)))
+    result(
+        host.read(session, |ledger, scene| read(ledger, scene, &arguments.to_string(), host.reader.clone())),
+    )
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn a_fuller_context_gets_less_and_short_texts_stay_whole() {
     host.ok("correct #2 conclusion: Short and whole.");
     assert!(!host.step(ROOT).contains("left out"));
     host.at(ROOT).receipts = NoticeReceipts::default();
-    host.reader = ReaderContext { window: Some(32_000), used: 20_000 };
+    host.reader = ReaderContext { window: Some(32_000), used: 10_000, entering: "x".repeat(30_000) };
     let notice = host.step(ROOT);
     assert!(tokens(&notice) <= 2000);
     assert_has(&notice, "\nShort and whole.\n");
@@ -106,4 +108,15 @@ fn an_unattended_exploration_hears_no_conclusion_before_it_has_its_own() {
     assert!(read_in(&host, &b, json!({"node": 1, "part": "conclusion"})).is_err());
     host.report(&b, "return", "B is best.").unwrap();
     assert_has(&host.step(&b), "A is best.");
+}
+
+#[test]
+fn a_report_that_was_cut_as_news_is_sent_whole_for_its_merge() {
+    let mut host = concluded(7, "x");
+    host.reader.window = Some(32_000);
+    assert_eq!(host.step(ROOT).matches("Shortened to fit").count(), 7);
+    host.ok("merge #1, #2");
+    let notice = host.step(ROOT);
+    assert_eq!((notice.matches(&"x".repeat(7900)).count(), notice.contains("start-3")), (2, false));
+    assert_eq!(host.step(ROOT), "");
 }

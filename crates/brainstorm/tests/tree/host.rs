@@ -71,7 +71,7 @@ impl Host {
             lang: Lang::En,
             underway: Vec::new(),
             queued: Vec::new(),
-            reader: ReaderContext { window: Some(128_000), used: 0 },
+            reader: ReaderContext { window: Some(128_000), ..ReaderContext::default() },
             picked: None,
         };
         host.at(ROOT).facts.conversed = true;
@@ -264,7 +264,8 @@ impl Host {
     /// What the session's model is told at its next step; empty if nothing.
     pub fn step(&mut self, id: &str) -> String {
         let receipts = self.at(id).receipts.clone();
-        let Some(notice) = self.read(id, |ledger, scene| notice(ledger, scene, &receipts, self.reader))
+        let Some(notice) =
+            self.read(id, |ledger, scene| notice(ledger, scene, &receipts, self.reader.clone()))
         else {
             return String::new();
         };

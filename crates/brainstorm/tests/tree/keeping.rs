@@ -120,13 +120,15 @@ fn a_state_after_a_return_is_where_the_branch_stands() {
     host.conclude(2, "Other.");
     host.step(ROOT);
     host.report(&a, "state", "This will not work.").unwrap();
+    host.ok("correct A conclusion: It works. Mostly.");
     let compared = host.ok("compare A, B");
     assert!(compared.contains("This will not work.") && !compared.contains("It works."));
     assert!(host.detail(1).state_is_later && host.node(1).state == NodeState::Awake);
     assert_has(&host.step(ROOT), "This will not work.");
     host.report(&a, "return", "It works.").unwrap();
+    host.wake(1);
+    host.ok("correct A state: This may not work.");
     assert_has(&host.ok("compare A, B"), "It works.");
-    assert_has(&host.step(ROOT), "its conclusion stands");
 }
 
 #[test]
