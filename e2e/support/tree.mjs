@@ -38,7 +38,7 @@ export class Tree {
   /** Has the model split a session, by default a new one, into directions #1, #2, … */
   static async grow(dsh, titles, session) {
     const root = session ?? (await dsh.newSession())
-    await root.prompt(script(dsh, [split(titles), 'Here they are.'], 'Brainstorm'))
+    await root.prompt(script(dsh, [split(titles), 'Here they are.'], 'Brainstorm. Give me options'))
     return new Tree(root)
   }
 

@@ -58,7 +58,7 @@ test('every acknowledged action survives kill -9', async () => {
   const nodes = await tree.nodes()
   assert.deepEqual(
     nodes.map(({ title }) => title),
-    ['Brainstorm (1)', 'Returned', 'Renamed', 'Lost', 'Exploring', 'Told'],
+    ['Brainstorm', 'Returned', 'Renamed', 'Lost', 'Exploring', 'Told'],
   )
   assert.deepEqual([nodes[1].gist, nodes[1].session.tokens.fresh], ['Kept conclusion.', 110])
   assert.deepEqual([nodes[4].pending, /restart/.test(nodes[4].problem)], [null, true])

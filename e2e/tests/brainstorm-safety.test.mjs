@@ -291,7 +291,7 @@ test('what cannot be saved is applied, says so, and is saved once DSH can write'
     limitFiles('unlimited')
   }
   for (const { kind, text } of answers)
-    assert.match(`${kind} ${text}`, /^success .*applied, but DSH could not save/)
+    assert.match(`${kind} ${text}`, /^success .*applied, but DSH could not save/s)
   await tree.run('rename #0: Saved')
   await dsh.restart('SIGKILL')
   assert.deepEqual(

@@ -69,9 +69,6 @@ impl Standing {
         match (plan.verdict.as_deref(), trouble) {
             (_, Some(trouble)) if plan.session.running => trouble,
             _ if plan.session.running => standing(RUNNING, icons::SPINNER, "Running", "运行中"),
-            (Some("PASS"), _) if plan.outdated => {
-                standing(NEEDY, icons::ALERT, "PASS, out of date", "PASS，已过时")
-            }
             _ if plan.outdated => standing(NEEDY, icons::ALERT, "Out of date", "已过时"),
             (Some("PASS"), _) => verdict(GOOD, icons::DONE, "PASS"),
             (Some("FAIL"), _) => verdict(BAD, icons::ALERT, "FAIL"),
