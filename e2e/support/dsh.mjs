@@ -8,7 +8,7 @@ import { createServer } from 'node:net'
 import { after, before } from 'node:test'
 import { BUNDLE, binOf, HOST, Home, isOld, mockEnv, mockRows, mockSettings } from './home.mjs'
 import { Mock } from './mock.mjs'
-import { loginAddress, Remote } from './remote.mjs'
+import { JSON_POST, loginAddress, Remote } from './remote.mjs'
 import { Session } from './session.mjs'
 import { PATIENCE_MS, until } from './until.mjs'
 
@@ -194,7 +194,7 @@ export class Dsh {
   async #post(path, body) {
     const init = {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
+      headers: JSON_POST,
       body: JSON.stringify(body),
     }
     const response = await fetch(this.url + path, init)

@@ -4,6 +4,9 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { until } from './until.mjs'
 
+/** A busy DSH can close an idle connection just as a request is sent on it, so none is reused. */
+export const JSON_POST = { 'content-type': 'application/json', connection: 'close' }
+
 /** The address that 0.2 prints, with the token that logs a browser in. 0.1 has no login. */
 export function loginAddress(output, url) {
   return output.match(/http:\S+[?&]token=[\w-]+/g)?.findLast((address) => address.startsWith(url))
@@ -160,7 +163,7 @@ export class Remote {
   async #post(method, payload) {
     const response = await fetch(`${this.dsh.url}/api/${method}`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json', cookie: this.cookie },
+      headers: { ...JSON_POST, cookie: this.cookie },
       body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
     })
     if (!response.ok) throw new Error(`/api/${method}: HTTP ${response.status}`)
