@@ -8,6 +8,7 @@ import { HostSettings } from './host/settings.ts'
 import { watchSlots } from './host/slots.ts'
 import { addStyle } from './host/style.ts'
 import { showNotice, skewFrom, type Trouble } from './notice.ts'
+import { announce } from './toast.ts'
 import type { Wasm } from './wasm.ts'
 
 declare const TILLER_CSS: string
@@ -29,6 +30,7 @@ export class Page {
   /** What the server was last told of them, as JSON. */
   private toldSlots = '{}'
   private refreshes: Promise<void> = Promise.resolve()
+  private saves: Promise<unknown> = Promise.resolve()
   private skew: { trouble: Trouble; notice: Fiber } | undefined
   private ended = false
 
@@ -40,6 +42,7 @@ export class Page {
   ) {
     this.settings = new HostSettings(scope)
     wasm.connect((method, payload) => this.call(method, payload), onPanic)
+    this.answer(scope, 'host/announce', announce)
     this.answer(scope, 'host/models', () => listModels(scope))
     this.answer(scope, 'host/save-setting', (edit: SettingEdit) => this.saveSetting(edit))
     this.answer(scope, 'host/command', ({ session, line }: { session: string; line: string }) =>
@@ -71,12 +74,17 @@ export class Page {
     return (await (handler ? handler(payload as never) : callServer(this.scope, method, payload))) ?? null
   }
 
-  private async saveSetting(edit: SettingEdit): Promise<boolean> {
-    const row = this.status?.features.find(({ id }) => id === edit.feature)?.row ?? ''
-    const value = edit.text == null ? undefined : await this.call('settings/check', edit)
-    const saved = await this.settings.save(row, edit.key, value)
-    await this.refresh()
-    return saved
+  /** One at a time: each is checked against the one before, and the host answers truly only for its latest. */
+  private saveSetting(edit: SettingEdit): Promise<boolean> {
+    const saving = this.saves.then(async () => {
+      const row = this.status?.features.find(({ id }) => id === edit.feature)?.row ?? ''
+      const value = await this.call('settings/check', edit)
+      const saved = await this.settings.save(row, edit.key, edit.text == null ? undefined : value)
+      await this.refresh()
+      return saved
+    })
+    this.saves = saving.catch(() => {})
+    return saving
   }
 
   /** One at a time, so that an older answer never lands on a newer one. */

@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useState, useSyncExternalStore } from 'react'
 import type { PlanProjection } from '../generated/tiller-client.js'
 import {
+  acrossWorkspaces,
   isBehindDialog,
   isDraft,
   ModelSelector,
@@ -24,12 +25,13 @@ export const planViews: FeatureViews = (page, scope) => {
   onSessionChange(scope, () => changes.dispatchEvent(new Event('change')))
   const selector = new ModelSelector(scope)
   page.answer(scope, 'host/reload-model', (session: string) => selector.reload(session))
-  page.answer(scope, 'host/announce', announce)
+  const useCarried = acrossWorkspaces<PlanProjection>()
 
   function PlanControl(seat: PlanSeatProps): ReactElement {
     const { sessionId, useProjection, locked } = seat
     const projection = useProjection<PlanProjection>('plan')
     const parent = useParentSession(seat)
+    const carried = useCarried(seat, projection)
     const epoch = useCount(changes, 'change', () => true)
     const presses = useCount(window, 'keydown', (event) => takesShortcut(wasm, event as KeyboardEvent))
     const props = {
@@ -38,6 +40,7 @@ export const planViews: FeatureViews = (page, scope) => {
       presses,
       epoch,
       ...(parent && { parent }),
+      ...(carried && { carried }),
       ...(projection && { projection }),
     }
     return leptos(wasm.mountPlanControl, props, sessionId)
@@ -77,13 +80,4 @@ function takesShortcut(wasm: Wasm, event: KeyboardEvent): boolean {
   // Or macOS would type the Option character into the draft.
   event.preventDefault()
   return !event.repeat
-}
-
-/** A passing line over the page, for a control that is out of sight. */
-function announce(text: string): void {
-  document.querySelector('.tiller-toast')?.remove()
-  const toast = document.createElement('div')
-  Object.assign(toast, { className: 'tiller-toast', role: 'alert', textContent: text })
-  document.body.append(toast)
-  setTimeout(() => toast.remove(), 3000)
 }

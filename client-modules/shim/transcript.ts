@@ -18,7 +18,14 @@ import type { Page } from './page.ts'
 import type { Wasm } from './wasm.ts'
 
 /** The commands that Tiller runs itself, to store a decision. */
-const RECORDS = ['brainstorm-record', 'sol-record', 'tiller-allow', 'tiller-notice', 'tiller-repair']
+const RECORDS = [
+  'brainstorm-record',
+  'sol-record',
+  'tiller-allow',
+  'tiller-model',
+  'tiller-notice',
+  'tiller-repair',
+]
 
 function commandRow(wasm: Wasm, row: CommandRow | undefined): ReactElement {
   return row ? leptos(wasm.mountCommandRow, row) : nothing()

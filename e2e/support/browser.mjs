@@ -109,11 +109,22 @@ export function useBrowser({ keepPages = false } = {}) {
 
 /** Opens Settings, on the named section if given. Returns the dialog. */
 export async function openSettings(page, section) {
-  const name = /^(Settings|设置)$/
-  if (!ON_OLD_HOST) await page.getByRole('button', { name: /^(Account menu|账[户号]菜单)$/ }).click()
-  await page.getByRole(ON_OLD_HOST ? 'button' : 'menuitem', { name }).click()
+  // In a narrow window 0.1's button has no name.
+  if (ON_OLD_HOST) await page.locator('[data-slot="sidebar.settings"] [aria-haspopup=dialog]').click()
+  else {
+    await page.getByRole('button', { name: /^(Account menu|账[户号]菜单)$/ }).click()
+    await page.getByRole('menuitem', { name: /^(Settings|设置)$/ }).click()
+  }
   const dialog = page.getByRole('dialog')
   if (section) await dialog.getByRole('button', { name: section, exact: true }).click()
+  return dialog
+}
+
+/** Opens every "More settings" in Tiller's page of the dialog. Returns the dialog. */
+export async function unfold(dialog) {
+  const closed = dialog.locator('.tiller-settings details:not([open]) > summary')
+  await dialog.locator('.tiller-settings summary').first().waitFor()
+  while ((await closed.count()) > 0) await closed.first().click()
   return dialog
 }
 

@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { reshape } from '../fixtures/reshape/index.mjs'
-import { composer, openSettings, screenshot, useBrowser } from '../support/browser.mjs'
+import { composer, openSettings, screenshot, unfold, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call, textOf } from '../support/mock.mjs'
@@ -138,7 +138,7 @@ function contract({ late }) {
     assert.equal(session.file('b.mjs'), undefined)
     await cap(100_000)
     await until('the work to resume', () => session.file('b.mjs'))
-    assert.match((await session.command('/sol reset')).text, /maxInputTokens: 100000/)
+    assert.match((await session.command('/sol reset --confirm')).text, /maxInputTokens: 100000/)
     assert.equal((await setting('sol', 'hardBudgetEnforcement')).customized, false)
   })
 
@@ -228,7 +228,7 @@ function contract({ late }) {
     await page.getByRole('menuitemradio', { name: 'Plan' }).click()
     await until('Plan', async () => (await tree.session.projection('plan')).active)
 
-    const dialog = await openSettings(page, 'Tiller')
+    const dialog = await unfold(await openSettings(page, 'Tiller'))
     const depth = dialog.getByLabel('Maximum depth')
     await depth.fill(' ３ ')
     await depth.press('Enter')

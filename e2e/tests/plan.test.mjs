@@ -65,10 +65,15 @@ test('the control switches the mode, by mouse and by keyboard, and rolls back a 
   await dsh.configure('tiller-plan', { enforce: false })
   await control(page).click()
   await page.getByText('not enforced').waitFor()
+  await dsh.configure('tiller-plan')
+  await page.getByText('changes are refused').waitFor()
+  await dsh.configure('tiller', { allowTools: ['mcp__notes__find', 'Bash'] })
+  await page.getByText('not enforced').waitFor()
+  assert.match((await session.command('/tiller')).text, /not enforced, because “Read-only tools” lists bash,/)
+  await dsh.configure('tiller')
   await page.keyboard.press('Escape')
 
   // The preset that has no plan mode also has no way to leave it, so nothing is refused there.
-  await dsh.configure('tiller-plan')
   await dsh.rpc('agentPreset.select', { sessionId: session.id, agentPreset: 'minimal' })
   await until('the control to be disabled', () => control(page, 'Build').isDisabled())
   assert.match(await control(page).getAttribute('title'), /preset has no Plan mode/)
@@ -190,7 +195,7 @@ test('each mode uses its model from the very next request, and the default model
   const next = await session.send(dsh.mock.on('one model', review))
   await session.answer('Approve')
   await next.ended()
-  assert.deepEqual(modelsUsed('one model'), ['mock-b', 'muse-spark'])
+  assert.deepEqual(modelsUsed('one model'), ['mock-b', saved.model])
   assert.deepEqual(dsh.home.settings['agent-default-model'], saved)
 
   await dsh.configure('tiller-plan', { planModel: 'mock/retired' })
@@ -210,6 +215,39 @@ test('each mode uses its model from the very next request, and the default model
   assert.deepEqual(modelsUsed('own pick'), ['gpt-5.6-luna'])
   await until('the new default', () => dsh.home.settings['agent-default-model'].model === 'gpt-5.6-luna')
   await session.selectModel(saved.model)
+})
+
+test('at 390 px, models can be told apart and a refusal keeps its reason', async () => {
+  const session = await dsh.newSession()
+  await session.prompt('Hello.')
+  const { groups } = await dsh.rpc('session.models', { sessionId: session.id })
+  const { id, models } = groups.find(({ id }) => id === 'deepseek-official')
+  await dsh.configure('tiller-plan', { buildModel: 'mock/retired' })
+  const page = await open(session, { width: 390, dark: true, locale: 'zh-CN' })
+  /** Whether all of its text is drawn, inside the window and with nothing over it. */
+  const isWhole = (element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect()
+    const isSeen = (x, y) => element.contains(document.elementFromPoint(x, y))
+    return (
+      element.scrollWidth <= element.clientWidth && isSeen(left + 8, top + 8) && isSeen(right - 8, bottom - 8)
+    )
+  }
+  const alert = seat(page).getByRole('alert')
+  await alert.getByText(/模型未切换.*retired/).waitFor()
+  await screenshot(page, 'plan-model-refused-narrow')
+  assert.ok(await alert.evaluate(isWhole))
+
+  await dsh.configure('tiller-plan', {
+    planModel: `${id}/${models[0].id}`,
+    buildModel: `${id}/${models[1].id}`,
+  })
+  const dialog = await openSettings(page, 'Tiller')
+  for (const [at, key] of ['planModel', 'buildModel'].entries()) {
+    const label = dialog.locator(`[data-setting=${key}]`).getByText(models[at].name)
+    await label.evaluate((element) => element.scrollIntoView({ block: 'center' }))
+    await screenshot(page, 'settings-narrow')
+    assert.ok(await label.evaluate(isWhole), key)
+  }
 })
 
 test('the default mode survives a restart and reaches only brand-new sessions', async () => {

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, describe, test } from 'node:test'
 import { isDeepStrictEqual } from 'node:util'
-import { openSettings, screenshot, useBrowser } from '../support/browser.mjs'
+import { openSettings, screenshot, unfold, useBrowser } from '../support/browser.mjs'
 import { Dsh } from '../support/dsh.mjs'
 import { Endings, endingSettings } from '../support/endings.mjs'
 import { BUNDLE, ON_OLD_HOST, ROOT } from '../support/home.mjs'
@@ -238,7 +238,7 @@ test('another route fails as on stock, is advised once, and is repaired as soon 
   assert.ok((await notes()).includes(advised))
 
   const page = await browser.open(dsh, { session })
-  const dialog = await openSettings(page, 'Tiller')
+  const dialog = await unfold(await openSettings(page, 'Tiller'))
   const pattern = dialog.locator('[data-setting=modelPattern]').getByRole('textbox')
   const saved = (values) =>
     until('the save', () => isDeepStrictEqual(dsh.home.settings['tiller-repair'], values))

@@ -359,7 +359,7 @@ describe('settings', () => {
   test('/sol reset clears the saved settings and says what they were', async () => {
     await dsh.configure('tiller-sol', { maxFixRounds: 7 })
     const session = await open()
-    assert.match((await session.command('/sol reset')).text, /maxFixRounds: 7/)
+    assert.match((await session.command('/sol reset --confirm')).text, /maxFixRounds: 7/)
     assert.equal((await lines(session, 'budget'))['Fix rounds'], '0 / 2')
   })
 })

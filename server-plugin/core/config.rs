@@ -1,8 +1,10 @@
 //! Config, status and the `/tiller` command.
 
 use tiller_config::{
-    ConfigLayers, FeatureId, Lang, ResolvedConfig, StatusFacts, TillerCommand, TillerStatus, Words,
+    ConfigEdit, ConfigLayers, EditVerdict, FeatureId, Key, Kind, Lang, ResolvedConfig, StatusFacts,
+    TillerCommand, TillerStatus, Words,
 };
+use tiller_shell::{ShellDialect, prefix};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -13,14 +15,28 @@ fn check_pattern(pattern: &str) -> Result<(), Words> {
         .map_err(|error| Words::new(error.message(Lang::En), error.message(Lang::Zh)))
 }
 
+fn text_check(on_windows: bool) -> impl Fn(&Key, &str) -> Result<(), Words> {
+    let dialect = if on_windows { ShellDialect::PowerShell } else { ShellDialect::Bash };
+    move |key, text| match (key.kind, key.name) {
+        (Kind::Commands, "checkCommands") => prefix::check_own_check(text),
+        (Kind::Commands, _) => prefix::check_allowed_prefix(text, dialect),
+        _ => check_pattern(text),
+    }
+}
+
 #[wasm_bindgen(js_name = rowId)]
 pub fn row_id(feature: Ts<FeatureId>) -> Result<String, JsError> {
     Ok(read(&feature)?.feature().row.into())
 }
 
 #[wasm_bindgen(js_name = resolveConfig)]
-pub fn resolve_config(layers: Ts<ConfigLayers>) -> Reply<ResolvedConfig> {
-    reply(&tiller_config::resolve(&read(&layers)?, check_pattern))
+pub fn resolve_config(layers: Ts<ConfigLayers>, on_windows: bool) -> Reply<ResolvedConfig> {
+    reply(&tiller_config::resolve(&read(&layers)?, &text_check(on_windows)))
+}
+
+#[wasm_bindgen(js_name = judgeConfigEdit)]
+pub fn judge_config_edit(edit: Ts<ConfigEdit>, on_windows: bool) -> Reply<EditVerdict> {
+    reply(&tiller_config::judge_edit(read(&edit)?, &text_check(on_windows)))
 }
 
 #[wasm_bindgen(js_name = langOfLocale)]

@@ -1,6 +1,6 @@
 // The host's composer: its message box, its model selector, and the session behind it.
 
-import { useCallback, useSyncExternalStore } from 'react'
+import { useCallback, useEffect, useSyncExternalStore } from 'react'
 import { type Context, type Scope, type Services, using } from './context.ts'
 import type { SessionProps } from './slots.ts'
 
@@ -21,7 +21,30 @@ declare module './context.ts' {
 /** What the host passes to the seat beside its permission control. */
 export interface PlanSeatProps extends Pick<SessionProps, 'sessionId' | 'useProjection'> {
   locked: boolean
-  useSessions<T>(select: (list: { byId: Record<string, { origin?: string; parentId?: string }> }) => T): T
+  useSessions<T>(select: (list: { byId: Record<string, Listed> }) => T): T
+}
+
+interface Listed {
+  origin?: string
+  parentId?: string
+  blank?: boolean
+  cwd?: string
+}
+
+/**
+ * Choosing a workspace on the new-session screen opens a blank session there, and the host tells nobody.
+ * The hook gives the `value` that the blank session before it had, if that one was in another workspace.
+ */
+export function acrossWorkspaces<T>(): (seat: PlanSeatProps, value: T | undefined) => T | undefined {
+  let last: { session: string; folder: string | undefined; value: T | undefined } | undefined
+  return ({ sessionId: session, useSessions }, value) => {
+    const folder = useSessions(({ byId }) => (byId[session]?.blank ? byId[session].cwd : undefined))
+    const isMove = folder && last?.folder && last.session !== session && last.folder !== folder
+    useEffect(() => {
+      last = { session, folder, value }
+    })
+    return isMove ? last?.value : undefined
+  }
 }
 
 /** The session that started this one, if it is a subagent. */

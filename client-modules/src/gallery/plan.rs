@@ -44,6 +44,7 @@ fn answers(method: &str, payload: &JsValue) -> Option<JsValue> {
             enforced: session != "Not enforced",
             inherited: (session == "Subagent").then_some(PlanMode::Plan),
             model_problem: (session == "Model unavailable").then(|| "unknown model “large”".into()),
+            moves_model: false,
             level: Some(ConfinementLevel::Sealed),
             jobs: Vec::from_iter(
                 (session == "Plan").then(|| BuildJob { id: "bash-1".into(), label: "npm run dev".into() }),

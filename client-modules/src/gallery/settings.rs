@@ -23,7 +23,7 @@ pub fn publish_status() {
         let (patch, settings, previous) = Default::default();
         RowFacts {
             id: feature.id,
-            config: resolve(&ConfigLayers { feature: feature.id, patch, settings, previous }, |_| Ok(())),
+            config: resolve(&ConfigLayers { feature: feature.id, patch, settings, previous }, &|_, _| Ok(())),
             missing: vec![],
             missing_slots: Vec::new(),
             failure: None,

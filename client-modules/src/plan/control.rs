@@ -21,6 +21,9 @@ pub struct PlanControlProps {
     pub parent: Option<String>,
     #[tsify(optional)]
     pub projection: Option<PlanProjection>,
+    /// What the new-session screen showed before another workspace was chosen there.
+    #[tsify(optional)]
+    pub carried: Option<PlanProjection>,
     pub locked: bool,
     /// Counts presses of the shortcut.
     pub presses: u32,
@@ -103,21 +106,22 @@ impl Seat {
             state.refusal = refusal.map(|why| [opening, &why].concat());
         })?;
         // The projection travels apart from the command's answer. One more round trip lets it arrive.
-        self.refresh(false).await;
+        self.refresh().await;
         self.state.try_update(|state| _ = state.requested.take_if(|_| !state.sending))
     }
 
-    async fn refresh(self, reselect: bool) -> Option<()> {
+    async fn refresh(self) -> Option<()> {
         let PlanControlProps { session, parent, .. } = self.props.try_get_untracked()?;
         let asked = self.state.try_update_untracked(|state| {
             state.asked += 1;
             state.asked
         })?;
-        let query = StandingQuery { session: Some(session), parent, reselect };
-        let standing = call("plan/standing", &query).await.ok()?;
+        let query = StandingQuery { session: Some(session), parent };
+        let standing: PlanStanding = call("plan/standing", &query).await.ok()?;
+        let moves_model = standing.moves_model;
         self.state.try_update(|state| (state.asked == asked).then(|| state.standing = Some(standing)))??;
         // The server has selected the mode's model by now, and the host's selector does not notice.
-        if untrack(|| setting("planModel") + &setting("buildModel")).is_empty() {
+        if !moves_model {
             return None;
         }
         call("host/reload-model", &query.session).await.ok()
@@ -149,7 +153,7 @@ impl Seat {
         if let Err(why) = call::<(), _>("plan/stop-job", &JobToStop { session, job }).await {
             self.state.try_update(|state| state.refusal = Some(why))?;
         }
-        self.refresh(false).await
+        self.refresh().await
     }
 
     fn problem(self) -> Option<String> {
@@ -169,17 +173,23 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
 
     let row = row_state();
     let session_state = Memo::new(move |_| props.with(|props| (props.projection, props.epoch)));
-    Effect::new(move |before: Option<(PlanMode, String)>| {
+    Effect::new(move || {
         // Reading, unlike `track`, makes a memo compute and so subscribe.
         drop(row.read());
         session_state.get();
         seat.state.update(|state| state.refusal = None);
-        let mode = control.get_untracked().mode;
-        let model = untrack(|| setting(if mode == PlanMode::Plan { "planModel" } else { "buildModel" }));
-        let reselect = before.is_some_and(|before| before.0 == mode && before.1 != model);
-        spawn_local(async move { _ = seat.refresh(reselect).await });
-        (mode, model)
+        spawn_local(async move { _ = seat.refresh().await });
     });
+
+    // Another workspace is another session. The draft goes along, and so must the mode it was written for.
+    let PlanControlProps { carried, projection, .. } = props.get_untracked();
+    if let Some(mode) = carried.map(PlanProjection::target) {
+        // A session that has yet to be loaded will take the default, whatever its projection says.
+        let default = PlanMode::of_id(&untrack(|| setting("defaultMode")));
+        if mode != default || projection.is_none_or(|own| own.target() != mode) {
+            seat.switch(mode);
+        }
+    }
 
     Effect::new(move |seen: Option<u32>| {
         let presses = props.read().presses;
@@ -212,7 +222,7 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
     // Nothing tells the page that a job has ended.
     let recheck_jobs = move || {
         if seat.state.with_untracked(|state| state.standing.as_ref().is_some_and(|it| !it.jobs.is_empty())) {
-            spawn_local(async move { _ = seat.refresh(false).await });
+            spawn_local(async move { _ = seat.refresh().await });
         }
     };
     let problem = move || {

@@ -51,8 +51,6 @@ pub fn is_plan_shortcut(event: &KeyboardEvent, in_draft: bool) -> bool {
 struct StandingQuery {
     session: Option<String>,
     parent: Option<String>,
-    /// The model of the session's mode was just changed in Settings.
-    reselect: bool,
 }
 
 /// One of the row's settings, as text. Reactive.

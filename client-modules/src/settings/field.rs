@@ -1,13 +1,13 @@
 //! One config key as a row in Settings. It saves on Enter or on leaving it.
 
-use leptos::ev::Event;
+use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
 use tiller_config::{FeatureId, SettingInput, SettingStatus};
 use tsify::Tsify;
 
-use super::save_setting;
+use super::Edit;
 use crate::app::{t, with_status};
 use crate::bridge::call;
 use crate::ui::{Choice, Dropdown};
@@ -41,25 +41,19 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
         return ().into_any();
     };
 
-    // What was typed stays in the box until it is saved, so a refusal loses nothing.
-    let draft = RwSignal::new(None::<String>);
-    let error = RwSignal::new(None::<String>);
-    let save = Callback::new(move |text: Option<String>| {
-        let key = key.clone();
-        spawn_local(async move {
-            let outcome = save_setting(feature, key, text.clone()).await;
-            if outcome.is_ok() && (text.is_none() || draft.try_get_untracked() == Some(text)) {
-                draft.try_set(None);
-            }
-            error.try_set(outcome.err());
-        });
-    });
-    let text = move || draft.get().unwrap_or_else(|| saved.get());
-    let on_input = move |event: Event| draft.set(Some(event_target_value(&event)));
-    let on_change = move |event: Event| save.run(Some(event_target_value(&event)));
-    let invalid = move || error.read().is_some().to_string();
+    let edit = Edit::of(feature, &key);
+    on_cleanup(move || edit.leave());
+    let text = move || edit.draft().unwrap_or_else(|| saved.get());
+    let on_input = move |event: Event| edit.type_in(event_target_value(&event));
+    // Not on `change`, which a refused text never fires again, though another field may have made it valid.
+    let on_key = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && !event.is_composing() {
+            edit.submit();
+        }
+    };
+    let invalid = move || edit.error().is_some().to_string();
     let disabled = Signal::derive(move || !writable.get());
-    let on_select = Callback::new(move |choice| save.run(Some(choice)));
+    let on_select = Callback::new(move |choice| edit.save(Some(choice)));
 
     let (control_id, described_by) = (id.clone(), help_id.clone());
     let control = match input {
@@ -72,7 +66,7 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
                 aria-describedby=described_by
                 aria-checked=saved
                 disabled=disabled
-                on:click=move |_| save.run(Some((saved.get_untracked() != "true").to_string()))
+                on:click=move |_| edit.save(Some((saved.get_untracked() != "true").to_string()))
             ></button>
         }
         .into_any(),
@@ -95,7 +89,7 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
                 disabled=disabled
                 prop:value=text
                 on:input=on_input
-                on:change=on_change
+                on:blur=move |_| edit.submit()
             ></textarea>
         }
         .into_any(),
@@ -112,26 +106,30 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
                 disabled=disabled
                 prop:value=text
                 on:input=on_input
-                on:change=on_change
+                on:keydown=on_key
+                on:blur=move |_| edit.submit()
             />
         }
         .into_any(),
     };
 
     let can_reset = move || writable.get() && setting.read().as_ref().is_some_and(|s| s.customized);
-    let problem = move || error.get().or_else(|| models.get().err().filter(|_| input == SettingInput::Model));
+    let problem =
+        move || edit.error().or_else(|| models.get().err().filter(|_| input == SettingInput::Model));
     view! {
         <div class="tiller-row" data-setting=name>
             <div class="tiller-row-text">
                 <div>
                     <label for=id>{label}</label>
                     <Show when=can_reset>
-                        <button type="button" class="tiller-link" on:click=move |_| save.run(None)>
+                        <button type="button" class="tiller-link" on:click=move |_| edit.save(None)>
                             {move || t("Reset", "恢复默认")}
                         </button>
                     </Show>
                 </div>
                 <p class="tiller-hint" id=help_id>{help}</p>
+                // Messages and the manual call a setting by its key.
+                <code class="tiller-hint">{key}</code>
             </div>
             {control}
             {move || problem().map(|why| view! { <p class="tiller-error" role="alert">{why}</p> })}

@@ -1,15 +1,17 @@
 //! Tiller's page in Settings, drawn from the keys that the server describes.
 
+mod edit;
 mod field;
 mod save;
 
 use leptos::prelude::*;
 use serde::Deserialize;
-use tiller_config::{FeatureId, FeatureStatus, SettingInput};
+use tiller_config::{FeatureId, FeatureStatus, SettingInput, SettingStatus};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
+use self::edit::Edit;
 pub use self::save::save_setting;
 use crate::app::{t, with_status};
 use crate::mount::{MountedView, mount};
@@ -76,6 +78,15 @@ fn feature_section(id: FeatureId, writable: Signal<bool>, models: field::Models)
     let lines = |lines: Memo<Vec<String>>, class: &'static str| {
         move || lines.get().into_iter().map(|line| view! { <p class=class>{line}</p> }).collect_view()
     };
+    let summary = move || {
+        let is_changed = |setting: &&SettingStatus| setting.folded && setting.customized;
+        let changed =
+            with_status(|status| status.feature(id).map(|it| it.settings.iter().filter(is_changed).count()));
+        match changed.unwrap_or_default() {
+            0 => t("More settings", "更多设置").into(),
+            count => t(format!("More settings ({count} changed)"), format!("更多设置（已修改 {count} 项）")),
+        }
+    };
     view! {
         <section aria-label=move || title.get().concat()>
             <h3>{move || title.get().concat()}</h3>
@@ -84,8 +95,8 @@ fn feature_section(id: FeatureId, writable: Signal<bool>, models: field::Models)
             {fields(main)}
             {when(move || id == FeatureId::Sol && is_on(id), move || preset_row(writable))}
             <Show when=move || !folded.read().is_empty()>
-                <details>
-                    <summary>{move || t("More settings", "更多设置")}</summary>
+                <details open=folded.with_untracked(|keys| keys.iter().any(|key| Edit::of(id, key).is_unsaved()))>
+                    <summary>{summary}</summary>
                     {fields(folded)}
                 </details>
             </Show>

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::key::{main, more};
+use crate::typed::fold;
 use crate::{Key, Kind, Phrase, Place, sol_keys};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +32,14 @@ pub struct Feature {
     /// A line drawing on a 16 by 16 grid.
     pub icon: &'static str,
     pub keys: &'static [Key],
+}
+
+impl Feature {
+    /// `max_depth`, `max-depth` and `MaxDepth` all mean `maxDepth`.
+    pub(crate) fn key(&self, written: &str) -> Option<&'static Key> {
+        let bare = fold(written).replace(['_', '-', ' '], "");
+        self.keys.iter().find(|key| key.name.eq_ignore_ascii_case(&bare))
+    }
 }
 
 impl FeatureId {
@@ -103,7 +112,7 @@ pub static FEATURES: [Feature; 5] = [
 ];
 
 const CORE: &[Key] = &[
-    main(
+    more(
         "allowTools",
         Kind::Names(&[]),
         Phrase("Read-only tools", "只读工具"),
@@ -131,7 +140,7 @@ const PLAN: &[Key] = &[
         label: Phrase("Default mode", "默认模式"),
         help: Phrase("The mode that brand-new sessions start in.", "全新会话开始时所用的模式。"),
     },
-    main(
+    more(
         "enforce",
         Kind::Flag(true),
         Phrase("Enforce Plan", "强制执行 Plan"),
@@ -140,7 +149,7 @@ const PLAN: &[Key] = &[
             "在 Plan 模式下拒绝修改。关闭后，Plan 只是提示词中的请求。",
         ),
     ),
-    main(
+    more(
         "shortcut",
         Kind::Shortcut("Alt+P"),
         Phrase("Shortcut", "快捷键"),
@@ -173,7 +182,7 @@ const REPAIR: &[Key] = &[
             "JavaScript 正则表达式。模型 ID 与之匹配时修复其回复。",
         ),
     ),
-    main(
+    more(
         "providers",
         Kind::Names(&[]),
         Phrase("Providers", "提供方"),
@@ -182,13 +191,13 @@ const REPAIR: &[Key] = &[
 ];
 
 const BRAINSTORM: &[Key] = &[
-    main(
+    more(
         "maxDepth",
         Kind::at_least(1, 6),
         Phrase("Maximum depth", "最大深度"),
         Phrase("Levels of branches below the root.", "根节点之下的分支层数。"),
     ),
-    main(
+    more(
         "maxBranches",
         Kind::at_least(1, 8),
         Phrase("Branches per node", "每个节点的分支数"),

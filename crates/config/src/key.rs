@@ -20,6 +20,8 @@ pub enum Kind {
     Text(&'static str),
     /// A JavaScript regular expression.
     Pattern(&'static str),
+    /// One name or glob. Empty by default.
+    Name,
     /// Typed as one text, names may be separated by commas.
     Names(&'static [&'static str]),
     /// Command prefixes, which may hold commas. None by default.
@@ -41,6 +43,7 @@ pub enum Kind {
 /// Where Settings shows a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// One of the few that a new user needs.
     Main,
     /// Behind "More settings".
     More,
@@ -59,6 +62,7 @@ impl Kind {
         match self {
             Self::Flag(on) => json!(on),
             Self::Text(text) | Self::Pattern(text) | Self::Shortcut(text) => json!(text),
+            Self::Name => json!(""),
             Self::Names(names) => json!(names),
             Self::Commands => json!([]),
             Self::Choice(options) => json!(options[0]),

@@ -2,10 +2,13 @@
 //! reading config, and the status that `/tiller` and Settings show.
 
 mod command;
+mod edit;
 mod features;
 mod fence;
+mod flaw;
 mod key;
 mod lang;
+mod order;
 mod resolve;
 mod shortcut;
 mod sol_keys;
@@ -14,6 +17,7 @@ pub mod typed;
 mod value;
 
 pub use command::TillerCommand;
+pub use edit::{ConfigEdit, EditVerdict, judge_edit};
 pub use features::{FEATURES, Feature, FeatureId};
 pub use fence::fenced;
 pub use key::{Key, Kind, Place};
@@ -21,4 +25,4 @@ pub use lang::{Lang, Phrase, Words};
 pub use resolve::{ConfigLayers, ConfigProblem, ConfigSource, ResolvedConfig, resolve};
 pub use shortcut::Shortcut;
 pub use status::{FeatureStatus, RowFacts, SettingInput, SettingStatus, StatusFacts, TillerStatus, describe};
-pub use value::{PatternCheck, read_value};
+pub use value::{TextCheck, read_value};

@@ -4,8 +4,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::typed::{fold, nearest};
-use crate::{Feature, FeatureId, Key, Lang, PatternCheck, Words, read_value, sol_keys};
+use crate::flaw::flaw;
+use crate::order::disorders;
+use crate::typed::nearest;
+use crate::{Feature, FeatureId, Lang, TextCheck, Words, read_value};
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -35,6 +37,7 @@ pub struct ResolvedConfig {
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum ConfigSource {
+    Default,
     Patch,
     Settings,
 }
@@ -46,47 +49,83 @@ pub struct ConfigProblem {
     /// As it was written.
     pub key: String,
     pub why: Words,
+    /// The value is in force all the same, since the rest of it may work.
+    pub kept: bool,
 }
 
 impl ConfigProblem {
-    pub fn message(&self, lang: Lang) -> String {
+    /// It is read both beside the labels of Settings and beside a file of keys, so it names both.
+    pub fn message(&self, feature: FeatureId, lang: Lang) -> String {
         let (key, why) = (&self.key, self.why.get(lang));
-        match (lang, self.source) {
-            (Lang::En, ConfigSource::Patch) => format!("Ignored {key} in the profile's patch. {why}"),
-            (Lang::En, ConfigSource::Settings) => format!("Ignored {key} in the saved settings. {why}"),
-            (Lang::Zh, ConfigSource::Patch) => format!("已忽略配置补丁中的 {key}。{why}"),
-            (Lang::Zh, ConfigSource::Settings) => format!("已忽略已保存设置中的 {key}。{why}"),
-        }
+        let label =
+            feature.feature().key(key).map(|key| [key.label.get(lang), lang.pick(": ", "：")].concat());
+        let place = match self.source {
+            ConfigSource::Default => lang.pick("the defaults", "默认值"),
+            ConfigSource::Patch => lang.pick("the profile's patch", "配置补丁"),
+            ConfigSource::Settings => lang.pick("the saved settings", "已保存设置"),
+        };
+        label.unwrap_or_default()
+            + &match (lang, self.kept) {
+                (Lang::En, false) => format!("Ignored {key} in {place}. {why}"),
+                (Lang::En, true) => format!("Check {key} in {place}. {why}"),
+                (Lang::Zh, false) => format!("已忽略{place}中的 {key}。{why}"),
+                (Lang::Zh, true) => format!("请检查{place}中的 {key}。{why}"),
+            }
     }
 }
 
-pub fn resolve(layers: &ConfigLayers, check_pattern: PatternCheck) -> ResolvedConfig {
+pub fn resolve(layers: &ConfigLayers, check: TextCheck) -> ResolvedConfig {
     let feature = layers.feature.feature();
-    let mut config = ResolvedConfig {
-        values: feature.keys.iter().map(|key| (key.name.into(), key.kind.default_value())).collect(),
-        customized: Vec::new(),
-        problems: Vec::new(),
-    };
-    config.apply(ConfigSource::Patch, &layers.patch, layers, check_pattern);
-    config.apply(ConfigSource::Settings, &layers.settings, layers, check_pattern);
-    if feature.id == FeatureId::Sol {
-        config.keep_in_order(sol_keys::ORDERED, layers);
+    let mut config = layered(layers, check);
+    for pair in disorders(feature, &config.values) {
+        let key = pair.low.name;
+        let is_in = |layer: &Value| {
+            let mut written = layer.as_object().into_iter().flat_map(Map::keys);
+            written.any(|written| feature.key(written).is_some_and(|found| found.name == key))
+        };
+        let source = match (is_in(&layers.settings), is_in(&layers.patch)) {
+            (true, _) => ConfigSource::Settings,
+            (_, true) => ConfigSource::Patch,
+            _ => ConfigSource::Default,
+        };
+        config.values.insert(key.into(), pair.warning_instead());
+        config.problems.push(ConfigProblem { source, key: key.into(), why: pair.why(), kept: false });
     }
     config
 }
 
+/// Each key by itself.
+pub(crate) fn layered(layers: &ConfigLayers, check: TextCheck) -> ResolvedConfig {
+    let keys = layers.feature.feature().keys;
+    let mut config = ResolvedConfig {
+        values: keys.iter().map(|key| (key.name.into(), key.kind.default_value())).collect(),
+        customized: Vec::new(),
+        problems: Vec::new(),
+    };
+    config.apply(ConfigSource::Patch, &layers.patch, layers, check);
+    config.apply(ConfigSource::Settings, &layers.settings, layers, check);
+    config
+}
+
 impl ResolvedConfig {
-    fn apply(&mut self, source: ConfigSource, layer: &Value, layers: &ConfigLayers, check: PatternCheck) {
+    fn apply(&mut self, source: ConfigSource, layer: &Value, layers: &ConfigLayers, check: TextCheck) {
         let feature = layers.feature.feature();
-        let mut report = |key: &str, why| self.problems.push(ConfigProblem { source, key: key.into(), why });
+        let mut report =
+            |key: &str, why, kept| self.problems.push(ConfigProblem { source, key: key.into(), why, kept });
         let entries = match layer {
             Value::Null => return,
             Value::Object(entries) => entries,
-            _ => return report("config", Words::new("Write key: value lines.", "请写成“键: 值”的形式。")),
+            _ => {
+                return report(
+                    "config",
+                    Words::new("Write key: value lines.", "请写成“键: 值”的形式。"),
+                    false,
+                );
+            }
         };
         for (written, raw) in entries {
-            let Some(key) = find_key(feature, written) else {
-                report(written, unknown_key(feature, written));
+            let Some(key) = feature.key(written) else {
+                report(written, unknown_key(feature, written), false);
                 continue;
             };
             // Settings writes the exact spelling, so that one wins over a looser one beside it.
@@ -95,7 +134,10 @@ impl ResolvedConfig {
             if outranked || left_blank {
                 continue;
             }
-            let value = read_value(key.kind, raw, check).map_err(|why| report(written, why)).ok();
+            let value = read_value(key, raw, check).map_err(|why| report(written, why, false)).ok();
+            if let Some(why) = value.as_ref().and_then(|value| flaw(key, value, check)) {
+                report(written, why, true);
+            }
             if let Some(value) = value.or_else(|| layers.previous.get(key.name).cloned()) {
                 self.values.insert(key.name.into(), value);
             }
@@ -104,37 +146,11 @@ impl ResolvedConfig {
             }
         }
     }
-
-    fn keep_in_order(&mut self, (low, high): (&str, &str), layers: &ConfigLayers) {
-        if self.values[low].as_u64() < self.values[high].as_u64() {
-            return;
-        }
-        for key in layers.feature.feature().keys.iter().filter(|key| [low, high].contains(&key.name)) {
-            let kept = layers.previous.get(key.name).cloned().unwrap_or_else(|| key.kind.default_value());
-            if self.values.insert(key.name.into(), kept.clone()) != Some(kept) {
-                let in_settings = self.customized.iter().any(|name| name == key.name);
-                self.problems.push(ConfigProblem {
-                    source: if in_settings { ConfigSource::Settings } else { ConfigSource::Patch },
-                    key: key.name.into(),
-                    why: Words::new(
-                        format!("{low} must be below {high}."),
-                        format!("{low} 必须小于 {high}。"),
-                    ),
-                });
-            }
-        }
-    }
-}
-
-/// `max_depth`, `max-depth` and `MaxDepth` all mean `maxDepth`.
-fn find_key(feature: &Feature, written: &str) -> Option<&'static Key> {
-    let bare = fold(written).replace(['_', '-', ' '], "");
-    feature.keys.iter().find(|key| key.name.eq_ignore_ascii_case(&bare))
 }
 
 fn unknown_key(feature: &Feature, written: &str) -> Words {
     let near = nearest(written, feature.keys.iter().map(|key| key.name)).unwrap_or_default();
-    match crate::FEATURES.iter().find(|other| find_key(other, written).is_some()) {
+    match crate::FEATURES.iter().find(|other| other.key(written).is_some()) {
         Some(Feature { row, .. }) => Words::new(
             format!("It belongs to the row {row}. The nearest key here is {near}."),
             format!("它属于 {row} 行。本行最接近的键是 {near}。"),

@@ -46,7 +46,26 @@ impl Shortcut {
                 format!("输入文字时会用到 {shortcut}。请加上 Ctrl、Alt 或 Meta。"),
             ));
         }
+        if shortcut.is_taken() {
+            return Err(Words::new(
+                format!(
+                    "{shortcut} is already used for editing, or by the browser or system. Try Alt and a letter."
+                ),
+                format!("{shortcut} 已用于编辑文字，或已被浏览器或系统占用。可改用 Alt 加字母。"),
+            ));
+        }
         Ok(Some(shortcut))
+    }
+
+    /// Taking one of these would break it, or the page would never be sent it.
+    fn is_taken(&self) -> bool {
+        let taken = match (self.ctrl || self.meta, self.alt) {
+            (true, false) => "A C F L N Q R T V W X Y Z 0 = Tab Enter Home End PageUp PageDown F4 F5",
+            (false, true) => "Tab Home F4",
+            (false, false) => "F5 F11 F12",
+            (true, true) => "",
+        };
+        taken.split(' ').any(|key| key == self.key)
     }
 
     fn gets_in_the_way_of_typing(&self) -> bool {

@@ -19,16 +19,16 @@ pub const KEYS: &[Key] = &[
             "模型 ID 的一部分、提供方/模型，或带 * 的通配式。只填 * 即对所有模型启用。",
         ),
     ),
-    main(
+    more(
         "providerPattern",
-        Kind::Text(""),
+        Kind::Name,
         Phrase("Provider", "提供方"),
         Phrase(
             "Part of a provider id, or a glob with *. Empty matches all.",
             "提供方 ID 的一部分，或带 * 的通配式；留空匹配全部。",
         ),
     ),
-    main(
+    more(
         "defaultMode",
         Kind::Choice(&["auto", "balanced", "coding", "frontend", "review", "deep-analysis", "max", "pro"]),
         Phrase("Default Sol mode", "Sol 默认模式"),
@@ -37,7 +37,7 @@ pub const KEYS: &[Key] = &[
             "未手动选择时的模式。auto 会逐个判断任务。",
         ),
     ),
-    main(
+    more(
         "checkCommands",
         Kind::Commands,
         Phrase("Your own checks", "自定义检查"),
@@ -46,7 +46,7 @@ pub const KEYS: &[Key] = &[
             "视为测试运行的命令前缀，例如 ./scripts/ci。",
         ),
     ),
-    main(
+    more(
         "runChecks",
         Kind::Flag(true),
         Phrase("Let Sol run checks", "允许 Sol 运行检查"),
@@ -55,14 +55,14 @@ pub const KEYS: &[Key] = &[
             "模型停止时，Sol 会运行已过期的检查、计划中的检查和原有的测试。",
         ),
     ),
-    main(
+    more(
         "checkTimeoutSeconds",
         // DSH's shell ends any command after ten minutes.
         Kind::Count { default: Some(300), min: 1, max: 600 },
         Phrase("Seconds for each", "每次运行的秒数"),
         Phrase("How long one run of Sol's own may take.", "Sol 自己的每次运行最多可用的时间。"),
     ),
-    main(
+    more(
         "hardBudgetEnforcement",
         Kind::Flag(false),
         Phrase("Stop at a budget", "达到预算即停止"),
@@ -71,13 +71,13 @@ pub const KEYS: &[Key] = &[
             "预算用尽后停止新的工作，提高预算即可继续。关闭时只发出警告。",
         ),
     ),
-    main(
+    more(
         "maxWorkflowSteps",
         Kind::at_least(1, 40),
         Phrase("Steps", "步数"),
         Phrase("Model requests per task.", "每个任务的模型请求数。"),
     ),
-    main(
+    more(
         "maxFixRounds",
         Kind::at_least(0, 2),
         Phrase("Fix rounds", "修复轮数"),
@@ -86,25 +86,25 @@ pub const KEYS: &[Key] = &[
             "每个任务中让模型回去检查或修复的次数。",
         ),
     ),
-    main(
+    more(
         "maxWallTimeMinutes",
         Kind::Amount(Some(20.0)),
         Phrase("Minutes", "分钟"),
         Phrase("Working time per task.", "每个任务的工作时长。"),
     ),
-    main(
+    more(
         "maxInputTokens",
         Kind::OPTIONAL_COUNT,
         Phrase("Input tokens", "输入 token"),
         Phrase("Uncached input per session, child agents included.", "每个会话未命中缓存的输入，含子代理。"),
     ),
-    main(
+    more(
         "maxOutputTokensTotal",
         Kind::OPTIONAL_COUNT,
         Phrase("Output tokens", "输出 token"),
         Phrase("Output per session, child agents included.", "每个会话的输出，含子代理。"),
     ),
-    main(
+    more(
         "maxSessionCost",
         Kind::Amount(None),
         Phrase("Cost", "费用"),
@@ -241,5 +241,6 @@ pub const KEYS: &[Key] = &[
     ),
 ];
 
-/// The first must stay below the second.
-pub const ORDERED: (&str, &str) = ("warnAtPercent", "compactAtPercent");
+/// In each pair, the first must stay below the second.
+pub const ORDERED: [(&str, &str); 2] =
+    [("warnAtPercent", "compactAtPercent"), ("contextSoftLimit", "contextHardLimit")];

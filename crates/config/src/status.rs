@@ -133,7 +133,7 @@ fn why_off(feature: &Feature, row: Option<&RowFacts>, lang: Lang) -> Option<Stri
 }
 
 fn problems(row: &RowFacts, lang: Lang) -> Vec<String> {
-    let config = row.config.problems.iter().map(|problem| problem.message(lang));
+    let config = row.config.problems.iter().map(|problem| problem.message(row.id, lang));
     let faults = row.faults.iter().map(|fault| {
         lang.pick(format!("A part could not start: {fault}"), format!("部分功能无法启动：{fault}"))
     });
@@ -156,7 +156,7 @@ fn setting(key: &Key, config: &ResolvedConfig, lang: Lang) -> SettingStatus {
     let input = match key.kind {
         _ if key.place == Place::General => SettingInput::Elsewhere,
         Kind::Flag(_) => SettingInput::Switch,
-        Kind::Text(_) | Kind::Pattern(_) | Kind::Shortcut(_) => SettingInput::Line,
+        Kind::Text(_) | Kind::Name | Kind::Pattern(_) | Kind::Shortcut(_) => SettingInput::Line,
         Kind::Count { .. } | Kind::Amount(_) => SettingInput::Number,
         Kind::Names(_) | Kind::Commands => SettingInput::Lines,
         Kind::Choice(_) => SettingInput::Choice,

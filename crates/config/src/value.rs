@@ -3,21 +3,25 @@
 use serde_json::{Value, json};
 
 use crate::typed::{fold, nearest};
-use crate::{Kind, Shortcut, Words};
+use crate::{Key, Kind, Shortcut, Words};
 
-/// Says what is wrong with a regular expression. Passed in, so that only the server carries an engine.
-pub type PatternCheck = fn(&str) -> Result<(), Words>;
+/// Says what is wrong with a regular expression or a command prefix. Passed in, so that only the server
+/// carries their parsers.
+pub type TextCheck<'a> = &'a dyn Fn(&Key, &str) -> Result<(), Words>;
 
-pub fn read_value(kind: Kind, raw: &Value, check_pattern: PatternCheck) -> Result<Value, Words> {
-    match kind {
+const QUOTES: [char; 9] = ['"', '\'', '`', '“', '”', '‘', '’', '「', '」'];
+
+pub fn read_value(key: &Key, raw: &Value, check: TextCheck) -> Result<Value, Words> {
+    match key.kind {
         Kind::Flag(_) => flag(&text(raw)?).map(Value::Bool),
         Kind::Text(_) => text(raw).map(Value::String),
+        Kind::Name => Ok(unquoted(&text(raw)?).into()),
         Kind::Pattern(_) => {
             let pattern = text(raw)?;
-            check_pattern(&pattern).map(|()| Value::String(pattern))
+            check(key, unquoted(&pattern)).map(|()| unquoted(&pattern).into())
         }
-        Kind::Names(_) => list(raw, &['\n', ',', '，', '、', ';', '；']),
-        Kind::Commands => list(raw, &['\n']),
+        Kind::Names(_) => list(raw, names),
+        Kind::Commands => list(raw, commands),
         Kind::Choice(options) => choice(&text(raw)?, options).map(Value::from),
         Kind::Count { default: None, .. } | Kind::Amount(None) | Kind::Model if is_blank(raw) => {
             Ok(Value::Null)
@@ -67,12 +71,30 @@ fn flag(text: &str) -> Result<bool, Words> {
     }
 }
 
-fn list(raw: &Value, separators: &[char]) -> Result<Value, Words> {
+fn list(raw: &Value, items: fn(&str) -> Vec<&str>) -> Result<Value, Words> {
     let entries = raw.as_array().map_or(std::slice::from_ref(raw), Vec::as_slice);
     let not_text = |_| Words::new("Give a list of texts.", "请填写文本列表。");
     let entries = entries.iter().map(text).collect::<Result<Vec<_>, _>>().map_err(not_text)?;
-    let items = entries.iter().flat_map(|entry| entry.split(separators)).map(str::trim);
-    Ok(items.filter(|item| !item.is_empty()).collect())
+    Ok(entries.iter().flat_map(|entry| items(entry)).filter(|item| !item.is_empty()).collect())
+}
+
+/// They may be pasted as the manual shows them: `["a", "b"]`.
+fn names(text: &str) -> Vec<&str> {
+    let text = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+    text.split(['\n', ',', '，', '、', ';', '；']).map(unquoted).collect()
+}
+
+fn commands(text: &str) -> Vec<&str> {
+    // The shell's own quotes around a path make one word of it.
+    let is_path = |line: &str| line.starts_with(['"', '\'']) && line.contains(['/', '\\']);
+    text.lines().map(str::trim).map(|line| if is_path(line) { line } else { unquoted(line) }).collect()
+}
+
+/// Without the quotes around the whole of it.
+fn unquoted(text: &str) -> &str {
+    let text = text.trim();
+    let inside = text.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES));
+    inside.filter(|inside| !inside.contains(QUOTES)).map_or(text, str::trim)
 }
 
 fn choice(text: &str, options: &'static [&'static str]) -> Result<&'static str, Words> {

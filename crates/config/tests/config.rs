@@ -1,24 +1,42 @@
 use serde_json::{Value, json};
 use tiller_config::{
-    ConfigLayers, FEATURES, FeatureId, Lang, ResolvedConfig, RowFacts, StatusFacts, TillerCommand, Words,
-    describe, resolve,
+    ConfigEdit, ConfigLayers, EditVerdict, FEATURES, FeatureId, Key, Lang, Place, ResolvedConfig, RowFacts,
+    StatusFacts, TillerCommand, Words, describe, judge_edit, resolve,
 };
 
-fn no_open_bracket(pattern: &str) -> Result<(), Words> {
+fn no_open_bracket(_: &Key, pattern: &str) -> Result<(), Words> {
     if pattern.ends_with('[') { Err(Words::new("Open bracket.", "")) } else { Ok(()) }
 }
 
 fn layered(feature: FeatureId, patch: Value, settings: Value, previous: Value) -> ResolvedConfig {
     let previous = previous.as_object().cloned().unwrap_or_default();
-    resolve(&ConfigLayers { feature, patch, settings, previous }, no_open_bracket)
+    resolve(&ConfigLayers { feature, patch, settings, previous }, &no_open_bracket)
 }
 
 fn patched(feature: FeatureId, patch: Value) -> ResolvedConfig {
     layered(feature, patch, Value::Null, Value::Null)
 }
 
-fn messages(config: &ResolvedConfig) -> Vec<String> {
-    config.problems.iter().map(|problem| problem.message(Lang::En)).collect()
+fn messages(feature: FeatureId, config: &ResolvedConfig) -> Vec<String> {
+    config.problems.iter().map(|problem| problem.message(feature, Lang::En)).collect()
+}
+
+/// The same answer is expected whether the host saves Settings in the patch or apart from it.
+fn edited(feature: FeatureId, saved: Value, key: &str, text: Option<&str>) -> Result<Value, String> {
+    let [apart, in_patch] = [false, true].map(|saves_to_patch| {
+        let (patch, settings) =
+            if saves_to_patch { (saved.clone(), json!({})) } else { (json!({}), saved.clone()) };
+        let layers = ConfigLayers { feature, patch, settings, previous: Default::default() };
+        judge_edit(
+            ConfigEdit { layers, key: key.into(), text: text.map(Into::into), saves_to_patch },
+            &no_open_bracket,
+        )
+    });
+    assert_eq!(apart, in_patch);
+    match apart {
+        EditVerdict::Accepted { value } => Ok(value),
+        EditVerdict::Refused { why } => Err(why.en),
+    }
 }
 
 fn facts(id: FeatureId, config: ResolvedConfig) -> StatusFacts {
@@ -68,6 +86,16 @@ fn values_as_people_write_them_read_as_clean_ones() {
             "allowCommands",
             json!(["cut -d, -f1", "make"]),
         ),
+        (
+            Core,
+            "allowCommands",
+            json!("“npm test”\n'./my ci'"),
+            "allowCommands",
+            json!(["npm test", "'./my ci'"]),
+        ),
+        (Sol, "modelPatterns", json!("“*”"), "modelPatterns", json!(["*"])),
+        (Sol, "modelPatterns", json!(r#"["a", 'b[1m]']"#), "modelPatterns", json!(["a", "b[1m]"])),
+        (Sol, "providerPattern", json!("\"open*\""), "providerPattern", json!("open*")),
         (Sol, "defaultMode", json!("Deep Analysis"), "defaultMode", json!("deep-analysis")),
         (Sol, "maxInputTokens", json!("１,000,000"), "maxInputTokens", json!(1_000_000)),
         (Sol, "maxInputTokens", json!(5.0), "maxInputTokens", json!(5)),
@@ -75,7 +103,7 @@ fn values_as_people_write_them_read_as_clean_ones() {
         (Sol, "maxSessionCost", json!(""), "maxSessionCost", Value::Null),
     ] {
         let config = patched(feature, json!({ written: raw }));
-        assert_eq!((&config.values[key], messages(&config)), (&clean, vec![]), "{written}: {raw}");
+        assert_eq!((&config.values[key], messages(feature, &config)), (&clean, vec![]), "{written}: {raw}");
     }
 }
 
@@ -94,11 +122,15 @@ fn a_bad_value_is_named_and_the_default_stays() {
         (Brainstorm, "maxDepth", json!("1,5"), "whole number"),
         (Brainstorm, "maxDepth", json!([1]), "one value"),
         (Sol, "maxSessionCost", json!("1,250"), "decimals or thousands"),
-        (Sol, "warnAtPercent", json!(90), "must be below compactAtPercent"),
+        (Sol, "warnAtPercent", json!(90), "(90) must be below “Advise compaction at, percent” (85)"),
+        (Plan, "shortcut", json!("ctrl+v"), "already used"),
+        (Plan, "shortcut", json!("Cmd+C"), "already used"),
+        (Plan, "shortcut", json!("Ctrl+W"), "already used"),
+        (Plan, "shortcut", json!("F5"), "already used"),
     ] {
         let config = patched(feature, json!({ key: raw }));
         assert_eq!(config.values, patched(feature, Value::Null).values, "{key}");
-        let [message] = &messages(&config)[..] else { panic!("{key}: {:?}", config.problems) };
+        let [message] = &messages(feature, &config)[..] else { panic!("{key}: {:?}", config.problems) };
         assert!(message.contains(key) && message.contains(says), "{message}");
     }
 }
@@ -139,4 +171,54 @@ fn the_command_is_read_as_typed() {
     assert_eq!(TillerCommand::read(" CHECK： ls  -A ", Lang::En), check);
     let TillerCommand::Mistyped { text } = TillerCommand::read("chekc ls", Lang::En) else { panic!() };
     assert!(text.contains("Did you mean /tiller check?"));
+}
+
+#[test]
+fn a_warning_stays_below_its_limit_through_any_edit_or_reset() {
+    let edit = |key, text| {
+        let saved = json!({"warnAtPercent": 40, "compactAtPercent": 60, "contextHardLimit": 1000});
+        edited(FeatureId::Sol, saved, key, text)
+    };
+    let refusal = "“Warn at, percent” (75) must be below “Advise compaction at, percent” (60).";
+    assert_eq!(edit("warnAtPercent", None), Err(refusal.into()));
+    assert!(edit("compactAtPercent", Some("40")).is_err());
+    assert!(
+        edit("contextSoftLimit", Some("2,000")).unwrap_err().contains("“Context limit, in tokens” (1000)")
+    );
+    assert_eq!(edit("contextSoftLimit", Some("900")), Ok(json!(900)));
+    assert_eq!(edit("compactAtPercent", None), Ok(json!(85)));
+}
+
+#[test]
+fn a_stored_limit_below_its_warning_is_kept() {
+    let saved = json!({"compactAtPercent": 60, "contextSoftLimit": 9, "contextHardLimit": 5});
+    let config = layered(FeatureId::Sol, Value::Null, saved, json!({"compactAtPercent": 85}));
+    let values = ["warnAtPercent", "compactAtPercent", "contextSoftLimit", "contextHardLimit"];
+    assert_eq!(values.map(|key| config.values[key].as_u64()), [Some(59), Some(60), None, Some(5)]);
+    assert!(
+        messages(FeatureId::Sol, &config)[0]
+            .starts_with("Warn at, percent: Ignored warnAtPercent in the defaults")
+    );
+}
+
+#[test]
+fn what_could_never_match_is_refused_when_typed_and_costs_a_stored_list_nothing() {
+    use FeatureId::{Core, Repair, Sol};
+    for (feature, key, text, says) in [
+        (Repair, "modelPattern", "/^glm-/i", "no flags: ^glm-"),
+        (Sol, "modelPatterns", "good\n/^glm-/i", "plain names"),
+        (Sol, "providerPattern", "^open", "plain names"),
+        (Core, "allowCommands", "good\nbad[", "Open bracket"),
+    ] {
+        assert!(edited(feature, json!({}), key, Some(text)).unwrap_err().contains(says), "{text}");
+        let stored = patched(feature, json!({ key: text }));
+        assert!(stored.values[key].to_string().contains(text.lines().next().unwrap()));
+        assert!(messages(feature, &stored)[0].contains(&format!("Check {key}")));
+    }
+}
+
+#[test]
+fn a_new_user_sees_only_a_handful_of_settings() {
+    let shown = FEATURES.iter().flat_map(|feature| feature.keys).filter(|key| key.place == Place::Main);
+    assert!(shown.count() <= 8);
 }

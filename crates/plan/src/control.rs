@@ -1,7 +1,7 @@
 //! What the Build/Plan control shows.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Phrase;
+use tiller_config::{Lang, Phrase};
 use tiller_workspace::ConfinementLevel;
 
 use crate::jobs::BuildJob;
@@ -14,7 +14,7 @@ use crate::{PlanMode, PlanProjection};
 pub struct PlanStanding {
     /// The session's agent preset has a plan mode.
     pub available: bool,
-    /// The gate is attached, and Plan is set to use it.
+    /// The gate is attached, Plan is set to use it, and no tool that changes files is let past it.
     pub enforced: bool,
     /// For a subagent, the mode of the session that it works for.
     #[serde(default)]
@@ -22,6 +22,9 @@ pub struct PlanStanding {
     /// Why the mode's model could not be selected.
     #[serde(default)]
     pub model_problem: Option<String>,
+    /// A mode's setting has selected a model for it, now or before.
+    #[serde(default)]
+    pub moves_model: bool,
     /// How far the session's commands can be confined.
     #[serde(default)]
     pub level: Option<ConfinementLevel>,
@@ -92,19 +95,31 @@ pub fn describe(mode: PlanMode, enforced: Option<bool>) -> Phrase {
     }
 }
 
-/// The line under Plan in `/tiller` and Settings.
-pub fn enforcement(enforce: bool, gate_attached: bool) -> Phrase {
-    match (enforce, gate_attached) {
-        (true, true) => Phrase("Plan is enforced: changes are refused.", "Plan 已强制执行：修改会被拒绝。"),
+/// The line under Plan in `/tiller` and Settings. `let_past` are allowed tools that can change files.
+pub fn enforcement(enforce: bool, gate_attached: bool, let_past: &[String], lang: Lang) -> String {
+    let line = match (enforce, gate_attached) {
         (false, _) => Phrase(
-            "Plan is not enforced, because enforce is false. The model is only asked to plan.",
-            "enforce 为 false，Plan 不会强制执行，只会请模型先做方案。",
+            "Plan is not enforced, because “Enforce Plan” is off. The model is only asked to plan.",
+            "“强制执行 Plan”已关闭，Plan 不会强制执行，只会请模型先做方案。",
         ),
         (true, false) => Phrase(
             "Plan is not enforced, because the gate could not attach to this DSH's tools.",
             "无法接入当前 DSH 的工具，Plan 不会强制执行。",
         ),
-    }
+        (true, true) if let_past.is_empty() => {
+            Phrase("Plan is enforced: changes are refused.", "Plan 已强制执行：修改会被拒绝。")
+        }
+        (true, true) => {
+            let tools = let_past.join(lang.pick(", ", "、"));
+            return lang.pick(
+                format!(
+                    "Plan is not enforced, because “Read-only tools” lists {tools}, which can make changes."
+                ),
+                format!("“只读工具”中列有可以做出修改的 {tools}，因此 Plan 不会强制执行。"),
+            );
+        }
+    };
+    line.get(lang).into()
 }
 
 #[cfg(test)]
@@ -117,6 +132,7 @@ mod tests {
         enforced: true,
         inherited: None,
         model_problem: None,
+        moves_model: false,
         level: None,
         jobs: Vec::new(),
     };

@@ -9,12 +9,13 @@ pub mod jobs;
 mod key_press;
 mod mode;
 mod models;
-
-mod start;
+mod route;
+mod settle;
 
 pub use config::PlanConfig;
 pub use control::{Control, ControlInput, PlanStanding, describe, enforcement};
 pub use key_press::KeyPress;
 pub use mode::{PlanMode, PlanProjection};
-pub use models::{ModeEntry, ModeModel, ModeRoute, model_on_entry};
-pub use start::{PlanHistory, takes_default};
+pub use models::{ModelChange, ModelFacts, ModelStay, ModelUse, model_change};
+pub use route::{ModeModel, ModeRoute};
+pub use settle::{ModeFacts, ModeMoment, ModeSwitch, mode_to_set};

@@ -1,138 +1,135 @@
-//! Which model a session moves to when it enters a mode.
+//! Which model a session should be on, from its mode, Settings, and what was last selected for it.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::typed::fold;
 
-use crate::{PlanConfig, PlanMode};
+use crate::{ModeModel, ModeRoute, PlanConfig, PlanMode};
 
-/// A model as configured. Without a provider, any that offers the model serves.
+const VERSION: u32 = 1;
+
+/// What was last selected for a session, and why. It is stored, because after a restart nothing else
+/// tells an old setting's model from one that the person picked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct ModeModel {
-    pub provider: Option<String>,
-    pub model: String,
-    pub reasoning_effort: Option<String>,
+pub struct ModelStay {
+    pub mode: PlanMode,
+    /// The mode's setting at that time.
+    pub setting: Option<ModeModel>,
+    /// As the host took it.
+    pub route: ModeRoute,
+    /// The person's own model, to go back to.
+    pub own: ModeRoute,
+    /// The person's own effort, which `route` may not have been able to take.
+    pub effort: Option<String>,
 }
 
-/// A model as the host selects it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
+struct Record {
+    v: u32,
+    stay: ModelStay,
+}
+
+impl ModelStay {
+    pub fn record(self) -> String {
+        serde_json::to_string(&Record { v: VERSION, stay: self }).unwrap_or_default()
+    }
+
+    pub fn of_record(args: &str) -> Option<Self> {
+        serde_json::from_str(args)
+            .ok()
+            .filter(|record: &Record| record.v == VERSION)
+            .map(|record| record.stay)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct ModeRoute {
-    pub provider: String,
-    pub model: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reasoning_effort: Option<String>,
+pub struct ModelUse {
+    pub mode: PlanMode,
+    pub route: ModeRoute,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct ModeEntry {
+pub struct ModelFacts {
     pub mode: PlanMode,
     pub config: PlanConfig,
     pub current: ModeRoute,
-    /// What the session last used in this mode, or else the user's default model.
-    pub earlier: ModeRoute,
+    #[cfg_attr(feature = "ts", tsify(type = "ModelStay | undefined"))]
+    pub stay: Option<ModelStay>,
+    /// The session has just been loaded, and the host may not have kept the stay's route.
+    pub forgotten: bool,
+    /// What its requests have used, oldest first. Read only if there is no stay.
+    pub used: Vec<ModelUse>,
+    pub default_model: ModeRoute,
     /// Every model that the host lists.
     pub offered: Vec<ModeRoute>,
 }
 
-/// The model to select, or `None` to keep the current one. A model that nobody lists is still
-/// tried, because listings are advisory and the host says best what is wrong with it.
-pub fn model_on_entry(entry: &ModeEntry) -> Option<ModeRoute> {
-    let route = match (entry.config.model_of(entry.mode), entry.config.model_of(entry.mode.other())) {
-        (Some(wanted), _) => entry.locate(wanted),
-        // The other mode's model must not stay on, but one the person picked there may.
-        (None, Some(left)) if left.names(&entry.current) => entry.earlier.clone(),
-        (None, _) => return None,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct ModelChange {
+    /// The first that the host can serve is to be selected. Empty if the current one is right.
+    pub routes: Vec<ModeRoute>,
+    /// To be stored afterwards, with the route that the host took.
+    pub stay: ModelStay,
+}
+
+pub fn model_change(facts: &ModelFacts) -> Option<ModelChange> {
+    let (mode, setting) = (facts.mode, facts.config.model_of(facts.mode));
+    let last = facts.stay.clone().or_else(|| facts.presumed_stay());
+    let recalled = facts.stay.as_ref().filter(|_| facts.forgotten).map(|stay| &stay.route);
+    let current = recalled.unwrap_or(&facts.current);
+    // Neither the mode nor its setting has changed, so a model that the person picked since holds.
+    let holds = match &last {
+        Some(last) if last.setting.is_some() => last.mode == mode && last.setting.as_ref() == setting,
+        _ => setting.is_none(),
     };
-    (route != entry.current).then_some(route)
-}
-
-impl ModeModel {
-    fn names(&self, route: &ModeRoute) -> bool {
-        fold(&self.model) == fold(&route.model)
-            && self.provider.as_ref().is_none_or(|provider| fold(provider) == fold(&route.provider))
+    if holds {
+        let is_news = facts.stay.is_none() || *current != facts.current;
+        return last.filter(|_| is_news).map(|stay| facts.change(vec![current.clone()], stay));
     }
+
+    let lent = last.filter(|last| last.setting.is_some() && last.route.is_same_model(current));
+    let own = lent.as_ref().map_or(current, |lent| &lent.own).clone();
+    let effort = match lent {
+        Some(lent) if lent.route == *current => lent.effort,
+        _ => current.reasoning_effort.clone(),
+    };
+    let routes = match setting.map(|wanted| wanted.locate(&facts.offered, current)) {
+        Some(route) if route.reasoning_effort.is_some() => vec![route],
+        Some(route) => route.at_efforts(&[&effort]),
+        None => own.at_efforts(&[&effort, &own.reasoning_effort]),
+    };
+    let stay = ModelStay { mode, setting: setting.cloned(), route: routes[0].clone(), own, effort };
+    Some(facts.change(routes, stay))
 }
 
-impl ModeEntry {
-    fn locate(&self, wanted: &ModeModel) -> ModeRoute {
-        let listed = self
-            .offered
-            .iter()
-            .filter(|route| wanted.names(route))
-            .min_by_key(|route| (route.provider != self.current.provider, route.model != wanted.model));
-        let (provider, model) = match listed {
-            Some(route) => (&route.provider, &route.model),
-            None => (wanted.provider.as_ref().unwrap_or(&self.current.provider), &wanted.model),
+impl ModelFacts {
+    fn change(&self, mut routes: Vec<ModeRoute>, stay: ModelStay) -> ModelChange {
+        if routes[0] == self.current {
+            routes.clear();
+        }
+        ModelChange { routes, stay }
+    }
+
+    /// For a session that is on its mode's model with no record of it: one from 0.1.0, or a Brainstorm branch.
+    fn presumed_stay(&self) -> Option<ModelStay> {
+        let mode = self.used.last().map_or(self.mode, |last| last.mode);
+        let setting = self.config.model_of(mode).filter(|setting| setting.names(&self.current))?;
+        let own =
+            self.used.iter().rfind(|used| used.mode != mode).map_or(&self.default_model, |it| &it.route);
+        let by_person = if setting.reasoning_effort.is_some() { own } else { &self.current };
+        let route = match &setting.reasoning_effort {
+            Some(_) => setting.locate(&self.offered, &self.current),
+            None => self.current.clone(),
         };
-        ModeRoute {
-            provider: provider.clone(),
-            model: model.clone(),
-            reasoning_effort: wanted.reasoning_effort.clone(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::PlanMode::{Build, Plan};
-
-    fn route(text: &str) -> ModeRoute {
-        let (provider, model) = text.split_once('/').unwrap();
-        ModeRoute { provider: provider.into(), model: model.into(), reasoning_effort: None }
-    }
-
-    fn configured(text: &str) -> Option<ModeModel> {
-        let (provider, model) = text.split_once('/').map_or((None, text), |(p, m)| (Some(p), m));
-        let provider = provider.map(Into::into);
-        (!text.is_empty()).then(|| ModeModel { provider, model: model.into(), reasoning_effort: None })
-    }
-
-    fn entry(mode: PlanMode, [plan, build]: [&str; 2], current: &str) -> ModeEntry {
-        let (plan_model, build_model) = (configured(plan), configured(build));
-        ModeEntry {
+        (route == self.current).then(|| ModelStay {
             mode,
-            config: PlanConfig { plan_model, build_model, ..PlanConfig::default() },
-            current: route(current),
-            earlier: route("one/earlier"),
-            offered: ["one/a", "one/b", "two/a", "two/c"].map(route).into(),
-        }
-    }
-
-    #[test]
-    fn each_mode_gets_its_model() {
-        for (mode, models, current, expected) in [
-            (Plan, ["one/a", "one/b"], "one/b", Some("one/a")),
-            (Build, ["one/a", "one/b"], "one/a", Some("one/b")),
-            (Build, ["one/a", "one/b"], "one/b", None),
-            (Plan, ["", ""], "one/b", None),
-            // With one model set, leaving its mode goes back, unless the person picked another.
-            (Build, ["one/a", ""], "one/a", Some("one/earlier")),
-            (Build, ["one/a", ""], "two/c", None),
-            (Plan, ["", "b"], "one/b", Some("one/earlier")),
-            // Without a provider the current one is preferred.
-            (Plan, ["a", ""], "two/c", Some("two/a")),
-            (Plan, ["C", ""], "one/b", Some("two/c")),
-            (Plan, ["unlisted", ""], "one/b", Some("one/unlisted")),
-        ] {
-            let chosen = model_on_entry(&entry(mode, models, current));
-            assert_eq!(chosen, expected.map(route), "{mode:?} {models:?} from {current}");
-        }
-    }
-
-    #[test]
-    fn the_same_model_can_think_harder_in_plan() {
-        let mut entering = entry(Plan, ["one/a", ""], "one/a");
-        entering.config.plan_model.as_mut().unwrap().reasoning_effort = Some("high".into());
-        let hard = ModeRoute { reasoning_effort: Some("high".into()), ..route("one/a") };
-        assert_eq!(model_on_entry(&entering), Some(hard.clone()));
-
-        let leaving = ModeEntry { mode: Build, current: hard, earlier: route("one/a"), ..entering };
-        assert_eq!(model_on_entry(&leaving), Some(route("one/a")));
+            setting: Some(setting.clone()),
+            route,
+            own: own.clone(),
+            effort: by_person.reasoning_effort.clone(),
+        })
     }
 }

@@ -42,22 +42,25 @@ impl<'a> AllowList<'a> {
             if plain { text.to_owned() } else { format!("'{}'", text.replace('\'', quote)) }
         };
         let spelled = words.map(|word| word.known().map(spell)).collect::<Option<Vec<_>>>()?.join(" ");
-        self.split(&spelled).map(|_| spelled)
+        split(&spelled, self.dialect).map(|_| spelled)
     }
 
     fn prefixes(&self) -> &[Vec<String>] {
         self.prefixes.get_or_init(|| {
-            // Other tools write a prefix as `npm test *` or `npm test:*`.
-            let bare = |entry: &'a String| entry.trim().trim_end_matches(" *").trim_end_matches(":*");
-            self.entries.iter().filter_map(|entry| self.split(bare(entry))).collect()
+            self.entries.iter().filter_map(|entry| split(bare(entry), self.dialect)).collect()
         })
     }
+}
 
-    fn split(&self, entry: &str) -> Option<Vec<String>> {
-        match self.dialect {
-            _ if entry.len() > crate::MAX_BYTES => None,
-            ShellDialect::Bash => bash::literal_words(entry),
-            ShellDialect::PowerShell => powershell::literal_words(entry),
-        }
+/// Other tools write a prefix as `npm test *` or `npm test:*`.
+pub fn bare(entry: &str) -> &str {
+    entry.trim().trim_end_matches(" *").trim_end_matches(":*")
+}
+
+pub fn split(entry: &str, dialect: ShellDialect) -> Option<Vec<String>> {
+    match dialect {
+        _ if entry.len() > crate::MAX_BYTES => None,
+        ShellDialect::Bash => bash::literal_words(entry),
+        ShellDialect::PowerShell => powershell::literal_words(entry),
     }
 }

@@ -14,6 +14,7 @@ mod names;
 mod options;
 mod path;
 mod powershell;
+pub mod prefix;
 mod rules;
 mod scratch;
 mod why;

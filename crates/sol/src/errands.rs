@@ -13,6 +13,12 @@ pub enum SolErrandOutcome {
     PresetPresent,
     /// The profile has no presets, or this DSH cannot add one while it runs.
     PresetUnsupported,
+    /// `settings` are the saved values that a reset would remove, each as `key: value`.
+    SettingsListed {
+        settings: Vec<String>,
+        /// They are in the profile's patch, where some may have been written by hand.
+        patched: bool,
+    },
     /// `settings` are the saved values that were removed, each as `key: value`.
     SettingsCleared {
         settings: Vec<String>,
@@ -41,10 +47,11 @@ impl SolErrandOutcome {
                 .into(),
             Self::PresetUnsupported => lang
                 .pick(
-                    "This DSH or profile cannot add an agent preset. To use Sol with any model, set modelPatterns to *.",
-                    "当前 DSH 或配置档无法添加 Agent 预设。如需对任何模型使用 Sol，请将 modelPatterns 设为 *。",
+                    "This DSH or profile cannot add an agent preset. To use Sol with any model, set “Models” (modelPatterns) to *.",
+                    "当前 DSH 或配置档无法添加 Agent 预设。如需对任何模型使用 Sol，请将“模型”（modelPatterns）设为 *。",
                 )
                 .into(),
+            Self::SettingsListed { settings, patched } => reset_question(settings, *patched, lang),
             Self::SettingsCleared { settings } if settings.is_empty() => {
                 lang.pick("Sol had no saved settings.", "Sol 没有已保存的设置。").into()
             }
@@ -55,4 +62,28 @@ impl SolErrandOutcome {
             Self::Failed { cause } => lang.pick(format!("That could not be done: {cause}"), format!("无法完成：{cause}")),
         }
     }
+}
+
+fn reset_question(settings: &[String], patched: bool, lang: Lang) -> String {
+    let what = match (settings.is_empty(), patched) {
+        (true, _) => lang.pick("Sol has no saved settings to clear.", "Sol 没有可清除的已保存设置。"),
+        (false, false) => lang.pick(
+            "A reset clears these settings for every session:",
+            "重置会为所有会话清除以下设置：",
+        ),
+        (false, true) => lang.pick(
+            "A reset clears these settings for every session, even if you wrote them in the profile's patch by hand:",
+            "重置会为所有会话清除以下设置，手写在配置补丁中的也不例外：",
+        ),
+    };
+    let list: String = settings.iter().flat_map(|setting| ["\n- ", setting]).collect();
+    lang.pick(
+        format!(
+            "Nothing was changed yet. {what}{list}\nRun /sol reset --confirm to go ahead. To forget only this \
+             session's mode and task, run /sol workflow reset."
+        ),
+        format!(
+            "尚未做任何更改。{what}{list}\n运行 /sol reset --confirm 即可执行。若只想清除此会话的模式和任务，请运行 /sol workflow reset。"
+        ),
+    )
 }

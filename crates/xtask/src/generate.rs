@@ -97,7 +97,7 @@ fn reference() -> String {
 fn type_name(kind: Kind) -> String {
     match kind {
         Kind::Flag(_) => "true or false".into(),
-        Kind::Text(_) => "text".into(),
+        Kind::Text(_) | Kind::Name => "text".into(),
         Kind::Pattern(_) => "regular expression".into(),
         Kind::Names(_) | Kind::Commands => "list".into(),
         Kind::Choice(options) => {

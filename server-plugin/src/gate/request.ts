@@ -30,7 +30,7 @@ const UNTOLD: GateRestriction = {
   wayOut: 'Tiller could not tell whether this session may change things; the user can look at /tiller.',
 }
 
-function gateConfig(): GateConfig {
+export function gateConfig(): GateConfig {
   return (hub.rows.get('core')?.settings.resolved.values as GateConfig | undefined) ?? NO_LISTS
 }
 

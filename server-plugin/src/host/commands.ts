@@ -66,6 +66,13 @@ export function requireRecords({ commands, sessions }: Pick<Services, 'commands'
   requireMethods('sessions', sessions, ['flush'])
 }
 
+/** As if the person had typed it. */
+export function runCommand(commands: Commands, agent: Agent, line: string): ReturnType<Commands['execute']> {
+  const { signal } = new AbortController()
+  const rest: [[], AbortSignal] | [AbortSignal] = commands.execute.length === 3 ? [signal] : [[], signal]
+  return commands.execute(agent, line, ...rest)
+}
+
 /**
  * Appends a record to the agent's log as a stock command run, and resolves once it is on disk.
  * The command exists only for this tick, so nobody can list it or type it.
@@ -77,10 +84,7 @@ export async function writeRecord(
 ): Promise<void> {
   const result: CommandResult = line ? { kind: 'success', text: line } : { kind: 'success' }
   const unregister = scope.commands.register({ name, description: 'Tiller record', handler: () => result })
-  const { signal } = new AbortController()
-  const rest: [[], AbortSignal] | [AbortSignal] =
-    scope.commands.execute.length === 3 ? [signal] : [[], signal]
-  const written = scope.commands.execute(agent, `/${name} ${args}`, ...rest)
+  const written = runCommand(scope.commands, agent, `/${name} ${args}`)
   unregister()
   if ((await written)?.result.kind !== 'success') throw new Error(`DSH did not accept the ${name} record`)
   await scope.sessions.flush(agent.session)

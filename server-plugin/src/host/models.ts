@@ -3,6 +3,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { isDeepStrictEqual } from 'node:util'
 import type { ModeRoute } from '../../generated/core.js'
+import type { CommandRun } from './commands.ts'
 import type { Context, Scope } from './context.ts'
 import { callGateway, hasGateway } from './gateway.ts'
 import { projected } from './projections.ts'
@@ -26,6 +27,8 @@ declare module './session.ts' {
   interface Agent {
     /** Late 0.2, which reads it once for each step, before any listener can wait for anything. */
     model?: { current(): Route | undefined; select(route: Route): void }
+    /** What it was created with. */
+    options?: Partial<Route>
   }
   interface Session {
     requestHeader(): { config: Route } | undefined
@@ -34,7 +37,7 @@ declare module './session.ts' {
 
 const ownSelection = new AsyncLocalStorage<true>()
 let selections: Promise<unknown> = Promise.resolve()
-/** Selections made where there is no gateway. `routeWithoutGateway` applies them. */
+/** Selections made where there is no gateway, or for a subagent. `routeWithoutGateway` applies them. */
 const unrouted = new WeakMap<Agent, Route>()
 
 function bare({ provider, model, reasoningEffort }: Route): Route {
@@ -55,6 +58,27 @@ export function remembersModel(session: Session): boolean {
   return (
     session.requestHeader() !== undefined || eventsOf(session).some(({ type }) => type === 'model/selection')
   )
+}
+
+/** Whether the host has settled the session's model since the last `record` command, and so restores it. */
+export function keptModelSince(ctx: Context, session: Session, record: string): boolean {
+  const settles = ({ type, data }: SessionEvent): boolean =>
+    type === 'command/run'
+      ? (data as CommandRun).name === record
+      : type === 'step/start' || type === 'request/header' || type === 'model/selection'
+  // The headless profile starts from its own selection, whatever the log says.
+  return hasGateway(ctx) && eventsOf(session).findLast(settles)?.type !== 'command/run'
+}
+
+/**
+ * 0.2 starts a subagent on its parent's latest route. 0.1 starts it on the one that the parent was created
+ * with, which is put right here unless the preset gave the subagent a model of its own.
+ */
+export function inheritModel(child: Agent, parent: Agent): void {
+  const latest = parent.session.requestHeader()?.config
+  const isInherited =
+    child.options?.provider === parent.options?.provider && child.options?.model === parent.options?.model
+  if (child.session.header.version === 0 && latest && isInherited) unrouted.set(child, bare(latest))
 }
 
 /** Whether a selection that waits for anything may miss the step that is about to begin. */
@@ -87,56 +111,79 @@ export async function offeredModels(ctx: Context): Promise<Route[]> {
   return (await Promise.all(lists)).flat()
 }
 
+/** Gives what `use` made of the first route that it accepted. Rejects with its reason for the last. */
+async function firstServed<T>(routes: Route[], use: (route: Route) => Promise<T>): Promise<T | undefined> {
+  const [route, ...others] = routes
+  return (
+    route &&
+    use(route).catch((error) => (others.length > 0 ? firstServed(others, use) : Promise.reject(error)))
+  )
+}
+
 /**
- * Rejects with the host's reason if it cannot serve the route. Selections take effect in call order,
- * including one that is given as a function because it has yet to be worked out.
+ * Gives the route as the host took it, or rejects with its reason. Selections take effect in call order,
+ * including a function, which works out the routes to try in turn.
  */
 export function selectModel(
   ctx: Context,
   agent: Agent,
-  choice: Route | (() => Promise<Route | undefined>),
-): Promise<void> {
-  const selected = selections.then(async () => {
-    const route = typeof choice === 'function' ? await choice() : choice
-    if (route) await select(ctx, agent, bare(route))
-  })
+  choice: Route | (() => Promise<Route[]>),
+): Promise<Route | undefined> {
+  const selected = selections.then(async () =>
+    firstServed(typeof choice === 'function' ? await choice() : [choice], (route) =>
+      select(ctx, agent, bare(route)),
+    ),
+  )
   selections = selected.catch(() => {})
   return selected
 }
 
-/** As `selectModel`, for an agent that `readsModelEarly`. It selects at once, and takes that back if it rejects. */
+/**
+ * As `selectModel`, for an agent that `readsModelEarly`. The last route, which is the safest, is selected at
+ * once. It is bettered or taken back when the host has answered.
+ */
 export async function selectModelAtOnce(
   ctx: Context,
   { model }: Agent,
-  choose: (current: Route | undefined) => Route | undefined,
-): Promise<void> {
+  choose: (current: Route | undefined) => Route[],
+): Promise<Route | undefined> {
   const before = model?.current()
-  const chosen = choose(before)
-  if (!model || !chosen) return
-  const route = bare(chosen)
-  model.select(route)
+  const routes = choose(before).map(bare)
+  const safest = routes.at(-1)
+  if (!model || !safest) return undefined
+  model.select(safest)
+  let served: Route | undefined
   try {
-    await ctx.get('llm')?.resolveCallConfig(route)
-  } catch (error) {
-    if (before && isDeepStrictEqual(model.current(), route)) model.select(before)
-    throw error
+    served = await firstServed(routes, (route) => checked(ctx, route))
+    return served
+  } finally {
+    const route = served ?? before
+    if (route && route !== safest && isDeepStrictEqual(model.current(), safest)) model.select(route)
   }
 }
 
-async function select(ctx: Context, agent: Agent, route: Route): Promise<void> {
-  if (!agent.model && hasGateway(ctx)) {
-    return keepingDefault(ctx, () => callGateway(ctx, 'selectModel', { sessionId: agent.id, ...route }))
-  }
+async function checked(ctx: Context, route: Route): Promise<Route> {
   await ctx.get('llm')?.resolveCallConfig(route)
+  return route
+}
+
+async function select(ctx: Context, agent: Agent, route: Route): Promise<Route> {
+  if (!agent.model && hasGateway(ctx)) {
+    const request = { sessionId: agent.id, ...route }
+    const selecting = () => callGateway<{ selected: Route }>(ctx, 'selectModel', request)
+    return bare((await keepingDefault(ctx, selecting)).selected)
+  }
+  await checked(ctx, route)
   if (agent.model) agent.model.select(route)
   else unrouted.set(agent, route)
+  return route
 }
 
 /**
  * The gateway also saves every selection as the user's default, and offers no way not to. So the save is
  * wrapped for the length of one call, and skipped only for that call: the person's own picks still save.
  */
-async function keepingDefault(ctx: Context, selecting: () => Promise<unknown>): Promise<void> {
+async function keepingDefault<T>(ctx: Context, selecting: () => Promise<T>): Promise<T> {
   const defaults = ctx.get('agentDefaultModel')
   if (typeof defaults?.saveSelection !== 'function') {
     throw new Error('this DSH cannot select a model without making it the default')
@@ -146,7 +193,7 @@ async function keepingDefault(ctx: Context, selecting: () => Promise<unknown>): 
   const value = async (route: Route): Promise<void> => (ownSelection.getStore() ? undefined : save(route))
   Object.defineProperty(defaults, 'saveSelection', { value, configurable: true, writable: true })
   try {
-    await ownSelection.run(true, selecting)
+    return await ownSelection.run(true, selecting)
   } finally {
     if (own) Object.defineProperty(defaults, 'saveSelection', own)
     else Reflect.deleteProperty(defaults, 'saveSelection')

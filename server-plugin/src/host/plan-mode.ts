@@ -1,7 +1,7 @@
 // The host's plan mode.
 
-import type { PlanHistory, PlanMode } from '../../generated/core.js'
-import type { CommandRun } from './commands.ts'
+import type { ModeSwitch, PlanMode } from '../../generated/core.js'
+import { type CommandDone, type CommandRun, runCommand } from './commands.ts'
 import type { Context } from './context.ts'
 import { isSubagent } from './lineage.ts'
 import { projected } from './projections.ts'
@@ -27,6 +27,13 @@ export const EXIT_PLAN_TOOL = 'exit_plan_mode'
 export function unreviewedPlan(exec: ToolExecution, result: ToolResult): string | undefined {
   const isUnreviewed = exec.name === EXIT_PLAN_TOOL && result.error?.info?.code === 'NO_PROVIDER'
   return isUnreviewed ? (exec.arguments as { plan: string }).plan : undefined
+}
+
+/** Whether the person answered a review with anything but approval. Only the host's words tell that from a failure. */
+export function keepsPlanning(exec: ToolExecution, { value, error }: ToolResult): boolean {
+  if (exec.name !== EXIT_PLAN_TOOL) return false
+  const isRefused = /The user (chose to keep planning|dismissed the plan review)/.test(error?.message ?? '')
+  return isRefused || (value as { approved?: boolean } | undefined)?.approved === false
 }
 
 const modeOf = (active: boolean): PlanMode => (active ? 'plan' : 'build')
@@ -56,7 +63,18 @@ export function planModeOf(ctx: Context, agent: Agent): PlanMode | undefined {
 
 /** Does nothing where the agent's preset has no plan mode. */
 export function setPlanMode(ctx: Context, agent: Agent, mode: PlanMode): void {
-  serviceOf(ctx, agent)?.set(agent, mode === 'plan')
+  const service = serviceOf(ctx, agent)
+  const state = service?.get(agent)
+  const active = mode === 'plan'
+  // The host ignores a mode that is already pending, so that is cancelled first.
+  if (state?.pending === active && state.active !== active) service?.set(agent, state.active)
+  service?.set(agent, active)
+}
+
+/** In mid-turn only the command moves the label too. */
+export async function commandPlan(ctx: Context, agent: Agent): Promise<void> {
+  const commands = ctx.get('commands')
+  if (commands) await runCommand(commands, agent, '/plan')
 }
 
 /**
@@ -88,14 +106,18 @@ export function* eventsByMode(session: Session): Generator<[SessionEvent, PlanMo
   }
 }
 
-export function planHistory(session: Session): PlanHistory {
+/** The switches of a brand-new session. Nothing for one that has had a turn, a fork or a subagent. */
+export function blankSwitches(session: Session): ModeSwitch[] | undefined {
   const { parentSession, seedLength, isSeeded } = session.header
-  const derived = isSubagent(session) || Boolean(parentSession || seedLength || isSeeded)
-  const history: PlanHistory = { derived, started: false, commanded: false, switches: 0 }
-  for (const { type, data } of eventsOf(session)) {
-    if (type === 'turn/start') history.started = true
-    else if (type === 'plan/mode') history.switches += 1
-    else if (type === 'command/run' && (data as CommandRun).name === 'plan') history.commanded = true
+  if (isSubagent(session) || parentSession || seedLength || isSeeded) return undefined
+  const switches: ModeSwitch[] = []
+  let running: string | undefined
+  for (const [{ type, data }, mode] of eventsByMode(session)) {
+    if (type === 'turn/start') return undefined
+    if (type === 'plan/mode') switches.push({ mode, commanded: running !== undefined })
+    else if (type === 'command/run' && (data as CommandRun).name === 'plan')
+      running = (data as CommandRun).commandId
+    else if (type === 'command/done' && (data as CommandDone).commandId === running) running = undefined
   }
-  return history
+  return switches
 }

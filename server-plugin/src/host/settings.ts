@@ -111,9 +111,13 @@ export function chosenLocale(ctx: Context): string | undefined {
   return (locale as { preference?: string } | undefined)?.preference
 }
 
+export function savedSettings(ctx: Context, namespace: string): Section {
+  return described(ctx, namespace)?.user ?? {}
+}
+
 /** Removes what is saved in a namespace, and gives it back. */
 export async function clearSettings(ctx: Context, namespace: string): Promise<Section> {
-  const saved = described(ctx, namespace)?.user ?? {}
+  const saved = savedSettings(ctx, namespace)
   if (Object.keys(saved).length > 0) await ctx.get('settings')?.replace(namespace, {})
   return saved
 }

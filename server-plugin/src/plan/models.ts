@@ -1,11 +1,14 @@
-// Moves a session to its mode's model whenever it enters the mode.
+// Keeps a session on the model that Settings gives its mode.
 
-import type { PlanConfig, PlanMode } from '../../generated/core.js'
-import type { Context } from '../host/context.ts'
+import type { ModelChange, ModelStay, ModelUse, PlanConfig, PlanMode } from '../../generated/core.js'
+import { storedRecords, writeRecord } from '../host/commands.ts'
+import type { Scope } from '../host/context.ts'
 import { isSubagent } from '../host/lineage.ts'
 import {
   currentModel,
   defaultModel,
+  inheritModel,
+  keptModelSince,
   loggedModel,
   offeredModels,
   type Route,
@@ -19,96 +22,122 @@ import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
 
-interface Stay {
-  /** The mode that the selected model was chosen for. Absent before a session's first one. */
-  mode: PlanMode | undefined
-  /** The model last used in each mode. */
-  used: { [mode in PlanMode]?: Route | undefined }
-  /** The models as configured at that time. */
-  configured?: string
-  /** Resolves once the selection is made, with what went wrong if anything did. */
+const RECORD_COMMAND = 'tiller-model'
+
+interface Followed {
+  stay: ModelStay | undefined
+  /** Until its model is first worked out after it was loaded. */
+  forgotten: boolean
+  /** The mode and the settings for which it was last worked out. */
+  asked?: string
+  /** Resolves once the selection is made and stored, with what went wrong if anything did. */
   settled?: Promise<string | undefined>
 }
 
-function replay(session: Session): Stay {
-  const stay: Stay = { mode: undefined, used: {} }
+function modelsUsed(session: Session): ModelUse[] {
+  const used: ModelUse[] = []
   let route: Route | undefined
   for (const [event, mode] of eventsByMode(session)) {
     route = loggedModel(event) ?? route
-    if (event.type !== 'step/end') continue
-    stay.mode = mode
-    stay.used[mode] = route
+    const last = used.at(-1)
+    if (event.type === 'step/end' && route && (last?.mode !== mode || last.route !== route))
+      used.push({ mode, route })
   }
-  return stay
+  return used
 }
 
 export class ModeModels {
-  private readonly stays = new WeakMap<Session, Stay>()
+  private readonly sessions = new WeakMap<Session, Followed>()
   /** As last listed, for a host on which a switch of mode cannot wait for the list. */
   private offered: Route[] | undefined
 
   constructor(
-    private readonly ctx: Context,
+    private readonly ctx: Scope,
     private readonly row: Row<PlanConfig>,
   ) {}
 
-  /** Resolves once the agent has its mode's model, with the reason if it could not get it. */
-  async follow(agent: Agent, reselect = false): Promise<string | undefined> {
-    const { session } = agent
-    const { config } = this.row
-    if (!(config.planModel || config.buildModel) || isSubagent(session)) {
-      this.stays.delete(session)
-      return undefined
-    }
-    if (readsModelEarly(agent)) this.offered ??= await offeredModels(this.ctx)
-    const mode = planModeOf(this.ctx, agent) ?? 'build'
-    const stay = this.stays.get(session) ?? replay(session)
-    this.stays.set(session, stay)
-    const configured = JSON.stringify([config.planModel, config.buildModel])
-    // A blank session follows Settings. One under way does only if it is on screen, which `reselect` says.
-    const isOutdated = stay.configured !== configured && !session.requestHeader()
-    if (stay.mode !== mode || isOutdated || reselect) {
-      const left = stay.mode
-      let chosen: Route | undefined
-      const entering = this.enter(agent, (current, offered) => {
-        chosen = this.choose(stay, mode, left, current, offered)
-        return chosen
-      })
-      // The host's reason may not say which model it means.
-      const problem = (error: unknown): string =>
-        chosen ? `${chosen.provider}/${chosen.model}. ${messageOf(error)}` : messageOf(error)
-      Object.assign(stay, { mode, configured, settled: entering.then(() => undefined, problem) })
-    }
-    return stay.settled
+  /** Whether a setting decides the session's model, or once did. */
+  moves({ session }: Agent): boolean {
+    const { planModel, buildModel } = this.row.config
+    return Boolean(planModel || buildModel || this.followed(session).stay)
   }
 
-  private async enter(
-    agent: Agent,
-    choose: (current: Route | undefined, offered: Route[]) => Route | undefined,
-  ): Promise<void> {
-    const { ctx, offered = [] } = this
-    if (!readsModelEarly(agent)) {
-      return selectModel(ctx, agent, async () =>
-        choose(...(await Promise.all([currentModel(ctx, agent), offeredModels(ctx)]))),
-      )
+  /** Resolves once the agent has its mode's model, with the reason if it could not get it. */
+  async follow(agent: Agent): Promise<string | undefined> {
+    if (isSubagent(agent.session) || !this.moves(agent)) return undefined
+    if (readsModelEarly(agent)) this.offered ??= await offeredModels(this.ctx)
+    const { config } = this.row
+    const mode = planModeOf(this.ctx, agent) ?? 'build'
+    const followed = this.followed(agent.session)
+    const asked = JSON.stringify([mode, config.planModel, config.buildModel])
+    if (followed.asked !== asked) {
+      followed.asked = asked
+      followed.settled = this.enter(agent, mode, followed)
+    }
+    return followed.settled
+  }
+
+  /** A subagent works on the model of the agent that started it. */
+  handDown(child: Agent, parent: Agent, root: Agent): void {
+    if (this.moves(root)) inheritModel(child, parent)
+  }
+
+  private followed(session: Session): Followed {
+    let followed = this.sessions.get(session)
+    if (!followed) {
+      const records = storedRecords(session, RECORD_COMMAND)
+      const stay = records.length > 0 ? core((c) => c.planLastStay(records)) : undefined
+      followed = { stay, forgotten: Boolean(stay) && !keptModelSince(this.ctx, session, RECORD_COMMAND) }
+      this.sessions.set(session, followed)
+    }
+    return followed
+  }
+
+  private async enter(agent: Agent, mode: PlanMode, followed: Followed): Promise<string | undefined> {
+    const { ctx } = this
+    let change: ModelChange | undefined
+    const choose = (current: Route | undefined, offered: Route[]): Route[] => {
+      change = this.change(agent.session, mode, followed, current, offered)
+      return change?.routes ?? []
     }
     try {
-      await selectModelAtOnce(ctx, agent, (current) => choose(current, offered))
+      const taken = await (readsModelEarly(agent)
+        ? selectModelAtOnce(ctx, agent, (current) => choose(current, this.offered ?? []))
+        : selectModel(ctx, agent, async () =>
+            choose(...(await Promise.all([currentModel(ctx, agent), offeredModels(ctx)]))),
+          ))
+      if (change) await this.keep(agent, followed, { ...change.stay, route: taken ?? change.stay.route })
+      return undefined
+    } catch (error) {
+      // The host's reason may not say which model it means.
+      const [route] = change?.routes ?? []
+      return route ? `${route.provider}/${route.model}. ${messageOf(error)}` : messageOf(error)
     } finally {
-      this.offered = await offeredModels(ctx)
+      if (readsModelEarly(agent)) this.offered = await offeredModels(ctx)
     }
   }
 
-  private choose(
-    stay: Stay,
+  private change(
+    session: Session,
     mode: PlanMode,
-    left: PlanMode | undefined,
+    followed: Followed,
     current: Route | undefined,
     offered: Route[],
-  ): Route | undefined {
+  ): ModelChange | undefined {
     if (!current) throw new Error('the session has no model')
-    if (left && left !== mode) stay.used[left] = current
-    const earlier = stay.used[mode] ?? defaultModel(this.ctx) ?? current
-    return core((c) => c.planModelOnEntry({ mode, config: this.row.config, current, earlier, offered }))
+    const { stay, forgotten } = followed
+    followed.forgotten = false
+    const used = stay ? [] : modelsUsed(session)
+    const facts = { mode, config: this.row.config, current, stay, forgotten, used, offered }
+    return core((c) => c.planModelChange({ ...facts, defaultModel: defaultModel(this.ctx) ?? current }))
+  }
+
+  private async keep(agent: Agent, followed: Followed, stay: ModelStay): Promise<void> {
+    followed.stay = stay
+    const [commands, sessions] = [this.ctx.get('commands'), this.ctx.get('sessions')]
+    if (!commands || !sessions) return
+    const record = { name: RECORD_COMMAND, args: core((c) => c.planStayRecord(stay)) }
+    // The model was selected all the same.
+    await writeRecord({ commands, sessions }, agent, record).catch((error) => this.ctx.logger.warn(error))
   }
 }

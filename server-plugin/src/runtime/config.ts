@@ -1,9 +1,17 @@
 // One row's config: the profile's patch under what Settings saved.
 
-import type { ConfigProblem, FeatureId, ResolvedConfig } from '../../generated/core.js'
+import type {
+  ConfigLayers,
+  ConfigProblem,
+  EditVerdict,
+  FeatureId,
+  ResolvedConfig,
+} from '../../generated/core.js'
 import { core } from './core.ts'
 
 type Values = ResolvedConfig['values']
+
+const ON_WINDOWS = process.platform === 'win32'
 
 // Editing the patch reloads the row, so the values that a bad edit leaves in force must outlive it.
 const lastGood = new Map<FeatureId, Values>()
@@ -45,17 +53,19 @@ export class RowConfig {
     return this.resolve(section).problems.filter(({ source }) => source === 'settings')
   }
 
-  /** What one typed value would be saved as, or why it cannot be. */
-  preview(key: string, text: string): { value: unknown; problem: ConfigProblem | undefined } {
-    const section = { ...this.saved, [key]: text }
-    return {
-      value: this.resolve(section).values[key],
-      problem: this.problems(section).find((p) => p.key === key),
-    }
+  /** What one typed value would be saved as, or why it cannot be. No text is a reset. */
+  preview(key: string, text: string | undefined, savesToPatch: boolean): EditVerdict {
+    return core((c) =>
+      c.judgeConfigEdit({ layers: this.layers(this.saved), key, text, savesToPatch }, ON_WINDOWS),
+    )
   }
 
   private resolve(settings: Values): ResolvedConfig {
+    return core((c) => c.resolveConfig(this.layers(settings), ON_WINDOWS))
+  }
+
+  private layers(settings: Values): ConfigLayers {
     const { feature, patch } = this
-    return core((c) => c.resolveConfig({ feature, patch, settings, previous: lastGood.get(feature) ?? {} }))
+    return { feature, patch, settings, previous: lastGood.get(feature) ?? {} }
   }
 }

@@ -3,7 +3,7 @@
 import type { FeatureId, Lang } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { type RpcCall, type RpcOutcome, serveRpc } from '../host/rpc.ts'
-import { refreshPages } from '../host/settings.ts'
+import { refreshPages, savesToPatch } from '../host/settings.ts'
 import { describeCommandsIn } from '../runtime/described.ts'
 import { hub, messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
@@ -17,7 +17,8 @@ const TEXT_FIELDS = ['session', 'parent']
 interface SettingEdit {
   feature: FeatureId
   key: string
-  text: string
+  /** Null resets the key. */
+  text: string | null
   lang: Lang
 }
 
@@ -57,12 +58,12 @@ async function dispatch({ endpoint: name, payload, signal, reaches }: RpcCall): 
 }
 
 /** The page saves the answer through the host's own settings call, under the host's own authority. */
-function checkSetting({ feature, key, text, lang }: SettingEdit): unknown {
+function checkSetting(scope: Scope, { feature, key, text, lang }: SettingEdit): unknown {
   const row = hub.rows.get(feature)
   if (!row) throw new Error(`Tiller's ${feature} row is disabled.`)
-  const { value, problem } = row.settings.preview(key, text)
-  if (problem) throw new Error(problem.why[lang])
-  return value
+  const verdict = row.settings.preview(key, text ?? undefined, savesToPatch(scope))
+  if (verdict.kind === 'refused') throw new Error(verdict.why[lang])
+  return verdict.value
 }
 
 export function servePages<Config>(row: Row<Config>, scope: Scope<'connection'>): void {
@@ -74,7 +75,7 @@ export function servePages<Config>(row: Row<Config>, scope: Scope<'connection'>)
     describeCommandsIn(lang)
     return status
   })
-  row.rpc(scope, 'settings/check', checkSetting, 'loopback')
+  row.rpc(scope, 'settings/check', (edit: SettingEdit) => checkSetting(scope, edit), 'loopback')
 
   scope.effect(() => {
     let timer: NodeJS.Timeout | undefined

@@ -50,6 +50,8 @@ pub struct SolAnswer {
 #[serde(rename_all = "camelCase")]
 pub enum SolErrand {
     AddPreset,
+    /// Says what `ClearSettings` would remove.
+    ListSettings,
     ClearSettings,
 }
 
@@ -83,8 +85,11 @@ const VERBS: &[(&str, &str, Phrase)] = &[
     ("preset", "", Phrase("add the Sol agent preset", "添加 Sol 的 Agent 预设")),
     (
         "reset",
-        "",
-        Phrase("clear Sol's saved settings, the mode and the task", "清除 Sol 已保存的设置、模式和任务"),
+        " [--confirm]",
+        Phrase(
+            "clear Sol's saved settings, the mode and the task, after a preview",
+            "预览后清除 Sol 已保存的设置、模式和任务",
+        ),
     ),
 ];
 
@@ -132,7 +137,8 @@ impl SolSession {
             ("mode", choice) => self.choose(choice, &reports),
             ("review", "") => self.choose("review", &reports),
             ("workflow", "reset") => SolAnswer::store(SolRecord::Reset, forgotten),
-            ("reset", "") => {
+            ("reset", "") => SolAnswer { errand: Some(SolErrand::ListSettings), ..SolAnswer::default() },
+            ("reset", flag) if is_confirm_flag(flag) => {
                 SolAnswer { errand: Some(SolErrand::ClearSettings), ..SolAnswer::store(SolRecord::Reset, forgotten) }
             }
             ("confirm", "") => SolAnswer::store(
@@ -183,9 +189,8 @@ impl SolSession {
 
     fn choose(&self, choice: &str, reports: &Reports) -> SolAnswer {
         let lang = reports.lang;
-        // Keyboards and input methods turn two hyphens into a dash.
-        let is_flag = |word: &&str| word.trim_start_matches(['-', '–', '—']) == "confirm";
-        let (flags, words): (Vec<&str>, Vec<&str>) = choice.split_whitespace().partition(is_flag);
+        let (flags, words): (Vec<&str>, Vec<&str>) =
+            choice.split_whitespace().partition(|word| is_confirm_flag(word));
         let Some(mode) = SolMode::named(&words.concat()) else {
             let near = nearest(&words.concat(), SolMode::ALL.map(SolMode::name)).unwrap_or_default();
             let question = lang.pick(
@@ -212,6 +217,11 @@ impl SolSession {
         let lines: Vec<String> = [chosen].into_iter().chain(note).collect();
         SolAnswer::store(SolRecord::Mode { mode, on: true }, lines.join("\n"))
     }
+}
+
+/// Keyboards and input methods turn two hyphens into a dash.
+fn is_confirm_flag(word: &str) -> bool {
+    word.trim_start_matches(['-', '–', '—']) == "confirm"
 }
 
 fn accept(reports: &Reports) -> SolAnswer {

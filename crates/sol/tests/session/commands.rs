@@ -65,10 +65,12 @@ fn confirm_covers_the_next_message_and_no_later_task() {
 
 #[test]
 fn a_reset_forgets_the_mode_and_the_task_but_not_the_tokens() {
-    for (input, errand) in [("workflow reset", None), ("reset", Some(SolErrand::ClearSettings))] {
+    for (input, errand) in [("workflow reset", None), ("reset —Confirm", Some(SolErrand::ClearSettings))] {
         let mut host = Host::new();
         host.command("mode coding");
         host.asks(CHANGE).does(edit("a.js")).does(passing()).finishes();
+        let asked = host.command("reset");
+        assert_eq!((asked.errand, asked.record), (Some(SolErrand::ListSettings), None));
         assert_eq!(host.command(input).errand, errand);
         let lines = ["Mode", "Phase", "Input tokens"].map(|label| host.restart().line("status", label));
         assert_eq!(lines, ["auto (default)", "idle", "300"]);

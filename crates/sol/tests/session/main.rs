@@ -34,7 +34,7 @@ const SMALL: SolUsage = SolUsage { input: 100, cached: 0, output: 10 };
 fn config(patch: Value) -> SolConfig {
     let layers =
         ConfigLayers { feature: FeatureId::Sol, patch, settings: json!({}), previous: Default::default() };
-    let resolved = tiller_config::resolve(&layers, |_| Ok(()));
+    let resolved = tiller_config::resolve(&layers, &|_, _| Ok(()));
     assert_eq!(resolved.problems, []);
     serde_json::from_value(Value::Object(resolved.values)).unwrap()
 }
