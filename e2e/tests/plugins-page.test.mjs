@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { openSettings, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { openSettings, screenshot, seriousViolations, unfold, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { ON_OLD_HOST } from '../support/home.mjs'
 import { Tree } from '../support/tree.mjs'
@@ -78,7 +78,7 @@ describe('on 0.2', { skip: ON_OLD_HOST && '0.1 has neither' }, () => {
     await fresh.locator('.tiller-plan').getByRole('button', { name: 'Plan' }).click()
     await fresh.getByRole('menuitemradio', { name: 'Build' }).click()
     await until('Build', async () => !(await session.projection('plan')).active)
-    const dialog = await openSettings(fresh, 'Tiller')
+    const dialog = await unfold(await openSettings(fresh, 'Tiller'))
     await dialog.getByText('The row tiller is disabled').waitFor()
     await dialog.getByLabel('Maximum depth').fill('3')
     await dialog.getByLabel('Maximum depth').press('Enter')
