@@ -7,6 +7,7 @@ import {
   type CommandRow,
   drawAfterTool,
   drawCommands,
+  drawHiddenFailures,
   drawNotices,
   drawRefusals,
   drawTool,
@@ -37,6 +38,9 @@ export function showLogs({ wasm }: Page, scope: Scope<'slots'>): void {
   drawCommands(scope, RECORDS, isShown, (row) => commandRow(wasm, row))
   drawNotices(scope, (notice) => leptos(wasm.mountNoticeRow, notice))
   drawRefusals(scope, wasm.isRefusal, (refusal) => leptos(wasm.mountRefusalRow, refusal))
+  drawHiddenFailures(scope, (outcome) =>
+    commandRow(wasm, { name: 'tiller-notice', args: '', outcome, failed: true }),
+  )
   markEmptyTurns(scope)
 
   const row = (kind: BrainstormRowKind, said: string, failure: string | undefined): ReactElement =>

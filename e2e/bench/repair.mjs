@@ -15,7 +15,7 @@ const FINISH = { type: 'finish', reason: { kind: 'stop' }, replayState: { respon
 const text = (at) => ({
   type: 'text-delta',
   index: 0,
-  text: at % 12 === 11 ? `${at % 100}.\n` : `w${at % 100} `,
+  text: at % 12 === 11 ? `${at}.\n` : `w${at % 100} `,
 })
 const argument = (argumentsDelta) => ({
   type: 'tool-call-delta',

@@ -1,12 +1,22 @@
 // Makes the mock an endpoint of all four protocols whose replies end as a test says.
 
 import { randomUUID } from 'node:crypto'
-import { MODELS } from './home.mjs'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { MODELS, ROOT } from './home.mjs'
 import { encodeReply, PROTOCOLS } from './wire.mjs'
 
 const retryPolicy = { mode: 'normal', backoff: { initialDelayMs: 1, maxDelayMs: 2 } }
 const models = MODELS.map((id) => ({ id }))
 const TOOL_RESULT = /"role":"tool"|"type":"function_call_output"|"type":"tool_result"/
+
+/** A chat-completions stream that llama.cpp sent: `text`, `call` or `runaway`. */
+export const recorded = (name) => readFileSync(join(ROOT, `crates/repair/tests/cases/llama-cpp/${name}.sse`))
+
+export function recordedText(name) {
+  const events = String(recorded(name)).match(/(?<=^data: ){.*/gm)
+  return events.map((event) => JSON.parse(event).choices[0]?.delta.content ?? '').join('')
+}
 
 export const providerOf = (protocol) => (protocol === 'deepseek' ? 'deepseek-official' : protocol)
 
@@ -33,12 +43,13 @@ export class Endings {
 
   /**
    * Starts a turn. Its first step gets `attempts` in order, the last one from then on; later steps get `later`.
-   * An attempt is bytes, or `{sse, ending}` with an ending of `eof`, `reset` or `hang`.
+   * An attempt is bytes, or `{sse, ending}` with an ending of `eof`, `reset` or `hang`. `hungUp` counts the
+   * hanging ones that DSH has closed.
    */
   async start(protocol, attempts, { model = 'muse-spark', files, later, session } = {}) {
     session ??= await this.dsh.newSession({ provider: providerOf(protocol), model, files })
     const trigger = `Ending ${randomUUID()}`
-    const script = { attempts, later, requests: [], laterRequests: [] }
+    const script = { attempts, later, requests: [], laterRequests: [], hungUp: { count: 0 } }
     this.#scripts.set(trigger, script)
     const from = (await session.events(1)).at(-1)?.seq ?? -1
     const turn = await session.send(trigger)
@@ -70,8 +81,9 @@ export class Endings {
       reply = script.attempts[script.requests.length] ?? script.attempts.at(-1)
       script.requests.push(body)
     }
-    const { sse, ending } = typeof reply === 'string' ? { sse: reply, ending: 'eof' } : reply
+    const { sse, ending } = reply.ending ? reply : { sse: reply, ending: 'eof' }
     res.writeHead(200, { 'content-type': 'text/event-stream' })
+    if (ending === 'hang') res.on('close', () => script.hungUp.count++)
     if (ending === 'eof') res.end(sse)
     else res.write(sse, () => ending === 'reset' && res.destroy())
     return true

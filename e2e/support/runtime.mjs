@@ -10,7 +10,7 @@ const load = (from, name) => import(pathToFileURL(createRequire(from).resolve(na
 export const importFromHost = (name) => load(DSH_BIN, name)
 
 /** `stream(source, request)` sends `source` through the runtime as a model's reply. */
-export async function startRuntime({ repair = true } = {}) {
+export async function startRuntime({ repair = true, config } = {}) {
   const { Context } = await importFromHost('@deepseek-ai/cordis')
   const { LlmAdapter, LlmRuntime } = await importFromHost('@deepseek-ai/dsh-llm')
   const ctx = new Context()
@@ -30,8 +30,21 @@ export async function startRuntime({ repair = true } = {}) {
     return ctx.llm.stream({ provider: 'mock', model: 'muse-spark', messages: [], signal, ...request })
   }
   if (!repair) return { stream }
-  const row = await ctx.plugin(await load(join(ROOT, 'target/bundle/package.json'), 'dsh-tiller/repair'))
-  return { stream, row }
+  const row = await ctx.plugin(
+    await load(join(ROOT, 'target/bundle/package.json'), 'dsh-tiller/repair'),
+    config,
+  )
+  return { ctx, stream, row }
+}
+
+/** As `startRuntime`, with the host's own chat-completions adapter in front of the endpoint at `baseURL`. */
+export async function startAdapter(baseURL) {
+  const { ctx } = await startRuntime()
+  const models = [{ id: 'muse-spark' }, { id: 'mock-a' }]
+  process.env.MOCK_KEY = 'mock'
+  const providers = { served: { api: 'openai-completions', baseURL, apiKeyEnv: 'MOCK_KEY', models } }
+  await ctx.plugin(await importFromHost('@deepseek-ai/dsh-llm-pi-ai'), { providers })
+  return (request) => ctx.llm.stream({ provider: 'served', messages: [], ...request })
 }
 
 export const MISSING_DONE = {

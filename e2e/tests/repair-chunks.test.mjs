@@ -1,17 +1,21 @@
 // The repair row chunk by chunk, in the host's LLM runtime.
 
 import assert from 'node:assert/strict'
-import { globSync, readFileSync } from 'node:fs'
+import { globSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { traps } from '../fixtures/trap.mjs'
+import { recorded, recordedText } from '../support/endings.mjs'
 import { HOST } from '../support/home.mjs'
-import { MISSING_DONE, startRuntime } from '../support/runtime.mjs'
+import { Mock } from '../support/mock.mjs'
+import { MISSING_DONE, startAdapter, startRuntime } from '../support/runtime.mjs'
 import { until } from '../support/until.mjs'
 
 const ROUNDS = Number(process.env.TILLER_FUZZ_ROUNDS ?? 200)
+/** Every file and every byte take minutes, so by default the tests take a sample. */
+const THOROUGH = process.env.TILLER_FUZZ_ROUNDS !== undefined
 const MODELS = ['muse-spark', 'mock-a']
 
 const { instances } = traps
@@ -119,6 +123,96 @@ test("every message with which the host's adapters report a missing terminator i
     assert.equal((await through([...text, failed])).at(-1).reason.kind, 'stop', message)
     const cut = await through([...callChunks(0, '{"content":"on'), failed])
     assert.match(cut.at(-1).reason.failure.message, /inside a tool call/, message)
+  }
+})
+
+const sentence = (at) => `Case ${at} of the parser needs a closer look. `
+const verdictOn = async (chunks, request) => (await through(chunks, request)).at(-1).reason
+
+test('a loop ends its source within 16 kB, wherever it starts', async () => {
+  const real = recordedText('runaway').slice(-3)
+  const circles = ['Let me check again. ', 'Wait, that is wrong. ', 'Maybe it is the config.\n']
+  for (const type of ['text-delta', 'reasoning-delta']) {
+    for (const next of [() => real, () => circles[below(3)], () => '😀']) {
+      let [bytes, closed] = [0, false]
+      async function* looping() {
+        try {
+          for (let at = below(900); at > 0; at--) yield { type, index: 0, text: sentence(at) }
+          while (bytes < 100_000) {
+            const text = next()
+            bytes += Buffer.byteLength(text)
+            yield { type, index: 0, text }
+          }
+        } finally {
+          closed = true
+        }
+      }
+      assert.match((await verdictOn(looping(), { model: 'mock-a' })).failure.message, /kept repeating/)
+      assert.ok(closed && bytes < 16_000, `${bytes} bytes`)
+    }
+  }
+})
+
+test("a call's arguments are never taken for a loop", async () => {
+  const raw = JSON.stringify({ content: 'Again and again. '.repeat(9000) })
+  assert.equal((await verdictOn([...callChunks(0, raw), endCall(0, raw), FINISH])).kind, 'tool-calls')
+})
+
+test("no README, source file, table or lock file of the host's is stopped or taken for a call", async () => {
+  const files = readdirSync(HOST, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && /\.(md|[cm]?[jt]s|json|ya?ml|[ct]sv|css|lock)$/.test(entry.name))
+    .map((entry) => join(entry.parentPath, entry.name))
+  assert.ok(files.length > 5000)
+  const request = { model: 'mock-a', tools: [{ name: 'bash' }, { name: 'write' }] }
+  const stopped = []
+  for (const path of files.filter((_, at) => THOROUGH || at % 40 === 0)) {
+    const text = readFileSync(path, 'utf8')
+    const chunks = [say(text), { type: 'block-end', index: 0, block: { type: 'text', text } }, FINISH]
+    if ((await verdictOn(chunks, request)).kind === 'error') stopped.push(path)
+  }
+  assert.deepEqual(stopped, [])
+})
+
+test("llama.cpp's call, cut at any byte, runs whole or not at all", async (t) => {
+  const sse = recorded('call')
+  const mock = await Mock.start()
+  t.after(() => mock.close())
+  // The adapter's client prints each torn event.
+  t.mock.method(console, 'error', () => {})
+  let sent
+  mock.intercept((_request, res) => res.writeHead(200, { 'content-type': 'text/event-stream' }).end(sent))
+  const request = await startAdapter(mock.url)
+  const tools = [{ name: 'bash', description: 'Run', parameters: { type: 'object', required: ['command'] } }]
+  const whole = { command: 'echo hello world > a.txt && echo second line >> a.txt' }
+  const finishAt = sse.indexOf('data: {"choices":[{"finish_reason":"')
+  const lastPieceAt = sse.lastIndexOf('data: ', finishAt - 1)
+  for (let at = 0; at <= sse.length; at++) {
+    const isNearTheEnd = at >= lastPieceAt && at <= finishAt
+    if (!THOROUGH && !isNearTheEnd && at % 23 !== sse.length % 23) continue
+    sent = sse.subarray(0, at)
+    const chunks = await Array.fromAsync(request({ model: 'muse-spark', tools }))
+    const runs = chunks.at(-1).reason.kind !== 'error'
+    if (at <= lastPieceAt || at === finishAt || at === sse.length)
+      assert.equal(runs, at > lastPieceAt, `${at}`)
+    if (!runs) assert.equal(chunks.at(-1).reason.failure.code, 'TRANSPORT', `${at}`)
+    else assert.deepEqual(JSON.parse(chunks.find(({ block }) => block).block.arguments), whole, `${at}`)
+  }
+})
+
+test('a pattern means what it does in JavaScript, and a slow one is given up', async () => {
+  const long = 'accounts/fireworks/models/some-very-long-model-name-that-goes-on-and-on-v2'
+  for (const [modelPattern, model, covered] of [
+    ['^muse', 'Muse-Spark', false],
+    ['luna', 'gpt-5.6-luna-high', true],
+    ['^(?!gpt)', 'gpt-5', false],
+    ['(?<=/)muse', 'meta/muse-spark', true],
+    ['^([\\w-]+/?)*muse-spark$', 'meta/muse-spark', true],
+    ['^([\\w-]+/?)*muse-spark$', long, false],
+    [`^${long}$|^([\\w-]+/?)*muse-spark$`, long, true],
+  ]) {
+    const { stream } = await startRuntime({ config: { modelPattern } })
+    const passed = await Array.fromAsync(stream([start(0, 'text'), say('Whole.'), MISSING_DONE], { model }))
+    assert.equal(passed.at(-1).reason.kind, covered ? 'stop' : 'error', `${modelPattern} on ${model}`)
   }
 })
 

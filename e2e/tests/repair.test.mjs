@@ -17,11 +17,11 @@ const RECORDED = readFileSync(join(ROOT, 'crates/repair/tests/cases/streams.json
   .trim()
   .split('\n')
   .map(JSON.parse)
-/** Where the DeepSeek adapter speaks Messages, it is sent Anthropic's cases in place of its own. */
+/** Where the DeepSeek adapter speaks Messages, its own cases go to chat completions, and it is sent Anthropic's. */
 const CASES = ON_OLD_HOST
   ? RECORDED
   : RECORDED.flatMap((each) => {
-      if (each.api === DEEPSEEK) return []
+      if (each.api === DEEPSEEK) return { ...each, api: COMPLETIONS }
       return each.api === DEEPSEEK_SPEAKS
         ? [each, { ...each, api: DEEPSEEK, name: `deepseek as ${each.name}` }]
         : each
@@ -93,7 +93,7 @@ test('every recorded ending comes out right, with no cut call run', async () => 
   await setRoutes({ streamIdleTimeoutMs: 2000 })
   wrong.push(...(await runCases(CASES.filter(idles))))
   await setRoutes()
-  assert.equal(CASES.length, ON_OLD_HOST ? 87 : 83)
+  assert.equal(CASES.length, ON_OLD_HOST ? 87 : 107)
   assert.deepEqual(wrong, [])
 })
 
@@ -226,13 +226,16 @@ test('/tiller counts repairs and refusals, titles aside', async () => {
   assert.deepEqual(await counts(), [repaired + 1, refused + 2])
 })
 
-test('another route fails as on stock, is advised once, and is repaired as soon as Settings says so', async () => {
+test('another route fails as on stock, is advised once in each session, and is repaired as soon as Settings says so', async () => {
   const reply = [unterminated(DEEPSEEK, { text: 'The sum is 12.' })]
   const first = await endings.run(DEEPSEEK, reply, { model: 'mock-b' })
   const { session } = first
   const again = () => endings.run(DEEPSEEK, reply, { session })
-  assert.deepEqual([first.requests.length, first.reason.error.code, first.notices], [1, 'STREAM_CLOSED', []])
-  const [advice] = (await again()).notices
+  assert.deepEqual([first.requests.length, first.reason.error.code], [1, 'STREAM_CLOSED'])
+  const [advice] = first.notices
+  assert.deepEqual((await endings.run(DEEPSEEK, reply, { model: 'mock-b' })).notices, [advice])
+  const recovered = [unterminated(COMPLETIONS, { text: 'Twelve.' }), whole(COMPLETIONS)]
+  assert.deepEqual((await endings.run(COMPLETIONS, recovered, { model: 'mock-b' })).notices, [])
   const [, advised] = advice.match(/set modelPattern to (.+)$/)
   assert.deepEqual((await again()).notices, [])
   assert.ok((await notes()).includes(advised))
@@ -250,7 +253,7 @@ test('another route fails as on stock, is advised once, and is repaired as soon 
   await dialog.getByRole('alert').filter({ hasText: 'position 6' }).waitFor()
   await screenshot(page, 'repair-settings')
   assert.equal((await again()).reason.kind, 'completed')
-  assert.doesNotMatch(await notes(), /keeps failing/)
+  assert.doesNotMatch(await notes(), /failed for a missing/)
 
   const providers = dialog.locator('[data-setting=providers]').getByRole('textbox')
   await providers.fill('opencode')

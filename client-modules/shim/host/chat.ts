@@ -73,14 +73,18 @@ function define(scope: Scope, definitions: Definitions, { id, kind, match, data 
   )
 }
 
+/** 0.2 folds a turn, and 0.1 does not. */
+type Host = 'folding' | 'flat'
+
 function addRows<Data extends object>(
   scope: Scope<'slots'>,
-  source: Omit<RowSource, 'id'> & { data(first: LogEvent): Data | undefined; onlyIfFolded?: boolean },
+  source: Omit<RowSource, 'id'> & { data(first: LogEvent): Data | undefined; only?: Host },
   draw: (data: Data) => ReactElement | null,
 ): void {
   const rows = { id: source.kind, ...source }
-  using(scope, ['uiConversation'], (inner) => define(inner, inner.uiConversation.events, rows))
-  if (!source.onlyIfFolded)
+  if (source.only !== 'flat')
+    using(scope, ['uiConversation'], (inner) => define(inner, inner.uiConversation.events, rows))
+  if (source.only !== 'folding')
     using(scope, ['conversationEvents'], (inner) => define(inner, inner.conversationEvents, rows))
   const seat = { name: 'conversation.chat.node', key: source.kind }
   fillSlot(scope, seat, ({ node }: { node: { data: Data } }) => draw(node.data))
@@ -200,6 +204,29 @@ export function markEmptyTurns(scope: Scope<'slots'>): void {
   addRows(scope, { kind: 'tiller-empty-turn', match, data: () => ({}) }, () => null)
 }
 
+interface TurnEnd {
+  turn: number
+  reason: { error?: { code: string; message: string } }
+}
+
+/** Draws why a turn failed where 0.1 hides that, which is in any turn with a retry. */
+export function drawHiddenFailures(scope: Scope<'slots'>, draw: (message: string) => ReactElement): void {
+  let retried: number | undefined
+  const failures = new WeakMap<LogEvent, { message: string }>()
+  const match = (event: LogEvent): Match | null => {
+    if (event.type === 'llm/retry') retried = (event.data as TurnEnd).turn
+    if (event.type !== 'turn/end') return null
+    const { turn, reason } = event.data as TurnEnd
+    // The host never shows that one's words, which may hold a key.
+    const message = reason.error?.code === 'AUTH' ? 'AUTH' : reason.error?.message
+    if (message && turn === retried) failures.set(event, { message })
+    retried = undefined
+    return failures.has(event) ? { id: String(event.seq), role: 'start' } : null
+  }
+  const data = (event: LogEvent): { message: string } | undefined => failures.get(event)
+  addRows(scope, { kind: 'tiller-failure', only: 'flat', match, data }, ({ message }) => draw(message))
+}
+
 /** Empty while they are still arriving, or if the model wrote them badly. */
 type ToolArgs = Record<string, unknown>
 
@@ -274,7 +301,7 @@ function followCalls(): (event: LogEvent) => FinishedCall | undefined {
 
 function addRowsAfterCalls<Data extends object>(
   scope: Scope<'slots'>,
-  source: { kind: string; onlyIfFolded?: boolean },
+  source: { kind: string; only?: Host },
   choose: (call: FinishedCall) => Data | undefined,
   draw: (data: Data) => ReactElement,
 ): void {
@@ -320,5 +347,5 @@ export function drawRefusals(
     if (typeof file === 'string') return { call: `${name} ${file}`, text }
     return { call: typeof command === 'string' ? command : name, text }
   }
-  addRowsAfterCalls(scope, { kind: 'tiller-refusal', onlyIfFolded: true }, choose, draw)
+  addRowsAfterCalls(scope, { kind: 'tiller-refusal', only: 'folding' }, choose, draw)
 }

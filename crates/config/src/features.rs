@@ -179,6 +179,24 @@ const REPAIR: &[Key] = &[
         Phrase("Providers", "提供方"),
         Phrase("Repair only these providers. Empty means all.", "只修复这些提供方；留空表示全部。"),
     ),
+    main(
+        "stopRunaways",
+        Kind::Flag(true),
+        Phrase("Stop runaway replies", "中止失控的回复"),
+        Phrase(
+            "On any model, end a reply that keeps repeating itself, and try again.",
+            "对所有模型生效：回复陷入重复时将其中止并重试。",
+        ),
+    ),
+    main(
+        "retryLeakedCalls",
+        Kind::Flag(true),
+        Phrase("Retry calls sent as text", "重试以文本返回的调用"),
+        Phrase(
+            "On any model, try again when a reply ends in the markup of a tool call.",
+            "对所有模型生效：回复以工具调用的标记文本结尾时重试。",
+        ),
+    ),
 ];
 
 const BRAINSTORM: &[Key] = &[

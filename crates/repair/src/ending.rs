@@ -19,8 +19,10 @@ pub struct Ending {
     pub max_tokens: Option<f64>,
     /// The last words of the previous attempt, if it was refused for stopping mid-sentence.
     pub doubted: Option<String>,
-    /// The route's [`Judgement::streak`](crate::Judgement::streak) so far.
-    pub streak: u32,
+    /// The tools on offer, to know a call that leaked as text. None while `retryLeakedCalls` is off.
+    pub tools: Vec<String>,
+    /// The last reasoning, where a call can leak too.
+    pub last_thought: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -49,6 +51,8 @@ pub enum Finish {
     Aborted,
     Error {
         message: String,
+        /// The adapter could not tell what kind of failure it is, so the host will not retry it.
+        unclassified: bool,
     },
 }
 
@@ -63,7 +67,7 @@ pub struct Block {
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Content {
-    /// Read only on a covered route, and not after a replayable success. Otherwise it may be left empty.
+    /// On an uncovered route it is empty until its block closes.
     Text(String),
     Reasoning,
     Call(RawCall),
@@ -105,6 +109,14 @@ impl Ending {
             Content::Text(text) => Some(text.as_str()),
             _ => None,
         })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.texts().collect::<Vec<_>>().join("\n")
+    }
+
+    pub(crate) fn is_at_token_limit(&self) -> bool {
+        self.output_tokens.zip(self.max_tokens).is_some_and(|(used, limit)| used >= limit)
     }
 
     pub(crate) fn has_open_block(&self) -> bool {

@@ -4,17 +4,15 @@ use serde::Serialize;
 
 use crate::arguments::Shape;
 use crate::fence::ends_inside_fence;
-use crate::protocol::{Protocol, is_refused_call, is_torn_event};
-use crate::{Content, Ending, Finish, Parameters, Purpose, RawCall, Refusal, prose};
+use crate::protocol::{Protocol, is_refused_call, is_reported_cut, is_torn_event};
+use crate::{Content, Ending, Finish, Parameters, Purpose, RawCall, Refusal, leak, prose};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct Judgement {
     pub remedy: Remedy,
-    /// Replies in a row on this route that failed for a missing terminator because it is not covered.
-    pub streak: u32,
-    /// The streak is long enough to tell the person which setting would end it.
-    pub advise: bool,
+    /// The reply failed for a missing terminator, and might not have on a covered route.
+    pub coverable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -31,6 +29,8 @@ pub enum Remedy {
         refusal: Refusal,
         doubted: Option<String>,
     },
+    /// Keep the provider's own words, in a failure that the host retries.
+    Retry,
 }
 
 /// The finish reason of a repaired reply, as the host spells it.
@@ -43,18 +43,13 @@ pub enum Repaired {
     MaxTokens,
 }
 
-/// Where the host retries, two failures in a row can be one bad moment. Where it does not, each cost a turn.
-const STREAK_WITH_RETRIES: u32 = 3;
-const STREAK_WITHOUT_RETRIES: u32 = 2;
-
 pub fn judge(ending: &Ending) -> Judgement {
     let remedy = match &ending.finish {
         Finish::Aborted | Finish::MaxTokens => Remedy::Pass,
         Finish::Success { replayable } => judge_success(ending, *replayable),
-        Finish::Error { message } => judge_failure(ending, message),
+        Finish::Error { message, unclassified } => judge_failure(ending, message, *unclassified),
     };
-    let (streak, advise) = follow_streak(ending);
-    Judgement { remedy, streak, advise }
+    Judgement { coverable: remedy == Remedy::Pass && is_coverable(ending), remedy }
 }
 
 fn judge_success(ending: &Ending, replayable: bool) -> Remedy {
@@ -71,6 +66,9 @@ fn judge_success(ending: &Ending, replayable: bool) -> Remedy {
     if ending.calls().any(is_cut) {
         return refuse(Refusal::CutCall);
     }
+    if has_leaked_call(ending) {
+        return refuse(Refusal::LeakedCall);
+    }
     // No adapter finishes like this: a plugin nearer the endpoint has turned a failure into this success.
     let rewritten = !replayable && (ending.has_open_block() || ending.output_tokens == Some(0.0));
     if rewritten && ending.covered {
@@ -81,22 +79,49 @@ fn judge_success(ending: &Ending, replayable: bool) -> Remedy {
     Remedy::Pass
 }
 
-fn judge_failure(ending: &Ending, message: &str) -> Remedy {
-    let has_cut_call = || ending.calls().any(|call| call.arguments.shape() == Shape::Open);
-    if ending.purpose == Purpose::Reply && is_refused_call(message) && has_cut_call() {
+fn judge_failure(ending: &Ending, message: &str, unclassified: bool) -> Remedy {
+    let protocol = Protocol::missing_terminator(message);
+    let is_reply = ending.purpose == Purpose::Reply;
+    // 0.1's DeepSeek adapter drops an error event, so a cut that was reported looks like a missing terminator.
+    let host_gives_up =
+        is_refused_call(message) || is_torn_event(message) || protocol.is_some_and(|it| !it.host_retries());
+    let has_cut_call = ending.calls().any(|call| call.arguments.shape() == Shape::Open);
+    if is_reply && host_gives_up && has_cut_call && !ending.is_at_token_limit() {
         return refuse(Refusal::CutCall);
     }
-    match Protocol::missing_terminator(message) {
-        _ if !ending.covered || ending.purpose == Purpose::Other => Remedy::Pass,
+    let repairs = ending.covered && ending.purpose != Purpose::Other;
+    match protocol {
         // The host's own failure already says all there is to say.
         Some(protocol) if ending.blocks.is_empty() && protocol.host_retries() => Remedy::Pass,
-        Some(protocol) => judge_unterminated(ending, protocol),
-        None if is_torn_event(message) => refuse(Refusal::CutBlock),
+        Some(protocol) if repairs => judge_unterminated(ending, protocol),
+        Some(_) => Remedy::Pass,
+        None if is_torn_event(message) && repairs => refuse(Refusal::CutBlock),
+        None if is_torn_event(message) => Remedy::Pass,
+        None if is_reply && unclassified && is_reported_cut(message) => Remedy::Retry,
         None => Remedy::Pass,
     }
 }
 
+/// With a real call beside it the work goes on, and the model sees which of its calls got a result.
+fn has_leaked_call(ending: &Ending) -> bool {
+    if ending.purpose != Purpose::Reply || ending.calls().next().is_some() {
+        return false;
+    }
+    let text = ending.text();
+    let last_words = if text.trim().is_empty() { &ending.last_thought } else { &text };
+    leak::ends_in_call(last_words, &ending.tools)
+}
+
 fn judge_unterminated(ending: &Ending, protocol: Protocol) -> Remedy {
+    // The limit explains any cut, and another attempt would meet it again. The host then drops the calls.
+    let can_close =
+        ending.blocks.iter().all(|block| block.closed || !matches!(block.content, Content::Other));
+    if ending.is_at_token_limit() && can_close {
+        return Remedy::Repair { reason: Repaired::MaxTokens };
+    }
+    if has_leaked_call(ending) {
+        return refuse(Refusal::LeakedCall);
+    }
     let closed_by_endpoint = protocol.endpoint_closes_blocks() && !ending.has_open_block();
     if let Some(refusal) = find_cut(ending, closed_by_endpoint) {
         return refuse(refusal);
@@ -111,13 +136,7 @@ fn judge_unterminated(ending: &Ending, protocol: Protocol) -> Remedy {
         return refuse(Refusal::CutBlock);
     }
 
-    let reason = if ending.output_tokens.zip(ending.max_tokens).is_some_and(|(used, limit)| used >= limit) {
-        Repaired::MaxTokens
-    } else if ending.calls().next().is_some() {
-        Repaired::ToolCalls
-    } else {
-        Repaired::Stop
-    };
+    let reason = if ending.calls().next().is_some() { Repaired::ToolCalls } else { Repaired::Stop };
     let text_is_vouched_for = closed_by_endpoint || (protocol.sends_usage_last() && ending.has_usage());
     if reason == Repaired::Stop && !text_is_vouched_for {
         let words = ending.texts().last().map(prose::answer).and_then(prose::dangling_words);
@@ -134,8 +153,7 @@ fn find_cut(ending: &Ending, closed_by_endpoint: bool) -> Option<Refusal> {
     if ending.calls().next().is_some() {
         return ending.calls().any(|call| !is_whole(call, closed_by_endpoint)).then_some(Refusal::CutCall);
     }
-    let text = ending.texts().collect::<Vec<_>>().join("\n");
-    match prose::answer(&text) {
+    match prose::answer(&ending.text()) {
         "" => Some(Refusal::NoAnswer),
         answer => ends_inside_fence(answer).then_some(Refusal::OpenFence),
     }
@@ -154,26 +172,14 @@ fn refuse(refusal: Refusal) -> Remedy {
     Remedy::Refuse { refusal, doubted: None }
 }
 
-fn follow_streak(ending: &Ending) -> (u32, bool) {
-    let unchanged = (ending.streak, false);
-    match &ending.finish {
-        _ if ending.purpose != Purpose::Reply => unchanged,
-        _ if ending.covered => (0, false),
-        Finish::Success { .. } | Finish::MaxTokens => (0, false),
-        Finish::Aborted => unchanged,
-        Finish::Error { message } => match Protocol::missing_terminator(message) {
-            Some(protocol) if might_be_whole(ending, protocol) => {
-                let streak = ending.streak.saturating_add(1);
-                let needed =
-                    if protocol.host_retries() { STREAK_WITH_RETRIES } else { STREAK_WITHOUT_RETRIES };
-                (streak, streak >= needed)
-            }
-            _ => unchanged,
-        },
-    }
+fn is_coverable(ending: &Ending) -> bool {
+    let Finish::Error { message, .. } = &ending.finish else { return false };
+    !ending.covered
+        && ending.purpose == Purpose::Reply
+        && Protocol::missing_terminator(message).is_some_and(|protocol| might_be_whole(ending, protocol))
 }
 
-/// No setting repairs an empty or cut reply. Text is not kept on an uncovered route, so any text may be whole.
+/// No setting repairs an empty or cut reply. Open text is not kept on an uncovered route, so any text may be whole.
 fn might_be_whole(ending: &Ending, protocol: Protocol) -> bool {
     (ending.texts().next().is_some() || ending.calls().next().is_some())
         && (protocol.leaves_blocks_open() || !ending.has_open_block())

@@ -1,18 +1,20 @@
-//! Judges how a model stream ended.
+//! Judges how a model stream ended, and whether it should be ended early.
 //!
-//! The caller passes every chunk on, folds each call's raw arguments through [`Arguments`], and at the finish
-//! asks [`judge`] what to do with the [`Ending`]. Nothing here outlives a call: all state is plain values that
-//! the caller holds, so an abandoned stream leaves nothing behind.
+//! The caller passes every chunk on, folds each call's raw arguments through [`Arguments`] and the words
+//! through [`RecentText`], and at the finish asks [`judge`] what to do with the [`Ending`]. Nothing here outlives
+//! a call: all state is plain values that the caller holds, so an abandoned stream leaves nothing behind.
 
 mod arguments;
 mod ending;
 mod fence;
 mod judge;
+mod leak;
 mod notice;
 mod pattern;
 mod prose;
 mod protocol;
 mod refusal;
+mod repetition;
 mod route;
 
 pub use arguments::Arguments;
@@ -20,5 +22,6 @@ pub use ending::{Block, Content, Ending, Finish, Parameters, Purpose, RawCall};
 pub use judge::{Judgement, Remedy, Repaired, judge};
 pub use notice::{RepairNotice, RepairTally};
 pub use pattern::{PatternError, check_pattern};
-pub use refusal::Refusal;
-pub use route::{RepairConfig, RepairRoute};
+pub use refusal::{Refusal, is_stream_fault, may_retry_unbounded};
+pub use repetition::RecentText;
+pub use route::{ModelMatch, RepairConfig, RepairRoute};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tiller_config::Lang;
 
-use crate::{RepairConfig, RepairRoute};
+use crate::{ModelMatch, RepairConfig, RepairRoute};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -13,13 +13,15 @@ pub enum RepairNotice {
     Answer,
     /// Tool calls were.
     Calls,
-    /// An uncovered route keeps failing. Each setting is present if it has to change.
+    /// A turn failed on an uncovered route. Each setting is present if it has to change.
     Advice { route: RepairRoute, pattern: Option<String>, provider: Option<String> },
+    /// The search for `modelPattern` in this id was given up.
+    SlowPattern { model: String },
 }
 
 impl RepairNotice {
-    pub fn advice(config: &RepairConfig, route: RepairRoute) -> Self {
-        let pattern = (!config.covers_model(&route.model)).then(|| config.pattern_with(&route.model));
+    pub fn advice(config: &RepairConfig, route: RepairRoute, matched: ModelMatch) -> Self {
+        let pattern = config.pattern_with(&route.model, matched);
         let provider = (!config.covers_provider(&route.provider)).then(|| route.provider.clone());
         Self::Advice { route, pattern, provider }
     }
@@ -41,6 +43,10 @@ impl RepairNotice {
             Self::Advice { route, pattern, provider } => {
                 advice(route, pattern.as_deref(), provider.as_deref(), lang)
             }
+            Self::SlowPattern { model } => lang.pick(
+                format!("modelPattern takes too long on {model}, so that model is not repaired. Avoid a repeat inside a repeat, as in (a+)*."),
+                format!("modelPattern 匹配 {model} 耗时过长，因此不修复该模型。请避免 (a+)* 这样的嵌套重复。"),
+            ),
         }
     }
 }
@@ -59,11 +65,11 @@ fn advice(route: &RepairRoute, pattern: Option<&str>, add: Option<&str>, lang: L
     // The transcript shows the first line as a heading, and the rest under it.
     match lang {
         Lang::En => format!(
-            "{model} keeps failing for a missing end marker. Change {keys} to repair it.\n\
+            "{model} failed for a missing end marker. Change {keys} to repair it.\n\
              For {provider}/{model}, open Settings › Tiller › Stream repair, and {steps}"
         ),
         Lang::Zh => format!(
-            "{model} 因缺少结束标记而反复失败，修改 {keys} 即可修复。\n\
+            "{model} 因缺少结束标记而失败，修改 {keys} 即可修复。\n\
              要修复 {provider}/{model}，请在“设置 › Tiller › 流修复”中{steps}"
         ),
     }
@@ -93,15 +99,23 @@ mod tests {
 
     #[test]
     fn advice_names_only_the_settings_that_must_change() {
-        let config = RepairConfig { model_pattern: "^muse".into(), providers: vec!["opencode".into()] };
+        let config = RepairConfig {
+            model_pattern: "^muse".into(),
+            providers: vec!["opencode".into()],
+            ..RepairConfig::default()
+        };
         for (provider, model, steps) in [
             ("opencode", "glm-4.5", r", and set modelPattern to ^muse|^glm-4\.5$"),
             ("relay", "muse-spark", ", and add relay to providers"),
             ("relay", "glm", ", and add relay to providers and set modelPattern to ^muse|^glm$"),
         ] {
-            let text =
-                RepairNotice::advice(&config, RepairRoute { provider: provider.into(), model: model.into() })
-                    .text(Lang::En);
+            let matched = if model.starts_with("muse") { ModelMatch::Found } else { ModelMatch::NotFound };
+            let text = RepairNotice::advice(
+                &config,
+                RepairRoute { provider: provider.into(), model: model.into() },
+                matched,
+            )
+            .text(Lang::En);
             assert!(text.ends_with(steps), "{text}");
         }
     }

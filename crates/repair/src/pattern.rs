@@ -55,14 +55,10 @@ const PROBLEMS: &[(&str, Phrase)] = &[
 
 /// Accepts what `new RegExp(pattern)` accepts.
 pub fn check_pattern(pattern: &str) -> Result<(), PatternError> {
-    compile(pattern).map(drop)
-}
-
-pub(crate) fn compile(pattern: &str) -> Result<Regex, PatternError> {
     if pattern.chars().nth(MAX_CHARS).is_some() {
         return Err(PatternError { position: MAX_CHARS + 1, problem: TOO_LONG });
     }
-    Regex::new(pattern).map_err(|error| {
+    Regex::new(pattern).map(drop).map_err(|error| {
         let problem = PROBLEMS.iter().find(|(word, _)| error.text.contains(word)).map_or(OTHER, |row| row.1);
         PatternError { position: locate(pattern, &error, problem), problem }
     })

@@ -76,3 +76,41 @@ pub(crate) fn is_refused_call(message: &str) -> bool {
     message == "DeepSeek Messages stream: tool input is invalid JSON"
         || message.starts_with("OpenAI Responses stream completed with an unfinished tool call: ")
 }
+
+/// What gateways say, in an error event, of a reply that broke off upstream.
+const CUT_WORDS: &[&str] = &[
+    "before completion",
+    "broken pipe",
+    "cut off",
+    "disconnect",
+    "ended prematurely",
+    "ended unexpectedly",
+    "finish_reason: error",
+    "incomplete chunked",
+    "incomplete stream",
+    "insufficient_system_resource",
+    "interrupted",
+    "network_error",
+    "reset by peer",
+    "stream aborted",
+    "stream closed",
+    "stream error",
+    "stream_error",
+    "stream_read_error",
+    "truncated",
+    "unexpected end",
+    "unexpected eof",
+    "中断",
+    "断开",
+    "超时",
+];
+
+/// A provider that stopped the reply on purpose would stop the next one too.
+const POLICY_WORDS: &[&str] = &["filter", "moderation", "policy", "safety", "敏感", "违规", "审核"];
+
+/// A provider's own report of a cut.
+pub(crate) fn is_reported_cut(message: &str) -> bool {
+    let message = message.to_lowercase();
+    let has_any = |words: &[&str]| words.iter().any(|word| message.contains(word));
+    has_any(CUT_WORDS) && !has_any(POLICY_WORDS)
+}

@@ -1,7 +1,28 @@
 //! Why an attempt is thrown away.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_config::{Lang, Phrase};
+
+use crate::protocol::{Protocol, is_reported_cut};
+
+/// As many as the host's default policy makes.
+const MOST_ATTEMPTS: u32 = 6;
+
+const RUNAWAY: Phrase = Phrase(
+    "The reply kept repeating itself, so Tiller stopped and discarded it. If this keeps happening, reword the \
+     request or pick another model. If you asked for the repetition, turn off \"Stop runaway replies\" in \
+     Settings › Tiller › Stream repair (stopRunaways).",
+    "回复陷入重复，Tiller 已将其中止并丢弃。若反复出现，请改写请求或更换模型。\
+     若重复是你要求的，请在“设置 › Tiller › 流修复”中关闭“中止失控的回复”（stopRunaways）。",
+);
+
+const LEAKED_CALL: Phrase = Phrase(
+    "A tool call arrived as text, so Tiller discarded the reply and ran nothing from it. If this keeps \
+     happening, set the server's tool-call parser for this model, or use another endpoint. If you asked for that \
+     text, turn off \"Retry calls sent as text\" in Settings › Tiller › Stream repair (retryLeakedCalls).",
+    "工具调用以文本形式返回，Tiller 已丢弃该回复，未执行其中任何调用。若反复出现，请为该模型配置服务端的工具调用解析器，或更换端点。\
+     若这段文本是你要求的，请在“设置 › Tiller › 流修复”中关闭“重试以文本返回的调用”（retryLeakedCalls）。",
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -12,9 +33,21 @@ pub enum Refusal {
     NoAnswer,
     OpenFence,
     MidSentence,
+    Runaway,
+    LeakedCall,
 }
 
 impl Refusal {
+    const ALL: [Self; 7] = [
+        Self::CutCall,
+        Self::CutBlock,
+        Self::NoAnswer,
+        Self::OpenFence,
+        Self::MidSentence,
+        Self::Runaway,
+        Self::LeakedCall,
+    ];
+
     /// The failure the host shows while it retries, and when it gives up. It avoids the host's own words for a
     /// missing terminator, which other repair plugins take as leave to accept the reply.
     pub fn message(self, lang: Lang) -> String {
@@ -24,6 +57,8 @@ impl Refusal {
             Self::NoAnswer => lang.pick("before any answer", "在给出回答之前"),
             Self::OpenFence => lang.pick("inside a code block", "在代码块中途"),
             Self::MidSentence => lang.pick("mid-sentence", "在句子中途"),
+            Self::Runaway => return RUNAWAY.get(lang).into(),
+            Self::LeakedCall => return LEAKED_CALL.get(lang).into(),
         };
         match lang {
             Lang::En => format!(
@@ -35,4 +70,21 @@ impl Refusal {
             ),
         }
     }
+}
+
+/// Whether a failure's message is that of a reply which began and went wrong, so that the next may well be whole.
+pub fn is_stream_fault(message: &str) -> bool {
+    let is_ours =
+        |refusal: &Refusal| [Lang::En, Lang::Zh].iter().any(|&lang| refusal.message(lang) == message);
+    // "terminated" is how Node reports a socket that closed during the body.
+    message == "terminated"
+        || Protocol::missing_terminator(message).is_some()
+        || is_reported_cut(message)
+        || Refusal::ALL.iter().any(is_ours)
+}
+
+/// Whether a policy with no cap may go on, after Tiller has failed this many attempts in a row. Such a policy is
+/// meant for outages, and each of these attempts is paid for.
+pub fn may_retry_unbounded(refused: u32) -> bool {
+    refused < MOST_ATTEMPTS
 }

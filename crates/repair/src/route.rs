@@ -2,15 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::pattern::compile;
-
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct RepairConfig {
     pub model_pattern: String,
     /// Empty means every provider.
     pub providers: Vec<String>,
+    pub stop_runaways: bool,
+    pub retry_leaked_calls: bool,
+}
+
+/// What came of searching a model id for `modelPattern`. The caller searches, since only it can set a time limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum ModelMatch {
+    Found,
+    NotFound,
+    TooSlow,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,8 +31,8 @@ pub struct RepairRoute {
 }
 
 impl RepairConfig {
-    pub fn covers(&self, route: &RepairRoute) -> bool {
-        self.covers_provider(&route.provider) && self.covers_model(&route.model)
+    pub fn covers(&self, provider: &str, model: ModelMatch) -> bool {
+        self.covers_provider(provider) && model == ModelMatch::Found
     }
 
     pub(crate) fn covers_provider(&self, provider: &str) -> bool {
@@ -30,13 +40,15 @@ impl RepairConfig {
             || self.providers.iter().any(|name| name.trim().eq_ignore_ascii_case(provider))
     }
 
-    pub(crate) fn covers_model(&self, model: &str) -> bool {
-        compile(&self.model_pattern).is_ok_and(|pattern| pattern.find(model).is_some())
-    }
-
-    /// The pattern that matches what this one does, and `model`.
-    pub(crate) fn pattern_with(&self, model: &str) -> String {
-        format!("{}|^{}$", self.model_pattern, escape(model))
+    /// The pattern that matches what this one does, and `model`. Nothing if this one does already.
+    pub(crate) fn pattern_with(&self, model: &str, matched: ModelMatch) -> Option<String> {
+        let (pattern, model) = (&self.model_pattern, escape(model));
+        match matched {
+            ModelMatch::Found => None,
+            ModelMatch::NotFound => Some(format!("{pattern}|^{model}$")),
+            // First, so that the search ends before it reaches the slow part.
+            ModelMatch::TooSlow => Some(format!("^{model}$|{pattern}")),
+        }
     }
 }
 
@@ -55,53 +67,30 @@ fn escape(literal: &str) -> String {
 mod tests {
     use super::*;
 
-    const DEFAULT: &str = r"^(muse-spark|gpt-5\.6-luna)";
-
-    fn config(pattern: &str, providers: &[&str]) -> RepairConfig {
+    fn config(providers: &[&str]) -> RepairConfig {
         RepairConfig {
-            model_pattern: pattern.into(),
+            model_pattern: "^muse".into(),
             providers: providers.iter().map(|&p| p.into()).collect(),
-        }
-    }
-
-    #[test]
-    fn a_pattern_means_what_it_does_in_javascript() {
-        for (pattern, model, covered) in [
-            (DEFAULT, "muse-spark-1.3", true),
-            (DEFAULT, "gpt-5.6-luna", true),
-            (DEFAULT, "gpt-5x6-luna", false),
-            (DEFAULT, "meta/muse-spark", false),
-            (DEFAULT, "Muse-Spark", false),
-            ("luna", "gpt-5.6-luna-high", true),
-            ("", "anything", true),
-            ("^(?!gpt)", "gpt-5", false),
-            ("(?<=/)muse", "meta/muse-spark", true),
-            (r"^(\w)\1", "aa-1", true),
-            (r"^\d$", "٣", false),
-            ("(?!)", "anything", false),
-        ] {
-            assert_eq!(config(pattern, &[]).covers_model(model), covered, "{pattern} on {model}");
+            ..RepairConfig::default()
         }
     }
 
     #[test]
     fn both_keys_must_match() {
-        let covers = |providers: &[&str], provider: &str, model: &str| {
-            config(DEFAULT, providers).covers(&RepairRoute { provider: provider.into(), model: model.into() })
-        };
-        assert!(covers(&[], "any", "muse-spark"));
-        assert!(covers(&["other", " OpenCode "], "opencode", "muse-spark"));
-        assert!(!covers(&["opencode"], "opencode-go", "muse-spark"));
-        assert!(!covers(&["opencode"], "opencode", "gpt-5.6-sol"));
+        assert!(config(&[]).covers("any", ModelMatch::Found));
+        assert!(config(&["other", " OpenCode "]).covers("opencode", ModelMatch::Found));
+        assert!(!config(&["opencode"]).covers("opencode-go", ModelMatch::Found));
+        assert!(!config(&["opencode"]).covers("opencode", ModelMatch::NotFound));
+        assert!(!config(&[]).covers("opencode", ModelMatch::TooSlow));
     }
 
     #[test]
     fn a_widened_pattern_adds_exactly_one_model() {
         let model = "c++/glm-4.5[1m] (beta)";
-        let widened = config(&config(DEFAULT, &[]).pattern_with(model), &[]);
-        assert!(widened.covers_model(model) && widened.covers_model("muse-spark"));
-        assert!(
-            !widened.covers_model(&model.replace('.', "x")) && !widened.covers_model(&format!("{model}2"))
-        );
+        for matched in [ModelMatch::NotFound, ModelMatch::TooSlow] {
+            let widened = regress::Regex::new(&config(&[]).pattern_with(model, matched).unwrap()).unwrap();
+            let ids = [model, "muse-spark", &model.replace('.', "x"), &format!("{model}2")];
+            assert_eq!(ids.map(|id| widened.find(id).is_some()), [true, true, false, false]);
+        }
     }
 }

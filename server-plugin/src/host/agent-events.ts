@@ -48,6 +48,14 @@ export interface RequestFailure {
   message: string
 }
 
+export interface FailedRequest extends StepPosition {
+  provider: string
+  failure: RequestFailure
+  retryPolicy?: { mode: string }
+}
+
+export const retriesForEver = ({ retryPolicy }: FailedRequest): boolean => retryPolicy?.mode === 'always'
+
 export type RetryDecision = { kind: 'retry' } | undefined
 
 declare module './context.ts' {
@@ -63,10 +71,9 @@ declare module './context.ts' {
       next: () => Promise<StepDecision>,
     ): Promise<StepDecision>
     'agent/request'(payload: StepPosition, next: () => Promise<RequestConfig>): Promise<RequestConfig>
-    'agent/request-error'(
-      payload: StepPosition & { provider: string; failure: RequestFailure },
-      next: () => Promise<RetryDecision>,
-    ): Promise<RetryDecision>
+    'agent/request-error'(payload: FailedRequest, next: () => Promise<RetryDecision>): Promise<RetryDecision>
+    /** The turn is about to end in this error. */
+    'agent/error'(payload: { agent: Agent; error: unknown }): void
     'agent/turn-stopping'(payload: Omit<StepPosition, 'step'>): Promise<void> | void
     'agent/disposed'(payload: { agent: Agent }): void
   }

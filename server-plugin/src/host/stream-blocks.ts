@@ -11,7 +11,7 @@ const BATCH_CHARS = 4096
 interface Kept {
   type: string
   closed: boolean
-  /** On a covered route: the text to judge, or what closing the block would need. */
+  /** A closed block's words, which the host holds anyway. On a covered route, also what closing it would need. */
   body: string
   id: string
   name: string
@@ -36,9 +36,8 @@ export class StreamBlocks {
         break
       case 'text-delta':
       case 'reasoning-delta': {
-        if (!this.#covered) break
         const block = this.#open(chunk.index, chunk.type === 'text-delta' ? 'text' : 'reasoning')
-        if (block) block.body += chunk.text
+        if (block && this.#covered) block.body += chunk.text
         break
       }
       case 'tool-call-delta': {
@@ -57,9 +56,9 @@ export class StreamBlocks {
     }
   }
 
-  describe(request: StreamRequest, withText: boolean): Block[] {
+  describe(request: StreamRequest): Block[] {
     const content = (block: Kept): Content => {
-      if (block.type === 'text') return { text: withText ? block.body : '' }
+      if (block.type === 'text') return { text: block.body }
       if (block.type !== 'tool-call') return block.type === 'reasoning' ? 'reasoning' : 'other'
       const named = block.id !== '' && block.name !== ''
       return {
@@ -67,6 +66,10 @@ export class StreamBlocks {
       }
     }
     return Array.from(this.#blocks.values(), (block) => ({ closed: block.closed, content: content(block) }))
+  }
+
+  get lastThought(): string {
+    return [...this.#blocks.values()].findLast(({ type }) => type === 'reasoning')?.body ?? ''
   }
 
   /** The chunks that end every open block. */
@@ -94,7 +97,7 @@ export class StreamBlocks {
     const block = this.#open(index, whole.type)
     if (!block) return
     block.closed = true
-    block.body = this.#covered && whole.type === 'text' ? whole.text : ''
+    block.body = whole.type === 'text' || whole.type === 'reasoning' ? whole.text : ''
     if (whole.type !== 'tool-call') return
     block.id = whole.id
     block.name = whole.name

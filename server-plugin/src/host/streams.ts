@@ -63,11 +63,16 @@ export function purposeOf({ purpose }: StreamRequest): Purpose {
 
 export function finishOf({ reason, replayState }: FinishChunk, request: StreamRequest): Finish {
   if (reason.kind === 'aborted' || request.signal?.aborted) return { kind: 'aborted' }
-  if (reason.kind === 'error') return { kind: 'error', message: reason.failure?.message ?? '' }
+  if (reason.kind === 'error') {
+    const { code, message = '' } = reason.failure ?? {}
+    return { kind: 'error', message, unclassified: code === 'PI_AI_ERROR' }
+  }
   if (reason.kind === 'max-tokens') return { kind: 'maxTokens' }
   // The host runs a reply's calls after any other reason, even one it does not know.
   return { kind: 'success', replayable: replayState !== undefined }
 }
+
+export const failureIn = ({ reason }: FinishChunk): string => reason.failure?.message ?? ''
 
 export const repairedFinish = (kind: Repaired): FinishChunk => ({ type: 'finish', reason: { kind } })
 

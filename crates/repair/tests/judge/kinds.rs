@@ -48,7 +48,7 @@ fn optional_arguments_may_be_absent_only_where_the_endpoint_closed_the_call() {
 fn only_the_old_deepseek_adapter_has_blocks_closed_for_it() {
     for protocol in [COMPLETIONS, RESPONSES, ANTHROPIC, DEEPSEEK_MESSAGES, GOOGLE] {
         for content in [text("Whole."), write(WHOLE)] {
-            let open = ending(Finish::Error { message: protocol.into() }, false, &[content]);
+            let open = ending(error(protocol), false, &[content]);
             assert_eq!(remedy(&open), refused(Refusal::CutBlock), "{protocol}");
         }
     }
@@ -142,7 +142,9 @@ fn an_uncovered_route_is_left_alone_except_for_cut_calls() {
     let uncovered = |ending| remedy(&Ending { covered: false, ..ending });
     for protocol in PROTOCOLS {
         assert_eq!(uncovered(failed(protocol, &[write(WHOLE)])), Remedy::Pass);
-        assert_eq!(uncovered(failed(protocol, &[write(CUT)])), Remedy::Pass);
+        let host_gives_up = [DEEPSEEK, DEEPSEEK_MESSAGES].contains(&protocol);
+        let expected = if host_gives_up { refused(Refusal::CutCall) } else { Remedy::Pass };
+        assert_eq!(uncovered(failed(protocol, &[write(CUT)])), expected);
     }
     assert_eq!(uncovered(finished(&[write(WHOLE), write(CUT)])), refused(Refusal::CutCall));
     assert_eq!(uncovered(finished(&[write(""), write("{\"a\":\"\n\",}")])), Remedy::Pass);
@@ -170,19 +172,55 @@ fn a_success_made_by_another_plugin_is_judged_again() {
 }
 
 #[test]
-fn advice_follows_a_streak_of_failures_that_a_setting_would_repair() {
-    let after = |streak, ending| {
-        let judgement = judge(&Ending { covered: false, streak, ..ending });
-        (judgement.streak, judgement.advise)
-    };
+fn only_a_failure_that_a_setting_would_repair_is_coverable() {
+    let coverable = |ending| judge(&Ending { covered: false, ..ending }).coverable;
     let whole = [text("")];
-    assert_eq!(after(1, failed(COMPLETIONS, &whole)), (2, false));
-    assert_eq!(after(2, failed(COMPLETIONS, &whole)), (3, true));
-    assert_eq!(after(0, failed(DEEPSEEK, &whole)), (1, false));
-    assert_eq!(after(1, failed(DEEPSEEK, &whole)), (2, true));
-    assert_eq!(after(2, finished(&whole)), (0, false));
-    assert_eq!(after(2, failed("terminated", &whole)), (2, false));
-    assert_eq!(after(2, failed(COMPLETIONS, &[])), (2, false));
-    assert_eq!(after(2, failed(COMPLETIONS, &[write(CUT)])), (2, false));
-    assert_eq!(after(2, Ending { purpose: Purpose::Title, ..failed(COMPLETIONS, &whole) }), (2, false));
+    assert!(coverable(failed(COMPLETIONS, &whole)) && coverable(failed(DEEPSEEK, &whole)));
+    assert!(!coverable(finished(&whole)));
+    assert!(!coverable(failed("terminated", &whole)));
+    assert!(!coverable(failed(COMPLETIONS, &[])));
+    assert!(!coverable(failed(COMPLETIONS, &[write(CUT)])));
+    assert!(!coverable(Ending { purpose: Purpose::Title, ..failed(COMPLETIONS, &whole) }));
+}
+
+#[test]
+fn the_token_limit_explains_any_cut() {
+    for content in [text("```py\nprint("), text("Step 1 of"), write(CUT), Content::Reasoning] {
+        for protocol in PROTOCOLS {
+            let cut = ending(error(protocol), false, std::slice::from_ref(&content));
+            let at_limit = Ending { output_tokens: Some(64.0), max_tokens: Some(64.0), ..cut };
+            assert_eq!(remedy(&at_limit), repaired(Repaired::MaxTokens), "{protocol}: {content:?}");
+        }
+    }
+}
+
+#[test]
+fn a_leaked_call_is_retried_on_any_route_unless_the_work_goes_on() {
+    const LEAK: &str = r#"<tool_call>{"name": "write", "arguments": {}}</tool_call>"#;
+    let offered = |ending| remedy(&Ending { tools: vec!["write".into()], ..ending });
+    let leaked = refused(Refusal::LeakedCall);
+    assert_eq!(offered(Ending { covered: false, ..finished(&[text(LEAK)]) }), leaked);
+    assert_eq!(offered(failed(DEEPSEEK, &[text(&LEAK[..30])])), leaked);
+    let thought = |contents| Ending { last_thought: LEAK.into(), ..finished(contents) };
+    assert_eq!(offered(thought(&[Content::Reasoning])), leaked);
+    assert_eq!(offered(thought(&[Content::Reasoning, text("No need.")])), Remedy::Pass);
+    assert_eq!(offered(finished(&[text(LEAK), write(WHOLE)])), Remedy::Pass);
+    assert_eq!(offered(Ending { purpose: Purpose::Other, ..finished(&[text(LEAK)]) }), Remedy::Pass);
+    assert_eq!(remedy(&finished(&[text(LEAK)])), Remedy::Pass);
+}
+
+#[test]
+fn a_reported_cut_is_retried_on_any_route_and_a_refusal_is_not() {
+    for (message, unclassified, expected) in [
+        ("stream disconnected before completion", true, Remedy::Retry),
+        ("Error Code server_error: Unexpected EOF", true, Remedy::Retry),
+        ("上游连接中断", true, Remedy::Retry),
+        ("Provider finish_reason: content_filter", true, Remedy::Pass),
+        ("Output interrupted by the safety system", true, Remedy::Pass),
+        ("No such model", true, Remedy::Pass),
+        ("400: the input was truncated", false, Remedy::Pass),
+    ] {
+        let ending = ending(Finish::Error { message: message.into(), unclassified }, false, &[write(CUT)]);
+        assert_eq!(remedy(&Ending { covered: false, ..ending }), expected, "{message}");
+    }
 }

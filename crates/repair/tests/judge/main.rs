@@ -3,6 +3,7 @@
 mod kinds;
 mod properties;
 mod recorded;
+mod runaway;
 
 use tiller_repair::*;
 
@@ -13,6 +14,10 @@ const DEEPSEEK: &str = "SSE stream ended without [DONE]";
 const DEEPSEEK_MESSAGES: &str = "DeepSeek Messages stream ended before message_stop";
 const GOOGLE: &str = "Google stream ended without a finish reason";
 const PROTOCOLS: [&str; 6] = [COMPLETIONS, RESPONSES, ANTHROPIC, DEEPSEEK, DEEPSEEK_MESSAGES, GOOGLE];
+
+fn error(message: &str) -> Finish {
+    Finish::Error { message: message.into(), unclassified: false }
+}
 
 fn text(text: &str) -> Content {
     Content::Text(text.into())
@@ -33,7 +38,7 @@ fn ending(finish: Finish, closed: bool, contents: &[Content]) -> Ending {
 
 /// A covered route that failed with `message`, its blocks as that adapter leaves them after a whole reply.
 fn failed(message: &str, contents: &[Content]) -> Ending {
-    ending(Finish::Error { message: message.into() }, message != DEEPSEEK, contents)
+    ending(error(message), message != DEEPSEEK, contents)
 }
 
 fn finished(contents: &[Content]) -> Ending {

@@ -63,24 +63,24 @@ fn any_ending() -> impl Strategy<Value = Ending> {
     ];
     let block = (prop::bool::weighted(0.8), content).prop_map(|(closed, content)| Block { closed, content });
     let finish = prop_oneof![
-        4 => select(PROTOCOLS.to_vec()).prop_map(|message| Finish::Error { message: message.into() }),
-        1 => awkward_text().prop_map(|message| Finish::Error { message }),
+        4 => select(PROTOCOLS.to_vec()).prop_map(error),
+        1 => awkward_text().prop_map(|message| error(&message)),
         2 => any::<bool>().prop_map(|replayable| Finish::Success { replayable }),
         1 => select(vec![Finish::Aborted, Finish::MaxTokens]),
     ];
     let purpose = select(vec![Purpose::Reply, Purpose::Reply, Purpose::Title, Purpose::Other]);
     let tokens = || select(vec![None, Some(0.0), Some(9.0), Some(-1.0), Some(f64::NAN)]);
-    (any::<bool>(), purpose, finish, vec(block, 0..4), tokens(), tokens(), select(vec![0, 2, u32::MAX]))
-        .prop_map(|(covered, purpose, finish, blocks, output_tokens, max_tokens, streak)| Ending {
+    (any::<bool>(), purpose, finish, vec(block, 0..4), tokens(), tokens()).prop_map(
+        |(covered, purpose, finish, blocks, output_tokens, max_tokens)| Ending {
             covered,
             purpose,
             finish,
             blocks,
             output_tokens,
             max_tokens,
-            doubted: None,
-            streak,
-        })
+            ..Ending::default()
+        },
+    )
 }
 
 /// Inside a string `[` changes nothing; inside a bracket `]` changes something.
@@ -149,19 +149,21 @@ proptest! {
     fn no_ending_breaks_the_rules(ending in any_ending()) {
         let remedy = remedy(&ending);
         let cut = ending.blocks.iter().any(|block| matches!(&block.content, Content::Call(call) if stops_in_the_middle(call)));
-        if let Remedy::Repair { .. } = remedy {
+        if let Remedy::Repair { reason } = remedy {
             let unterminated = match &ending.finish {
-                Finish::Error { message } => PROTOCOLS.contains(&message.as_str()),
+                Finish::Error { message, .. } => PROTOCOLS.contains(&message.as_str()),
                 finish => *finish == Finish::Success { replayable: false },
             };
-            prop_assert!(unterminated && ending.covered && ending.purpose != Purpose::Other && !cut);
+            prop_assert!(unterminated && ending.covered && ending.purpose != Purpose::Other);
+            // The host runs no call after that finish.
+            prop_assert!(!cut || reason == Repaired::MaxTokens);
         }
         match ending.finish {
             Finish::Aborted | Finish::MaxTokens => prop_assert_eq!(remedy, Remedy::Pass),
             Finish::Success { .. } if cut && ending.purpose == Purpose::Reply => {
                 prop_assert_eq!(remedy, refused(Refusal::CutCall));
             }
-            Finish::Error { .. } if !ending.covered => prop_assert_eq!(remedy, Remedy::Pass),
+            Finish::Error { .. } if !ending.covered && !cut => prop_assert_eq!(remedy, Remedy::Pass),
             _ => {}
         }
     }

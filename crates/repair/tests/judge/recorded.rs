@@ -34,7 +34,10 @@ fn replay(case: &Value) -> Ending {
             ("usage", _) => ending.output_tokens = chunk["usage"]["outputTokens"].as_f64(),
             _ => {
                 ending.finish = match field("/reason/kind") {
-                    "error" => Finish::Error { message: field("/reason/failure/message").into() },
+                    "error" => Finish::Error {
+                        message: field("/reason/failure/message").into(),
+                        unclassified: field("/reason/failure/code") == "PI_AI_ERROR",
+                    },
                     "aborted" => Finish::Aborted,
                     _ => Finish::Success { replayable: chunk.get("replayState").is_some() },
                 }
