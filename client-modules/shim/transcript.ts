@@ -10,6 +10,7 @@ import {
   drawHiddenFailures,
   drawNotices,
   drawRefusals,
+  drawStops,
   drawTool,
   markEmptyTurns,
 } from './host/chat.ts'
@@ -38,7 +39,10 @@ export function showLogs({ wasm }: Page, scope: Scope<'slots'>): void {
   drawCommands(scope, RECORDS, isShown, (row) => commandRow(wasm, row))
   drawNotices(scope, (notice) => leptos(wasm.mountNoticeRow, notice))
   drawRefusals(scope, wasm.isRefusal, (refusal) => leptos(wasm.mountRefusalRow, refusal))
-  drawHiddenFailures(scope, (outcome) =>
+  drawStops(scope, wasm.isSolStop, (outcome) =>
+    commandRow(wasm, { name: 'sol-record', args: '', outcome, failed: false }),
+  )
+  drawHiddenFailures(scope, wasm.isSolStop, (outcome) =>
     commandRow(wasm, { name: 'tiller-notice', args: '', outcome, failed: true }),
   )
   markEmptyTurns(scope)

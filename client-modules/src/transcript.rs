@@ -41,6 +41,11 @@ pub fn is_record_shown(name: &str, args: &str, outcome: &str) -> bool {
     !outcome.is_empty() && (name != "sol-record" || SolRecord::is_ruling(args))
 }
 
+#[wasm_bindgen(js_name = isSolStop)]
+pub fn is_sol_stop(error: &str) -> bool {
+    tiller_sol::is_stop(error)
+}
+
 pub fn command_row(props: Signal<CommandRowProps>) -> AnyView {
     live(move || {
         let CommandRowProps { name, args, outcome, failed } = &*props.read();
@@ -73,7 +78,7 @@ pub fn mount_notice_row(element: HtmlElement, props: Ts<NoticeRowProps>) -> Resu
 pub fn notice_row(props: Signal<NoticeRowProps>) -> AnyView {
     live(move || {
         let NoticeRowProps { summary, text: sent } = &*props.read();
-        // The turn's error, just below, gives the same reason.
+        // The row for the turn's end, just below, gives the same reason.
         if sent.starts_with("[Sol: stopped]") {
             return el("span", "tiller-silent-row", vec![]);
         }

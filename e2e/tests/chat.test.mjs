@@ -72,6 +72,7 @@ test("Sol's warning of a loop, and its reason for the stop", async () => {
   const { session, page } = await openSol({}, { dark: true, width: 390 })
   await session.prompt(script(dsh, () => read('sum.mjs'), 'Fix it by reading'))
   await assertSaidOnce(page, [/^Loop: the same call/, /stopped.*same/i], 'loop')
+  assert.doesNotMatch(await chat(page).innerText(), /failed|UNKNOWN/i)
 })
 
 test('the output of a command, after a stopped turn and during a running one', async () => {
@@ -190,7 +191,11 @@ test('the mark of a repair, and the advice for a model that keeps failing', asyn
   await session.selectModel('mock-b')
   for (const _ of [1, 2, 3]) await session.prompt(script(dsh, [{ text: 'Whole.', finish: null }]))
   const marks = [/^Repaired: this turn's tool calls/, /^Repaired: the reply below/]
-  await assertSaidOnce(page, [...marks, /mock-b keeps failing/, /set modelPattern to/], 'repair')
+  await assertSaidOnce(
+    page,
+    [...marks, /mock-b failed for a missing end marker/, /set modelPattern to/],
+    'repair',
+  )
   assert.match(await chat(page).innerText(), /the reply below.*It subtracts/s)
   const branch = page.getByRole('button', { name: 'Branch into a new conversation' }).first()
   assert.equal(await branch.getAttribute('aria-disabled'), null)

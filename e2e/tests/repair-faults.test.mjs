@@ -14,7 +14,8 @@ const [COMPLETIONS] = PROTOCOLS
 const UNCOVERED = { model: 'mock-a' }
 const CAP = 6
 
-const dsh = useDsh({ settings: endingSettings })
+// Through JSON, since 0.1 cannot edit the YAML aliases that a shared object is saved as.
+const dsh = useDsh({ settings: (mock) => JSON.parse(JSON.stringify(endingSettings(mock))) })
 const browser = useBrowser()
 let endings
 const run = (...turn) => {

@@ -6,9 +6,9 @@ use tiller_gate::{GateCall, GateRestriction, GateRuling};
 use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolTrial};
 use tiller_sol::view::SolView;
 use tiller_sol::{
-    SolAnswer, SolCapabilities, SolCommand, SolConfig, SolErrandOutcome, SolEvent, SolFailure, SolNotice,
-    SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep, SolStop, SolStopStep, SolTrialStep,
-    SolTuned, SolTuning,
+    SolAnswer, SolCapabilities, SolCommand, SolConfig, SolErrandOutcome, SolEvent, SolExchange, SolFailure,
+    SolNotice, SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep, SolStop, SolStopStep,
+    SolTrialStep, SolTuned, SolTuning, SolUsage,
 };
 use tiller_workspace::{CopyRun, FileChanges, Snapshot};
 use tsify::{Ts, Tsify};
@@ -241,6 +241,11 @@ impl SolState {
         self.0.set_activity(activity);
     }
 
+    #[wasm_bindgen(js_name = awaitsLimit)]
+    pub fn awaits_limit(&self) -> bool {
+        self.0.awaits_limit()
+    }
+
     pub fn resumption(&self, lang: Ts<Lang>) -> Result<Option<Ts<SolNotice>>, JsError> {
         self.0.resumption(read(&lang)?).as_ref().map(reply).transpose()
     }
@@ -252,4 +257,9 @@ impl SolState {
     pub fn view(&self, route: Ts<SolRoute>, model: Ts<SolCapabilities>, lang: Ts<Lang>) -> Reply<SolView> {
         reply(&self.0.view(&read(&route)?, &read(&model)?, read(&lang)?))
     }
+}
+
+#[wasm_bindgen(js_name = solUsage)]
+pub fn sol_usage(reported: Ts<SolUsage>, exchange: Ts<SolExchange>) -> Reply<SolUsage> {
+    reply(&read(&reported)?.or_estimate(read(&exchange)?))
 }

@@ -1,7 +1,7 @@
 // Tiller's rows in the Chat tab. 0.2 folds whatever a turn did and draws no notice, so Tiller makes its
 // rows from the log itself, and places them beside the fold.
 
-import type { ReactElement } from 'react'
+import { createElement, Fragment, type ReactElement } from 'react'
 import { type Scope, using } from './context.ts'
 import { fillSlot } from './slots.ts'
 
@@ -209,8 +209,34 @@ interface TurnEnd {
   reason: { error?: { code: string; message: string } }
 }
 
+/** A plugin can end a turn with a reason only by failing it. This draws such an end in place of the failure. */
+export function drawStops(
+  scope: Scope<'slots'>,
+  isStop: (message: string) => boolean,
+  draw: (message: string) => ReactElement,
+): void {
+  const data = ({ type, data }: LogEvent): { turn: number; message: string } | undefined => {
+    if (type !== 'turn/end') return undefined
+    const { turn, reason } = data as TurnEnd
+    const message = String(reason.error?.message)
+    return isStop(message) ? { turn: Number(turn), message } : undefined
+  }
+  const match = (event: LogEvent): Match | null =>
+    data(event) ? { id: String(event.seq), role: 'start' } : null
+  addRows(scope, { kind: 'tiller-stop', match, data }, ({ turn, message }) => {
+    // 0.2 heads such a turn with "Failed", and never folds it. Only its number ties that heading to this row.
+    const row = (kind: string): string => `[data-chat-flow-kind="${kind}"][data-chat-turn="${turn}"]`
+    const style = `${row('turn-process')}:has(button:disabled):has(~ ${row('tiller-stop')}) { display: none }`
+    return createElement(Fragment, null, draw(message), createElement('style', null, style))
+  })
+}
+
 /** Draws why a turn failed where 0.1 hides that, which is in any turn with a retry. */
-export function drawHiddenFailures(scope: Scope<'slots'>, draw: (message: string) => ReactElement): void {
+export function drawHiddenFailures(
+  scope: Scope<'slots'>,
+  isStop: (message: string) => boolean,
+  draw: (message: string) => ReactElement,
+): void {
   let retried: number | undefined
   const failures = new WeakMap<LogEvent, { message: string }>()
   const match = (event: LogEvent): Match | null => {
@@ -219,7 +245,7 @@ export function drawHiddenFailures(scope: Scope<'slots'>, draw: (message: string
     const { turn, reason } = event.data as TurnEnd
     // The host never shows that one's words, which may hold a key.
     const message = reason.error?.code === 'AUTH' ? 'AUTH' : reason.error?.message
-    if (message && turn === retried) failures.set(event, { message })
+    if (message && turn === retried && !isStop(message)) failures.set(event, { message })
     retried = undefined
     return failures.has(event) ? { id: String(event.seq), role: 'start' } : null
   }

@@ -43,6 +43,7 @@ pub fn panel(feed: Feed, picker: ModePicker) -> AnyView {
         part(track),
         activity(controls),
         live(move || notices(&feed.view.read(), &feed.warnings())),
+        when(move || feed.view.read().can_continue, move || go_on(controls)),
         when(move || feed.view.read().acceptable, move || accept(controls)),
         restore(feed, body),
         part(planned),
@@ -67,12 +68,23 @@ pub fn section(title: &str, aside: &str, content: Vec<AnyView>) -> AnyView {
     el("section", "", vec![heading, content.into_any()])
 }
 
+fn go_on(controls: Controls) -> AnyView {
+    live(move || {
+        let meaning = t("The limit that stopped the work was raised.", "导致停止的上限已提高。");
+        offer(controls, meaning, t("Continue", "继续"), "/sol continue")
+    })
+}
+
 fn accept(controls: Controls) -> AnyView {
     live(move || {
         let meaning = t("Vouch for what only you can judge.", "由你确认只有你才能判断的内容。");
-        let button = Button::plain(t("Accept", "接受")).view(move || controls.run("/sol accept"));
-        el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button])
+        offer(controls, meaning, t("Accept", "接受"), "/sol accept")
     })
+}
+
+fn offer(controls: Controls, meaning: &str, label: &'static str, line: &'static str) -> AnyView {
+    let button = Button::plain(label).view(move || controls.run(line));
+    el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button])
 }
 
 fn head(view: &SolView) -> AnyView {

@@ -73,7 +73,7 @@ pub const KEYS: &[Key] = &[
     ),
     main(
         "maxWorkflowSteps",
-        Kind::at_least(1, 40),
+        Kind::at_least(1, 200),
         Phrase("Steps", "步数"),
         Phrase("Model requests per task.", "每个任务的模型请求数。"),
     ),
@@ -88,7 +88,7 @@ pub const KEYS: &[Key] = &[
     ),
     main(
         "maxWallTimeMinutes",
-        Kind::Amount(Some(20.0)),
+        Kind::Amount(Some(120.0)),
         Phrase("Minutes", "分钟"),
         Phrase("Working time per task.", "每个任务的工作时长。"),
     ),
@@ -157,7 +157,7 @@ pub const KEYS: &[Key] = &[
     ),
     more(
         "maxConsecutiveToolErrors",
-        Kind::at_least(1, 4),
+        Kind::at_least(1, 10),
         Phrase("Tool errors in a row", "连续工具错误"),
         Phrase("The budget for tool calls that fail one after another.", "工具调用连续失败的预算。"),
     ),
@@ -172,8 +172,8 @@ pub const KEYS: &[Key] = &[
         Kind::at_least(0, 1),
         Phrase("Retries of the same failure", "相同错误的重试次数"),
         Phrase(
-            "Rate limits and server errors keep DSH's own backoff.",
-            "限流和服务器错误仍沿用 DSH 自己的退避策略。",
+            "Rate limits, server errors and broken replies keep DSH's own backoff.",
+            "限流、服务器错误和损坏的回复仍沿用 DSH 自己的退避策略。",
         ),
     ),
     more(
@@ -211,8 +211,8 @@ pub const KEYS: &[Key] = &[
         Kind::Flag(false),
         Phrase("Set effort by mode", "按模式设置推理强度"),
         Phrase(
-            "A mode you choose sets the reasoning effort, unless the request has one.",
-            "手动选择的模式会设置推理强度；请求已有设置时不覆盖。",
+            "A mode you choose sets the reasoning effort, unless the request has one. max and pro always set it.",
+            "手动选择的模式会设置推理强度；请求已有设置时不覆盖。max 和 pro 始终会设置。",
         ),
     ),
     more(

@@ -107,7 +107,10 @@ fn a_bad_value_is_named_and_the_default_stays() {
 fn a_bad_edit_keeps_the_old_value_and_spares_its_neighbours() {
     let edit = json!({"modelPattern": "x[", "providers": ["p"]});
     let config = layered(FeatureId::Repair, edit, Value::Null, json!({"modelPattern": "old"}));
-    assert_eq!(Value::Object(config.values), json!({"modelPattern": "old", "providers": ["p"]}));
+    assert_eq!(
+        Value::Object(config.values),
+        json!({"modelPattern": "old", "providers": ["p"], "stopRunaways": true, "retryLeakedCalls": true })
+    );
 }
 
 #[test]

@@ -34,6 +34,7 @@ pub(crate) struct Meter {
     /// Unknown for a cost without prices.
     pub used: Option<f64>,
     pub limit: Option<f64>,
+    pub estimated: bool,
 }
 
 impl Budget {
@@ -102,7 +103,13 @@ impl Budget {
             Self::OutputTokens => count(spent.tokens.output, config.max_output_tokens_total),
             Self::Cost => (spent.tokens.cost(config), config.max_session_cost),
         };
-        Meter { budget: self, used, limit }
+        let may_be_estimated = matches!(self, Self::InputTokens | Self::OutputTokens | Self::Cost);
+        Meter {
+            budget: self,
+            used,
+            limit,
+            estimated: may_be_estimated && spent.tokens.estimated && used.is_some(),
+        }
     }
 }
 
@@ -121,10 +128,11 @@ impl Meter {
 
     /// Such as `12 / 40`.
     pub fn text(&self, config: &SolConfig, lang: Lang) -> String {
-        match self.budget {
+        let figures = match self.budget {
             Budget::Cost => cost_text(self.used, self.limit, config, lang),
             _ => against(number(self.used.unwrap_or_default(), 2), self.limit.map(|limit| number(limit, 2))),
-        }
+        };
+        if self.estimated { format!("{figures} {}", lang.pick("estimated", "估算值")) } else { figures }
     }
 
     /// Such as `Steps 40 / 40 (maxWorkflowSteps)`.

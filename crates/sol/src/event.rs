@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::stop::STOP_DENIAL;
 use crate::{SolFailure, SolUsage, loops};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -37,6 +38,12 @@ pub enum SolEvent {
         usage: SolUsage,
         calls_tools: bool,
     },
+    /// An attempt that was paid for and not kept.
+    Discarded {
+        usage: SolUsage,
+    },
+    /// The host told the model that it is repeating a call.
+    Reminded,
     StepEnded,
     /// A request failed and the host will try it again.
     Retried {
@@ -90,6 +97,9 @@ const COSMETIC: &[&str] = &["description", "justification", "timeoutMs", "timeou
 /// A blocking wait at least this long is patience, not a loop.
 const HONEST_WAIT_MS: f64 = 10_000.0;
 
+/// Words with which a command waits, as in `sleep 30`, `kubectl wait` and `gh run watch`.
+const WAITS: &[&str] = &["sleep", "/bin/sleep", "start-sleep", "wait", "--wait", "watch", "--watch"];
+
 impl SolCall {
     pub(crate) fn parsed_arguments(&self) -> Option<Value> {
         if self.arguments.is_empty() {
@@ -124,10 +134,26 @@ impl SolCall {
         self.tool.starts_with("subagent") || matches!(&*self.tool, "workflow" | "ralph" | "send_message")
     }
 
+    /// Sol's own stop refused it, which says nothing about the model's work.
+    pub(crate) fn was_stopped(&self) -> bool {
+        self.is_error && self.output.contains(STOP_DENIAL)
+    }
+
+    fn polls(&self) -> bool {
+        matches!(&*self.tool, "job_output" | "wait_agent")
+    }
+
+    /// It set out to wait, and did. A command that is merely slow does not count.
+    pub(crate) fn waited(&self, arguments: Option<&Value>, took_ms: f64) -> bool {
+        let command = arguments.and_then(|all| all["command"].as_str()).unwrap_or_default();
+        let mut words = command.split(|c: char| c.is_whitespace() || ";&|()'\"".contains(c));
+        let is_wait = |word: &str| WAITS.iter().any(|wait| word.eq_ignore_ascii_case(wait));
+        took_ms >= HONEST_WAIT_MS && (self.polls() || words.any(is_wait))
+    }
+
     /// What makes this call the same as another, unless it is of a kind that may repeat.
-    pub(crate) fn fingerprint(&self, arguments: Option<Value>, is_check: bool, took_ms: f64) -> Option<u64> {
-        let polls = matches!(&*self.tool, "job_output" | "wait_agent");
-        if self.nested || (polls && took_ms >= HONEST_WAIT_MS) {
+    pub(crate) fn fingerprint(&self, arguments: Option<Value>, is_check: bool) -> Option<u64> {
+        if self.nested || self.was_stopped() {
             return None;
         }
         let essence = match arguments {
@@ -139,6 +165,6 @@ impl SolCall {
             _ => self.arguments.clone(),
         };
         // In a check that is still running, a changing figure is its progress.
-        Some(loops::fingerprint(&self.tool, &essence, &self.output, is_check && !polls))
+        Some(loops::fingerprint(&self.tool, &essence, &self.output, is_check && !self.polls()))
     }
 }

@@ -44,5 +44,6 @@ pub use session::{
     SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolRestoreFacts, SolSession, SolStep, SolStop, SolStopStep,
     SolTrialStep, SolTuned,
 };
+pub use stop::is_stop;
 pub use tuning::{SolCapabilities, SolTuning};
-pub use usage::SolUsage;
+pub use usage::{SolExchange, SolUsage};

@@ -21,6 +21,8 @@ pub(crate) struct LoopWatch {
     /// At `n`: how many calls in a row were the same as the call `n + 1` before them.
     echoes: [usize; LONGEST_CYCLE],
     warned: bool,
+    /// The warning was the host's, which the person does not see.
+    reminded: bool,
 }
 
 impl LoopWatch {
@@ -30,7 +32,9 @@ impl LoopWatch {
         }
         self.recent.rotate_right(1);
         self.recent[0] = Some(fingerprint);
-        self.warned &= self.found().is_some();
+        // The host can warn before Sol would.
+        self.warned &= self.found().is_some() || (self.reminded && self.echoes[0] > 0);
+        self.reminded &= self.warned;
     }
 
     pub fn found(&self) -> Option<Loop> {
@@ -41,6 +45,16 @@ impl LoopWatch {
 
     pub fn note_warning(&mut self) {
         self.warned = true;
+    }
+
+    pub fn note_reminder(&mut self) {
+        self.reminded |= !self.warned;
+        self.warned = true;
+    }
+
+    /// The loop that Sol would warn of now, had the host not done so.
+    pub fn to_mention(&self) -> Option<Loop> {
+        self.found().filter(|cycle| self.reminded && cycle.rounds == ROUNDS_TO_WARN)
     }
 
     pub fn to_warn(&self) -> Option<Loop> {

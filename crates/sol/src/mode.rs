@@ -69,14 +69,20 @@ impl SolMode {
         !matches!(self, Self::Auto | Self::Review | Self::DeepAnalysis)
     }
 
-    /// The reasoning effort this mode asks for when overrides are on.
+    /// Its effort is all that sets it apart from `coding`.
+    pub(crate) fn is_about_effort(self) -> bool {
+        matches!(self, Self::Max | Self::Pro)
+    }
+
+    /// The reasoning effort this mode asks for.
     pub fn effort(self) -> Option<&'static str> {
         match self {
-            Self::Auto | Self::Pro => None,
+            Self::Auto => None,
             Self::Balanced => Some("medium"),
             Self::Coding | Self::Frontend | Self::Review => Some("high"),
             Self::DeepAnalysis => Some("xhigh"),
             Self::Max => Some("max"),
+            Self::Pro => Some("pro"),
         }
     }
 

@@ -10,6 +10,8 @@ use crate::evidence::{EvidenceNext, EvidenceVerdict};
 use crate::loops::Loop;
 use crate::stop::Stop;
 
+const LIMIT_REACHED: &str = "Budget limit reached";
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct SolNotice {
@@ -25,16 +27,21 @@ pub(crate) enum Tag {
     Check,
     Loop,
     Restored,
+    /// A hard limit ended the turn.
+    Halted,
+    Resumed,
     Limit(Budget, f64),
     Context(Pressure),
 }
 
 impl Tag {
     pub fn read(text: &str) -> Option<Self> {
-        let (tag, _) = text.strip_prefix("[Sol: ")?.split_once(']')?;
+        let (tag, words) = text.strip_prefix("[Sol: ")?.split_once(']')?;
         Some(match tag.split(' ').collect::<Vec<_>>()[..] {
             ["check"] => Self::Check,
             ["loop"] => Self::Loop,
+            ["stopped"] if words.contains(LIMIT_REACHED) => Self::Halted,
+            ["resumed"] => Self::Resumed,
             [crate::restore::TAG] => Self::Restored,
             ["context", "high"] => Self::Context(Pressure::High),
             ["context", "full"] => Self::Context(Pressure::Full),
@@ -153,7 +160,7 @@ impl Loop {
 impl Meter {
     pub(crate) fn warning(&self, config: &SolConfig, lang: Lang) -> String {
         let account = self.account(config, lang);
-        lang.pick(format!("Budget limit reached: {account}."), format!("已达到预算上限：{account}。"))
+        lang.pick(format!("{LIMIT_REACHED}: {account}."), format!("已达到预算上限：{account}。"))
     }
 }
 

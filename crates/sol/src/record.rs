@@ -33,6 +33,9 @@ pub enum SolRecord {
     /// The request fields that are Sol's rather than the person's.
     Tuned {
         own: SolTuning,
+        /// The person's own effort, which `max` or `pro` took the place of.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        displaced: Option<String>,
     },
     /// The time since the last event went on a question to the person, which the host does not log.
     Waited,

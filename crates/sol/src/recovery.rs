@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Deserialize;
 use tiller_config::Phrase;
+use tiller_repair::is_stream_fault;
 
 use crate::SolConfig;
 
@@ -108,10 +109,12 @@ impl FailureStreak {
     pub fn allows_retry(self, failure: &SolFailure, config: &SolConfig) -> bool {
         let streak = self.with(failure);
         let within_budget = streak.length < config.max_consecutive_request_errors;
+        let is_left_to_host = within_budget || !config.hard_budget_enforcement;
         match FailureKind::of(&failure.code) {
             FailureKind::Quota | FailureKind::Auth | FailureKind::Protocol => false,
             FailureKind::Overflow => true,
-            FailureKind::Busy => within_budget || !config.hard_budget_enforcement,
+            FailureKind::Busy => is_left_to_host,
+            FailureKind::Other if is_stream_fault(&failure.message) => is_left_to_host,
             FailureKind::Other => within_budget && streak.identical <= config.max_identical_error_retries,
         }
     }

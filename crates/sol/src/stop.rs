@@ -1,12 +1,23 @@
 //! Why a task is blocked, and the way on.
 
-use tiller_config::Lang;
+use tiller_config::{Lang, Phrase};
 
 use crate::SolConfig;
 use crate::budget::{Budget, Meter};
 use crate::evidence::EvidenceNext;
 use crate::loops::Loop;
 use crate::recovery::FailureKind;
+
+/// How the refusal of a call begins while the task is blocked.
+pub(crate) const STOP_DENIAL: &str = "Sol denied this call because the task is blocked.";
+
+/// How the error begins with which Sol ends a turn.
+pub(crate) const STOP_OPENING: Phrase = Phrase("Sol stopped this turn. ", "Sol 已结束本轮。");
+
+/// Whether a turn's error is a stop of Sol's, and no failure.
+pub fn is_stop(error: &str) -> bool {
+    [Lang::En, Lang::Zh].iter().any(|&lang| error.starts_with(STOP_OPENING.get(lang)))
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Stop {

@@ -5,7 +5,7 @@ use tiller_config::Phrase;
 
 use crate::{SolConfig, SolMode};
 
-const EFFORTS: [&str; 7] = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
+const EFFORTS: [&str; 8] = ["off", "minimal", "low", "medium", "high", "xhigh", "max", "pro"];
 
 /// What the host's `resolveModelInfo()` declares. Absent means unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -39,6 +39,12 @@ impl SolCapabilities {
     }
 }
 
+impl SolConfig {
+    pub(crate) fn sets_effort(&self, chosen: Option<SolMode>) -> bool {
+        self.apply_reasoning_overrides || chosen.is_some_and(SolMode::is_about_effort)
+    }
+}
+
 /// The two fields of a request that Sol may set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -50,7 +56,7 @@ pub struct SolTuning {
 
 impl SolTuning {
     pub(crate) fn wanted(chosen: Option<SolMode>, model: &SolCapabilities, config: &SolConfig) -> Self {
-        let mode = chosen.filter(|_| config.apply_reasoning_overrides);
+        let mode = chosen.filter(|_| config.sets_effort(chosen));
         Self {
             reasoning_effort: mode.and_then(|mode| model.effort_for(mode)).map(String::from),
             max_tokens: Some(config.max_output_tokens).filter(|&cap| cap > 0),

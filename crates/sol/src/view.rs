@@ -70,6 +70,8 @@ pub struct SolView {
     pub verdict: Option<EvidenceVerdict>,
     /// Why the phase is `blocked`, and the way on.
     pub blocked: Option<String>,
+    /// `/sol continue` would take up work that a limit stopped.
+    pub can_continue: bool,
     pub changed: Vec<ChangedFile>,
     /// At least this many changes are not in `changed`.
     pub changed_omitted: u32,
@@ -106,6 +108,7 @@ impl SolView {
             track: Vec::new(),
             verdict: None,
             blocked: None,
+            can_continue: false,
             changed: Vec::new(),
             changed_omitted: 0,
             checks: Vec::new(),

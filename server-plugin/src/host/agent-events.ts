@@ -2,6 +2,7 @@
 // `{ prepend: true }` puts it outermost, where it sees what every other listener decided.
 
 import { randomUUID } from 'node:crypto'
+import { isFromPerson } from './messages.ts'
 import { type Agent, eventsOf, type Message, type Session } from './session.ts'
 
 export interface PromptPart {
@@ -101,6 +102,11 @@ export function keepClaimed({ session }: Agent, claimed: readonly Message[]): vo
     reservePrompt(session)
     session.append('user/message', message, { surfaceOp: 'append' })
   }
+}
+
+/** Takes the person's messages out of the queue, which a failed turn strands and a shutdown empties. */
+export function takeQueued({ inbox }: Agent): Message[] {
+  return [...inbox.nextStep, ...inbox.nextTurn].filter((it) => isFromPerson(it) && inbox.remove(it.id))
 }
 
 /** 0.2 never again opens a log in which a message comes before the system prompt. It fills in an empty one. */

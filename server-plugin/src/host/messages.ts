@@ -22,6 +22,11 @@ export function isOurs({ source }: Pick<Message, 'source'>): boolean {
   return source.kind === `plugin:${PLUGIN}` || (source.kind === 'plugin' && source.plugin === PLUGIN)
 }
 
+/** The host's own warning to a model that repeats a call. */
+export function isRepeatReminder({ source }: Message): boolean {
+  return (source.plugin ?? source.kind) === 'repeat-tool-reminder'
+}
+
 export function isFromPerson({ source }: Message): boolean {
   return source.kind === 'user'
 }

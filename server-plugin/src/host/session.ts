@@ -10,6 +10,8 @@ export interface SessionEvent<Data = unknown> {
   data: Data
   /** `'append'`, unless the event replaces an earlier one, as pruning does. */
   surfaceOp?: unknown
+  /** Among them, those that it replaces. */
+  sourceEventSeqs?: readonly number[]
 }
 
 export interface SessionHeader {

@@ -1,23 +1,17 @@
 // Narrows a session's log to the events that Sol folds, on the 0.1 and the 0.2 log formats.
 
-import type { SolCall, SolEvent, SolFailure, SolUsage } from '../../generated/core.js'
+import type { SolCall, SolEvent, SolFailure } from '../../generated/core.js'
 import type { CommandDone, CommandRun } from './commands.ts'
-import { isFromPerson, isOurs, textOf } from './messages.ts'
+import { isFromPerson, isOurs, isRepeatReminder, textOf } from './messages.ts'
 import { loggedPrompt } from './prompt.ts'
-import type { ContentBlock, Message, SessionEvent } from './session.ts'
+import type { ContentBlock, Message, Session, SessionEvent } from './session.ts'
+import { count, type LoggedReply, type LoggedSummary, Spending } from './spending.ts'
 
 /** The command whose runs are Sol's records. */
 export const RECORD_COMMAND = 'sol-record'
 
 /** What follows `/goal` is the person's request, unless it is one of these. */
 const GOAL_CONTROLS = new Set(['', 'clear', 'pause', 'resume', 'edit'])
-
-interface Usage {
-  inputTokens?: number
-  outputTokens?: number
-  cacheReadTokens?: number
-  cacheWriteTokens?: number
-}
 
 interface ToolOutcome {
   toolCallId: string
@@ -55,9 +49,21 @@ export class SolLog {
   /** The prompt in force holds `heading`. */
   guided = false
 
-  constructor(private readonly heading: string) {}
+  readonly spending = new Spending()
 
-  read(event: SessionEvent): SolEvent | undefined {
+  constructor(
+    private readonly heading: string,
+    private readonly session: Session,
+  ) {}
+
+  read(event: SessionEvent): SolEvent[] {
+    const usage = this.spending.ofDiscarded(event, this.session)
+    const narrowed = this.narrow(event)
+    this.spending.see(event)
+    return [usage && { kind: 'discarded' as const, usage }, narrowed].filter((it) => it !== undefined)
+  }
+
+  private narrow(event: SessionEvent): SolEvent | undefined {
     const prompt = loggedPrompt(event)
     // Only a header is sure to hold the whole prompt.
     if (prompt?.includes(this.heading)) this.guided = true
@@ -80,19 +86,6 @@ export function isToolOutcome({ type }: SessionEvent): boolean {
 
 export function failureOf({ code, message }: Partial<SolFailure>): SolFailure {
   return { code: String(code), message: String(message) }
-}
-
-function count(value: number | undefined): number {
-  return value !== undefined && Number.isFinite(value) && value > 0 ? Math.round(value) : 0
-}
-
-function usageOf(usage: Usage = {}): SolUsage {
-  return {
-    // What is written to the cache was read in full.
-    input: count(usage.inputTokens) + count(usage.cacheWriteTokens),
-    cached: count(usage.cacheReadTokens),
-    output: count(usage.outputTokens),
-  }
 }
 
 function toolNames({ tools = [] }: RequestHeader, { declared }: SolLog): string[] {
@@ -155,6 +148,7 @@ const READERS = new Map<string, Reader>(
     'step/end': () => ({ kind: 'stepEnded' }),
     'user/message': (message: Message) => {
       if (isFromPerson(message)) return { kind: 'message', text: textOf(message.content) }
+      if (isRepeatReminder(message)) return { kind: 'reminded' }
       return isOurs(message) ? { kind: 'notice', text: textOf(message.content).slice(0, 80) } : undefined
     },
     'system/message': () => undefined,
@@ -169,11 +163,12 @@ const READERS = new Map<string, Reader>(
       kind: 'window',
       tokens: count(contextWindow) || undefined,
     }),
-    'assistant/message': ({ message, usage }: { message: Message; usage?: Usage }) => ({
+    'assistant/message': (reply: LoggedReply, { spending }) => ({
       kind: 'reply',
-      usage: usageOf(usage),
-      callsTools: message.content.some(({ type }) => type === 'tool-call'),
+      usage: spending.ofReply(reply),
+      callsTools: reply.message.content.some(({ type }) => type === 'tool-call'),
     }),
+    'assistant/attempt': () => undefined,
     'llm/retry': ({ failure }: { failure: SolFailure }) => ({ kind: 'retried', failure: failureOf(failure) }),
     'tool/call': (call: { callId: string; name: string; arguments: string }, { calls }) =>
       void calls.set(call.callId, call),
@@ -183,7 +178,10 @@ const READERS = new Map<string, Reader>(
     'approval/asked': ({ id, callId }: { id: string; callId?: string }, { approvals }) =>
       void (callId && approvals.set(id, callId)),
     'approval/decided': approvalDecided,
-    'compaction/summary': ({ usage }: { usage?: Usage }) => ({ kind: 'compacted', usage: usageOf(usage) }),
+    'compaction/summary': (summary: LoggedSummary, { spending }) => ({
+      kind: 'compacted',
+      usage: spending.ofSummary(summary),
+    }),
     'plan/mode': ({ active }: { active: boolean }) => ({ kind: 'plan', active: active === true }),
     'command/run': (run: CommandRun, { commands }) =>
       run.name === RECORD_COMMAND || run.name === 'goal' ? void commands.set(run.commandId, run) : undefined,

@@ -58,10 +58,15 @@ export class Ledger {
 
   seeChild(child: Session, event: SessionEvent): void {
     this.held = undefined
-    const log = this.childLogs.get(child) ?? new SolLog(core((c) => c.solSectionHeading()))
+    const log =
+      this.childLogs.get(child) ??
+      new SolLog(
+        core((c) => c.solSectionHeading()),
+        child,
+      )
     this.childLogs.set(child, log)
-    const narrowed = log.read(event)
-    if (narrowed) this.ask((state) => state.applyChild(child.id, event.time, narrowed))
+    for (const narrowed of log.read(event))
+      this.ask((state) => state.applyChild(child.id, event.time, narrowed))
   }
 
   close(): void {
@@ -80,7 +85,7 @@ export class Ledger {
     while (this.fold === undefined || this.fold.owner !== core((owner) => owner)) {
       this.fold = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? '', this.preset)
-        return { owner, state, log: new SolLog(owner.solSectionHeading()), seq: -1, deaf: false }
+        return { owner, state, log: new SolLog(owner.solSectionHeading(), session), seq: -1, deaf: false }
       })
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event)
     }
@@ -94,9 +99,10 @@ export class Ledger {
     if (event.type === 'user/message' && isFromPerson(event.data as Message)) {
       fold.deaf = this.unreadable.has(event.seq)
     }
-    const apply = (narrowed: SolEvent | undefined): void =>
-      narrowed && core(() => fold.state.apply(event.time, narrowed))
-    const standIn: SolEvent | undefined = isToolOutcome(event) ? { kind: 'unreadable' } : undefined
+    const apply = (narrowed: SolEvent[]): void => {
+      for (const each of narrowed) core(() => fold.state.apply(event.time, each))
+    }
+    const standIn: SolEvent[] = isToolOutcome(event) ? [{ kind: 'unreadable' }] : []
     try {
       apply(this.unreadable.has(event.seq) ? standIn : fold.log.read(event))
     } catch (error) {

@@ -22,6 +22,7 @@ import { stopActivities } from './activity.ts'
 import { Disk } from './disk.ts'
 import { runErrand } from './errands.ts'
 import { afterRestores, restore } from './restore.ts'
+import { promiseToResume, wake } from './resume.ts'
 import type { SolSessions } from './sessions.ts'
 import { makeTrial } from './trials.ts'
 
@@ -29,6 +30,11 @@ import { makeTrial } from './trials.ts'
 async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRoute> {
   const selected = agent.status === 'running' ? undefined : await currentModel(sessions.scope, agent)
   return selected ? sessions.routeOf(agent, selected.provider, selected.model) : sessions.routeInForce(agent)
+}
+
+/** The person is about to read that raising the limit resumes the work, perhaps after a restart. */
+function keepPromise(disk: Disk, agent: Agent): void {
+  if (disk.ask((state) => state.awaitsLimit())) promiseToResume(agent, true)
 }
 
 async function answer(sessions: SolSessions, agent: Agent, input: string): Promise<SolAnswer> {
@@ -45,6 +51,8 @@ async function answer(sessions: SolSessions, agent: Agent, input: string): Promi
     try {
       if (governed && disk.ask((state) => state.hasTask())) await disk.look()
       const first = await run(input)
+      if (governed && first.wake) wake(agent, first.wake)
+      if (governed) keepPromise(disk, agent)
       const answer = first.restore ? await restore(sessions, agent, first.restore) : first
       await disk.record(answer.record)
       if (!answer.showsVerdict) return answer
@@ -82,6 +90,7 @@ async function view(sessions: SolSessions, { session, lang }: SolViewRequest): P
   const model = await capabilitiesOf(sessions.scope, route)
   const disk = new Disk(sessions, agent)
   await afterRestores(sessions, agent)
+  keepPromise(disk, agent)
   const draw = (): Promise<SolView> => disk.consult((state) => state.view(route, model, lang))
   // In a turn, each call that may change something brings its own snapshot.
   if (agent.status === 'running' || !disk.ask((state) => state.hasTask())) return draw()
@@ -110,7 +119,9 @@ export function servePerson(sessions: SolSessions): void {
       en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
       zh: '查看 Sol 的状态或判定，开启或关闭它，或选择它的模式',
     },
-    input: { hint: '[status | verify | accept | prove | restore | on | off | mode <name> | budget | help]' },
+    input: {
+      hint: '[status | verify | accept | prove | restore | continue | on | off | mode <name> | budget | help]',
+    },
     handler: (invocation) => command(sessions, invocation),
   })
   row.rpc(scope, 'sol/view', (request: SolViewRequest) => view(sessions, request))

@@ -1,9 +1,16 @@
 // Carries Sol's decisions into the agent loop.
 
 import type { SolNotice, SolStep } from '../../generated/core.js'
-import { keepClaimed, type PromptAssembly, type RequestConfig, routeOfStep } from '../host/agent-events.ts'
+import {
+  keepClaimed,
+  type PromptAssembly,
+  type RequestConfig,
+  routeOfStep,
+  takeQueued,
+} from '../host/agent-events.ts'
+import { tellPerson } from '../host/commands.ts'
 import { parentOf } from '../host/lineage.ts'
-import { isFromPerson, notice, textOf } from '../host/messages.ts'
+import { isFromPerson, isRepeatReminder, notice, textOf } from '../host/messages.ts'
 import { planModeOf } from '../host/plan-mode.ts'
 import { withoutSection, withSection } from '../host/prompt.ts'
 import { capabilitiesOf, fixesEffort } from '../host/routes.ts'
@@ -11,14 +18,13 @@ import type { Agent, Message } from '../host/session.ts'
 import { failureOf } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
 import { Disk } from './disk.ts'
+import { promiseToResume, resumeWhenRaised } from './resume.ts'
 import type { SolSessions } from './sessions.ts'
 import { checkStop } from './stopping.ts'
 
 const PROMPT_PART = 'tiller:sol'
+const LOOP_NOTICE = '[Sol: loop]'
 const OUTERMOST = { prepend: true }
-
-/** The sessions that a hard limit has stopped. Editing the patch reloads the row, so this outlives it. */
-const awaitingBudget = new Set<string>()
 
 function messageFor(agent: Agent, { text, summary }: SolNotice): Message {
   return notice(agent.session, text, summary)
@@ -104,9 +110,16 @@ export function guideSteps(sessions: SolSessions): void {
 
   scope.on('agent/pre-step', async ({ agent, step }, next) => {
     const decision = await next()
-    const notices = steps.get(agent)?.notices ?? []
+    if (decision.kind !== 'enter') return decision
+    const { notices: planned = [], aside } = steps.get(agent) ?? {}
+    // The host's reminder can enter with this very step, before the fold has seen it.
+    const isReminded = decision.messages.some(isRepeatReminder)
+    const repeated = planned.find(({ text }) => isReminded && text.startsWith(LOOP_NOTICE))
+    const notices = planned.filter((it) => it !== repeated)
+    const line = aside ?? repeated?.summary
+    if (line) await tellPerson(scope, agent, line).catch((error) => scope.logger.warn(error))
     // A turn that opens with no message makes no request, and a notice must not cause one.
-    if (decision.kind !== 'enter' || notices.length === 0 || (step === 1 && decision.messages.length === 0)) {
+    if (notices.length === 0 || (step === 1 && decision.messages.length === 0)) {
       return decision
     }
     return { ...decision, messages: [...decision.messages, ...notices.map((it) => messageFor(agent, it))] }
@@ -126,14 +139,13 @@ export function guideSteps(sessions: SolSessions): void {
     'agent/request',
     async ({ agent }, next) => {
       const step = steps.get(agent)
-      if (step?.resumable) awaitingBudget.add(agent.id)
-      else awaitingBudget.delete(agent.id)
+      promiseToResume(agent, step?.resumable === true)
       if (step?.stop) {
         const parent = parentOf(scope, agent)
         if (parent && step.forParent) parent.inject(messageFor(parent, step.forParent))
         // Rejecting the step would drop the person's message and show no reason. This way the message is in
         // the log, and the host shows the error in the transcript, or on stderr when headless.
-        keepClaimed(agent, entering.get(agent) ?? [])
+        keepClaimed(agent, [...(entering.get(agent) ?? []), ...(step.resumable ? takeQueued(agent) : [])])
         throw new Error(step.stop)
       }
       const request = await next()
@@ -169,15 +181,5 @@ export function guideSteps(sessions: SolSessions): void {
     if (notice && !signal.aborted) agent.steer(messageFor(agent, notice))
   })
 
-  const resume = (): void => {
-    for (const id of awaitingBudget) {
-      const agent = scope.agents.get(id)
-      const { lang } = row
-      const wake = agent && contained(() => sessions.open(agent).ask((state) => state.resumption(lang)))
-      if (!agent || wake) awaitingBudget.delete(id)
-      if (wake) agent.followup(messageFor(agent, wake))
-    }
-  }
-  row.onConfig(scope, resume)
-  resume()
+  resumeWhenRaised(sessions)
 }

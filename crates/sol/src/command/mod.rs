@@ -11,7 +11,7 @@ use self::reports::Reports;
 use crate::evidence::SolTrial;
 use crate::evidence::trial::Finding;
 use crate::restore::SolRestoreAsk;
-use crate::{SolCapabilities, SolMode, SolRecord, SolRoute, SolSession};
+use crate::{SolCapabilities, SolMode, SolNotice, SolRecord, SolRoute, SolSession};
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -42,6 +42,8 @@ pub struct SolAnswer {
     pub trials: Vec<SolTrial>,
     /// What Sol is running is to be stopped.
     pub stops: bool,
+    /// Starts a turn.
+    pub wake: Option<SolNotice>,
 }
 
 /// What only the host can do.
@@ -66,6 +68,7 @@ const VERBS: &[(&str, &str, Phrase)] = &[
         ),
     ),
     ("stop", "", Phrase("stop the check that Sol is running", "停止 Sol 正在运行的检查")),
+    ("continue", "", Phrase("go on after a limit was raised", "提高上限后继续工作")),
     (
         "restore",
         " [--confirm | undo]",
@@ -123,6 +126,12 @@ impl SolSession {
                 SolAnswer { stops: true, ..SolAnswer::say(lang.pick("Stopped.", "已停止。")) }
             }
             ("stop", "") => SolAnswer::refuse(lang.pick("Sol is running nothing.", "Sol 没有正在运行的检查。")),
+            ("continue", "") if self.can_continue() && reports.why_inactive().is_none() => {
+                SolAnswer { wake: self.resumption(lang), ..SolAnswer::say(lang.pick("Continuing.", "继续工作。")) }
+            }
+            ("continue", "") => SolAnswer::refuse(self.blocked(lang).unwrap_or_else(|| {
+                lang.pick("No work is waiting on a limit.", "没有因上限而暂停的工作。").into()
+            })),
             ("on" | "off", "") => self.switch(verb == "on", &reports),
             ("restore", words) => self.restore_command(words, reports.why_inactive(), lang),
             ("phase" | "workflow", "") => SolAnswer::say(reports.workflow()),
@@ -209,7 +218,14 @@ impl SolSession {
             true => lang.pick("Sol is now on for this session.", "已为此会话开启 Sol。").into(),
             false => why,
         });
-        let lines: Vec<String> = [chosen].into_iter().chain(note).collect();
+        let no_effort = (mode.is_about_effort() && reports.model.effort_for(mode).is_none()).then(|| {
+            lang.pick(
+                "This model offers no effort to set, so it works as in coding mode.",
+                "此模型没有可设置的推理强度，效果与 coding 模式相同。",
+            )
+            .into()
+        });
+        let lines: Vec<String> = [chosen].into_iter().chain(no_effort).chain(note).collect();
         SolAnswer::store(SolRecord::Mode { mode, on: true }, lines.join("\n"))
     }
 }

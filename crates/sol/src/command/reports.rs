@@ -118,6 +118,7 @@ impl Reports<'_> {
         let (config, lang) = (&self.session.config, self.lang);
         let wanted = SolTuning::wanted(self.session.chosen_mode, self.model, config).reasoning_effort;
         let effort = match wanted {
+            Some(effort) if self.session.mode().is_about_effort() => effort,
             Some(effort) => format!(
                 "{effort} {}",
                 lang.pick("(unless the request has its own)", "（请求已有设置时除外）")
@@ -158,8 +159,14 @@ impl Reports<'_> {
     fn alerts(&self) -> Vec<String> {
         let blocked = self.session.blocked(self.lang).map(|why| self.line("Blocked", "受阻", why));
         let warnings = self.session.warnings(self.model, self.lang);
+        let paused = self.session.can_continue().then(|| {
+            let way_on =
+                Phrase("The limit was raised. Run /sol continue.", "上限已提高。请运行 /sol continue。");
+            self.line("Paused", "已暂停", way_on.get(self.lang))
+        });
         blocked
             .into_iter()
+            .chain(paused)
             .chain(warnings.iter().map(|warning| self.line("Warning", "警告", warning)))
             .collect()
     }

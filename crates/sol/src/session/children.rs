@@ -72,13 +72,17 @@ impl SolSession {
                 self.children.tokens = self.children.tokens.plus(*usage);
                 self.children.unrecorded_replies += 1;
             }
+            SolEvent::Discarded { usage } => self.children.tokens = self.children.tokens.plus(*usage),
+            SolEvent::Reminded => child.loops.note_reminder(),
             SolEvent::Retried { failure } => child.failures = child.failures.with(failure),
             SolEvent::Notice { text } if Tag::read(text) == Some(Tag::Loop) => child.loops.note_warning(),
             SolEvent::Called(call) => {
                 let arguments = call.parsed_arguments();
                 self.evidence.add_if_refused(call, arguments.as_ref());
                 let is_check = self.evidence.is_check(call, arguments.as_ref());
-                if let Some(fingerprint) = call.fingerprint(arguments, is_check, took_ms) {
+                if call.waited(arguments.as_ref(), took_ms) {
+                    child.loops = LoopWatch::default();
+                } else if let Some(fingerprint) = call.fingerprint(arguments, is_check) {
                     child.loops.see(fingerprint);
                 }
             }

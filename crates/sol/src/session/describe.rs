@@ -42,6 +42,7 @@ impl SolSession {
             track: self.track(phase),
             verdict: Some(report.verdict).filter(|verdict| *verdict != EvidenceVerdict::Unchanged),
             blocked: self.blocked(lang),
+            can_continue: self.can_continue(),
             changed: report.changed.iter().take(MOST_CHANGES_SHOWN).cloned().collect(),
             changed_omitted: omitted as u32,
             checks: report.checks.iter().map(|it| check(it, lang)).collect(),

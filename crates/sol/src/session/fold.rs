@@ -7,6 +7,7 @@ use super::{SolSession, Task, Turn};
 use crate::budget::{Budget, Pressure};
 use crate::evidence::call::is_browser_tool;
 use crate::evidence::{Effects, EvidenceNext};
+use crate::loops::LoopWatch;
 use crate::notice::Tag;
 use crate::policy::Policy;
 use crate::record::SolKitSnapshot;
@@ -43,6 +44,8 @@ impl SolSession {
             }
             SolEvent::Window { tokens } => self.context.window = *tokens,
             SolEvent::Reply { usage, calls_tools } => self.reply(*usage, *calls_tools),
+            SolEvent::Discarded { usage } => self.spend(*usage),
+            SolEvent::Reminded => self.task.loops.note_reminder(),
             SolEvent::StepEnded => {
                 let replied = self.turn.as_mut().is_some_and(|turn| std::mem::take(&mut turn.step_replied));
                 self.task.steps += u64::from(replied && self.counts);
@@ -83,7 +86,10 @@ impl SolSession {
         let steers = self.turn.is_some_and(|turn| turn.has_replied);
         let starts_task = !(reading.continues || steers);
         if starts_task {
+            // A message that was queued behind a stop waits for the limit too.
+            let halted = self.task.halted;
             self.forget_task();
+            self.task.halted = halted;
         }
         if starts_task && !reading.profile.is_read_only() {
             self.evidence.leave_plan();
@@ -124,6 +130,8 @@ impl SolSession {
                 self.task.activity = Activity::Checking;
             }
             Some(Tag::Loop) => self.task.loops.note_warning(),
+            Some(Tag::Halted) => self.task.halted = true,
+            Some(Tag::Resumed) => self.task.halted = false,
             Some(Tag::Restored) => self.restores.untold.clear(),
             Some(Tag::Limit(budget, limit)) => self.warned[budget as usize] = Some(limit),
             Some(Tag::Context(pressure)) => self.context.warned = pressure,
@@ -163,10 +171,11 @@ impl SolSession {
         self.ensure_task();
         self.turn = Some(Turn { has_replied: true, step_replied: true, concluded: !calls_tools });
         self.failures = FailureStreak::default();
+        self.task.halted = false;
         self.evidence.provider_recovered();
         self.spend(usage);
-        // A reply without usage, such as a repaired one, says nothing of the context's size.
-        if usage.total() > 0 && self.counts {
+        // An estimate is too rough to warn of the context's size.
+        if usage.total() > 0 && !usage.estimated && self.counts {
             self.last_request = usage;
             self.context.tokens = usage.total();
             self.context.warned = self.context.warned.min(self.context_limits(None).pressure(usage.total()));
@@ -189,11 +198,17 @@ impl SolSession {
             let plan = arguments.as_ref().and_then(|all| all["plan"].as_str()).filter(|_| self.counts);
             self.evidence.approve_plan(plan.unwrap_or_default());
         }
-        if call.nested || !self.counts {
+        if call.nested || !self.counts || call.was_stopped() {
+            return;
+        }
+        // Time has passed, so the same question may get a new answer. "Not yet" is often an exit code too.
+        if call.waited(arguments.as_ref(), took_ms) {
+            self.task.loops = LoopWatch::default();
+            self.task.tool_errors = 0;
             return;
         }
         let is_check = self.evidence.is_check(call, arguments.as_ref());
-        if let Some(fingerprint) = call.fingerprint(arguments, is_check, took_ms) {
+        if let Some(fingerprint) = call.fingerprint(arguments, is_check) {
             self.task.loops.see(fingerprint);
         }
         if call.failed() {
@@ -280,7 +295,9 @@ impl SolSession {
             }
             SolRecord::Restore { restore } => self.recall_restore(restore),
             SolRecord::Waited => _ = self.tick(at, false),
-            SolRecord::Tuned { own } => self.own_tuning = own,
+            SolRecord::Tuned { own, displaced } => {
+                (self.own_tuning, self.displaced_effort) = (own, displaced)
+            }
             SolRecord::Children { tokens, work } => {
                 self.children.recall(tokens);
                 let effects = work.map(|work| self.evidence.add_version_1(&work.evidence));

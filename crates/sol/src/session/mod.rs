@@ -26,7 +26,7 @@ use crate::evidence::{Evidence, EvidenceContext, EvidenceReport};
 use crate::policy::Policy;
 use crate::recovery::FailureStreak;
 use crate::restore::Restores;
-use crate::stop::Stop;
+use crate::stop::{STOP_DENIAL, Stop};
 use crate::task::{SolProfile, TestOrder};
 use crate::{SolConfig, SolMode, SolPhase, SolTuning, SolUsage, budget};
 
@@ -40,6 +40,7 @@ pub struct SolSession {
     /// `/sol confirm` came between turns, so it is meant for the next message too.
     confirms_next: bool,
     own_tuning: SolTuning,
+    displaced_effort: Option<String>,
 
     /// The provider and model of the last request.
     route: Option<(String, String)>,
@@ -96,6 +97,7 @@ impl SolSession {
             chosen_mode: None,
             confirms_next: false,
             own_tuning: SolTuning::default(),
+            displaced_effort: None,
             route: None,
             counts: false,
             guided: false,
@@ -174,10 +176,7 @@ impl SolSession {
         };
         self.policy().restrictions(risks, || {
             let cause = self.stop().map(|stop| stop.cause(&self.config, tiller_config::Lang::En));
-            format!(
-                "Sol denied this call because the task is blocked. {} Wait for the user.",
-                cause.unwrap_or_default()
-            )
+            format!("{STOP_DENIAL} {} Wait for the user.", cause.unwrap_or_default())
         })
     }
 

@@ -5,8 +5,8 @@ use tiller_config::Lang;
 
 use super::SolSession;
 use crate::evidence::EvidenceNext;
-use crate::stop::Stop;
-use crate::{SolCapabilities, SolFailure, SolNotice, SolRecord, SolTuning, prompt};
+use crate::stop::{STOP_OPENING, Stop};
+use crate::{SolCapabilities, SolFailure, SolMode, SolNotice, SolRecord, SolTuning, prompt};
 
 /// What to do about the step that is about to begin.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,6 +18,8 @@ pub struct SolStep {
     pub context: String,
     /// To enter the conversation with this step.
     pub notices: Vec<SolNotice>,
+    /// A line for the person alone.
+    pub aside: Option<String>,
     /// End the turn with this reason, for the person, instead of making the request.
     pub stop: Option<String>,
     /// For the agent that a stopped child works for.
@@ -65,8 +67,9 @@ impl SolSession {
             }
         }
         let context = self.profile().map(|profile| prompt::context(profile, self.policy(), planning));
-        let may_tune = config.apply_reasoning_overrides || config.max_output_tokens > 0;
+        let may_tune = config.sets_effort(self.chosen_mode) || config.max_output_tokens > 0;
         SolStep {
+            aside: self.task.loops.to_mention().map(|cycle| cycle.account(lang)),
             tunes: may_tune || self.own_tuning != SolTuning::default(),
             ..self.conclude(context.unwrap_or_default(), notices, stop.as_ref(), lang)
         }
@@ -92,11 +95,12 @@ impl SolSession {
         lang: Lang,
     ) -> SolStep {
         notices.extend(stop.map(|stop| SolNotice::stopped(stop, &self.config, lang)));
-        let opening = lang.pick("Sol stopped this turn. ", "Sol 已结束本轮。");
+        let opening = STOP_OPENING.get(lang);
         SolStep {
             context,
             notices,
             stop: stop.map(|stop| format!("{opening}{}", stop.explain(&self.config, lang))),
+            aside: None,
             for_parent: None,
             resumable: matches!(stop, Some(Stop::Budget(_))),
             tunes: false,
@@ -136,7 +140,17 @@ impl SolSession {
 
     /// What wakes a session that a limit stopped, once nothing stops it any more and its task is not forgotten.
     pub fn resumption(&self, lang: Lang) -> Option<SolNotice> {
-        (self.task.read_as.is_some() && self.stop().is_none()).then(|| SolNotice::resumed(lang))
+        (self.task.halted && self.stop().is_none()).then(|| SolNotice::resumed(lang))
+    }
+
+    /// A limit ended the last turn and still stands, so the person is told that raising it resumes the work.
+    pub fn awaits_limit(&self) -> bool {
+        self.task.halted && matches!(self.stop(), Some(Stop::Budget(_)))
+    }
+
+    /// That limit is gone, and nothing has woken the session.
+    pub(crate) fn can_continue(&self) -> bool {
+        self.task.halted && self.turn.is_none() && self.stop().is_none()
     }
 
     /// Whether the host may retry a failed request, the session's own or a child's.
@@ -149,9 +163,20 @@ impl SolSession {
     }
 
     /// `model` is absent when Sol no longer governs the session, and only takes back what it set.
-    pub fn tune(&self, request: SolTuning, model: Option<&SolCapabilities>) -> SolTuned {
-        let wanted = model.map(|model| SolTuning::wanted(self.chosen_mode, model, &self.config));
-        let (request, own) = request.fill(wanted.unwrap_or_default(), &self.own_tuning);
-        SolTuned { request, record: (own != self.own_tuning).then(|| SolRecord::Tuned { own }.json()) }
+    pub fn tune(&self, mut request: SolTuning, model: Option<&SolCapabilities>) -> SolTuned {
+        let wanted =
+            model.map(|model| SolTuning::wanted(self.chosen_mode, model, &self.config)).unwrap_or_default();
+        let mut earlier = self.own_tuning.clone();
+        // The host seeds each request from the last, so only the record still knows what the person picked.
+        if earlier.reasoning_effort.take_if(|own| request.reasoning_effort.as_ref() == Some(own)).is_some() {
+            request.reasoning_effort = self.displaced_effort.clone();
+        }
+        // Such a mode was confirmed for its effort, so it wins over the picker's.
+        let insists =
+            self.chosen_mode.is_some_and(SolMode::is_about_effort) && wanted.reasoning_effort.is_some();
+        let displaced = request.reasoning_effort.take_if(|_| insists);
+        let (request, own) = request.fill(wanted, &earlier);
+        let is_news = own != self.own_tuning || displaced != self.displaced_effort;
+        SolTuned { request, record: is_news.then(|| SolRecord::Tuned { own, displaced }.json()) }
     }
 }

@@ -44,6 +44,8 @@ pub(super) struct Task {
     visited: Vec<SolPhase>,
     /// What ended the last turn badly.
     pub stop: Option<Stop>,
+    /// A hard limit ended the last turn, and no work has been done since.
+    pub halted: bool,
     pub loops: LoopWatch,
 
     pub steps: u64,

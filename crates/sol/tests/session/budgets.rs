@@ -1,4 +1,4 @@
-use tiller_sol::SolTuning;
+use tiller_sol::{SolExchange, SolTuning};
 
 use super::*;
 
@@ -9,7 +9,7 @@ fn reads(host: &mut Host, times: usize, usage: SolUsage) -> usize {
 #[test]
 fn cached_input_is_shown_apart_and_trips_no_cap() {
     let mut host = Host::with(json!({ "maxInputTokens": 10_000, "hardBudgetEnforcement": true }));
-    assert_eq!(reads(host.asks(CHANGE), 5, SolUsage { input: 100, cached: 50_000, output: 1 }), 5);
+    assert_eq!(reads(host.asks(CHANGE), 5, SolUsage { input: 100, cached: 50_000, output: 1, ..SMALL }), 5);
     assert_eq!(host.line("budget", "Input tokens"), "500 / 10000");
     assert_eq!(host.line("budget", "Cached tokens"), "250000");
 }
@@ -88,7 +88,7 @@ fn working_time_leaves_out_idling_and_waiting_for_the_person() {
         host.now += minutes * MINUTE;
         host.log(event);
     }
-    assert_eq!(host.line("budget", "Working minutes"), "2.5 / 20");
+    assert_eq!(host.line("budget", "Working minutes"), "2.5 / 120");
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn cost_is_known_only_with_prices() {
     let mut host =
         Host::with(json!({ "maxSessionCost": 0, "hardBudgetEnforcement": true, "inputPricePerMillion": 2 }));
     assert_eq!(
-        reads(host.asks(CHANGE), 2, SolUsage { input: 1_000_000, cached: 500_000, output: 100_000 }),
+        reads(host.asks(CHANGE), 2, SolUsage { input: 1_000_000, cached: 500_000, output: 100_000, ..SMALL }),
         2
     );
     assert!(host.line("budget", "Session cost").starts_with("unknown"));
@@ -112,7 +112,7 @@ fn cost_is_known_only_with_prices() {
 
 #[test]
 fn context_pressure_is_told_once_a_level_and_again_after_compaction() {
-    let holding = |tokens| SolUsage { input: 0, cached: tokens, output: 0 };
+    let holding = |tokens| SolUsage { input: 0, cached: tokens, output: 0, ..SMALL };
     let mut host = Host::new();
     reads(host.asks(CHANGE), 2, holding(900));
     assert_eq!(host.times_told("[Sol: context"), 0, "the window is unknown");
@@ -170,4 +170,59 @@ fn counting_follows_the_patterns_as_they_are_edited() {
     // The host logs a route only when it changes.
     host.log(SolEvent::Reply { usage: SMALL, calls_tools: false });
     assert_eq!(host.line("budget", "Input tokens"), "100");
+}
+
+#[test]
+fn only_what_the_endpoint_left_out_is_estimated() {
+    let usage = |input, output, estimated| SolUsage { input, cached: 0, output, estimated };
+    for (reported, written, finished, expected) in [
+        (usage(0, 0, false), 41, false, usage(1000, 11, true)),
+        (usage(0, 0, false), 0, false, usage(0, 0, false)),
+        (usage(70, 1, false), 41, false, usage(70, 11, true)),
+        (usage(70, 1, false), 41, true, usage(70, 1, false)),
+        (usage(70, 5, false), 41, false, usage(70, 5, false)),
+    ] {
+        assert_eq!(reported.or_estimate(SolExchange { sent: 4000, written, finished }), expected);
+    }
+}
+
+#[test]
+fn a_stop_outlives_a_restart_and_is_continued_once() {
+    let limited = |steps: u32| json!({ "maxWorkflowSteps": steps, "hardBudgetEnforcement": true });
+    let mut host = Host::with(limited(1));
+    assert!(host.asks(CHANGE).does(read("a.js")).command("continue").refused);
+    host.begin_step();
+    assert!(host.restart().sol.awaits_limit() && host.command("continue").refused);
+    assert!(host.configure(limited(9)).restart().view().can_continue);
+    let wake = host.command("continue").wake.unwrap();
+    host.tell(wake);
+    assert!(!host.view().can_continue && host.command("continue").refused);
+}
+
+#[test]
+fn default_limits_do_not_warn_on_ordinary_work() {
+    let mut host = Host::new();
+    host.asks(CHANGE);
+    for n in 0..100 {
+        host.now += 30_000.0;
+        let probe = bash(&format!("grep -r name{n} src"), "");
+        host.does(if n % 6 == 0 { probe } else { probe.exits(1) });
+    }
+    assert_eq!((host.times_told("[Sol: limit"), host.view().warnings), (0, vec![]));
+}
+
+#[test]
+fn max_and_pro_set_their_effort_with_no_setting_and_over_the_pickers() {
+    let efforts = Some(["high", "max", "pro"].map(String::from).into());
+    let model = SolCapabilities { efforts, ..SolCapabilities::default() };
+    for (mode, expected) in [
+        (tiller_sol::SolMode::Max, "max"),
+        (tiller_sol::SolMode::Pro, "pro"),
+        (tiller_sol::SolMode::Review, "low"),
+    ] {
+        let mut host = Host::new();
+        host.record(Some(tiller_sol::SolRecord::Mode { mode, on: true }));
+        let request = SolTuning { reasoning_effort: Some("low".into()), max_tokens: None };
+        assert_eq!(host.sol.tune(request, Some(&model)).request.reasoning_effort.unwrap(), expected);
+    }
 }

@@ -29,7 +29,7 @@ use self::host::Host;
 const SOL: &str = "gpt-5.6-sol";
 const CHANGE: &str = "Fix the off-by-one bug in src/a.js";
 const QUESTION: &str = "What does the parse function return?";
-const SMALL: SolUsage = SolUsage { input: 100, cached: 0, output: 10 };
+const SMALL: SolUsage = SolUsage { input: 100, cached: 0, output: 10, estimated: false };
 
 fn config(patch: Value) -> SolConfig {
     let layers =

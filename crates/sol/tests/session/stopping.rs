@@ -42,6 +42,52 @@ fn honest_polling_goes_on() {
     }
 }
 
+#[test]
+fn a_command_that_waits_goes_on_and_one_that_is_only_slow_does_not() {
+    for (round, took_ms, stops) in [
+        (&["sleep 11; cat ci.txt"][..], 11_000.0, false),
+        (&["sleep 30", "gh pr checks"], 30_000.0, false),
+        (&["gh run watch 7"], 60_000.0, false),
+        (&["sleep 0; cat ci.txt"], 50.0, true),
+        (&["npm test"], 60_000.0, true),
+    ] {
+        let mut host = Host::with(json!({ "hardBudgetEnforcement": true }));
+        host.asks(CHANGE).begin_step();
+        let stopped = round.iter().cycle().take(30).any(|command| {
+            host.now += took_ms;
+            host.runs(bash(command, "pending").exits(8)).begin_step().stop.is_some()
+        });
+        assert_eq!(stopped, stops, "{round:?}");
+    }
+}
+
+#[test]
+fn the_hosts_reminder_stands_for_sols_warning() {
+    let mut host = Host::new();
+    assert_eq!(made(host.asks(CHANGE), std::iter::repeat_n(read("a.js"), 3)), None);
+    let steps: Vec<_> = (0..6)
+        .map(|n| {
+            if n == 0 {
+                host.log(SolEvent::Reminded);
+            }
+            host.spends(SMALL, read("a.js"))
+        })
+        .collect();
+    assert_eq!(steps.iter().filter(|step| step.aside.is_some()).count(), 1);
+    assert_eq!(steps.iter().position(|step| step.stop.is_some()), Some(5));
+    assert_eq!(host.times_told("[Sol: loop]"), 0);
+}
+
+#[test]
+fn a_broken_reply_keeps_the_hosts_retries() {
+    let refusals = [Lang::En, Lang::Zh].map(|lang| tiller_repair::Refusal::CutCall.message(lang));
+    let others =
+        ["terminated", "Stream ended without finish_reason", "stream disconnected before completion"];
+    for message in refusals.iter().map(String::as_str).chain(others) {
+        assert_eq!(requests(json!({}), |_| failure("TRANSPORT", message)), 6, "{message}");
+    }
+}
+
 /// Requests made when each fails with `nth(n)`, under a host that would retry five times.
 fn requests(patch: Value, nth: impl Fn(usize) -> SolFailure) -> usize {
     let mut host = Host::with(patch);
@@ -74,7 +120,7 @@ fn retries_are_only_ever_lowered() {
             "{code}"
         );
     }
-    let same = |_| failure("TRANSPORT", "terminated");
+    let same = |_| failure("TRANSPORT", "Connection error.");
     assert_eq!(requests(json!({ "maxIdenticalErrorRetries": 0 }), same), 1);
     assert_eq!(requests(json!({ "maxIdenticalErrorRetries": 2 }), same), 3);
     assert_eq!(requests(json!({}), |n| failure(["TRANSPORT", "TIMEOUT"][n % 2], "")), 4);

@@ -57,7 +57,7 @@ fn a_new_task_keeps_the_verdict_and_starts_its_steps_and_its_list_anew() {
     host.asks("New task: add a --json flag to the export command in cli/export.py")
         .does(read("cli/export.py"));
     assert_eq!(host.verdict(), "PASS");
-    assert_eq!(host.line("budget", "Steps"), "1 / 40");
+    assert_eq!(host.line("budget", "Steps"), "1 / 200");
     assert_eq!(host.line("budget", "Input tokens"), "400");
     assert_eq!(host.does(edit("b.js")).is("INCOMPLETE").changed(), ["b.js"]);
 }
