@@ -79,6 +79,7 @@ test('Settings saves, refuses with the typed text kept, and resets', async () =>
   await dialog.getByRole('menuitemradio', { name: 'mock-b' }).click()
   await until('the model', async () => (await shown('plan', 'planModel')) === 'mock/mock-b')
 
+  await dialog.locator('[data-setting=planModel]').getByRole('button', { name: 'Reset' }).waitFor()
   assert.deepEqual(await missedByTab(dialog.locator('.tiller')), [])
   assert.deepEqual(await seriousViolations(page), [])
 })

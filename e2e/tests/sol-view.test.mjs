@@ -333,8 +333,8 @@ test('in Chinese, dark and narrow: a command answers in a blank session, and a s
 
   await session.prompt(dsh.mock.on('修复 sum 的错误', [read('sum.mjs'), runTests, mend, write('a.mjs')]))
   await chat(page)
-    .getByText(/maxWorkflowSteps/)
-    .first()
+    .getByText(/^Sol 已结束本轮.*maxWorkflowSteps/)
+    .filter({ visible: true })
     .waitFor()
   await screenshot(page, 'sol-stopped')
   await chip(page, /^Sol: 受阻/).click()
