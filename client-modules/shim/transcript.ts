@@ -7,8 +7,10 @@ import {
   type CommandRow,
   drawAfterTool,
   drawCommands,
+  drawHiddenFailures,
   drawNotices,
   drawRefusals,
+  drawStops,
   drawTool,
   markEmptyTurns,
 } from './host/chat.ts'
@@ -44,6 +46,12 @@ export function showLogs({ wasm }: Page, scope: Scope<'slots'>): void {
   drawCommands(scope, RECORDS, isShown, (row) => commandRow(wasm, row))
   drawNotices(scope, (notice) => leptos(wasm.mountNoticeRow, notice))
   drawRefusals(scope, wasm.isRefusal, (refusal) => leptos(wasm.mountRefusalRow, refusal))
+  drawStops(scope, wasm.isSolStop, (outcome) =>
+    commandRow(wasm, { name: 'sol-record', args: '', outcome, failed: false }),
+  )
+  drawHiddenFailures(scope, wasm.isSolStop, (outcome) =>
+    commandRow(wasm, { name: 'tiller-notice', args: '', outcome, failed: true }),
+  )
   markEmptyTurns(scope)
 
   const row = (kind: BrainstormRowKind, said: string, failure: string | undefined): ReactElement =>

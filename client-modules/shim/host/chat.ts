@@ -1,7 +1,7 @@
 // Tiller's rows in the Chat tab. 0.2 folds whatever a turn did and draws no notice, so Tiller makes its
 // rows from the log itself, and places them beside the fold.
 
-import type { ReactElement } from 'react'
+import { createElement, Fragment, type ReactElement } from 'react'
 import { type Scope, using } from './context.ts'
 import { fillSlot } from './slots.ts'
 
@@ -73,14 +73,18 @@ function define(scope: Scope, definitions: Definitions, { id, kind, match, data 
   )
 }
 
+/** 0.2 folds a turn, and 0.1 does not. */
+type Host = 'folding' | 'flat'
+
 function addRows<Data extends object>(
   scope: Scope<'slots'>,
-  source: Omit<RowSource, 'id'> & { data(first: LogEvent): Data | undefined; onlyIfFolded?: boolean },
+  source: Omit<RowSource, 'id'> & { data(first: LogEvent): Data | undefined; only?: Host },
   draw: (data: Data) => ReactElement | null,
 ): void {
   const rows = { id: source.kind, ...source }
-  using(scope, ['uiConversation'], (inner) => define(inner, inner.uiConversation.events, rows))
-  if (!source.onlyIfFolded)
+  if (source.only !== 'flat')
+    using(scope, ['uiConversation'], (inner) => define(inner, inner.uiConversation.events, rows))
+  if (source.only !== 'folding')
     using(scope, ['conversationEvents'], (inner) => define(inner, inner.conversationEvents, rows))
   const seat = { name: 'conversation.chat.node', key: source.kind }
   fillSlot(scope, seat, ({ node }: { node: { data: Data } }) => draw(node.data))
@@ -200,6 +204,55 @@ export function markEmptyTurns(scope: Scope<'slots'>): void {
   addRows(scope, { kind: 'tiller-empty-turn', match, data: () => ({}) }, () => null)
 }
 
+interface TurnEnd {
+  turn: number
+  reason: { error?: { code: string; message: string } }
+}
+
+/** A plugin can end a turn with a reason only by failing it. This draws such an end in place of the failure. */
+export function drawStops(
+  scope: Scope<'slots'>,
+  isStop: (message: string) => boolean,
+  draw: (message: string) => ReactElement,
+): void {
+  const data = ({ type, data }: LogEvent): { turn: number; message: string } | undefined => {
+    if (type !== 'turn/end') return undefined
+    const { turn, reason } = data as TurnEnd
+    const message = String(reason.error?.message)
+    return isStop(message) ? { turn: Number(turn), message } : undefined
+  }
+  const match = (event: LogEvent): Match | null =>
+    data(event) ? { id: String(event.seq), role: 'start' } : null
+  addRows(scope, { kind: 'tiller-stop', match, data }, ({ turn, message }) => {
+    // 0.2 heads such a turn with "Failed", and never folds it. Only its number ties that heading to this row.
+    const row = (kind: string): string => `[data-chat-flow-kind="${kind}"][data-chat-turn="${turn}"]`
+    const style = `${row('turn-process')}:has(button:disabled):has(~ ${row('tiller-stop')}) { display: none }`
+    return createElement(Fragment, null, draw(message), createElement('style', null, style))
+  })
+}
+
+/** Draws why a turn failed where 0.1 hides that, which is in any turn with a retry. */
+export function drawHiddenFailures(
+  scope: Scope<'slots'>,
+  isStop: (message: string) => boolean,
+  draw: (message: string) => ReactElement,
+): void {
+  let retried: number | undefined
+  const failures = new WeakMap<LogEvent, { message: string }>()
+  const match = (event: LogEvent): Match | null => {
+    if (event.type === 'llm/retry') retried = (event.data as TurnEnd).turn
+    if (event.type !== 'turn/end') return null
+    const { turn, reason } = event.data as TurnEnd
+    // The host never shows that one's words, which may hold a key.
+    const message = reason.error?.code === 'AUTH' ? 'AUTH' : reason.error?.message
+    if (message && turn === retried && !isStop(message)) failures.set(event, { message })
+    retried = undefined
+    return failures.has(event) ? { id: String(event.seq), role: 'start' } : null
+  }
+  const data = (event: LogEvent): { message: string } | undefined => failures.get(event)
+  addRows(scope, { kind: 'tiller-failure', only: 'flat', match, data }, ({ message }) => draw(message))
+}
+
 /** Empty while they are still arriving, or if the model wrote them badly. */
 type ToolArgs = Record<string, unknown>
 
@@ -274,7 +327,7 @@ function followCalls(): (event: LogEvent) => FinishedCall | undefined {
 
 function addRowsAfterCalls<Data extends object>(
   scope: Scope<'slots'>,
-  source: { kind: string; onlyIfFolded?: boolean },
+  source: { kind: string; only?: Host },
   choose: (call: FinishedCall) => Data | undefined,
   draw: (data: Data) => ReactElement,
 ): void {
@@ -320,5 +373,5 @@ export function drawRefusals(
     if (typeof file === 'string') return { call: `${name} ${file}`, text }
     return { call: typeof command === 'string' ? command : name, text }
   }
-  addRowsAfterCalls(scope, { kind: 'tiller-refusal', onlyIfFolded: true }, choose, draw)
+  addRowsAfterCalls(scope, { kind: 'tiller-refusal', only: 'folding' }, choose, draw)
 }

@@ -2,6 +2,7 @@
 // `{ prepend: true }` puts it outermost, where it sees what every other listener decided.
 
 import { randomUUID } from 'node:crypto'
+import { isFromPerson } from './messages.ts'
 import { type Agent, eventsOf, type Message, type Session } from './session.ts'
 
 export interface PromptPart {
@@ -48,6 +49,14 @@ export interface RequestFailure {
   message: string
 }
 
+export interface FailedRequest extends StepPosition {
+  provider: string
+  failure: RequestFailure
+  retryPolicy?: { mode: string }
+}
+
+export const retriesForEver = ({ retryPolicy }: FailedRequest): boolean => retryPolicy?.mode === 'always'
+
 export type RetryDecision = { kind: 'retry' } | undefined
 
 declare module './context.ts' {
@@ -63,10 +72,9 @@ declare module './context.ts' {
       next: () => Promise<StepDecision>,
     ): Promise<StepDecision>
     'agent/request'(payload: StepPosition, next: () => Promise<RequestConfig>): Promise<RequestConfig>
-    'agent/request-error'(
-      payload: StepPosition & { provider: string; failure: RequestFailure },
-      next: () => Promise<RetryDecision>,
-    ): Promise<RetryDecision>
+    'agent/request-error'(payload: FailedRequest, next: () => Promise<RetryDecision>): Promise<RetryDecision>
+    /** The turn is about to end in this error. */
+    'agent/error'(payload: { agent: Agent; error: unknown }): void
     'agent/turn-stopping'(payload: Omit<StepPosition, 'step'>): Promise<void> | void
     'agent/disposed'(payload: { agent: Agent }): void
   }
@@ -94,6 +102,11 @@ export function keepClaimed({ session }: Agent, claimed: readonly Message[]): vo
     reservePrompt(session)
     session.append('user/message', message, { surfaceOp: 'append' })
   }
+}
+
+/** Takes the person's messages out of the queue, which a failed turn strands and a shutdown empties. */
+export function takeQueued({ inbox }: Agent): Message[] {
+  return [...inbox.nextStep, ...inbox.nextTurn].filter((it) => isFromPerson(it) && inbox.remove(it.id))
 }
 
 /** 0.2 never again opens a log in which a message comes before the system prompt. It fills in an empty one. */
