@@ -301,9 +301,12 @@ test('a slow answer is followed by one more fetch, and a failed one withdraws th
 
 test('a loop and a spent quota give their reasons in the transcript and in the panel', async () => {
   const { page, session } = await open({ dark: true })
-  const stop = page.locator('[data-chat-flow-kind=turn-error]')
+  const failure = page.locator('[data-chat-flow-kind=turn-error]')
   await session.prompt(dsh.mock.on('Fix it by reading', () => read('sum.mjs')))
-  await stop.getByText(/^Sol stopped.*same/).waitFor()
+  await page
+    .locator('[data-chat-flow-kind=tiller-stop]')
+    .getByText(/^Sol stopped.*same/)
+    .waitFor()
   await chip(page, /^Sol: Blocked/).click()
   await panel(page)
     .getByText(/^Blocked: .*same/)
@@ -314,7 +317,7 @@ test('a loop and a spent quota give their reasons in the transcript and in the p
     error: { code: 'insufficient_quota', message: 'You exceeded your current quota.' },
   }
   await session.prompt(dsh.mock.on('Fix it another way', () => spent))
-  await stop.getByText(/quota/).waitFor()
+  await failure.getByText(/quota/).waitFor()
   await chip(page, /BLOCKED/).waitFor()
   await panel(page)
     .getByText(/^Blocked: .*QUOTA/)
