@@ -38,6 +38,13 @@ async function withRoutes(t, more) {
 }
 
 describe('on any route', () => {
+  test('an error in the middle of a call is a cut, whatever its words', async () => {
+    const cutCall = encodeReply(COMPLETIONS, [{ name: 'write', arguments: '{"file_path":"a' }], 'cut')
+    const sse = cutCall + data({ error: { message: 'Provider returned error' } })
+    const { requests, text, calls } = await run(COMPLETIONS, [sse, whole(COMPLETIONS)], UNCOVERED)
+    assert.deepEqual([requests.length, text, calls], [2, 'Whole.', []])
+  })
+
   test('a loop is hung up on, kept out of the history and tried again', async () => {
     for (const part of [{ reasoning: LOOP }, { text: LOOP }]) {
       await onEachProtocol(async (protocol) => {
@@ -119,13 +126,13 @@ describe('on any route', () => {
 })
 
 describe('on a covered route', () => {
-  test('the token limit inside a code fence finishes as max-tokens in one request', async (t) => {
-    await withRoutes(t, { models: [{ id: 'muse-spark', maxTokens: 64 }] })
+  test('the token limit inside a code fence finishes as max-tokens in one request, on other routes too', async (t) => {
+    await withRoutes(t, { models: ['muse-spark', UNCOVERED.model].map((id) => ({ id, maxTokens: 64 })) })
     const usage = data({ choices: [], usage: { prompt_tokens: 40, completion_tokens: 64 } })
     const cutCall = encodeReply(COMPLETIONS, [{ name: 'write', arguments: '{"file_path":"a' }], 'cut')
-    for (const start of ['', cutCall]) {
+    for (const [start, route] of ['', cutCall].flatMap((start) => [[start], [start, UNCOVERED]])) {
       const sse = completionsDelta({ content: '```py\nprint(' }) + start + usage
-      const { requests, reason, text, calls } = await run(COMPLETIONS, [sse])
+      const { requests, reason, text, calls } = await run(COMPLETIONS, [sse], route)
       assert.deepEqual([requests.length, reason.kind, text, calls], [1, 'max-tokens', '```py\nprint(', []])
     }
   })

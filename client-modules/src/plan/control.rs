@@ -132,7 +132,7 @@ impl Seat {
         let enforced = self.control().enforced;
         let mut menu = choices(enforced, true);
         let state = self.state.read();
-        let Some(standing) = state.standing.as_ref().filter(|it| it.enforced) else { return menu };
+        let Some(standing) = state.standing.as_ref() else { return menu };
         if let (Some(plan), Some(level)) =
             (menu.iter_mut().find(|it| it.id == PlanMode::Plan.id()), standing.level)
         {

@@ -113,7 +113,11 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
         .into_any(),
     };
 
-    let can_reset = move || writable.get() && setting.read().as_ref().is_some_and(|s| s.customized);
+    let can_reset = move || {
+        writable.get()
+            && (setting.read().as_ref().is_some_and(|s| s.customized)
+                || (edit.draft().is_some() && edit.error().is_some()))
+    };
     let problem =
         move || edit.error().or_else(|| models.get().err().filter(|_| input == SettingInput::Model));
     view! {

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::value::QUOTES;
 use crate::{Key, Kind, TextCheck, Words};
 
 /// Of a clean value.
@@ -15,6 +16,10 @@ pub(crate) fn flaw(key: &Key, value: &Value, check: TextCheck) -> Option<Words> 
                 format!("请去掉两侧的斜杠和标志：{bare}"),
             )
         }),
+        Kind::Name | Kind::Names(_) if entry.contains(QUOTES) => Some(Words::new(
+            format!("{entry} has a quote with no partner. Write the name without quotes."),
+            format!("{entry} 中的引号不成对。请去掉引号。"),
+        )),
         Kind::Name | Kind::Names(_) => is_expression(entry).then(|| {
             Words::new(
                 format!("“{entry}” is a regular expression, but this takes plain names."),

@@ -60,6 +60,7 @@ impl Shortcut {
     /// Taking one of these would break it, or the page would never be sent it.
     fn is_taken(&self) -> bool {
         let taken = match (self.ctrl || self.meta, self.alt) {
+            (true, false) if self.shift => "C N Q R T V W Z = Tab Home End PageUp PageDown",
             (true, false) => "A C F L N Q R T V W X Y Z 0 = Tab Enter Home End PageUp PageDown F4 F5",
             (false, true) => "Tab Home F4",
             (false, false) => "F5 F11 F12",

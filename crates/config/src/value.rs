@@ -9,7 +9,7 @@ use crate::{Key, Kind, Shortcut, Words};
 /// carries their parsers.
 pub type TextCheck<'a> = &'a dyn Fn(&Key, &str) -> Result<(), Words>;
 
-const QUOTES: [char; 9] = ['"', '\'', '`', '“', '”', '‘', '’', '「', '」'];
+pub(crate) const QUOTES: [char; 9] = ['"', '\'', '`', '“', '”', '‘', '’', '「', '」'];
 
 pub fn read_value(key: &Key, raw: &Value, check: TextCheck) -> Result<Value, Words> {
     match key.kind {
@@ -81,12 +81,15 @@ fn list(raw: &Value, items: fn(&str) -> Vec<&str>) -> Result<Value, Words> {
 /// They may be pasted as the manual shows them: `["a", "b"]`.
 fn names(text: &str) -> Vec<&str> {
     let text = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
-    text.split(['\n', ',', '，', '、', ';', '；']).map(unquoted).collect()
+    unquoted(text).split(['\n', ',', '，', '、', ';', '；']).map(unquoted).collect()
 }
 
 fn commands(text: &str) -> Vec<&str> {
     // The shell's own quotes around a path make one word of it.
-    let is_path = |line: &str| line.starts_with(['"', '\'']) && line.contains(['/', '\\']);
+    let is_path = |line: &str| {
+        let program = line.split_whitespace().next().unwrap_or_default();
+        line.starts_with(['"', '\'']) && program.contains(['/', '\\']) && !line.contains(" -")
+    };
     text.lines().map(str::trim).map(|line| if is_path(line) { line } else { unquoted(line) }).collect()
 }
 

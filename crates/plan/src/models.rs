@@ -116,15 +116,19 @@ impl ModelFacts {
     /// For a session that is on its mode's model with no record of it: one from 0.1.0, or a Brainstorm branch.
     fn presumed_stay(&self) -> Option<ModelStay> {
         let mode = self.used.last().map_or(self.mode, |last| last.mode);
-        let setting = self.config.model_of(mode).filter(|setting| setting.names(&self.current))?;
+        let setting = self.config.model_of(mode)?;
+        // It may have been given that model, and the person have picked another since.
+        let in_this_mode =
+            self.used.iter().rev().take_while(|used| used.mode == mode).map(|used| &used.route);
+        let given = std::iter::once(&self.current).chain(in_this_mode).find(|route| setting.names(route))?;
         let own =
             self.used.iter().rfind(|used| used.mode != mode).map_or(&self.default_model, |it| &it.route);
-        let by_person = if setting.reasoning_effort.is_some() { own } else { &self.current };
+        let by_person = if setting.reasoning_effort.is_some() { own } else { given };
         let route = match &setting.reasoning_effort {
-            Some(_) => setting.locate(&self.offered, &self.current),
-            None => self.current.clone(),
+            Some(_) => setting.locate(&self.offered, given),
+            None => given.clone(),
         };
-        (route == self.current).then(|| ModelStay {
+        (route == *given).then(|| ModelStay {
             mode,
             setting: Some(setting.clone()),
             route,

@@ -11,8 +11,9 @@ use crate::PlanMode;
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum ModeMoment {
-    /// The session was created, loaded, or given another preset.
+    /// The session was created or loaded.
     Opened,
+    PresetChanged,
     DefaultChanged,
     TurnEnded,
 }
@@ -52,8 +53,16 @@ pub fn mode_to_set(moment: ModeMoment, facts: &ModeFacts) -> Option<PlanMode> {
         // The model has been told of the approval, so it stands.
         (ModeMoment::TurnEnded, ..) => next,
         (ModeMoment::DefaultChanged, ..) => default_mode,
-        (ModeMoment::Opened, _, Some(switches)) if !is_chosen(switches) => default_mode,
-        (ModeMoment::Opened, ..) => shown,
+        // The person is at the screen, and has seen the label.
+        (ModeMoment::PresetChanged, _, Some(switches))
+            if switches.last().is_some_and(|last| last.commanded) =>
+        {
+            shown
+        }
+        (ModeMoment::Opened | ModeMoment::PresetChanged, _, Some(switches)) if !is_chosen(switches) => {
+            default_mode
+        }
+        (ModeMoment::Opened | ModeMoment::PresetChanged, ..) => shown,
     };
     (mode != shown || mode != next).then_some(mode)
 }
@@ -66,7 +75,7 @@ fn is_chosen(switches: &[ModeSwitch]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::ModeMoment::{DefaultChanged, Opened, TurnEnded};
+    use super::ModeMoment::{DefaultChanged, Opened, PresetChanged, TurnEnded};
     use super::*;
     use crate::PlanMode::{Build, Plan};
 
@@ -99,6 +108,12 @@ mod tests {
         ] {
             assert_eq!(mode_to_set(Opened, &blank(switches, default)), expected, "{switches} {default:?}");
         }
+    }
+
+    #[test]
+    fn choosing_a_preset_never_undoes_a_switch() {
+        assert_eq!(mode_to_set(PresetChanged, &blank("pBP", Build)), None);
+        assert_eq!(mode_to_set(PresetChanged, &blank("", Plan)), Some(Plan));
     }
 
     #[test]

@@ -107,6 +107,13 @@ fn a_model_is_found_as_it_was_written() {
 }
 
 #[test]
+fn a_pick_in_a_session_with_no_record_holds_until_the_mode_changes() {
+    let mut session = Session::on("one/b@high");
+    session.send().pick("two/c@high").send();
+    session.set("one/a", "one/b").is_on("two/c@high").switch(Plan).is_on("one/a@high");
+}
+
+#[test]
 fn without_a_setting_nothing_is_selected_or_stored() {
     let mut session = Session::on("one/b@max");
     session.switch(Plan).send().restart().switch(Build).is_on("one/b@max");

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::arguments::Shape;
 use crate::fence::ends_inside_fence;
-use crate::protocol::{Protocol, is_refused_call, is_reported_cut, is_torn_event};
+use crate::protocol::{Protocol, is_by_policy, is_refused_call, is_reported_cut, is_torn_event};
 use crate::{Content, Ending, Finish, Parameters, Purpose, RawCall, Refusal, leak, prose};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -94,10 +94,18 @@ fn judge_failure(ending: &Ending, message: &str, unclassified: bool) -> Remedy {
         // The host's own failure already says all there is to say.
         Some(protocol) if ending.blocks.is_empty() && protocol.host_retries() => Remedy::Pass,
         Some(protocol) if repairs => judge_unterminated(ending, protocol),
+        // With every block closed, this needs no text that only a covered route keeps.
+        Some(_) if is_reply && ending.is_at_token_limit() && !ending.has_open_block() => {
+            Remedy::Repair { reason: Repaired::MaxTokens }
+        }
         Some(_) => Remedy::Pass,
         None if is_torn_event(message) && repairs => refuse(Refusal::CutBlock),
         None if is_torn_event(message) => Remedy::Pass,
         None if is_reply && unclassified && is_reported_cut(message) => Remedy::Retry,
+        // Half a call is a cut, in whatever words it is reported.
+        None if is_reply && unclassified && has_cut_call && !host_gives_up && !is_by_policy(message) => {
+            Remedy::Retry
+        }
         None => Remedy::Pass,
     }
 }

@@ -108,9 +108,30 @@ const CUT_WORDS: &[&str] = &[
 /// A provider that stopped the reply on purpose would stop the next one too.
 const POLICY_WORDS: &[&str] = &["filter", "moderation", "policy", "safety", "敏感", "违规", "审核"];
 
+fn has_any(message: &str, words: &[&str]) -> bool {
+    let message = message.to_lowercase();
+    words.iter().any(|word| message.contains(word))
+}
+
+pub(crate) fn is_by_policy(message: &str) -> bool {
+    has_any(message, POLICY_WORDS)
+}
+
 /// A provider's own report of a cut.
 pub(crate) fn is_reported_cut(message: &str) -> bool {
-    let message = message.to_lowercase();
-    let has_any = |words: &[&str]| words.iter().any(|word| message.contains(word));
-    has_any(CUT_WORDS) && !has_any(POLICY_WORDS)
+    has_any(message, CUT_WORDS) && !is_by_policy(message)
+}
+
+/// How Node and DSH's DeepSeek adapters report a connection that closed during the reply.
+pub(crate) fn is_dropped_connection(message: &str) -> bool {
+    message == "terminated"
+        || has_any(
+            message,
+            &[
+                "other side closed",
+                "premature close",
+                "deepseek messages transport failed",
+                "deepseek api stream from",
+            ],
+        )
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tiller_config::{Lang, Phrase};
 
-use crate::protocol::{Protocol, is_reported_cut};
+use crate::protocol::{Protocol, is_dropped_connection, is_reported_cut};
 
 /// As many as the host's default policy makes.
 const MOST_ATTEMPTS: u32 = 6;
@@ -76,8 +76,7 @@ impl Refusal {
 pub fn is_stream_fault(message: &str) -> bool {
     let is_ours =
         |refusal: &Refusal| [Lang::En, Lang::Zh].iter().any(|&lang| refusal.message(lang) == message);
-    // "terminated" is how Node reports a socket that closed during the body.
-    message == "terminated"
+    is_dropped_connection(message)
         || Protocol::missing_terminator(message).is_some()
         || is_reported_cut(message)
         || Refusal::ALL.iter().any(is_ours)

@@ -30,7 +30,7 @@ pub struct SolExchange {
 const BYTES_PER_TOKEN: u64 = 4;
 
 impl SolUsage {
-    /// Fills in what the endpoint left out. Nothing shows that any input was cached, so none counts as that.
+    /// Fills in what the endpoint left out.
     pub fn or_estimate(self, exchange: SolExchange) -> Self {
         let [input, output] = [exchange.sent, exchange.written].map(|bytes| bytes.div_ceil(BYTES_PER_TOKEN));
         match self.total() {
@@ -42,6 +42,16 @@ impl SolUsage {
             }
             _ => self,
         }
+    }
+
+    /// An estimate takes the share of cached input that the endpoint last reported.
+    pub(crate) fn cached_as(self, reported: Self) -> Self {
+        if !self.estimated || self.cached > 0 || reported.cached == 0 {
+            return self;
+        }
+        let share = reported.cached as f64 / reported.cached.saturating_add(reported.input) as f64;
+        let cached = (self.input as f64 * share) as u64;
+        Self { input: self.input.saturating_sub(cached), cached, ..self }
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {

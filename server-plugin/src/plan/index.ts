@@ -60,8 +60,8 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isGated: (
       warn(error)
     }
   }
-  const open = (agent: Agent): void => {
-    settle(agent, 'opened')
+  const open = (agent: Agent, moment: ModeMoment = 'opened'): void => {
+    settle(agent, moment)
     void follow(agent)
   }
 
@@ -94,7 +94,9 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isGated: (
     if (!agent) return
     // The log takes no event while it is announcing one.
     if (ended) return queueMicrotask(() => settle(agent, 'turnEnded'))
-    queueMicrotask(() => (event.type === 'agent-preset/selected' ? open(agent) : void follow(agent)))
+    queueMicrotask(() =>
+      event.type === 'agent-preset/selected' ? open(agent, 'presetChanged') : void follow(agent),
+    )
     if (isGated() && !isSubagent(session)) setImmediate(() => nameBuildJobs(scope, agent).catch(warn))
   })
   // An approval logs nothing until the next request has already been given its model.

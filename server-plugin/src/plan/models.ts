@@ -87,7 +87,9 @@ export class ModeModels {
     if (!followed) {
       const records = storedRecords(session, RECORD_COMMAND)
       const stay = records.length > 0 ? core((c) => c.planLastStay(records)) : undefined
-      followed = { stay, forgotten: Boolean(stay) && !keptModelSince(this.ctx, session, RECORD_COMMAND) }
+      // A blank session with no setting to follow starts on DSH's default, which the person may have changed since.
+      const matters = stay && (stay.setting || session.requestHeader())
+      followed = { stay, forgotten: Boolean(matters) && !keptModelSince(this.ctx, session, RECORD_COMMAND) }
       this.sessions.set(session, followed)
     }
     return followed

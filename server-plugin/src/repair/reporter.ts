@@ -98,7 +98,7 @@ export class Reporter {
     const turn = turnOf(request)
     const isRefused = remedy.kind === 'refuse' || remedy.kind === 'retry'
     turn.doubted = remedy.kind === 'refuse' ? remedy.doubted : undefined
-    turn.refused = remedy.kind === 'refuse' ? (turn.refused ?? 0) + 1 : 0
+    turn.refused = isRefused ? (turn.refused ?? 0) + 1 : 0
     if (remedy.kind === 'repair') tally.repaired++
     if (isRefused) tally.refused++
   }

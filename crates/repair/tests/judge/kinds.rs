@@ -217,10 +217,15 @@ fn a_reported_cut_is_retried_on_any_route_and_a_refusal_is_not() {
         ("上游连接中断", true, Remedy::Retry),
         ("Provider finish_reason: content_filter", true, Remedy::Pass),
         ("Output interrupted by the safety system", true, Remedy::Pass),
-        ("No such model", true, Remedy::Pass),
+        ("Provider returned error", true, Remedy::Retry),
         ("400: the input was truncated", false, Remedy::Pass),
     ] {
         let ending = ending(Finish::Error { message: message.into(), unclassified }, false, &[write(CUT)]);
         assert_eq!(remedy(&Ending { covered: false, ..ending }), expected, "{message}");
+    }
+    // With no call cut, only the words can tell.
+    for (message, expected) in [("No such model", Remedy::Pass), ("stream disconnected", Remedy::Retry)] {
+        let finish = Finish::Error { message: message.into(), unclassified: true };
+        assert_eq!(remedy(&ending(finish, false, &[text("So")])), expected, "{message}");
     }
 }

@@ -154,7 +154,7 @@ proptest! {
                 Finish::Error { message, .. } => PROTOCOLS.contains(&message.as_str()),
                 finish => *finish == Finish::Success { replayable: false },
             };
-            prop_assert!(unterminated && ending.covered && ending.purpose != Purpose::Other);
+            prop_assert!(unterminated && (ending.covered || reason == Repaired::MaxTokens) && ending.purpose != Purpose::Other);
             // The host runs no call after that finish.
             prop_assert!(!cut || reason == Repaired::MaxTokens);
         }

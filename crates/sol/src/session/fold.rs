@@ -183,6 +183,7 @@ impl SolSession {
     }
 
     fn spend(&mut self, usage: SolUsage) {
+        let usage = usage.cached_as(self.last_request);
         if self.counts {
             self.tokens = self.tokens.plus(usage);
         }
@@ -202,7 +203,9 @@ impl SolSession {
             return;
         }
         // Time has passed, so the same question may get a new answer. "Not yet" is often an exit code too.
-        if call.waited(arguments.as_ref(), took_ms) {
+        const MOST_WAITS: u32 = 60;
+        if self.task.waits < MOST_WAITS && call.waited(arguments.as_ref(), took_ms) {
+            self.task.waits += 1;
             self.task.loops = LoopWatch::default();
             self.task.tool_errors = 0;
             return;

@@ -52,6 +52,8 @@ pub(super) struct Task {
     pub fix_rounds: u64,
     pub working_ms: f64,
     pub tool_errors: u64,
+    /// Calls that waited, since the last message.
+    pub waits: u32,
     /// A kind or a code, never a message.
     pub last_error: Option<String>,
 }
@@ -76,6 +78,7 @@ impl Task {
         self.stop = None;
         self.loops = LoopWatch::default();
         self.tool_errors = 0;
+        self.waits = 0;
     }
 
     pub fn forbid_changes(&mut self) {

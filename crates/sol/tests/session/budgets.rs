@@ -187,6 +187,19 @@ fn only_what_the_endpoint_left_out_is_estimated() {
 }
 
 #[test]
+fn an_estimate_is_cached_as_much_as_the_last_reported_request() {
+    let mut host = Host::new();
+    host.asks(CHANGE).begin_step();
+    for (input, cached, estimated) in [(1000, 3000, false), (8000, 0, true)] {
+        host.log(SolEvent::Reply {
+            usage: SolUsage { input, cached, output: 1, estimated },
+            calls_tools: true,
+        });
+    }
+    assert!(host.line("budget", "Input tokens").starts_with("3000"));
+}
+
+#[test]
 fn a_stop_outlives_a_restart_and_is_continued_once() {
     let limited = |steps: u32| json!({ "maxWorkflowSteps": steps, "hardBudgetEnforcement": true });
     let mut host = Host::with(limited(1));

@@ -62,6 +62,17 @@ fn a_command_that_waits_goes_on_and_one_that_is_only_slow_does_not() {
 }
 
 #[test]
+fn waiting_for_ever_is_a_loop_too() {
+    let mut host = Host::new();
+    host.asks(CHANGE).begin_step();
+    let stopped_at = (1..100).find(|_| {
+        host.now += 11_000.0;
+        host.runs(bash("sleep 11; ./missing.sh", "not found").exits(127)).begin_step().stop.is_some()
+    });
+    assert_eq!(stopped_at, Some(68));
+}
+
+#[test]
 fn the_hosts_reminder_stands_for_sols_warning() {
     let mut host = Host::new();
     assert_eq!(made(host.asks(CHANGE), std::iter::repeat_n(read("a.js"), 3)), None);
@@ -81,8 +92,13 @@ fn the_hosts_reminder_stands_for_sols_warning() {
 #[test]
 fn a_broken_reply_keeps_the_hosts_retries() {
     let refusals = [Lang::En, Lang::Zh].map(|lang| tiller_repair::Refusal::CutCall.message(lang));
-    let others =
-        ["terminated", "Stream ended without finish_reason", "stream disconnected before completion"];
+    let others = [
+        "terminated",
+        "DeepSeek Messages transport failed",
+        "other side closed",
+        "Stream ended without finish_reason",
+        "stream disconnected before completion",
+    ];
     for message in refusals.iter().map(String::as_str).chain(others) {
         assert_eq!(requests(json!({}), |_| failure("TRANSPORT", message)), 6, "{message}");
     }
