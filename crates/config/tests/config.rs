@@ -220,6 +220,7 @@ fn what_could_never_match_is_refused_when_typed_and_costs_a_stored_list_nothing(
         (Repair, "modelPattern", "/^glm-/i", "no flags: ^glm-"),
         (Sol, "modelPatterns", "good\n/^glm-/i", "plain names"),
         (Sol, "providerPattern", "^open", "plain names"),
+        (Sol, "modelPatterns", "good\n\"gpt-*", "no partner"),
         (Core, "allowCommands", "good\nbad[", "Open bracket"),
     ] {
         assert!(edited(feature, json!({}), key, Some(text)).unwrap_err().contains(says), "{text}");

@@ -163,7 +163,11 @@ proptest! {
             Finish::Success { .. } if cut && ending.purpose == Purpose::Reply => {
                 prop_assert_eq!(remedy, refused(Refusal::CutCall));
             }
-            Finish::Error { .. } if !ending.covered && !cut => prop_assert_eq!(remedy, Remedy::Pass),
+            Finish::Error { .. } if !ending.covered && !cut => {
+                let is_at_limit = ending.output_tokens.zip(ending.max_tokens).is_some_and(|(used, limit)| used >= limit);
+                let finishes = is_at_limit && remedy == Remedy::Repair { reason: Repaired::MaxTokens };
+                prop_assert!(finishes || remedy == Remedy::Pass);
+            }
             _ => {}
         }
     }
