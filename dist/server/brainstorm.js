@@ -1,71 +1,77 @@
 import {
+  archivedSessions,
+  capabilitiesOf,
+  createLike,
   dropQueuedRequests,
+  joinWorkspaceOf,
   personMessage,
+  registerFor,
   runEmptyTurn,
+  setTitle,
   startTurn,
-  stopTurn
-} from "./chunk-GUSI3A72.js";
+  stopTurn,
+  typedTitle,
+  unarchive
+} from "./chunk-2GVQNKEC.js";
 import {
-  callGateway,
   currentModel,
   followLogs,
   hasGateway,
+  loadAgent,
   remembersModel,
+  restrict,
   resumeAgent,
   selectModel
-} from "./chunk-DX7O2NSM.js";
+} from "./chunk-5AMEEEAW.js";
 import {
   hasPlanMode,
-  isFromPerson,
-  isOurs,
+  isBanned,
   isSubagent,
-  notice,
   planModeOf,
   registerProjection,
+  rootOf,
+  runningJobs,
   setPlanMode,
-  textOf
-} from "./chunk-W52PNVHA.js";
+  stopJobQuietly
+} from "./chunk-E6LBTUPG.js";
 import {
   Config,
+  Unsaved,
   core,
   eventsOf,
   featureRow,
+  flush,
   hub,
+  isFromPerson,
+  isOurs,
   messageOf,
+  notice,
   requireRecords,
+  tellPerson,
+  textOf,
   writeRecord
-} from "./chunk-LQZDDTXE.js";
+} from "./chunk-YTV4M44T.js";
 
-// server-plugin/src/host/branches.ts
-function registerFor(agent, tool) {
-  return agent.ctx.tools.register(tool);
+// server-plugin/src/host/halt.ts
+function subagentsOf(scope, agent) {
+  return scope.agents.list().filter((other) => isSubagent(other.session) && rootOf(scope, other) === agent);
 }
-var PERMISSION_EVENTS = ["permission/preset", "sandbox/mode", "approval/policy"];
-async function createLike(ctx, parent, sessionId) {
-  const agentPreset = ctx.get("agentPresets")?.composedPreset?.(parent.ctx);
-  await callGateway(ctx, "create", { sessionId, cwd: parent.session.header.cwd, agentPreset });
-  const agent = await resumeAgent(ctx, sessionId);
-  const last = (session, type) => eventsOf(session).findLast((event) => event.type === type)?.data;
-  for (const type of PERMISSION_EVENTS) {
-    const wanted = last(parent.session, type);
-    const differs = JSON.stringify(wanted) !== JSON.stringify(last(agent.session, type));
-    if (wanted !== void 0 && differs) agent.session.append(type, wanted);
+function hasBackgroundWork(scope, agent) {
+  const hasWork = (one) => one.inbox.nextTurn.length > 0 || runningJobs(scope, one).length > 0;
+  return hasWork(agent) || subagentsOf(scope, agent).some((child) => child.status === "running" || hasWork(child));
+}
+function halt(scope, agent) {
+  const unsent = [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromPerson);
+  for (const one of [agent, ...subagentsOf(scope, agent)]) {
+    one.cancel({ kind: "user" }, { keepInbox: false });
+    for (const { id } of runningJobs(scope, one)) stopJobQuietly(scope, one, id);
   }
-  return agent;
+  return unsent.map(({ content }) => ({
+    text: textOf(content),
+    attachments: content.filter(({ type }) => type !== "text").length
+  }));
 }
-async function joinWorkspaceOf(ctx, parent, agent) {
-  const workspaces = ctx.get("workspaceRegistry")?.list();
-  await workspaces?.find(({ sessionIds }) => sessionIds.includes(parent.id))?.attachSession(agent.id);
-}
-function archivedSessions(ctx) {
-  return new Set(ctx.get("workspaceRegistry")?.archivedSessionIds);
-}
-async function unarchive(ctx, agent) {
-  if (archivedSessions(ctx).has(agent.id)) await ctx.get("workspaceRegistry")?.unarchiveSession?.(agent.id);
-}
-function setTitle(ctx, agent, title) {
-  ctx.get("sessionTitle")?.rename(agent.session, title);
-}
+var setsGoal = ({ type, data }) => type === "command/run" && data.name === "goal";
 
 // server-plugin/src/host/digest.ts
 function receiptOf(message) {
@@ -84,6 +90,10 @@ var Digest = class {
   conversed = false;
   /** What the person has said in the latest turn. */
   said = "";
+  personWrote = "never";
+  inPlanMode = false;
+  /** The latest turn ran to its end. */
+  completed = false;
   reply;
   failure;
   unsettled = /* @__PURE__ */ new Map();
@@ -100,8 +110,17 @@ var Digest = class {
     else if (type === "command/done") this.commandSettled(data);
     else if (type === "user/message") this.heard(data);
     else if (type === "assistant/message") this.replied(data);
-    else if (type === "turn/end") this.failure = data.reason.error?.message;
-    else if (type === "turn/start") Object.assign(this, { hadTurn: true, said: "", failure: void 0 });
+    else if (type === "plan/mode") this.inPlanMode = data.active;
+    else if (type === "turn/end") this.turnEnded(data);
+    else if (type === "turn/start") this.turnStarted();
+  }
+  turnStarted() {
+    Object.assign(this, { hadTurn: true, said: "", failure: void 0, completed: false });
+    if (this.personWrote === "thisTurn") this.personWrote = "earlier";
+  }
+  turnEnded({ reason }) {
+    this.failure = reason.error?.message;
+    this.completed = reason.kind === "completed";
   }
   commandRan({ commandId, name: name2, args = "" }) {
     if (name2 === this.recordCommand) this.unsettled.set(commandId, args);
@@ -112,9 +131,12 @@ var Digest = class {
     if (record !== void 0 && kind === "success") this.records.push(record);
   }
   heard(message) {
-    if (isFromPerson(message)) this.said += `${textOf(message.content)}
+    if (isFromPerson(message)) {
+      this.said += `${textOf(message.content)}
 
 `;
+      this.personWrote = "thisTurn";
+    }
     this.receipts.push(...receiptOf(message));
   }
   replied({ message, usage }) {
@@ -274,26 +296,37 @@ function restoreModels({ scope, logs }) {
 // server-plugin/src/brainstorm/place.ts
 import { randomUUID } from "node:crypto";
 var Place = class _Place {
-  constructor(app, session, membership, lang) {
+  constructor(app, session, membership, lang, tree) {
     this.app = app;
     this.session = session;
     this.membership = membership;
     this.lang = lang;
+    this.tree = tree;
     this.root = membership?.session === session ? membership.root : session;
   }
   app;
   session;
   membership;
   lang;
+  tree;
   /** The session whose log holds the tree, or would. */
   root;
   records = [];
   facts = [];
-  static async of(app, session, lang) {
+  /** For a step that is about to bring a message from the person. */
+  personIsWriting = false;
+  static async of(app, session, lang, tree) {
     const own = await app.logs.read(session);
-    const place = new _Place(app, session, own && app.logs.membership(own), lang);
+    const place = new _Place(app, session, own && app.logs.membership(own), lang, tree);
     const root = place.root === session ? own : await app.logs.read(place.root);
     place.records = root?.records ?? [];
+    return place;
+  }
+  /** Without waiting. If the root is not loaded, its records are those that `earlier` read. */
+  static ofLoaded(app, session, earlier) {
+    const place = new _Place(app, session.id, app.logs.ownMembership(session), app.row.lang);
+    const root = app.scope.sessions.get(place.root);
+    place.records = root ? app.logs.of(root).records : earlier?.records ?? [];
     return place;
   }
   /** Calls the core about this tree. Whatever it lacks of the records, after a trap too, is folded first. */
@@ -305,10 +338,13 @@ var Place = class _Place {
       session,
       delegated: loaded !== void 0 && isSubagent(loaded),
       membership,
+      tree: this.tree,
+      personWrote: this.personIsWriting ? "thisTurn" : loaded ? app.logs.of(loaded).personWrote : "never",
       lang,
       config: app.row.config,
       sessions: this.facts.map((facts) => ({ ...facts, running: running(facts.id) })),
       underway: app.errands.underway(root),
+      queued: app.errands.queued(root),
       spareSession: `session-${randomUUID()}`
     };
     return core((c) => {
@@ -316,16 +352,14 @@ var Place = class _Place {
       return question(c, scene);
     });
   }
-  members() {
-    return this.ask((c, scene) => c.brainstormSessions(scene));
-  }
   /** Looks up the tree's sessions. Until then each counts as present and idle. */
-  async survey() {
+  async survey({ everyTree = false, replies = false, nodes } = {}) {
     const archived = archivedSessions(this.app.scope);
-    const members = [{ session: this.session, role: "root" }, ...this.members()];
+    const all = this.ask((c, scene) => c.brainstormSessions(scene, everyTree));
+    const members = nodes ? all.filter(({ node, role }) => nodes.includes(node) && role !== "plan") : [{ session: this.session, role: "root" }, ...all];
     const facts = [];
     for (const [id, role] of new Map(members.map(({ session, role: role2 }) => [session, role2]))) {
-      const found = await this.factsOf(id);
+      const found = await this.factsOf(id, replies);
       if (found.presence === "present" && archived.has(id)) found.presence = "archived";
       if (found.presence !== "missing" && role === "plan") {
         found.verdict = await hub.solVerdict?.(id).catch(() => void 0);
@@ -335,7 +369,7 @@ var Place = class _Place {
     this.facts = facts;
     return this;
   }
-  async factsOf(id) {
+  async factsOf(id, withReply) {
     let digest;
     let unreadable;
     try {
@@ -343,10 +377,15 @@ var Place = class _Place {
     } catch (error) {
       unreadable = messageOf(error);
     }
+    const agent = this.app.scope.agents.get(id);
     return {
       id,
       presence: digest ? "present" : "missing",
       running: false,
+      background: agent !== void 0 && hasBackgroundWork(this.app.scope, agent),
+      inPlanMode: digest?.inPlanMode ?? false,
+      completed: digest?.completed ?? false,
+      reply: withReply ? digest?.reply : void 0,
       tokens: digest?.tokens ?? { fresh: 0, cached: 0 },
       conversed: digest?.conversed ?? false,
       leads: digest !== void 0 && this.app.logs.membership(digest)?.root === id,
@@ -365,8 +404,10 @@ function inTurn(root, change2) {
   lastChange.set(root, settled);
   return result;
 }
-function needsSurvey(event) {
-  return typeof event === "object" && ("act" in event || "command" in event || "begin" in event);
+function surveyFor(event) {
+  if (typeof event !== "object") return void 0;
+  if ("command" in event) return { everyTree: true, replies: true };
+  return "act" in event || "begin" in event ? {} : void 0;
 }
 function fault(error, lang) {
   if (error instanceof Refusal) return { refused: error.message };
@@ -376,22 +417,27 @@ function fault(error, lang) {
     return { refused: messageOf(error) };
   }
 }
-async function change(app, session, event, lang = app.row.lang) {
+async function change(app, session, event, lang = app.row.lang, tree) {
   try {
     const unstored = [];
     let answer;
     while (!answer) {
       const { root } = await Place.of(app, session, lang);
       answer = await inTurn(root, async () => {
-        const place = await Place.of(app, session, lang);
+        const place = await Place.of(app, session, lang, tree);
         if (place.root !== root) return void 0;
-        if (needsSurvey(event)) await place.survey();
+        const wanted = surveyFor(event);
+        if (wanted) await place.survey(wanted);
         const decided = place.ask((c, scene) => c.brainstormDecide(scene, event));
         if ("done" in decided) unstored.push(...await carryOut(app, root, decided.done.steps, lang));
         return decided;
       });
     }
-    await Promise.all(unstored);
+    const unsaved = (await Promise.allSettled(unstored)).find((saved) => saved.status === "rejected");
+    if (unsaved && "done" in answer) {
+      answer.done.outcome.message += ` ${core((c) => c.unsavedText(messageOf(unsaved.reason), lang))}`;
+      answer.done.outcome.unsaved = true;
+    }
     return answer;
   } catch (error) {
     return fault(error, lang);
@@ -400,13 +446,22 @@ async function change(app, session, event, lang = app.row.lang) {
 async function carryOut(app, root, steps, lang) {
   const opened = steps.find((step) => step.do === "open")?.session;
   for (const step of steps) {
-    if ("session" in step && step.session !== opened) await resumeAgent(app.scope, step.session);
+    const isNeeded = "session" in step && step.session !== opened && step.do !== "halt" && step.do !== "tell";
+    if (isNeeded) await resumeAgent(app.scope, step.session);
   }
   const tickets = steps.flatMap((step) => step.do === "ask" || step.do === "queue" ? [step.ticket] : []);
   for (const ticket of tickets) app.errands.expect(root, ticket);
   const unstored = [];
   try {
-    for (const step of steps) await take(app, root, step, lang, unstored);
+    for (const step of steps) {
+      await take(app, root, step, lang, unstored).catch((error) => {
+        if (!(error instanceof Unsaved) || step.do === "open") throw error;
+        const rejected = Promise.reject(error);
+        rejected.catch(() => {
+        });
+        unstored.push(rejected);
+      });
+    }
     return unstored;
   } catch (error) {
     for (const ticket of tickets) app.errands.fail(root, ticket, messageOf(error));
@@ -418,8 +473,16 @@ async function take(app, root, step, lang, unstored) {
   if (step.do === "open") return openMember(app, step, lang);
   if (step.do === "queue") return errands.queue(root, step.ticket);
   if (step.do === "withdraw") return errands.withdraw(root, step.ticket);
+  if (step.do === "halt") return haltMember(app, step.session, lang);
+  if (step.do === "tell") {
+    const listener = await loadAgent(scope, step.session);
+    return listener && tellPerson(scope, listener, step.line);
+  }
   const agent = await resumeAgent(scope, step.session);
-  if (step.do === "say" || step.do === "ask") await unarchive(scope, agent);
+  if (step.do === "say" || step.do === "ask") {
+    app.halted.delete(agent);
+    await unarchive(scope, agent);
+  }
   switch (step.do) {
     case "record":
       return writeRecord(scope, agent, { name: RECORD_COMMAND, args: step.record, line: step.line });
@@ -428,13 +491,12 @@ async function take(app, root, step, lang, unstored) {
       if (step.do === "claim" && app.logs.of(agent.session).hadTurn) return;
       setTitle(scope, agent, step.title);
       if (step.do === "claim") await runEmptyTurn(scope, agent);
-      await scope.sessions.flush(agent.session);
-      return;
+      return flush(scope, agent.session);
     case "say":
       unstored.push(startTurn(scope, agent, personMessage(step.text)).stored);
       return;
     case "ask": {
-      const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary));
+      const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary), step.alone);
       unstored.push(turn.stored);
       return errands.follow(root, step.ticket, turn);
     }
@@ -442,16 +504,83 @@ async function take(app, root, step, lang, unstored) {
       return stopTurn(agent);
   }
 }
+async function haltMember({ scope, halted }, session, lang) {
+  const agent = scope.agents.get(session);
+  if (!agent) return;
+  halted.add(agent);
+  const lines = halt(scope, agent).map((unsent) => core((c) => c.brainstormFault({ unsent }, lang)));
+  await Promise.all(lines.map((line) => tellPerson(scope, agent, line)));
+}
+
+// server-plugin/src/brainstorm/conduct.ts
+function enforceConduct(app) {
+  const { scope, logs, halted } = app;
+  const prepared = /* @__PURE__ */ new WeakMap();
+  const declined = /* @__PURE__ */ new WeakSet();
+  const isHeld = ({ session }) => (logs.ownMembership(session)?.role ?? "root") !== "root";
+  const above = (agent) => prepared.get(agent)?.above ?? [];
+  const conductOf = (agent, place, banned = false) => place.ask((c, scene) => c.brainstormConduct(scene, { banned, declined: declined.has(agent) }));
+  const source = {
+    restrictions(agent) {
+      if (!isHeld(agent)) return [];
+      const place = Place.ofLoaded(app, agent.session, prepared.get(agent)?.place);
+      const banned = above(agent).some((parent) => isBanned(scope, parent, source));
+      return conductOf(agent, place, banned).restrictions;
+    },
+    grantsFrom: above,
+    async ruled(agent, ruling) {
+      if (ruling === "changesRefused") declined.add(agent);
+      else if (ruling === "changesAllowed") await change(app, agent.id, "changesAllowed");
+    }
+  };
+  restrict(scope, source);
+  async function prepare(agent) {
+    const place = await Place.of(app, agent.id, app.row.lang);
+    const conduct = conductOf(agent, place);
+    const loaded = await Promise.all(conduct.above.map((session) => loadAgent(scope, session)));
+    prepared.set(agent, { place, above: loaded.filter((parent) => parent !== void 0) });
+    return conduct;
+  }
+  scope.on(
+    "agent/pre-step",
+    async ({ agent, step, messages }, next) => {
+      const member = rootOf(scope, agent);
+      if (!isHeld(member)) return next();
+      const fromPerson = agent === member && messages.some(isFromPerson);
+      if (fromPerson) for (const mark of [halted, declined]) mark.delete(member);
+      const conduct = agent === member ? await prepare(agent).catch((error) => void scope.logger.warn(error)) : void 0;
+      const wakesUnasked = step === 1 && !fromPerson && (halted.has(member) || conduct?.silenced);
+      if (!wakesUnasked) return next();
+      stopTurn(agent);
+      return { kind: "enter", messages: [] };
+    },
+    { prepend: true }
+  );
+}
+
+// server-plugin/src/host/context-window.ts
+async function contextOf(ctx, agent, entering = []) {
+  const route = await currentModel(ctx, agent);
+  const window = route && (await capabilitiesOf(ctx, route)).contextWindow;
+  return {
+    window,
+    used: Math.ceil(ctx.get("tokenMeter")?.measure(agent.session).totalTokens ?? 0),
+    entering: entering.map(({ content }) => textOf(content)).join("")
+  };
+}
 
 // server-plugin/src/brainstorm/delivery.ts
-async function noticeFor(app, { session }) {
+async function noticeFor(app, agent, entering) {
+  const { session } = agent;
   if (!app.logs.ownMembership(session)) return [];
   const place = await Place.of(app, session.id, app.row.lang);
+  place.personIsWriting = entering.some(isFromPerson);
   const receipts = {
     visible: session.deriveMessages().flatMap(receiptOf),
     logged: app.logs.of(session).receipts
   };
-  const due = place.ask((c, scene) => c.brainstormNotice(scene, receipts));
+  const dueIn = (reader) => place.ask((c, scene) => c.brainstormNotice(scene, receipts, reader));
+  const due = dueIn({ window: 0, used: 0, entering: "" }) && dueIn(await contextOf(app.scope, agent, entering));
   return due ? [notice(session, due.text, due.summary)] : [];
 }
 function deliverHandoffs(app) {
@@ -464,7 +593,7 @@ function deliverHandoffs(app) {
       const decision = await next();
       if (decision.kind !== "enter" || step === 1 && decision.messages.length === 0) return decision;
       try {
-        const due = await noticeFor(app, agent);
+        const due = await noticeFor(app, agent, decision.messages);
         if (due.length === 0) return decision;
         failure = void 0;
         return { ...decision, messages: [...due, ...decision.messages] };
@@ -475,11 +604,6 @@ function deliverHandoffs(app) {
     },
     { prepend: true }
   );
-  followLogs(scope, (session, { type, data }) => {
-    if (type === "user/message" && isFromPerson(data) && app.logs.ownMembership(session)) {
-      void change(app, session.id, "heard");
-    }
-  });
 }
 
 // server-plugin/src/brainstorm/errands.ts
@@ -494,6 +618,9 @@ var Errands = class {
   byRoot = /* @__PURE__ */ new Map();
   underway(root) {
     return this.all(root).map(({ ticket }) => ticket);
+  }
+  queued(root) {
+    return this.all(root).flatMap(({ ticket, exploring, turn }) => exploring && !turn ? ticket : []);
   }
   expect(root, ticket) {
     const errands = this.byRoot.get(root) ?? /* @__PURE__ */ new Map();
@@ -574,6 +701,19 @@ var markProjection = {
   view: ({ mark }) => mark
 };
 
+// server-plugin/src/brainstorm/person.ts
+function followPerson(app) {
+  followLogs(app.scope, (session, event) => {
+    const agent = setsGoal(event) && app.scope.agents.get(session.id);
+    if (agent) app.halted.delete(agent);
+    const title = typedTitle(event);
+    const wrote = event.type === "user/message" && isFromPerson(event.data);
+    if ((wrote || title !== void 0) && app.logs.ownMembership(session)) {
+      void change(app, session.id, title === void 0 ? "heard" : { retitled: title });
+    }
+  });
+}
+
 // server-plugin/src/brainstorm/tools.ts
 function jsonOf(args) {
   return JSON.stringify(
@@ -581,7 +721,7 @@ function jsonOf(args) {
     (_key, value) => typeof value === "string" ? value.toWellFormed() : value
   );
 }
-function define(app, { name: name2, description, parameters }, eventOf) {
+function define({ name: name2, description, parameters }, run) {
   return {
     name: name2,
     description,
@@ -589,32 +729,56 @@ function define(app, { name: name2, description, parameters }, eventOf) {
     output: { schema: { type: "string" }, render: (_args, text) => [{ type: "text", text }] },
     async execute(args, exec) {
       if (!exec.agent) throw new Error(`${name2} needs a session`);
-      const answer = await change(app, exec.agent.id, eventOf(jsonOf(args), exec.agent));
-      if ("refused" in answer) throw new Error(answer.refused);
-      if (answer.done.endsTurn) exec.concludeTurn();
-      return answer.done.outcome.message;
+      return run(jsonOf(args), exec.agent, exec);
     }
   };
 }
+function done(answer) {
+  if ("refused" in answer) throw new Error(answer.refused);
+  return answer.done;
+}
 function offerTools(app) {
   const { scope, logs } = app;
-  const [splitTool, reportTool] = core((c) => [c.brainstormSplitTool(), c.brainstormReportTool()]);
-  const report = define(app, reportTool, (args) => ({ report: { arguments: args } }));
-  scope.tools.register(
-    define(app, splitTool, (args, { session }) => ({
+  const changing = (tool, eventOf) => define(tool, async (args, agent, exec) => {
+    const { endsTurn, outcome } = done(await change(app, agent.id, eventOf(args, agent)));
+    if (endsTurn) exec.concludeTurn();
+    return outcome.message;
+  });
+  const split = changing(
+    core((c) => c.brainstormSplitTool()),
+    (args, { session }) => ({
       split: { arguments: args, said: logs.of(session).said }
-    }))
+    })
   );
+  const report = changing(
+    core((c) => c.brainstormReportTool()),
+    (args) => ({ report: { arguments: args } })
+  );
+  const read = define(
+    core((c) => c.brainstormReadTool()),
+    async (args, agent) => {
+      const [place, reader] = await Promise.all([Place.of(app, agent.id, "en"), contextOf(scope, agent)]);
+      return done(place.ask((c, scene) => c.brainstormRead(scene, args, reader)));
+    }
+  );
+  const byRole = {
+    root: [read],
+    plan: [read],
+    branch: [read, report]
+  };
+  scope.tools.register(split);
   const offered = /* @__PURE__ */ new Map();
   const takeBack = (agent) => {
-    offered.get(agent)?.();
+    for (const undo of offered.get(agent)?.undo ?? []) undo();
     offered.delete(agent);
   };
   const review = (agent) => {
     if (!agent) return;
     try {
-      if (logs.ownMembership(agent.session)?.role !== "branch") takeBack(agent);
-      else if (!offered.has(agent)) offered.set(agent, registerFor(agent, report));
+      const role = logs.ownMembership(agent.session)?.role;
+      if (role === offered.get(agent)?.role) return;
+      takeBack(agent);
+      if (role) offered.set(agent, { role, undo: byRole[role].map((tool) => registerFor(agent, tool)) });
     } catch (error) {
       scope.logger.warn(error);
     }
@@ -623,7 +787,7 @@ function offerTools(app) {
   scope.on("agent/created", ({ agent }) => review(agent));
   scope.on("agent/disposed", ({ agent }) => void offered.delete(agent));
   followLogs(scope, (session, { type }) => {
-    if (type === "turn/start") review(scope.agents.get(session.id));
+    if (type === "turn/start" || type === "command/done") review(scope.agents.get(session.id));
   });
   scope.effect(() => () => [...offered.keys()].forEach(takeBack));
 }
@@ -636,7 +800,7 @@ var apply = featureRow("brainstorm", (row) => {
   row.needs(["agents", "commands", "sessions", "tools"], (scope) => {
     requireRecords(scope);
     const errands = new Errands((root, event) => change(app, root, event));
-    const app = { row, scope, errands, logs: new Logs(scope) };
+    const app = { row, scope, errands, logs: new Logs(scope), halted: /* @__PURE__ */ new WeakSet() };
     scope.effect(() => () => errands.dispose());
     scope.on("agent/created", ({ agent }) => {
       try {
@@ -647,6 +811,8 @@ var apply = featureRow("brainstorm", (row) => {
     });
     offerTools(app);
     deliverHandoffs(app);
+    enforceConduct(app);
+    followPerson(app);
     restoreModels(app);
     answerCommand(app);
     answerView(app);
@@ -674,27 +840,28 @@ function answerView(app) {
     return answer(request).catch((error) => fault(error, request.lang));
   });
   const show = (endpoint, read) => serve(endpoint, async (request) => {
-    const place = await Place.of(app, request.session, request.lang);
+    const place = await Place.of(app, request.session, request.lang, request.tree ?? void 0);
     const shown = await read(place, request);
     const root = scope.sessions.get(place.root);
     if (root) await scope.sessions.flush(root).catch((error) => scope.logger.warn(error));
     return shown;
   });
   show("tree", async (place) => ({ done: (await place.survey()).ask((c, scene) => c.brainstormView(scene)) }));
-  show("export", async (place) => (await place.survey()).ask((c, scene) => c.brainstormExport(scene)));
-  show("detail", async (place, { nodes }) => {
-    const only = nodes.length === 1 ? nodes[0] : void 0;
-    const speaker = place.members().find(({ node, role }) => node === only && role !== "plan");
-    const digest = speaker && await app.logs.read(speaker.session).catch(() => void 0);
-    return place.ask((c, scene) => c.brainstormDetails(scene, nodes, digest?.reply));
-  });
+  show(
+    "export",
+    async (place) => (await place.survey({ replies: true })).ask((c, scene) => c.brainstormExport(scene))
+  );
+  show(
+    "detail",
+    async (place, { nodes }) => (await place.survey({ replies: true, nodes })).ask((c, scene) => c.brainstormDetails(scene, nodes))
+  );
   row.rpc(
     scope,
     "brainstorm/markdown",
     (request) => core((c) => c.brainstormMarkdown(request))
   );
-  serve("act", async ({ session, lang, action }) => {
-    const answer = await change(app, session, { act: action }, lang);
+  serve("act", async ({ session, lang, tree, action }) => {
+    const answer = await change(app, session, { act: action }, lang, tree ?? void 0);
     return "done" in answer ? { done: answer.done.outcome } : answer;
   });
 }

@@ -1,13 +1,12 @@
 import {
   stopBuildJobs
-} from "./chunk-XRLQDC3U.js";
+} from "./chunk-ZRANRVN6.js";
 import {
   checkCommand,
   confinerFor,
   dshHome,
   removeLeftoversSoon
-} from "./chunk-3AZWUHR4.js";
-import "./chunk-W52PNVHA.js";
+} from "./chunk-E6LBTUPG.js";
 import {
   Config,
   core,
@@ -15,7 +14,7 @@ import {
   featureRow,
   onlyCarriesPageCode,
   trapLines
-} from "./chunk-LQZDDTXE.js";
+} from "./chunk-YTV4M44T.js";
 
 // server-plugin/src/status/command.ts
 function tillerCommand(row) {

@@ -2,67 +2,54 @@ import {
   buildJobs,
   nameBuildJobs,
   stopBuildJobs
-} from "./chunk-XRLQDC3U.js";
+} from "./chunk-ZRANRVN6.js";
 import {
   purposeOf,
   textReply
-} from "./chunk-B7J2PVUX.js";
-import {
-  restrict
-} from "./chunk-OH6FYOVD.js";
-import {
-  learnConfiner
-} from "./chunk-3AZWUHR4.js";
+} from "./chunk-EMJ2FJFG.js";
 import {
   currentModel,
   defaultModel,
   followLogs,
+  inheritModel,
+  keptModelSince,
   loadAgent,
   loggedModel,
   offeredModels,
   readsModelEarly,
+  restrict,
   routeWithoutGateway,
   selectModel,
   selectModelAtOnce
-} from "./chunk-DX7O2NSM.js";
+} from "./chunk-5AMEEEAW.js";
 import {
   EXIT_PLAN_TOOL,
+  blankSwitches,
+  commandPlan,
   eventsByMode,
+  gateConfig,
   hasPlanMode,
   isSubagent,
+  keepsPlanning,
   lackedForPlanMode,
+  learnConfiner,
   mayChangePlanMode,
-  planHistory,
+  parentOf,
   planModeOf,
   rootOf,
   setPlanMode,
   shownPlanMode,
   unreviewedPlan
-} from "./chunk-W52PNVHA.js";
+} from "./chunk-E6LBTUPG.js";
 import {
   Config,
   core,
   featureRow,
   messageOf,
-  tellPerson
-} from "./chunk-LQZDDTXE.js";
-
-// server-plugin/src/plan/default-mode.ts
-var ownSwitches = /* @__PURE__ */ new WeakMap();
-function applyDefaultMode(ctx, agent, mode) {
-  const { session } = agent;
-  if (!core((c) => c.planTakesDefault(planHistory(session), ownSwitches.get(session) ?? 0))) return;
-  setPlanMode(ctx, agent, mode);
-  ownSwitches.set(session, planHistory(session).switches);
-}
-function alignMode(ctx, agent) {
-  if (!isSubagent(agent.session)) {
-    const shown = shownPlanMode(ctx, agent);
-    if (shown) setPlanMode(ctx, agent, shown);
-  } else if (planModeOf(ctx, agent) === "plan" && planModeOf(ctx, rootOf(ctx, agent)) === "build") {
-    setPlanMode(ctx, agent, "build");
-  }
-}
+  storedRecords,
+  tellPerson,
+  writeRecord
+} from "./chunk-YTV4M44T.js";
 
 // server-plugin/src/plan/enforce.ts
 var PLAN = [{ kind: "plan" }];
@@ -82,17 +69,37 @@ function enforcePlan(row, scope) {
   });
 }
 
+// server-plugin/src/plan/mode.ts
+function settleMode(ctx, agent, moment, defaultMode) {
+  const [shown, next] = [shownPlanMode(ctx, agent), planModeOf(ctx, agent)];
+  if (!shown || !next || moment === "turnEnded" && shown === next) return;
+  const inherited = isSubagent(agent.session) ? planModeOf(ctx, rootOf(ctx, agent)) ?? "plan" : void 0;
+  const facts = { defaultMode, shown, next, inherited, blank: blankSwitches(agent.session) };
+  const mode = core((c) => c.planModeToSet(moment, facts));
+  if (mode) setPlanMode(ctx, agent, mode);
+}
+function followReviews(ctx) {
+  ctx.on("tools/execute", async (exec, next) => {
+    const result = await next();
+    const { agent } = exec;
+    if (agent && keepsPlanning(exec, result) && shownPlanMode(ctx, agent) === "build")
+      await commandPlan(ctx, agent).catch((error) => ctx.logger.warn(error));
+    return result;
+  });
+}
+
 // server-plugin/src/plan/models.ts
-function replay(session) {
-  const stay = { mode: void 0, used: {} };
+var RECORD_COMMAND = "tiller-model";
+function modelsUsed(session) {
+  const used = [];
   let route;
   for (const [event, mode] of eventsByMode(session)) {
     route = loggedModel(event) ?? route;
-    if (event.type !== "step/end") continue;
-    stay.mode = mode;
-    stay.used[mode] = route;
+    const last = used.at(-1);
+    if (event.type === "step/end" && route && (last?.mode !== mode || last.route !== route))
+      used.push({ mode, route });
   }
-  return stay;
+  return used;
 }
 var ModeModels = class {
   constructor(ctx, row) {
@@ -101,55 +108,79 @@ var ModeModels = class {
   }
   ctx;
   row;
-  stays = /* @__PURE__ */ new WeakMap();
+  sessions = /* @__PURE__ */ new WeakMap();
   /** As last listed, for a host on which a switch of mode cannot wait for the list. */
   offered;
-  /** Resolves once the agent has its mode's model, with the reason if it could not get it. */
-  async follow(agent, reselect = false) {
-    const { session } = agent;
-    const { config } = this.row;
-    if (!(config.planModel || config.buildModel) || isSubagent(session)) {
-      this.stays.delete(session);
-      return void 0;
-    }
-    if (readsModelEarly(agent)) this.offered ??= await offeredModels(this.ctx);
-    const mode = planModeOf(this.ctx, agent) ?? "build";
-    const stay = this.stays.get(session) ?? replay(session);
-    this.stays.set(session, stay);
-    const configured = JSON.stringify([config.planModel, config.buildModel]);
-    const isOutdated = stay.configured !== configured && !session.requestHeader();
-    if (stay.mode !== mode || isOutdated || reselect) {
-      const left = stay.mode;
-      let chosen;
-      const entering = this.enter(agent, (current, offered) => {
-        chosen = this.choose(stay, mode, left, current, offered);
-        return chosen;
-      });
-      const problem = (error) => chosen ? `${chosen.provider}/${chosen.model}. ${messageOf(error)}` : messageOf(error);
-      Object.assign(stay, { mode, configured, settled: entering.then(() => void 0, problem) });
-    }
-    return stay.settled;
+  /** Whether a setting decides the session's model, or once did. */
+  moves({ session }) {
+    const { planModel, buildModel } = this.row.config;
+    return Boolean(planModel || buildModel || this.followed(session).stay);
   }
-  async enter(agent, choose) {
-    const { ctx, offered = [] } = this;
-    if (!readsModelEarly(agent)) {
-      return selectModel(
+  /** Resolves once the agent has its mode's model, with the reason if it could not get it. */
+  async follow(agent) {
+    if (isSubagent(agent.session) || !this.moves(agent)) return void 0;
+    if (readsModelEarly(agent)) this.offered ??= await offeredModels(this.ctx);
+    const { config } = this.row;
+    const mode = planModeOf(this.ctx, agent) ?? "build";
+    const followed = this.followed(agent.session);
+    const asked = JSON.stringify([mode, config.planModel, config.buildModel]);
+    if (followed.asked !== asked) {
+      followed.asked = asked;
+      followed.settled = this.enter(agent, mode, followed);
+    }
+    return followed.settled;
+  }
+  /** A subagent works on the model of the agent that started it. */
+  handDown(child, parent, root) {
+    if (this.moves(root)) inheritModel(child, parent);
+  }
+  followed(session) {
+    let followed = this.sessions.get(session);
+    if (!followed) {
+      const records = storedRecords(session, RECORD_COMMAND);
+      const stay = records.length > 0 ? core((c) => c.planLastStay(records)) : void 0;
+      const matters = stay && (stay.setting || session.requestHeader());
+      followed = { stay, forgotten: Boolean(matters) && !keptModelSince(this.ctx, session, RECORD_COMMAND) };
+      this.sessions.set(session, followed);
+    }
+    return followed;
+  }
+  async enter(agent, mode, followed) {
+    const { ctx } = this;
+    let change;
+    const choose = (current, offered) => {
+      change = this.change(agent.session, mode, followed, current, offered);
+      return change?.routes ?? [];
+    };
+    try {
+      const taken = await (readsModelEarly(agent) ? selectModelAtOnce(ctx, agent, (current) => choose(current, this.offered ?? [])) : selectModel(
         ctx,
         agent,
         async () => choose(...await Promise.all([currentModel(ctx, agent), offeredModels(ctx)]))
-      );
-    }
-    try {
-      await selectModelAtOnce(ctx, agent, (current) => choose(current, offered));
+      ));
+      if (change) await this.keep(agent, followed, { ...change.stay, route: taken ?? change.stay.route });
+      return void 0;
+    } catch (error) {
+      const [route] = change?.routes ?? [];
+      return route ? `${route.provider}/${route.model}. ${messageOf(error)}` : messageOf(error);
     } finally {
-      this.offered = await offeredModels(ctx);
+      if (readsModelEarly(agent)) this.offered = await offeredModels(ctx);
     }
   }
-  choose(stay, mode, left, current, offered) {
+  change(session, mode, followed, current, offered) {
     if (!current) throw new Error("the session has no model");
-    if (left && left !== mode) stay.used[left] = current;
-    const earlier = stay.used[mode] ?? defaultModel(this.ctx) ?? current;
-    return core((c) => c.planModelOnEntry({ mode, config: this.row.config, current, earlier, offered }));
+    const { stay, forgotten } = followed;
+    followed.forgotten = false;
+    const used = stay ? [] : modelsUsed(session);
+    const facts = { mode, config: this.row.config, current, stay, forgotten, used, offered };
+    return core((c) => c.planModelChange({ ...facts, defaultModel: defaultModel(this.ctx) ?? current }));
+  }
+  async keep(agent, followed, stay) {
+    followed.stay = stay;
+    const [commands, sessions] = [this.ctx.get("commands"), this.ctx.get("sessions")];
+    if (!commands || !sessions) return;
+    const record = { name: RECORD_COMMAND, args: core((c) => c.planStayRecord(stay)) };
+    await writeRecord({ commands, sessions }, agent, record).catch((error) => this.ctx.logger.warn(error));
   }
 };
 
@@ -178,42 +209,61 @@ function replyWithUnreviewedPlans(ctx) {
 
 // server-plugin/src/plan/index.ts
 var name = "tiller-plan";
+var toolsLetPast = () => core((c) => c.planToolsLetPast(gateConfig()));
 var apply = featureRow("plan", (row) => {
   const gate = row.uses(["tools"], (scope) => enforcePlan(row, scope));
-  row.report((lang) => [core((c) => c.planEnforcement(row.config.enforce, gate.attached, lang))]);
+  row.report((lang) => {
+    const letPast = toolsLetPast();
+    return [core((c) => c.planEnforcement(row.config.enforce, gate.attached, letPast, lang))];
+  });
   row.needs(["agents"], (scope) => followSessions(row, scope, () => gate.attached && row.config.enforce));
   row.needsSeam(() => lackedForPlanMode(row.ctx));
   row.needsLogs();
 });
-function followSessions(row, scope, isEnforced) {
+function followSessions(row, scope, isGated) {
   const models = new ModeModels(scope, row);
   const warn = (error) => scope.logger.warn(error);
   const follow = (agent) => models.follow(agent).catch(warn);
-  const open = (agent) => {
+  const settle = (agent, moment) => {
     try {
-      applyDefaultMode(scope, agent, row.config.defaultMode);
+      settleMode(scope, agent, moment, row.config.defaultMode);
     } catch (error) {
       warn(error);
     }
+  };
+  const open = (agent, moment = "opened") => {
+    settle(agent, moment);
     void follow(agent);
   };
+  for (const agent of scope.agents.list?.() ?? []) if (agent.status !== "running") settle(agent, "opened");
+  let { defaultMode } = row.config;
+  row.onConfig(scope, (config) => {
+    if (config.defaultMode === defaultMode) return;
+    defaultMode = config.defaultMode;
+    for (const agent of scope.agents.list?.() ?? []) settle(agent, "defaultChanged");
+  });
   scope.on("agent/created", async ({ agent }) => {
+    open(agent);
+    const parent = parentOf(scope, agent);
     try {
-      alignMode(scope, agent);
+      if (parent) models.handDown(agent, parent, rootOf(scope, agent));
     } catch (error) {
       warn(error);
     }
-    open(agent);
     if (readsModelEarly(agent)) await follow(agent);
   });
   scope.on("agent/inbox/claimed", ({ agent }) => {
     if (readsModelEarly(agent)) void follow(agent);
   });
   followLogs(scope, (session, event) => {
-    const agent = mayChangePlanMode(event) && scope.agents.get(session.id);
+    const ended = event.type === "turn/end";
+    const agent = (ended || mayChangePlanMode(event)) && scope.agents.get(session.id);
     if (!agent) return;
-    queueMicrotask(() => event.type === "agent-preset/selected" ? open(agent) : void follow(agent));
-    if (isEnforced() && !isSubagent(session)) setImmediate(() => nameBuildJobs(scope, agent).catch(warn));
+    if (ended) return queueMicrotask(() => settle(agent, "turnEnded"));
+    queueMicrotask(
+      () => event.type === "agent-preset/selected" ? open(agent, "presetChanged") : void follow(agent)
+    );
+    if (isGated() && !isSubagent(session)) setImmediate(() => nameBuildJobs(scope, agent).catch(warn));
   });
   scope.on("tools/result", ({ name: name2, agent }) => {
     if (name2 === EXIT_PLAN_TOOL && agent) void follow(agent);
@@ -227,35 +277,32 @@ function followSessions(row, scope, isEnforced) {
     { prepend: true }
   );
   routeWithoutGateway(scope);
+  followReviews(scope);
   replyWithUnreviewedPlans(scope);
   row.rpc(scope, "plan/stop-job", async ({ session, job }) => {
     const agent = scope.agents.get(session);
     if (agent) await tellPerson(scope, agent, stopBuildJobs(scope, agent, String(job)));
     return null;
   });
-  row.rpc(
-    scope,
-    "plan/standing",
-    async ({ session, parent, reselect }) => {
-      const standing = { available: true, enforced: isEnforced() };
-      const agent = session ? await loadAgent(scope, parent ?? session) : void 0;
-      if (!agent) return standing;
-      if (parent || isSubagent(agent.session)) {
-        return { ...standing, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? "build" };
-      }
-      open(agent);
-      await scope.get("sessions")?.flush(agent.session).catch(warn);
-      const modelProblem = await models.follow(agent, reselect);
-      const level = standing.enforced ? (await learnConfiner(scope, agent))?.level ?? "none" : void 0;
-      return {
-        ...standing,
-        level,
-        jobs: buildJobs(scope, agent),
-        available: hasPlanMode(scope, agent),
-        ...modelProblem && { modelProblem }
-      };
+  row.rpc(scope, "plan/standing", async ({ session, parent }) => {
+    const standing = { available: true, enforced: isGated() && toolsLetPast().length === 0 };
+    const agent = session ? await loadAgent(scope, parent ?? session) : void 0;
+    if (!agent) return standing;
+    if (parent || isSubagent(agent.session)) {
+      return { ...standing, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? "build" };
     }
-  );
+    await scope.get("sessions")?.flush(agent.session).catch(warn);
+    const modelProblem = await models.follow(agent);
+    const level = standing.enforced ? (await learnConfiner(scope, agent))?.level ?? "none" : void 0;
+    return {
+      ...standing,
+      level,
+      jobs: buildJobs(scope, agent),
+      available: hasPlanMode(scope, agent),
+      movesModel: models.moves(agent),
+      ...modelProblem && { modelProblem }
+    };
+  });
 }
 export {
   Config,

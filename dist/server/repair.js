@@ -1,25 +1,65 @@
 import {
   IMPLIED_FINISH,
+  failureIn,
   finishOf,
   parametersOf,
   purposeOf,
   repairedFinish,
   retryableFailure,
   wrapStreams
-} from "./chunk-B7J2PVUX.js";
+} from "./chunk-EMJ2FJFG.js";
+import {
+  retriesForEver
+} from "./chunk-LBRSTRFE.js";
 import {
   Config,
   core,
   featureRow,
   messageOf,
   writeRecord
-} from "./chunk-LQZDDTXE.js";
+} from "./chunk-YTV4M44T.js";
+
+// server-plugin/src/repair/coverage.ts
+import { runInNewContext } from "node:vm";
+var TIME_LIMITS_MS = [50, 150];
+function search(pattern, model) {
+  for (const timeout of TIME_LIMITS_MS) {
+    try {
+      return runInNewContext("pattern.test(model)", { pattern, model }, { timeout }) ? "found" : "notFound";
+    } catch (error) {
+      if (Object(error).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    }
+  }
+  return "tooSlow";
+}
+var Coverage = class {
+  constructor(row) {
+    this.row = row;
+    row.onConfig(row.ctx, () => this.#matches.clear());
+  }
+  row;
+  /** Each model is searched once for each config. */
+  #matches = /* @__PURE__ */ new Map();
+  match(model) {
+    const match = this.#matches.get(model) ?? search(new RegExp(this.row.config.modelPattern), model);
+    this.#matches.set(model, match);
+    return match;
+  }
+  covers({ provider, model }) {
+    const match = this.match(model);
+    return core((c) => c.repairCovers(this.row.config, provider, match));
+  }
+  get slowModels() {
+    return [...this.#matches].flatMap(([model, match]) => match === "tooSlow" ? model : []);
+  }
+};
 
 // server-plugin/src/repair/reporter.ts
 var RECORD = { name: "tiller-repair", version: 1 };
 var tally = { repaired: 0, refused: 0 };
-var streaks = /* @__PURE__ */ new Map();
 var advised = /* @__PURE__ */ new Map();
+var coverable = /* @__PURE__ */ new WeakMap();
+var lastAdvice = /* @__PURE__ */ new WeakMap();
 var turns = /* @__PURE__ */ new WeakMap();
 var routeKey = ({ provider, model }) => `${provider}
 ${model}`;
@@ -29,24 +69,30 @@ function turnOf({ signal }) {
   return turn;
 }
 var Reporter = class {
-  constructor(row) {
+  constructor(row, coverage) {
     this.row = row;
+    this.coverage = coverage;
     row.uses(["agents", "commands", "sessions"], (scope) => {
       this.records = scope;
       scope.effect(() => () => {
         this.records = void 0;
       });
+      scope.on("agent/error", ({ agent }) => void this.advise(agent).catch((error) => this.failed(error)));
+    });
+    row.ctx.on("agent/request-error", async (failed, next) => this.mayRetry(failed) ? next() : void 0, {
+      prepend: true
     });
     row.report((lang) => this.lines(lang));
   }
   row;
+  coverage;
   records;
   fault;
   get lang() {
     return this.row.lang;
   }
-  recall(request) {
-    return { doubted: turnOf(request).doubted, streak: streaks.get(routeKey(request)) ?? 0 };
+  doubted(request) {
+    return turnOf(request).doubted;
   }
   /** Never rejects: a notice that cannot be written must not change how the stream ends. */
   async judged(request, judgement) {
@@ -54,7 +100,7 @@ var Reporter = class {
     try {
       this.remember(request, judgement);
       const notice = this.noticeOf(request, judgement);
-      if (notice) await this.tell(request, notice);
+      if (notice && request.sessionId) await this.tell(request.sessionId, notice);
     } catch (error) {
       this.failed(error);
     }
@@ -63,19 +109,43 @@ var Reporter = class {
     this.fault = messageOf(error);
     this.row.ctx.logger.warn(error);
   }
-  remember(request, { remedy, streak }) {
-    if (streak > 0) streaks.set(routeKey(request), streak);
-    else streaks.delete(routeKey(request));
-    turnOf(request).doubted = remedy.kind === "refuse" ? remedy.doubted : void 0;
+  remember(request, judgement) {
+    const { remedy } = judgement;
+    const { provider, model, sessionId } = request;
+    const agent = sessionId && this.records?.agents.get(sessionId);
+    if (agent && judgement.coverable) coverable.set(agent, { provider, model });
+    else if (agent) coverable.delete(agent);
+    const turn = turnOf(request);
+    const isRefused = remedy.kind === "refuse" || remedy.kind === "retry";
+    turn.doubted = remedy.kind === "refuse" ? remedy.doubted : void 0;
+    turn.refused = isRefused ? (turn.refused ?? 0) + 1 : 0;
     if (remedy.kind === "repair") tally.repaired++;
-    if (remedy.kind === "refuse") tally.refused++;
+    if (isRefused) tally.refused++;
   }
-  noticeOf(request, { remedy, advise }) {
-    if (advise && !advised.has(routeKey(request))) {
-      const route = { provider: request.provider, model: request.model };
-      advised.set(routeKey(request), route);
-      return core((c) => c.repairAdvice(this.row.config, route));
+  mayRetry(failed) {
+    try {
+      return !retriesForEver(failed) || core((c) => c.mayRetryUnbounded(turnOf(failed).refused ?? 0));
+    } catch (error) {
+      this.failed(error);
+      return true;
     }
+  }
+  /** When the host has given up: says which setting would have helped, once in each session. */
+  async advise(agent) {
+    const route = coverable.get(agent);
+    coverable.delete(agent);
+    if (!route) return;
+    advised.set(routeKey(route), route);
+    const notice = this.adviceFor(route);
+    if (lastAdvice.get(agent) === JSON.stringify(notice)) return;
+    lastAdvice.set(agent, JSON.stringify(notice));
+    await this.tell(agent.id, notice);
+  }
+  adviceFor(route) {
+    const match = this.coverage.match(route.model);
+    return core((c) => c.repairAdvice(this.row.config, route, match));
+  }
+  noticeOf(request, { remedy }) {
     if (remedy.kind !== "repair") return void 0;
     if (remedy.reason !== "tool-calls") return { kind: "answer" };
     const turn = turnOf(request);
@@ -84,8 +154,7 @@ var Reporter = class {
     return { kind: "calls" };
   }
   // Written before the reply is: a row after a turn's last reply turns off the host's Branch button.
-  async tell({ sessionId }, notice) {
-    if (!sessionId) return;
+  async tell(sessionId, notice) {
     const { records, lang } = this;
     const line = core((c) => c.repairNoticeText(notice, lang));
     if (!this.row.ctx.get("connection")) console.error(`${RECORD.name}: ${line}`);
@@ -95,10 +164,14 @@ var Reporter = class {
     await writeRecord(records, agent, { name: RECORD.name, args, line });
   }
   lines(lang) {
-    const { config } = this.row;
+    const { coverage } = this;
+    const notices = [
+      ...[...advised.values()].filter((route) => !coverage.covers(route)).map((it) => this.adviceFor(it)),
+      ...coverage.slowModels.map((model) => ({ kind: "slowPattern", model }))
+    ];
     return core((c) => [
       c.repairTallyText(tally, lang),
-      ...[...advised.values()].filter((route) => !c.repairCovers(config, route)).flatMap((route) => c.repairNoticeText(c.repairAdvice(config, route), lang).split("\n")),
+      ...notices.flatMap((notice) => c.repairNoticeText(notice, lang).split("\n")),
       ...this.fault ? [this.fault] : []
     ]);
   }
@@ -120,9 +193,8 @@ var StreamBlocks = class {
         break;
       case "text-delta":
       case "reasoning-delta": {
-        if (!this.#covered) break;
         const block = this.#open(chunk.index, chunk.type === "text-delta" ? "text" : "reasoning");
-        if (block) block.body += chunk.text;
+        if (block && this.#covered) block.body += chunk.text;
         break;
       }
       case "tool-call-delta": {
@@ -140,9 +212,9 @@ var StreamBlocks = class {
         break;
     }
   }
-  describe(request, withText) {
+  describe(request) {
     const content = (block) => {
-      if (block.type === "text") return { text: withText ? block.body : "" };
+      if (block.type === "text") return { text: block.body };
       if (block.type !== "tool-call") return block.type === "reasoning" ? "reasoning" : "other";
       const named = block.id !== "" && block.name !== "";
       return {
@@ -150,6 +222,9 @@ var StreamBlocks = class {
       };
     };
     return Array.from(this.#blocks.values(), (block) => ({ closed: block.closed, content: content(block) }));
+  }
+  get lastThought() {
+    return [...this.#blocks.values()].findLast(({ type }) => type === "reasoning")?.body ?? "";
   }
   /** The chunks that end every open block. */
   *closings() {
@@ -171,7 +246,7 @@ var StreamBlocks = class {
     const block = this.#open(index, whole.type);
     if (!block) return;
     block.closed = true;
-    block.body = this.#covered && whole.type === "text" ? whole.text : "";
+    block.body = whole.type === "text" || whole.type === "reasoning" ? whole.text : "";
     if (whole.type !== "tool-call") return;
     block.id = whole.id;
     block.name = whole.name;
@@ -184,40 +259,70 @@ function readArguments(block) {
   return block.state;
 }
 
+// server-plugin/src/repair/runaway.ts
+var BATCH_CHARS2 = 512;
+var noWords = () => ({ recent: new Uint8Array(), unread: "" });
+var RunawayWatch = class {
+  #text = noWords();
+  #reasoning = noWords();
+  /** True if the reply is a loop by the end of this chunk. */
+  sees(chunk) {
+    if (chunk.type !== "text-delta" && chunk.type !== "reasoning-delta") return false;
+    const words = chunk.type === "text-delta" ? this.#text : this.#reasoning;
+    words.unread += chunk.text;
+    if (words.unread.length < BATCH_CHARS2) return false;
+    const recent = core((c) => c.readWords(words.recent, words.unread));
+    if (!recent) return true;
+    words.recent = recent;
+    words.unread = "";
+    return false;
+  }
+};
+
 // server-plugin/src/repair/watch.ts
-async function* watch(request, source, covered, reporter) {
-  let attempt = new Attempt(request, covered, reporter);
+var RUNAWAY = {
+  remedy: { kind: "refuse", refusal: "runaway", doubted: void 0 },
+  coverable: false
+};
+async function* watch(request, source, rules, reporter) {
+  let attempt = new Attempt(request, rules, reporter);
   for await (const chunk of source) {
     if (!attempt) yield chunk;
     else if (chunk.type === "finish") {
       yield* await attempt.end(chunk) ?? [...attempt.held, chunk];
       attempt = void 0;
     } else if (attempt.passes(chunk)) yield chunk;
+    else if (attempt.ranAway) break;
   }
   if (attempt) yield* await attempt.end(IMPLIED_FINISH) ?? attempt.held;
 }
 var Attempt = class {
-  constructor(request, covered, reporter) {
+  constructor(request, rules, reporter) {
     this.request = request;
-    this.covered = covered;
+    this.rules = rules;
     this.reporter = reporter;
-    this.blocks = new StreamBlocks(covered);
+    this.blocks = new StreamBlocks(rules.covered);
+    this.runaway = rules.stopRunaways ? new RunawayWatch() : void 0;
   }
   request;
-  covered;
+  rules;
   reporter;
   /** Usage of zero, the one chunk that waits: a repair drops it, so that usage stays unknown. */
   held = [];
+  ranAway = false;
+  runaway;
   /** Gone once the core has failed on this stream, which then passes through as it is. */
   blocks;
   outputTokens;
-  /** Takes note of a chunk. False if it is held. */
+  /** Takes note of a chunk. False if it is held, or shows a loop. */
   passes(chunk) {
     try {
-      this.blocks?.add(chunk);
-      if (chunk.type !== "usage") return true;
+      if (!this.blocks) return true;
+      this.blocks.add(chunk);
+      this.ranAway = this.runaway?.sees(chunk) === true;
+      if (chunk.type !== "usage") return !this.ranAway;
       this.outputTokens = chunk.usage.outputTokens;
-      if (!this.covered || this.outputTokens > 0) return true;
+      if (!this.rules.covered || this.outputTokens > 0) return true;
       this.held.push(chunk);
       return false;
     } catch (error) {
@@ -228,34 +333,41 @@ var Attempt = class {
   }
   /** The chunks that take the place of the held ones and `finish`, if any do. */
   async end(chunk) {
-    const { request, covered, reporter, blocks, outputTokens } = this;
+    const { request, reporter, blocks, ranAway } = this;
     if (!blocks) return void 0;
     try {
-      const finish = finishOf(chunk, request);
-      const ending = {
-        covered,
-        purpose: purposeOf(request),
-        finish,
-        blocks: blocks.describe(request, chunk.replayState === void 0),
-        outputTokens,
-        maxTokens: request.maxTokens,
-        ...reporter.recall(request)
-      };
-      const judgement = core((c) => c.judgeEnding(ending));
-      const chunks = this.apply(judgement.remedy, blocks);
+      const judgement = ranAway ? RUNAWAY : this.judge(chunk, blocks);
+      const chunks = this.apply(judgement.remedy, blocks, chunk);
       await reporter.judged(request, judgement);
       return chunks;
     } catch (error) {
       reporter.failed(error);
-      return void 0;
+      return ranAway ? [retryableFailure(messageOf(error))] : void 0;
     }
   }
-  apply(remedy, blocks) {
+  judge(chunk, blocks) {
+    const { request, rules } = this;
+    const ending = {
+      covered: rules.covered,
+      purpose: purposeOf(request),
+      finish: finishOf(chunk, request),
+      blocks: blocks.describe(request),
+      outputTokens: this.outputTokens,
+      maxTokens: request.maxTokens,
+      doubted: this.reporter.doubted(request),
+      tools: rules.retryLeakedCalls ? (request.tools ?? []).map(({ name: name2 }) => name2) : [],
+      lastThought: blocks.lastThought
+    };
+    return core((c) => c.judgeEnding(ending));
+  }
+  apply(remedy, blocks, finish) {
     switch (remedy.kind) {
       case "pass":
         return void 0;
       case "repair":
         return [...blocks.closings(), repairedFinish(remedy.reason)];
+      case "retry":
+        return [...this.held, retryableFailure(failureIn(finish))];
       case "refuse": {
         const { lang } = this.reporter;
         return [...this.held, retryableFailure(core((c) => c.refusalMessage(remedy.refusal, lang)))];
@@ -267,19 +379,11 @@ var Attempt = class {
 // server-plugin/src/repair/index.ts
 var name = "tiller-repair";
 var apply = featureRow("repair", (row) => {
-  const reporter = new Reporter(row);
-  const matched = /* @__PURE__ */ new Map();
-  row.onConfig(row.ctx, () => matched.clear());
-  const covers = ({ provider, model }) => {
-    const route = `${provider}
-${model}`;
-    const covered = matched.get(route) ?? core((c) => c.repairCovers(row.config, { provider, model }));
-    matched.set(route, covered);
-    return covered;
-  };
+  const coverage = new Coverage(row);
+  const reporter = new Reporter(row, coverage);
   wrapStreams(row.ctx, (request, source) => {
     try {
-      return watch(request, source, covers(request), reporter);
+      return watch(request, source, { ...row.config, covered: coverage.covers(request) }, reporter);
     } catch (error) {
       reporter.failed(error);
       return source;

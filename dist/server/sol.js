@@ -1,60 +1,70 @@
 import {
-  restrict
-} from "./chunk-OH6FYOVD.js";
+  keepClaimed,
+  routeOfStep,
+  takeQueued
+} from "./chunk-LBRSTRFE.js";
 import {
+  archivedSessions,
+  capabilitiesOf,
+  fixesEffort,
+  hasMessageWaiting,
+  presetOf
+} from "./chunk-2GVQNKEC.js";
+import {
+  currentModel,
+  followLogs,
+  loadAgent,
+  restrict,
+  resumeAgent
+} from "./chunk-5AMEEEAW.js";
+import {
+  Queue,
   afterRewrites,
   askPerson,
   confinedCall,
   dropJob,
   dshHome,
   foldersOfSession,
+  isSubagent,
   jobNotes,
   jobStatus,
   narrowCall,
   overlap,
+  parentOf,
+  planModeOf,
   recoverRewrites,
+  registerProjection,
+  rootOf,
   runInCopy,
   runningCommands,
   wasAsked,
   workspaceAt,
   writtenBy
-} from "./chunk-3AZWUHR4.js";
-import {
-  hasMessageWaiting
-} from "./chunk-GUSI3A72.js";
-import {
-  currentModel,
-  followLogs,
-  loadAgent,
-  resumeAgent
-} from "./chunk-DX7O2NSM.js";
-import {
-  isFromPerson,
-  isOurs,
-  isSubagent,
-  notice,
-  parentOf,
-  planModeOf,
-  registerProjection,
-  rootOf,
-  textOf
-} from "./chunk-W52PNVHA.js";
+} from "./chunk-E6LBTUPG.js";
 import {
   Config,
   CoreTrap,
+  Unsaved,
   clearSettings,
   core,
   eventsOf,
   everyRowStarted,
   featureRow,
   hub,
+  isFromPerson,
+  isOurs,
+  isRepeatReminder,
   messageOf,
+  notice,
   refreshPages,
   requireRecords,
+  savedSettings,
+  savesToPatch,
   storedRecords,
   tellPerson,
+  textOf,
   writeRecord
-} from "./chunk-LQZDDTXE.js";
+} from "./chunk-YTV4M44T.js";
 
 // server-plugin/src/sol/calls.ts
 import { readdir, realpath } from "node:fs/promises";
@@ -177,7 +187,7 @@ import { lstat } from "node:fs/promises";
 import { resolve as resolve2 } from "node:path";
 var MAX_ROUNDS = 24;
 var AT_ONCE = 8;
-var lastJobs = /* @__PURE__ */ new WeakMap();
+var queues = /* @__PURE__ */ new WeakMap();
 var Disk = class {
   constructor(sessions, root) {
     this.sessions = sessions;
@@ -191,13 +201,9 @@ var Disk = class {
   workspace;
   /** Runs the session's jobs one at a time, so that snapshots are folded in the order they were taken. */
   inOrder(job) {
-    const done = (lastJobs.get(this.root.session) ?? Promise.resolve()).then(job);
-    lastJobs.set(
-      this.root.session,
-      done.catch(() => {
-      })
-    );
-    return done;
+    const queue = queues.get(this.root.session) ?? new Queue();
+    queues.set(this.root.session, queue);
+    return queue.run(job);
   }
   /** For what needs no verdict. */
   ask(question) {
@@ -565,24 +571,6 @@ function keepSolPreset(row) {
   });
 }
 
-// server-plugin/src/host/routes.ts
-function presetOf(ctx, agent) {
-  return ctx.get("agentPresets")?.composedPreset?.(agent.ctx);
-}
-function fixesEffort(agent) {
-  return agent.model !== void 0;
-}
-async function capabilitiesOf(ctx, { provider, model }) {
-  const info = await ctx.get("llm")?.resolveModelInfo(provider, model).catch(() => void 0);
-  return {
-    inputModalities: info?.inputModalities?.slice(),
-    efforts: info?.reasoning?.efforts.map(({ id }) => id),
-    defaultEffort: info?.reasoning?.defaultEffort,
-    contextWindow: info?.context?.contextWindow,
-    maxOutputTokens: info?.defaultMaxTokens
-  };
-}
-
 // server-plugin/src/sol/activity.ts
 var activities = /* @__PURE__ */ new WeakMap();
 async function whileShown(sessions, agent, { activity, signal }, work) {
@@ -614,16 +602,22 @@ async function addSolPreset(ctx) {
   if (added === "unsupported") return { kind: "presetUnsupported" };
   return added === "present" ? { kind: "presetPresent" } : { kind: "presetAdded", folder: added.place };
 }
-async function clearSaved(ctx) {
-  const cleared = await clearSettings(
-    ctx,
-    core((c) => c.rowId("sol"))
-  );
-  const settings = Object.entries(cleared).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
-  return { kind: "settingsCleared", settings };
-}
+var solRow = () => core((c) => c.rowId("sol"));
+var listed = (saved) => Object.entries(saved).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+var ERRANDS = {
+  addPreset: addSolPreset,
+  listSettings: async (ctx) => ({
+    kind: "settingsListed",
+    settings: listed(savedSettings(ctx, solRow())),
+    patched: savesToPatch(ctx)
+  }),
+  clearSettings: async (ctx) => ({
+    kind: "settingsCleared",
+    settings: listed(await clearSettings(ctx, solRow()))
+  })
+};
 async function runErrand(ctx, errand, lang) {
-  const outcome = await (errand === "addPreset" ? addSolPreset(ctx) : clearSaved(ctx)).catch(
+  const outcome = await ERRANDS[errand](ctx).catch(
     (error) => ({ kind: "failed", cause: messageOf(error) })
   );
   return core((c) => c.solErrandText(outcome, lang));
@@ -712,6 +706,39 @@ function serveRestores(sessions) {
   );
 }
 
+// server-plugin/src/sol/resume.ts
+var promised = /* @__PURE__ */ new Set();
+function promiseToResume({ id }, isPromised) {
+  if (isPromised) promised.add(id);
+  else promised.delete(id);
+}
+function wake(agent, { text, summary }) {
+  promised.delete(agent.id);
+  agent.followup(notice(agent.session, text, summary));
+}
+function resumeWhenRaised(sessions) {
+  const { row, scope } = sessions;
+  const resume = () => {
+    const archived = archivedSessions(scope);
+    for (const id of promised) {
+      const agent = scope.agents.get(id);
+      if (!agent || archived.has(id)) {
+        promised.delete(id);
+        continue;
+      }
+      try {
+        const { lang } = row;
+        const resumption = sessions.open(agent).ask((state) => state.resumption(lang));
+        if (resumption) wake(agent, resumption);
+      } catch (error) {
+        scope.logger.warn(error);
+      }
+    }
+  };
+  row.onConfig(scope, resume);
+  resume();
+}
+
 // server-plugin/src/sol/trials.ts
 async function makeTrial(sessions, agent, trial, signal) {
   const { scope, row } = sessions;
@@ -752,6 +779,9 @@ async function currentRoute(sessions, agent) {
   const selected = agent.status === "running" ? void 0 : await currentModel(sessions.scope, agent);
   return selected ? sessions.routeOf(agent, selected.provider, selected.model) : sessions.routeInForce(agent);
 }
+function keepPromise(disk, agent) {
+  if (disk.ask((state) => state.awaitsLimit())) promiseToResume(agent, true);
+}
 async function answer(sessions, agent, input) {
   const { lang } = sessions.row;
   const route = await currentRoute(sessions, agent);
@@ -765,6 +795,8 @@ async function answer(sessions, agent, input) {
     try {
       if (governed && disk.ask((state) => state.hasTask())) await disk.look();
       const first = await run(input);
+      if (governed && first.wake) wake(agent, first.wake);
+      if (governed) keepPromise(disk, agent);
       const answer2 = first.restore ? await restore(sessions, agent, first.restore) : first;
       await disk.record(answer2.record);
       if (!answer2.showsVerdict) return answer2;
@@ -779,14 +811,17 @@ ${(await run("verify")).text}` };
 }
 async function command(sessions, { agent, rawInput, signal }) {
   const root = rootOf(sessions.scope, agent);
+  sessions.unsaved.delete(root);
   const { text, refused, errand, trials, stops } = await answer(sessions, root, rawInput);
   if (stops) stopActivities(root);
   const findings = [];
   for (const trial of trials) findings.push(await makeTrial(sessions, root, trial, signal));
   const done = errand && await runErrand(sessions.scope, errand, sessions.row.lang);
+  const unsaved = sessions.unsaved.get(root);
+  const warning = unsaved && core((c) => c.unsavedText(unsaved, sessions.row.lang));
   return {
     kind: refused || done?.succeeded === false ? "error" : "success",
-    text: [text, ...findings, done?.text].filter(Boolean).join("\n")
+    text: [text, ...findings, done?.text, warning].filter(Boolean).join("\n")
   };
 }
 async function view(sessions, { session, lang }) {
@@ -798,6 +833,7 @@ async function view(sessions, { session, lang }) {
   const model = await capabilitiesOf(sessions.scope, route);
   const disk = new Disk(sessions, agent);
   await afterRestores(sessions, agent);
+  keepPromise(disk, agent);
   const draw = () => disk.consult((state) => state.view(route, model, lang));
   if (agent.status === "running" || !disk.ask((state) => state.hasTask())) return draw();
   return disk.inOrder(() => disk.look().then(draw));
@@ -823,7 +859,9 @@ function servePerson(sessions) {
       en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
       zh: "查看 Sol 的状态或判定，开启或关闭它，或选择它的模式"
     },
-    input: { hint: "[status | verify | accept | prove | restore | on | off | mode <name> | budget | help]" },
+    input: {
+      hint: "[status | verify | accept | prove | restore | continue | on | off | mode <name> | budget | help]"
+    },
     handler: (invocation) => command(sessions, invocation)
   });
   row.rpc(scope, "sol/view", (request) => view(sessions, request));
@@ -889,14 +927,88 @@ function loggedPrompt({ type, data }) {
   return type === "system/message" ? textOf(data.message.content) : void 0;
 }
 
+// server-plugin/src/host/spending.ts
+var MESSAGES = /* @__PURE__ */ new Set(["user/message", "assistant/message", "tool/result"]);
+var BEFORE_ATTEMPT = /* @__PURE__ */ new Set(["step/start", "llm/retry"]);
+function count(value) {
+  return value !== void 0 && Number.isFinite(value) && value > 0 ? Math.round(value) : 0;
+}
+function bytesIn(pieces = []) {
+  let bytes = 0;
+  for (const piece of pieces) {
+    const words = piece.text ?? piece.arguments ?? piece.argumentsDelta ?? (piece.texts ?? piece.args)?.join("");
+    bytes += typeof words === "string" ? Buffer.byteLength(words) : bytesIn(piece.content);
+  }
+  return bytes;
+}
+function lastChunks(session, before) {
+  const events = eventsOf(session);
+  const end2 = events.findLastIndex(({ seq }) => seq < before) + 1;
+  const start = events.findLastIndex(({ type }, at) => at < end2 && BEFORE_ATTEMPT.has(type));
+  return events.slice(start + 1, end2).flatMap(({ type, data }) => type === "assistant/chunk" ? data : []);
+}
+var Spending = class {
+  /** The size of each message that requests still carry, by its event. */
+  history = /* @__PURE__ */ new Map();
+  historyBytes = 0;
+  promptBytes = 0;
+  toolBytes = 0;
+  /** The log has said what came of the attempt under way. */
+  settled = false;
+  /** Call it last for each event, so that a reply is not part of its own request. */
+  see(event) {
+    const { type, seq, data, surfaceOp, sourceEventSeqs = [] } = event;
+    const prompt = loggedPrompt(event);
+    if (prompt !== void 0) this.promptBytes = Buffer.byteLength(prompt);
+    if (type === "request/header") this.toolBytes = JSON.stringify(Object(data).header.tools ?? []).length;
+    if (type === "assistant/message" || type === "assistant/attempt") this.settled = true;
+    if (type === "llm/retry" || type === "step/end") this.settled = false;
+    if (!MESSAGES.has(type)) return;
+    for (const replaced of surfaceOp === "append" ? [] : sourceEventSeqs) {
+      this.historyBytes -= this.history.get(replaced) ?? 0;
+      this.history.delete(replaced);
+    }
+    const { content = [] } = Object(data).message ?? data;
+    const bytes = bytesIn(content.filter((block) => block.type !== "reasoning"));
+    this.history.set(seq, bytes);
+    this.historyBytes += bytes;
+  }
+  ofReply({ message, usage }) {
+    return this.cost(usage, message.content, message.source?.replayState !== void 0);
+  }
+  ofSummary({ summary, usage }) {
+    return this.cost(usage, summary, true);
+  }
+  /** The attempt that this event shows to have been thrown away. 0.2 logs it whole; 0.1 only its chunks. */
+  ofDiscarded({ type, seq, data }, session) {
+    const leftChunks = !this.settled && (type === "llm/retry" || type === "step/end");
+    if (!leftChunks && type !== "assistant/attempt") return void 0;
+    const records = leftChunks ? lastChunks(session, seq) : Object(data).stream;
+    const pieces = records.map((record) => record.chunk ?? record);
+    return this.cost(pieces.findLast((piece) => piece.type === "usage")?.usage, pieces, false);
+  }
+  cost(usage, written, finished2) {
+    const reported = {
+      // What is written to the cache was read in full.
+      input: count(usage?.inputTokens) + count(usage?.cacheWriteTokens),
+      cached: count(usage?.cacheReadTokens),
+      output: count(usage?.outputTokens)
+    };
+    const sent = this.promptBytes + this.toolBytes + this.historyBytes;
+    return core((c) => c.solUsage(reported, { sent, written: bytesIn(written), finished: finished2 }));
+  }
+};
+
 // server-plugin/src/host/sol-events.ts
 var RECORD_COMMAND = "sol-record";
 var GOAL_CONTROLS = /* @__PURE__ */ new Set(["", "clear", "pause", "resume", "edit"]);
 var SolLog = class {
-  constructor(heading) {
+  constructor(heading, session) {
     this.heading = heading;
+    this.session = session;
   }
   heading;
+  session;
   calls = /* @__PURE__ */ new Map();
   commands = /* @__PURE__ */ new Map();
   /** The call that each open approval is about. */
@@ -907,7 +1019,14 @@ var SolLog = class {
   declared = [];
   /** The prompt in force holds `heading`. */
   guided = false;
+  spending = new Spending();
   read(event) {
+    const usage = this.spending.ofDiscarded(event, this.session);
+    const narrowed = this.narrow(event);
+    this.spending.see(event);
+    return [usage && { kind: "discarded", usage }, narrowed].filter((it) => it !== void 0);
+  }
+  narrow(event) {
     const prompt = loggedPrompt(event);
     if (prompt?.includes(this.heading)) this.guided = true;
     else if (prompt !== void 0 && event.type === "request/header") this.guided = false;
@@ -925,17 +1044,6 @@ function isToolOutcome({ type }) {
 }
 function failureOf({ code, message }) {
   return { code: String(code), message: String(message) };
-}
-function count(value) {
-  return value !== void 0 && Number.isFinite(value) && value > 0 ? Math.round(value) : 0;
-}
-function usageOf(usage = {}) {
-  return {
-    // What is written to the cache was read in full.
-    input: count(usage.inputTokens) + count(usage.cacheWriteTokens),
-    cached: count(usage.cacheReadTokens),
-    output: count(usage.outputTokens)
-  };
 }
 function toolNames({ tools = [] }, { declared }) {
   const names = tools.map(({ name: name2 }) => name2);
@@ -988,6 +1096,7 @@ var READERS = new Map(
     "step/end": () => ({ kind: "stepEnded" }),
     "user/message": (message) => {
       if (isFromPerson(message)) return { kind: "message", text: textOf(message.content) };
+      if (isRepeatReminder(message)) return { kind: "reminded" };
       return isOurs(message) ? { kind: "notice", text: textOf(message.content).slice(0, 80) } : void 0;
     },
     "system/message": () => void 0,
@@ -1002,11 +1111,12 @@ var READERS = new Map(
       kind: "window",
       tokens: count(contextWindow) || void 0
     }),
-    "assistant/message": ({ message, usage }) => ({
+    "assistant/message": (reply, { spending }) => ({
       kind: "reply",
-      usage: usageOf(usage),
-      callsTools: message.content.some(({ type }) => type === "tool-call")
+      usage: spending.ofReply(reply),
+      callsTools: reply.message.content.some(({ type }) => type === "tool-call")
     }),
+    "assistant/attempt": () => void 0,
     "llm/retry": ({ failure }) => ({ kind: "retried", failure: failureOf(failure) }),
     "tool/call": (call, { calls }) => void calls.set(call.callId, call),
     "tool/result": toolResult,
@@ -1014,7 +1124,10 @@ var READERS = new Map(
     "tool/ptc-dispatch": nestedCall,
     "approval/asked": ({ id, callId }, { approvals }) => void (callId && approvals.set(id, callId)),
     "approval/decided": approvalDecided,
-    "compaction/summary": ({ usage }) => ({ kind: "compacted", usage: usageOf(usage) }),
+    "compaction/summary": (summary, { spending }) => ({
+      kind: "compacted",
+      usage: spending.ofSummary(summary)
+    }),
     "plan/mode": ({ active }) => ({ kind: "plan", active: active === true }),
     "command/run": (run, { commands }) => run.name === RECORD_COMMAND || run.name === "goal" ? void commands.set(run.commandId, run) : void 0,
     "command/done": commandDone,
@@ -1063,10 +1176,13 @@ var Ledger = class {
   }
   seeChild(child, event) {
     this.held = void 0;
-    const log = this.childLogs.get(child) ?? new SolLog(core((c) => c.solSectionHeading()));
+    const log = this.childLogs.get(child) ?? new SolLog(
+      core((c) => c.solSectionHeading()),
+      child
+    );
     this.childLogs.set(child, log);
-    const narrowed = log.read(event);
-    if (narrowed) this.ask((state) => state.applyChild(child.id, event.time, narrowed));
+    for (const narrowed of log.read(event))
+      this.ask((state) => state.applyChild(child.id, event.time, narrowed));
   }
   close() {
     const { fold } = this;
@@ -1081,7 +1197,7 @@ var Ledger = class {
     while (this.fold === void 0 || this.fold.owner !== core((owner) => owner)) {
       this.fold = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? "", this.preset);
-        return { owner, state, log: new SolLog(owner.solSectionHeading()), seq: -1, deaf: false };
+        return { owner, state, log: new SolLog(owner.solSectionHeading(), session), seq: -1, deaf: false };
       });
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event);
     }
@@ -1094,8 +1210,10 @@ var Ledger = class {
     if (event.type === "user/message" && isFromPerson(event.data)) {
       fold.deaf = this.unreadable.has(event.seq);
     }
-    const apply2 = (narrowed) => narrowed && core(() => fold.state.apply(event.time, narrowed));
-    const standIn = isToolOutcome(event) ? { kind: "unreadable" } : void 0;
+    const apply2 = (narrowed) => {
+      for (const each of narrowed) core(() => fold.state.apply(event.time, each));
+    };
+    const standIn = isToolOutcome(event) ? [{ kind: "unreadable" }] : [];
     try {
       apply2(this.unreadable.has(event.seq) ? standIn : fold.log.read(event));
     } catch (error) {
@@ -1127,6 +1245,8 @@ var SolSessions = class {
   children = /* @__PURE__ */ new WeakMap();
   /** What the person last said with `/sol on` or `/sol off`. */
   switches = /* @__PURE__ */ new WeakMap();
+  /** Why a record could not be saved, until a command has said so. */
+  unsaved = /* @__PURE__ */ new WeakMap();
   recording = /* @__PURE__ */ new WeakSet();
   /** Notes the route that the agent's next request takes. */
   follow(agent, provider = "", model = "") {
@@ -1175,10 +1295,13 @@ var SolSessions = class {
     this.ledgers.delete(agent.session);
     ledger?.close();
   }
-  /** Resolves once the record is on disk, and in the ledger. */
+  /** Resolves once the record is in the ledger, and on disk unless `unsaved` says otherwise. */
   async record(agent, json) {
     const line = core((c) => c.solRecordLine(json, this.row.lang));
-    await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line });
+    await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line }).catch((error) => {
+      if (!(error instanceof Unsaved)) throw error;
+      this.unsaved.set(agent, error.message);
+    });
     const switched = core((c) => c.solSwitchIn(json));
     if (switched === void 0) return;
     this.switches.set(agent.session, switched);
@@ -1263,29 +1386,6 @@ function signalViews(scope, governs) {
   });
 }
 
-// server-plugin/src/host/agent-events.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
-function routeOfStep(assembly, context) {
-  return context.modelSelection ?? assembly.variables;
-}
-function keepClaimed({ session }, claimed) {
-  const logged = eventsOf(session).flatMap(
-    ({ type, data }) => type === "user/message" ? data.id : []
-  );
-  for (const message of claimed) {
-    if (logged.includes(message.id) || message.source.kind === "runtime-context") continue;
-    reservePrompt(session);
-    session.append("user/message", message, { surfaceOp: "append" });
-  }
-}
-function reservePrompt(session) {
-  const events = eventsOf(session);
-  if (events.some(({ type }) => type === "system/message" || type === "user/message")) return;
-  const { turn, step } = Object(events.findLast(({ type }) => type === "step/start")?.data);
-  const message = { id: randomUUID2(), role: "system", content: [], source: { kind: "system-prompt" } };
-  session.append("system/message", { turn, step, message }, { surfaceOp: "append" });
-}
-
 // server-plugin/src/sol/stopping.ts
 import { resolve as resolve3 } from "node:path";
 async function checkStop(sessions, agent, signal) {
@@ -1326,8 +1426,8 @@ async function runOwn(sessions, agent, run, signal) {
 
 // server-plugin/src/sol/steps.ts
 var PROMPT_PART = "tiller:sol";
+var LOOP_NOTICE = "[Sol: loop]";
 var OUTERMOST = { prepend: true };
-var awaitingBudget = /* @__PURE__ */ new Set();
 function messageFor(agent, { text, summary }) {
   return notice(agent.session, text, summary);
 }
@@ -1400,8 +1500,14 @@ function guideSteps(sessions) {
   );
   scope.on("agent/pre-step", async ({ agent, step }, next) => {
     const decision = await next();
-    const notices = steps.get(agent)?.notices ?? [];
-    if (decision.kind !== "enter" || notices.length === 0 || step === 1 && decision.messages.length === 0) {
+    if (decision.kind !== "enter") return decision;
+    const { notices: planned = [], aside } = steps.get(agent) ?? {};
+    const isReminded = decision.messages.some(isRepeatReminder);
+    const repeated = planned.find(({ text }) => isReminded && text.startsWith(LOOP_NOTICE));
+    const notices = planned.filter((it) => it !== repeated);
+    const line = aside ?? repeated?.summary;
+    if (line) await tellPerson(scope, agent, line).catch((error) => scope.logger.warn(error));
+    if (notices.length === 0 || step === 1 && decision.messages.length === 0) {
       return decision;
     }
     return { ...decision, messages: [...decision.messages, ...notices.map((it) => messageFor(agent, it))] };
@@ -1419,12 +1525,11 @@ function guideSteps(sessions) {
     "agent/request",
     async ({ agent }, next) => {
       const step = steps.get(agent);
-      if (step?.resumable) awaitingBudget.add(agent.id);
-      else awaitingBudget.delete(agent.id);
+      promiseToResume(agent, step?.resumable === true);
       if (step?.stop) {
         const parent = parentOf(scope, agent);
         if (parent && step.forParent) parent.inject(messageFor(parent, step.forParent));
-        keepClaimed(agent, entering.get(agent) ?? []);
+        keepClaimed(agent, [...entering.get(agent) ?? [], ...step.resumable ? takeQueued(agent) : []]);
         throw new Error(step.stop);
       }
       const request = await next();
@@ -1457,17 +1562,7 @@ function guideSteps(sessions) {
     const notice2 = await checkStop(sessions, agent, signal).catch((error) => scope.logger.warn(error));
     if (notice2 && !signal.aborted) agent.steer(messageFor(agent, notice2));
   });
-  const resume = () => {
-    for (const id of awaitingBudget) {
-      const agent = scope.agents.get(id);
-      const { lang } = row;
-      const wake = agent && contained(() => sessions.open(agent).ask((state) => state.resumption(lang)));
-      if (!agent || wake) awaitingBudget.delete(id);
-      if (wake) agent.followup(messageFor(agent, wake));
-    }
-  };
-  row.onConfig(scope, resume);
-  resume();
+  resumeWhenRaised(sessions);
 }
 
 // server-plugin/src/sol/index.ts

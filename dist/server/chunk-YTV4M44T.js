@@ -64,6 +64,7 @@ function createGlue(FinalizationRegistry2) {
     var core_exports = {};
     __export(core_exports, {
       SolState: () => SolState,
+      brainstormConduct: () => brainstormConduct,
       brainstormDecide: () => brainstormDecide,
       brainstormDetails: () => brainstormDetails,
       brainstormExport: () => brainstormExport,
@@ -73,6 +74,8 @@ function createGlue(FinalizationRegistry2) {
       brainstormMarkdown: () => brainstormMarkdown,
       brainstormMembership: () => brainstormMembership,
       brainstormNotice: () => brainstormNotice,
+      brainstormRead: () => brainstormRead,
+      brainstormReadTool: () => brainstormReadTool,
       brainstormReportTool: () => brainstormReportTool,
       brainstormSelect: () => brainstormSelect,
       brainstormSessions: () => brainstormSessions,
@@ -113,16 +116,22 @@ function createGlue(FinalizationRegistry2) {
       gateSettle: () => gateSettle,
       gateWithProjectGrant: () => gateWithProjectGrant,
       initSync: () => initSync,
+      judgeConfigEdit: () => judgeConfigEdit,
       judgeEnding: () => judgeEnding,
       langOfLocale: () => langOfLocale,
+      mayRetryUnbounded: () => mayRetryUnbounded,
       onPanic: () => onPanic,
       planEnforcement: () => planEnforcement,
       planJobsStillRunning: () => planJobsStillRunning,
       planJobsStopped: () => planJobsStopped,
-      planModelOnEntry: () => planModelOnEntry,
-      planTakesDefault: () => planTakesDefault,
+      planLastStay: () => planLastStay,
+      planModeToSet: () => planModeToSet,
+      planModelChange: () => planModelChange,
+      planStayRecord: () => planStayRecord,
+      planToolsLetPast: () => planToolsLetPast,
       readArguments: () => readArguments,
       readTillerCommand: () => readTillerCommand,
+      readWords: () => readWords,
       refusalMessage: () => refusalMessage,
       repairAdvice: () => repairAdvice,
       repairCovers: () => repairCovers,
@@ -144,9 +153,11 @@ function createGlue(FinalizationRegistry2) {
       solSection: () => solSection,
       solSectionHeading: () => solSectionHeading,
       solSwitchIn: () => solSwitchIn,
+      solUsage: () => solUsage,
       solWaitedRecord: () => solWaitedRecord,
       statusText: () => statusText,
       trapText: () => trapText,
+      unsavedText: () => unsavedText,
       workspaceBlobPair: () => workspaceBlobPair,
       workspaceChanges: () => workspaceChanges,
       workspaceCountableTrees: () => workspaceCountableTrees,
@@ -216,6 +227,13 @@ function createGlue(FinalizationRegistry2) {
         if (ret[1]) {
           throw takeFromExternrefTable0(ret[0]);
         }
+      }
+      /**
+       * @returns {boolean}
+       */
+      awaitsLimit() {
+        const ret = wasm.solstate_awaitsLimit(this.__wbg_ptr);
+        return ret !== 0;
       }
       /**
        * @param {CallFacts} facts
@@ -623,6 +641,13 @@ function createGlue(FinalizationRegistry2) {
       }
     };
     if (Symbol.dispose) SolState.prototype[Symbol.dispose] = SolState.prototype.free;
+    function brainstormConduct(scene, facts) {
+      const ret = wasm.brainstormConduct(scene, facts);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
     function brainstormDecide(scene, event) {
       const ret = wasm.brainstormDecide(scene, event);
       if (ret[2]) {
@@ -630,10 +655,8 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormDetails(scene, nodes, latest) {
-      var ptr0 = isLikeNone(latest) ? 0 : passStringToWasm0(latest, wasm.__wbindgen_export, wasm.__wbindgen_export2);
-      var len0 = WASM_VECTOR_LEN;
-      const ret = wasm.brainstormDetails(scene, nodes, ptr0, len0);
+    function brainstormDetails(scene, nodes) {
+      const ret = wasm.brainstormDetails(scene, nodes);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -705,8 +728,24 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormNotice(scene, receipts) {
-      const ret = wasm.brainstormNotice(scene, receipts);
+    function brainstormNotice(scene, receipts, reader) {
+      const ret = wasm.brainstormNotice(scene, receipts, reader);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function brainstormRead(scene, _arguments, reader) {
+      const ptr0 = passStringToWasm0(_arguments, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.brainstormRead(scene, ptr0, len0, reader);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function brainstormReadTool() {
+      const ret = wasm.brainstormReadTool();
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -726,8 +765,8 @@ function createGlue(FinalizationRegistry2) {
       const ret = wasm.brainstormSelect(ptr0, len0, val2);
       return ret >>> 0;
     }
-    function brainstormSessions(scene) {
-      const ret = wasm.brainstormSessions(scene);
+    function brainstormSessions(scene, every_tree) {
+      const ret = wasm.brainstormSessions(scene, every_tree);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -1212,6 +1251,13 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred4_0, deferred4_1, 1);
       }
     }
+    function judgeConfigEdit(edit, on_windows) {
+      const ret = wasm.judgeConfigEdit(edit, on_windows);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
     function judgeEnding(ending) {
       const ret = wasm.judgeEnding(ending);
       if (ret[2]) {
@@ -1228,26 +1274,34 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
+    function mayRetryUnbounded(refused) {
+      const ret = wasm.mayRetryUnbounded(refused);
+      return ret !== 0;
+    }
     function onPanic(listener) {
       wasm.onPanic(listener);
     }
-    function planEnforcement(enforce, gate_attached, lang) {
-      let deferred2_0;
-      let deferred2_1;
+    function planEnforcement(enforce, gate_attached, let_past, lang) {
+      let deferred5_0;
+      let deferred5_1;
       try {
-        const ret = wasm.planEnforcement(enforce, gate_attached, lang);
-        var ptr1 = ret[0];
-        var len1 = ret[1];
+        const val2 = +enforce;
+        const val3 = +gate_attached;
+        const ptr0 = passArrayJsValueToWasm0(let_past, wasm.__wbindgen_export);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.planEnforcement(val2, val3, ptr0, len0, lang);
+        var ptr4 = ret[0];
+        var len4 = ret[1];
         if (ret[3]) {
-          ptr1 = 0;
-          len1 = 0;
+          ptr4 = 0;
+          len4 = 0;
           throw takeFromExternrefTable0(ret[2]);
         }
-        deferred2_0 = ptr1;
-        deferred2_1 = len1;
-        return getStringFromWasm0(ptr1, len1);
+        deferred5_0 = ptr4;
+        deferred5_1 = len4;
+        return getStringFromWasm0(ptr4, len4);
       } finally {
-        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+        wasm.__wbindgen_export3(deferred5_0, deferred5_1, 1);
       }
     }
     function planJobsStillRunning(running, lang) {
@@ -1292,19 +1346,56 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
       }
     }
-    function planModelOnEntry(entry) {
-      const ret = wasm.planModelOnEntry(entry);
+    function planLastStay(records) {
+      const ptr0 = passArrayJsValueToWasm0(records, wasm.__wbindgen_export);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.planLastStay(ptr0, len0);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function planTakesDefault(history, own_switches) {
-      const ret = wasm.planTakesDefault(history, own_switches);
+    function planModeToSet(moment, facts) {
+      const ret = wasm.planModeToSet(moment, facts);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
-      return ret[0] !== 0;
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function planModelChange(facts) {
+      const ret = wasm.planModelChange(facts);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function planStayRecord(stay) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.planStayRecord(stay);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function planToolsLetPast(config) {
+      const ret = wasm.planToolsLetPast(config);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v1;
     }
     function readArguments(state, fragment) {
       const val2 = +state;
@@ -1321,6 +1412,30 @@ function createGlue(FinalizationRegistry2) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
+    }
+    function readWords(recent, words) {
+      let ptr0, len0, ptr1, len1;
+      try {
+        ptr0 = passArray8ToWasm0(recent, wasm.__wbindgen_export);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(words, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        len1 = WASM_VECTOR_LEN;
+      } catch (e) {
+        if (ptr1) {
+          wasm.__wbindgen_export3(ptr1, len1 * 1, 1);
+        }
+        if (ptr0) {
+          wasm.__wbindgen_export3(ptr0, len0 * 1, 1);
+        }
+        throw e;
+      }
+      const ret = wasm.readWords(ptr0, len0, ptr1, len1);
+      let v3;
+      if (ret[0] !== 0) {
+        v3 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+        wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+      }
+      return v3;
     }
     function refusalMessage(refusal, lang) {
       let deferred2_0;
@@ -1341,25 +1456,27 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
     }
-    function repairAdvice(config, route) {
-      const ret = wasm.repairAdvice(config, route);
+    function repairAdvice(config, route, model) {
+      const ret = wasm.repairAdvice(config, route, model);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function repairCovers(config, route) {
-      const ret = wasm.repairCovers(config, route);
+    function repairCovers(config, provider, model) {
+      const ptr0 = passStringToWasm0(provider, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.repairCovers(config, ptr0, len0, model);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return ret[0] !== 0;
     }
-    function repairNoticeText(notice, lang) {
+    function repairNoticeText(notice2, lang) {
       let deferred2_0;
       let deferred2_1;
       try {
-        const ret = wasm.repairNoticeText(notice, lang);
+        const ret = wasm.repairNoticeText(notice2, lang);
         var ptr1 = ret[0];
         var len1 = ret[1];
         if (ret[3]) {
@@ -1393,8 +1510,8 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
     }
-    function resolveConfig(layers) {
-      const ret = wasm.resolveConfig(layers);
+    function resolveConfig(layers, on_windows) {
+      const ret = wasm.resolveConfig(layers, on_windows);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -1587,6 +1704,13 @@ function createGlue(FinalizationRegistry2) {
       const ret = wasm.solSwitchIn(ptr0, len0);
       return ret === 16777215 ? void 0 : ret !== 0;
     }
+    function solUsage(reported, exchange) {
+      const ret = wasm.solUsage(reported, exchange);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
     function solWaitedRecord() {
       let deferred1_0;
       let deferred1_1;
@@ -1638,6 +1762,27 @@ function createGlue(FinalizationRegistry2) {
         return getStringFromWasm0(ptr3, len3);
       } finally {
         wasm.__wbindgen_export3(deferred4_0, deferred4_1, 1);
+      }
+    }
+    function unsavedText(why, lang) {
+      let deferred3_0;
+      let deferred3_1;
+      try {
+        const ptr0 = passStringToWasm0(why, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.unsavedText(ptr0, len0, lang);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+          ptr2 = 0;
+          len2 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+      } finally {
+        wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
       }
     }
     function workspaceBlobPair(raw, sizes, text_bytes) {
@@ -2597,8 +2742,11 @@ function chosenLocale(ctx) {
   const locale = settings.get ? settings.get(LOCALE) : describedLocale?.value;
   return locale?.preference;
 }
+function savedSettings(ctx, namespace) {
+  return described(ctx, namespace)?.user ?? {};
+}
 async function clearSettings(ctx, namespace) {
-  const saved = described(ctx, namespace)?.user ?? {};
+  const saved = savedSettings(ctx, namespace);
   if (Object.keys(saved).length > 0) await ctx.get("settings")?.replace(namespace, {});
   return saved;
 }
@@ -2686,12 +2834,12 @@ async function dispatch({ endpoint: name, payload, signal, reaches }) {
     return { failure: messageOf(error) };
   }
 }
-function checkSetting({ feature, key, text, lang }) {
+function checkSetting(scope, { feature, key, text, lang }) {
   const row = hub.rows.get(feature);
   if (!row) throw new Error(`Tiller's ${feature} row is disabled.`);
-  const { value, problem } = row.settings.preview(key, text);
-  if (problem) throw new Error(problem.why[lang]);
-  return value;
+  const verdict = row.settings.preview(key, text ?? void 0, savesToPatch(scope));
+  if (verdict.kind === "refused") throw new Error(verdict.why[lang]);
+  return verdict.value;
 }
 function servePages(row, scope) {
   serveRpc(scope, dispatch);
@@ -2702,7 +2850,7 @@ function servePages(row, scope) {
     describeCommandsIn(lang);
     return status;
   });
-  row.rpc(scope, "settings/check", checkSetting, "loopback");
+  row.rpc(scope, "settings/check", (edit) => checkSetting(scope, edit), "loopback");
   scope.effect(() => {
     let timer;
     const tell = () => {
@@ -2756,6 +2904,7 @@ function offerToServePages(row, id) {
 }
 
 // server-plugin/src/runtime/config.ts
+var ON_WINDOWS = process.platform === "win32";
 var lastGood = /* @__PURE__ */ new Map();
 var RowConfig = class {
   constructor(feature, patch) {
@@ -2789,17 +2938,18 @@ var RowConfig = class {
   problems(section) {
     return this.resolve(section).problems.filter(({ source }) => source === "settings");
   }
-  /** What one typed value would be saved as, or why it cannot be. */
-  preview(key, text) {
-    const section = { ...this.saved, [key]: text };
-    return {
-      value: this.resolve(section).values[key],
-      problem: this.problems(section).find((p) => p.key === key)
-    };
+  /** What one typed value would be saved as, or why it cannot be. No text is a reset. */
+  preview(key, text, savesToPatch2) {
+    return core(
+      (c) => c.judgeConfigEdit({ layers: this.layers(this.saved), key, text, savesToPatch: savesToPatch2 }, ON_WINDOWS)
+    );
   }
   resolve(settings) {
+    return core((c) => c.resolveConfig(this.layers(settings), ON_WINDOWS));
+  }
+  layers(settings) {
     const { feature, patch } = this;
-    return core((c) => c.resolveConfig({ feature, patch, settings, previous: lastGood.get(feature) ?? {} }));
+    return { feature, patch, settings, previous: lastGood.get(feature) ?? {} };
   }
 };
 
@@ -3006,15 +3156,25 @@ function requireRecords({ commands, sessions }) {
   requireMethods("commands", commands, ["register", "execute"]);
   requireMethods("sessions", sessions, ["flush"]);
 }
+var Unsaved = class extends Error {
+};
+function runCommand(commands, agent, line) {
+  const { signal } = new AbortController();
+  const rest = commands.execute.length === 3 ? [signal] : [[], signal];
+  return commands.execute(agent, line, ...rest);
+}
 async function writeRecord(scope, agent, { name, args, line }) {
   const result = line ? { kind: "success", text: line } : { kind: "success" };
   const unregister = scope.commands.register({ name, description: "Tiller record", handler: () => result });
-  const { signal } = new AbortController();
-  const rest = scope.commands.execute.length === 3 ? [signal] : [[], signal];
-  const written = scope.commands.execute(agent, `/${name} ${args}`, ...rest);
+  const written = runCommand(scope.commands, agent, `/${name} ${args}`);
   unregister();
   if ((await written)?.result.kind !== "success") throw new Error(`DSH did not accept the ${name} record`);
-  await scope.sessions.flush(agent.session);
+  await flush(scope, agent.session);
+}
+async function flush({ sessions }, session) {
+  await sessions.flush(session).catch((cause) => {
+    throw new Unsaved(cause instanceof Error ? cause.message : String(cause), { cause });
+  });
 }
 async function tellPerson(ctx, agent, line) {
   const [commands, sessions] = [ctx.get("commands"), ctx.get("sessions")];
@@ -3037,13 +3197,38 @@ function storedRecords(session, name) {
   return records;
 }
 
+// server-plugin/src/host/messages.ts
+import { randomUUID } from "node:crypto";
+var PLUGIN = "dsh-tiller";
+var FIRST_FORMAT_WITH_OWNED_KINDS = 4;
+var MAX_SUMMARY_CHARS = 120;
+function notice(session, text, summary) {
+  const owner = session.header.version >= FIRST_FORMAT_WITH_OWNED_KINDS ? { kind: `plugin:${PLUGIN}` } : { kind: "plugin", plugin: PLUGIN };
+  const source = { ...owner, form: "notice", summary: summary.slice(0, MAX_SUMMARY_CHARS).toWellFormed() };
+  return { id: randomUUID(), role: "user", content: [{ type: "text", text }], source };
+}
+function isOurs({ source }) {
+  return source.kind === `plugin:${PLUGIN}` || source.kind === "plugin" && source.plugin === PLUGIN;
+}
+function isRepeatReminder({ source }) {
+  return (source.plugin ?? source.kind) === "repeat-tool-reminder";
+}
+function isFromPerson({ source }) {
+  return source.kind === "user";
+}
+function textOf(content) {
+  return content.flatMap((block) => block.type === "text" ? [block.text ?? ""] : []).join("\n");
+}
+
 export {
   onlyCarriesPageCode,
   Config,
   everyRowStarted,
   requireMethods,
   eventsOf,
+  savesToPatch,
   refreshPages,
+  savedSettings,
   clearSettings,
   hub,
   messageOf,
@@ -3054,7 +3239,15 @@ export {
   readerLang,
   featureRow,
   requireRecords,
+  Unsaved,
+  runCommand,
   writeRecord,
+  flush,
   tellPerson,
-  storedRecords
+  storedRecords,
+  notice,
+  isOurs,
+  isRepeatReminder,
+  isFromPerson,
+  textOf
 };

@@ -1,9 +1,18 @@
 import {
-  projected
-} from "./chunk-W52PNVHA.js";
+  admit,
+  confinedCall,
+  lastWord,
+  parentOf,
+  projected,
+  runAdmitted,
+  sources,
+  withNote
+} from "./chunk-E6LBTUPG.js";
 import {
-  eventsOf
-} from "./chunk-LQZDDTXE.js";
+  eventsOf,
+  readerLang,
+  requireMethods
+} from "./chunk-YTV4M44T.js";
 
 // server-plugin/src/host/gateway.ts
 import { randomUUID } from "node:crypto";
@@ -90,6 +99,15 @@ function loggedModel({ type, data }) {
 function remembersModel(session) {
   return session.requestHeader() !== void 0 || eventsOf(session).some(({ type }) => type === "model/selection");
 }
+function keptModelSince(ctx, session, record) {
+  const settles = ({ type, data }) => type === "command/run" ? data.name === record : type === "step/start" || type === "request/header" || type === "model/selection";
+  return hasGateway(ctx) && eventsOf(session).findLast(settles)?.type !== "command/run";
+}
+function inheritModel(child, parent) {
+  const latest = parent.session.requestHeader()?.config;
+  const isInherited = child.options?.provider === parent.options?.provider && child.options?.model === parent.options?.model;
+  if (child.session.header.version === 0 && latest && isInherited) unrouted.set(child, bare(latest));
+}
 function readsModelEarly(agent) {
   return agent.model !== void 0;
 }
@@ -109,35 +127,50 @@ async function offeredModels(ctx) {
   });
   return (await Promise.all(lists)).flat();
 }
+async function firstServed(routes, use) {
+  const [route, ...others] = routes;
+  return route && use(route).catch((error) => others.length > 0 ? firstServed(others, use) : Promise.reject(error));
+}
 function selectModel(ctx, agent, choice) {
-  const selected = selections.then(async () => {
-    const route = typeof choice === "function" ? await choice() : choice;
-    if (route) await select(ctx, agent, bare(route));
-  });
+  const selected = selections.then(
+    async () => firstServed(
+      typeof choice === "function" ? await choice() : [choice],
+      (route) => select(ctx, agent, bare(route))
+    )
+  );
   selections = selected.catch(() => {
   });
   return selected;
 }
 async function selectModelAtOnce(ctx, { model }, choose) {
   const before = model?.current();
-  const chosen = choose(before);
-  if (!model || !chosen) return;
-  const route = bare(chosen);
-  model.select(route);
+  const routes = choose(before).map(bare);
+  const safest = routes.at(-1);
+  if (!model || !safest) return void 0;
+  model.select(safest);
+  let served;
   try {
-    await ctx.get("llm")?.resolveCallConfig(route);
-  } catch (error) {
-    if (before && isDeepStrictEqual(model.current(), route)) model.select(before);
-    throw error;
+    served = await firstServed(routes, (route) => checked(ctx, route));
+    return served;
+  } finally {
+    const route = served ?? before;
+    if (route && route !== safest && isDeepStrictEqual(model.current(), safest)) model.select(route);
   }
+}
+async function checked(ctx, route) {
+  await ctx.get("llm")?.resolveCallConfig(route);
+  return route;
 }
 async function select(ctx, agent, route) {
   if (!agent.model && hasGateway(ctx)) {
-    return keepingDefault(ctx, () => callGateway(ctx, "selectModel", { sessionId: agent.id, ...route }));
+    const request = { sessionId: agent.id, ...route };
+    const selecting = () => callGateway(ctx, "selectModel", request);
+    return bare((await keepingDefault(ctx, selecting)).selected);
   }
-  await ctx.get("llm")?.resolveCallConfig(route);
+  await checked(ctx, route);
   if (agent.model) agent.model.select(route);
   else unrouted.set(agent, route);
+  return route;
 }
 async function keepingDefault(ctx, selecting) {
   const defaults = ctx.get("agentDefaultModel");
@@ -149,7 +182,7 @@ async function keepingDefault(ctx, selecting) {
   const value = async (route) => ownSelection.getStore() ? void 0 : save(route);
   Object.defineProperty(defaults, "saveSelection", { value, configurable: true, writable: true });
   try {
-    await ownSelection.run(true, selecting);
+    return await ownSelection.run(true, selecting);
   } finally {
     if (own) Object.defineProperty(defaults, "saveSelection", own);
     else Reflect.deleteProperty(defaults, "saveSelection");
@@ -192,6 +225,26 @@ function dropFalseSwitchNotices(scope) {
   });
 }
 
+// server-plugin/src/gate/index.ts
+function restrict(scope, source) {
+  requireMethods("tools", scope.tools, ["guard"]);
+  scope.on("tools/pre-execute", (exec, next) => admit(scope, exec, next));
+  scope.tools.guard((exec) => lastWord(scope, exec));
+  scope.on("tools/execute", (exec, next) => runAdmitted(scope, exec, next));
+  scope.on("tools/post-execute", async (exec, result, next) => {
+    const call = confinedCall(exec);
+    const note = call?.note;
+    if (!call || !note) return next();
+    call.note = void 0;
+    return withNote(exec, result, await next(), note, readerLang(scope));
+  });
+  scope.on("agent/created", ({ agent }) => void parentOf(scope, agent));
+  scope.effect(() => {
+    sources.add(source);
+    return () => sources.delete(source);
+  });
+}
+
 export {
   hasGateway,
   callGateway,
@@ -201,10 +254,13 @@ export {
   defaultModel,
   loggedModel,
   remembersModel,
+  keptModelSince,
+  inheritModel,
   readsModelEarly,
   currentModel,
   offeredModels,
   selectModel,
   selectModelAtOnce,
-  routeWithoutGateway
+  routeWithoutGateway,
+  restrict
 };

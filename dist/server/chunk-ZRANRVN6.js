@@ -1,17 +1,15 @@
 import {
   isConfinedJob,
-  runningCommands,
-  stopJob
-} from "./chunk-3AZWUHR4.js";
-import {
   rootOf,
-  shownPlanMode
-} from "./chunk-W52PNVHA.js";
+  runningCommands,
+  shownPlanMode,
+  stopJob
+} from "./chunk-E6LBTUPG.js";
 import {
   core,
   readerLang,
   tellPerson
-} from "./chunk-LQZDDTXE.js";
+} from "./chunk-YTV4M44T.js";
 
 // server-plugin/src/plan/build-jobs.ts
 var atSwitch = /* @__PURE__ */ new WeakMap();

@@ -15,10 +15,14 @@ function purposeOf({ purpose }) {
 }
 function finishOf({ reason, replayState }, request) {
   if (reason.kind === "aborted" || request.signal?.aborted) return { kind: "aborted" };
-  if (reason.kind === "error") return { kind: "error", message: reason.failure?.message ?? "" };
+  if (reason.kind === "error") {
+    const { code, message = "" } = reason.failure ?? {};
+    return { kind: "error", message, unclassified: code === "PI_AI_ERROR" };
+  }
   if (reason.kind === "max-tokens") return { kind: "maxTokens" };
   return { kind: "success", replayable: replayState !== void 0 };
 }
+var failureIn = ({ reason }) => reason.failure?.message ?? "";
 var repairedFinish = (kind) => ({ type: "finish", reason: { kind } });
 var retryableFailure = (message) => ({
   type: "finish",
@@ -47,6 +51,7 @@ export {
   textReply,
   purposeOf,
   finishOf,
+  failureIn,
   repairedFinish,
   retryableFailure,
   parametersOf

@@ -1,24 +1,40 @@
 import {
-  isSubagent,
-  lineageOf,
-  mayChangePlanMode,
-  notice,
-  rootOf
-} from "./chunk-W52PNVHA.js";
-import {
   CoreTrap,
   core,
+  eventsOf,
   hub,
   messageOf,
+  notice,
   readerLang,
+  runCommand,
   storedRecords,
   tellPerson,
   writeRecord
-} from "./chunk-LQZDDTXE.js";
+} from "./chunk-YTV4M44T.js";
 
 // server-plugin/src/host/home.ts
 function dshHome(ctx) {
   return ctx.get("dshHomePath")?.();
+}
+
+// server-plugin/src/host/lineage.ts
+var parents = /* @__PURE__ */ new WeakMap();
+function isSubagent(session) {
+  return session.header.origin === "subagent";
+}
+function parentOf(ctx, agent) {
+  const { parentSession } = agent.session.header;
+  if (!parentSession || !isSubagent(agent.session)) return void 0;
+  const live = ctx.get("agents")?.get(parentSession);
+  if (live) parents.set(agent, live);
+  return parents.get(agent);
+}
+function lineageOf(ctx, agent) {
+  const parent = parentOf(ctx, agent);
+  return parent ? [agent, ...lineageOf(ctx, parent)] : [agent];
+}
+function rootOf(ctx, agent) {
+  return lineageOf(ctx, agent).at(-1) ?? agent;
 }
 
 // server-plugin/src/workspace/copy/folder.ts
@@ -42,6 +58,7 @@ function isInside(folder, path) {
   return way !== "" && way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 var isWithin = (folder, path) => path === folder || isInside(folder, path);
+var eitherHolds = (one, other) => isWithin(one, other) || isInside(other, one);
 
 // server-plugin/src/workspace/scratch.ts
 var EXPIRY_MS = 3 * 24 * 60 * 60 * 1e3;
@@ -181,7 +198,7 @@ var bytesOf = (raw) => Buffer.from(raw, "latin1");
 var shown = (path) => core((core2) => core2.workspaceShownPath(bytesOf(path)));
 var onDisk = (top, path) => bytesOf(`${rawOf(top)}/${path}`);
 var nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
-var parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+var parentOf2 = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 function foldersOf(path, prefix2) {
   const folders = [];
   for (let end = path.indexOf("/", prefix2.length); end >= 0; end = path.indexOf("/", end + 1))
@@ -899,7 +916,7 @@ async function checkOut(store, { stored: stored2, written }, to, signal) {
   await store.git([...inCopy, "update-index", "-z", "--index-info"], { env, input, signal });
   await store.git([...inCopy, "checkout-index", "--all"], { env, signal });
   for (const [path, { text, mode }] of written) {
-    await mkdir6(onDisk(to.top, parentOf(path)), { recursive: true });
+    await mkdir6(onDisk(to.top, parentOf2(path)), { recursive: true });
     await writeFile6(onDisk(to.top, path), text, { mode, flag: "wx" });
   }
 }
@@ -919,7 +936,7 @@ var makeCovering = async (plan, { path, folders }) => {
     return void 0;
   await checkOut(plan.store, plan.files, { top, scratch: path }, signal);
   await eachAtOnce(layout.hidden, async (hidden) => {
-    await mkdir7(onDisk(top, parentOf(hidden)), { recursive: true });
+    await mkdir7(onDisk(top, parentOf2(hidden)), { recursive: true });
     await link(whiteout, onDisk(top, hidden));
   });
   const env = await cachesOutside(workspace);
@@ -946,8 +963,7 @@ async function cachesOutside(workspace) {
   const caches = {};
   for (const [name, place] of Object.entries(places)) {
     const real = place && isAbsolute2(place) && await realpath5(place).catch(() => void 0);
-    if (real && real !== workspace && !isInside(workspace, real) && !isInside(real, workspace))
-      caches[name] = real;
+    if (real && !eitherHolds(workspace, real)) caches[name] = real;
   }
   return caches;
 }
@@ -981,7 +997,7 @@ async function foldersHolding(...lists) {
   const folders = /* @__PURE__ */ new Set([""]);
   for (const paths of lists)
     await each(paths, (path) => {
-      if (!folders.has(parentOf(path))) for (const folder of foldersOf(path, "")) folders.add(folder);
+      if (!folders.has(parentOf2(path))) for (const folder of foldersOf(path, "")) folders.add(folder);
     });
   return folders;
 }
@@ -1232,7 +1248,7 @@ async function duplicateBorrowed({ workspace, layout, signal }, top) {
       if (Number(size) > MAX_OTHER_KB) leaveOut(source);
     for (const source of sources2) if (complaint.includes(source)) leaveOut(source);
   }
-  for (const [folder, entries] of Map.groupBy(wanted, ([, path]) => shown(parentOf(path)))) {
+  for (const [folder, entries] of Map.groupBy(wanted, ([, path]) => shown(parentOf2(path)))) {
     await mkdir8(join10(top, folder), { recursive: true });
     for (const sources2 of inCalls(entries.map(([source]) => source))) {
       const { complaint } = await tool("cp", ["-a", ...sources2, join10(top, folder)], signal);
@@ -1840,7 +1856,7 @@ async function eachToTheEnd(items, visit) {
 async function occupantsOf(top, paths) {
   const seen = /* @__PURE__ */ new Map();
   const find = async (path) => {
-    const above = path.includes("/") ? (await at(parentOf(path)))?.mode : constants4.S_IFDIR;
+    const above = path.includes("/") ? (await at(parentOf2(path)))?.mode : constants4.S_IFDIR;
     if (((above ?? 0) & constants4.S_IFMT) !== constants4.S_IFDIR) return void 0;
     const file = onDisk(top, path);
     const found2 = await look2(file).catch(() => null);
@@ -1856,6 +1872,21 @@ async function occupantsOf(top, paths) {
   await eachAtOnce(paths, at);
   return (await Promise.all(seen.values())).filter((found2) => found2 !== void 0);
 }
+
+// server-plugin/src/runtime/queue.ts
+var Queue = class {
+  #last = Promise.resolve();
+  run(job) {
+    const result = this.#last.then(job);
+    this.#last = result.catch(() => {
+    });
+    return result;
+  }
+  /** Settles once the jobs given so far have ended. Never rejects. */
+  ended() {
+    return this.#last;
+  }
+};
 
 // server-plugin/src/workspace/rewrite/journal.ts
 import { createHash as createHash7, randomBytes } from "node:crypto";
@@ -2099,14 +2130,9 @@ var Swap = class {
 };
 
 // server-plugin/src/workspace/rewrite/jobs.ts
-var queue = Promise.resolve();
+var queue = new Queue();
 var untold = /* @__PURE__ */ new Map();
-function inTurn(work) {
-  const result = queue.then(work);
-  queue = result.catch(() => {
-  });
-  return result;
-}
+var inTurn = (work) => queue.run(work);
 var failed = (failure, kept = []) => ({ failure, kept });
 function failureFrom(error) {
   if (error instanceof NotAsExpected) return { kind: "outdated" };
@@ -2177,7 +2203,7 @@ async function recover(journal) {
 }
 var recoverRewrites = (home) => inTurn(() => recover(new Journal(home)));
 async function afterRewrites(home, owner, tell) {
-  await queue;
+  await queue.ended();
   for (const [id, news] of untold) {
     if (news.owner !== owner) continue;
     untold.delete(id);
@@ -2299,7 +2325,7 @@ var Source = class {
     const top = await this.#store.open();
     try {
       await this.read(rules, async (path, bytes) => {
-        await mkdir13(onDisk(top, parentOf(path)), { recursive: true });
+        await mkdir13(onDisk(top, parentOf2(path)), { recursive: true });
         await writeFile9(onDisk(top, path), bytes);
       });
       const { records } = await this.#git(["-C", top, "check-ignore", "--no-index", "-z", "--stdin"], {
@@ -2326,7 +2352,7 @@ var NO_REWRITES = {
 };
 var pathsOf = (steps) => steps.map(({ path }) => path);
 async function save(copies, path, bytes) {
-  await mkdir14(onDisk(copies, parentOf(path)), { recursive: true, mode: 448 });
+  await mkdir14(onDisk(copies, parentOf2(path)), { recursive: true, mode: 448 });
   await create(onDisk(copies, path), bytes);
 }
 function openRewrites(place, store, snapshots) {
@@ -2554,7 +2580,7 @@ async function listAll(coverage, limit, signal, onNested) {
     const folders = [];
     await each(listed, (path) => {
       if (path.endsWith("/")) folders.push(path);
-      else if (isMarker(coverage, path)) coverage.leftOut.add(parentOf(path));
+      else if (isMarker(coverage, path)) coverage.leftOut.add(parentOf2(path));
     });
     const found2 = folders.filter((path) => !coverage.isInLeftOut(path)).map((path) => path.slice(0, -1)).filter((folder) => !coverage.nested.has(folder));
     if (found2.length === 0) return listed;
@@ -2743,7 +2769,7 @@ var Snapshots = class {
   #place;
   #store;
   #scanner;
-  #queue = Promise.resolve();
+  #queue = new Queue();
   #next;
   /** The last failure at a limit. It stands until its time is up or the folder's ignore rules change. */
   #resting;
@@ -2753,7 +2779,7 @@ var Snapshots = class {
   }
   /** Callers share a scan only if it has not begun. */
   take() {
-    this.#next ??= this.#inTurn(() => {
+    this.#next ??= this.#queue.run(() => {
       this.#next = void 0;
       return this.#takeNow();
     });
@@ -2761,18 +2787,12 @@ var Snapshots = class {
   }
   /** Runs `work` between scans, which change the files that a coverage uses. It scans only if it must. */
   withCoverage(work) {
-    return this.#inTurn(async () => {
+    return this.#queue.run(async () => {
       const standing = await this.#scanner?.standingCoverage(AbortSignal.timeout(this.#place.limits.scanMs));
       if (standing) return work(standing);
       const outcome = await this.#takeNow();
       return work("why" in outcome ? void 0 : outcome.coverage);
     });
-  }
-  #inTurn(work) {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {
-    });
-    return result;
   }
   async #takeNow() {
     const { folder, limits } = this.#place;
@@ -2873,8 +2893,7 @@ function workspaceAt(ctx, path) {
 }
 var runInCopy = (ctx, agent, request) => runCopied(ctx, agent, request, (folder) => workspaceAt(ctx, folder));
 function overlap(one, other) {
-  const [a, b] = [realOr(one), realOr(other)];
-  return a === b || isInside(a, b) || isInside(b, a);
+  return eitherHolds(realOr(one), realOr(other));
 }
 function realOr(path) {
   try {
@@ -2924,6 +2943,9 @@ function rememberRun({ session }, key, end) {
   for (const oldest of [...runs.keys()].slice(0, -MAX_EARLIER_RUNS)) runs.delete(oldest);
 }
 
+// server-plugin/src/gate/request.ts
+import { isDeepStrictEqual } from "node:util";
+
 // server-plugin/src/host/tools.ts
 var SHELL_TOOL = process.platform === "win32" ? "pwsh" : "bash";
 var INPUT_ARGUMENT = /* @__PURE__ */ new Map([
@@ -2960,9 +2982,6 @@ function foldersOfSession(ctx, { session }) {
     (folder) => folder !== void 0
   );
 }
-
-// server-plugin/src/gate/request.ts
-import { isDeepStrictEqual } from "node:util";
 
 // server-plugin/src/gate/checkout.ts
 var checkouts = /* @__PURE__ */ new WeakMap();
@@ -3044,8 +3063,16 @@ function restrictionsOn(scope, agent) {
     (holder) => [...sources].flatMap((source) => restrictionsBy(scope, source, holder))
   );
 }
-var holdsToReading = ({ kind }) => kind === "plan" || kind === "readOnly" || kind === "guessedReadOnly";
+var holdsToReading = ({ kind }) => kind === "plan" || kind === "readOnly" || kind === "guessedReadOnly" || kind === "sharedFolder";
 var isReadOnly = (scope, agent) => restrictionsOn(scope, agent).some(holdsToReading);
+var isBanned = (scope, agent, asker) => [...sources].some(
+  (source) => source !== asker && restrictionsBy(scope, source, agent).some(({ kind }) => kind === "readOnly")
+);
+function sessionGrants(scope, agent) {
+  const root = rootOf(scope, agent);
+  const holders = [root, ...[...sources].flatMap((source) => source.grantsFrom?.(root) ?? [])];
+  return holders.flatMap(({ session }) => grantsOf(session));
+}
 async function prepareToJudge(scope, exec) {
   if (!exec.agent) return false;
   const restrictions = restrictionsOn(scope, exec.agent);
@@ -3068,7 +3095,7 @@ function judge(scope, exec) {
     ...restrictions.some(holdsToReading) ? confinedRequest(agent, call, exec) : { call },
     restrictions,
     config: gateConfig(),
-    grants: [...grantsOf(rootOf(scope, agent).session), ...forProject],
+    grants: [...sessionGrants(scope, agent), ...forProject],
     delegated: isSubagent(agent.session)
   };
   const earlier = judgements.get(exec);
@@ -3094,6 +3121,101 @@ function blindOnTrap(call, use) {
     const { input: _trapped, ...blind } = call;
     return use({ ...blind, trapped: true });
   }
+}
+
+// server-plugin/src/host/projections.ts
+var trusting = { parse: (value) => value };
+function registerProjection(scope, { key, stateVersion, init, apply, view }) {
+  const contained = (state, event) => {
+    try {
+      return apply(state, event);
+    } catch (error) {
+      scope.logger.warn(`${key}: skipped a ${event.type} event`, error);
+      return state;
+    }
+  };
+  scope.sessionProjections.register({
+    key,
+    stateVersion,
+    init: () => init(),
+    apply: contained,
+    schema: trusting,
+    view,
+    stateSchema: trusting,
+    wire: { viewSchema: trusting, view }
+  });
+}
+function projected(ctx, session, key) {
+  return ctx.get("sessionProjections")?.snapshot(session, [key]).values[key];
+}
+
+// server-plugin/src/host/plan-mode.ts
+var EXIT_PLAN_TOOL = "exit_plan_mode";
+function unreviewedPlan(exec, result) {
+  const isUnreviewed = exec.name === EXIT_PLAN_TOOL && result.error?.info?.code === "NO_PROVIDER";
+  return isUnreviewed ? exec.arguments.plan : void 0;
+}
+function keepsPlanning(exec, { value, error }) {
+  if (exec.name !== EXIT_PLAN_TOOL) return false;
+  const isRefused = /The user (chose to keep planning|dismissed the plan review)/.test(error?.message ?? "");
+  return isRefused || value?.approved === false;
+}
+var modeOf = (active) => active ? "plan" : "build";
+function serviceOf(ctx, agent) {
+  const inPreset = ctx.get("agentPresets")?.serviceFor?.(agent, "planMode");
+  return inPreset ?? ctx.get("planMode");
+}
+function lackedForPlanMode(ctx) {
+  const presets = ctx.get("agentPresets");
+  if (presets?.serviceFor || ctx.get("planMode")) return void 0;
+  return presets ? "agentPresets.serviceFor" : "planMode";
+}
+function hasPlanMode(ctx, agent) {
+  return serviceOf(ctx, agent) !== void 0;
+}
+function planModeOf(ctx, agent) {
+  const state = serviceOf(ctx, agent)?.get(agent);
+  return state && modeOf(state.pending ?? state.active);
+}
+function setPlanMode(ctx, agent, mode) {
+  const service = serviceOf(ctx, agent);
+  const state = service?.get(agent);
+  const active = mode === "plan";
+  if (state?.pending === active && state.active !== active) service?.set(agent, state.active);
+  service?.set(agent, active);
+}
+async function commandPlan(ctx, agent) {
+  const commands = ctx.get("commands");
+  if (commands) await runCommand(commands, agent, "/plan");
+}
+function shownPlanMode(ctx, agent) {
+  const shown2 = projected(ctx, agent.session, "plan");
+  if (!shown2) return planModeOf(ctx, agent);
+  return hasPlanMode(ctx, agent) ? modeOf(shown2.active !== shown2.pending) : void 0;
+}
+function mayChangePlanMode({ type }) {
+  return type === "plan/mode" || type === "command/run" || type === "command/done" || type === "agent-preset/selected";
+}
+function* eventsByMode(session) {
+  let mode = "build";
+  for (const event of eventsOf(session)) {
+    if (event.type === "plan/mode") mode = modeOf(event.data.active);
+    yield [event, mode];
+  }
+}
+function blankSwitches(session) {
+  const { parentSession, seedLength, isSeeded } = session.header;
+  if (isSubagent(session) || parentSession || seedLength || isSeeded) return void 0;
+  const switches = [];
+  let running;
+  for (const [{ type, data }, mode] of eventsByMode(session)) {
+    if (type === "turn/start") return void 0;
+    if (type === "plan/mode") switches.push({ mode, commanded: running !== void 0 });
+    else if (type === "command/run" && data.name === "plan")
+      running = data.commandId;
+    else if (type === "command/done" && data.commandId === running) running = void 0;
+  }
+  return switches;
 }
 
 // server-plugin/src/host/questions.ts
@@ -3212,9 +3334,23 @@ function runningCommands(ctx, agent) {
   const all = jobs?.list(callerFor(jobs, agent)) ?? [];
   return all.filter(({ kind, status }) => status === "running" && (kind === "bash" || kind === "pwsh"));
 }
+function runningJobs(ctx, agent) {
+  const jobs = ctx.get("jobs");
+  const all = jobs?.list(callerFor(jobs, agent)) ?? [];
+  return all.filter(
+    ({ status, owner, ownerSession }) => status === "running" && (owner ?? ownerSession) === agent.id
+  );
+}
 function stopJob(ctx, agent, id) {
   const jobs = ctx.get("jobs");
   jobs?.kill(id, callerFor(jobs, agent), "the user stopped it");
+}
+function stopJobQuietly(ctx, agent, id) {
+  const jobs = ctx.get("jobs");
+  if (!jobs) return;
+  jobs.wait?.(id, END_WAIT_MS, callerFor(jobs, agent)).catch(() => {
+  });
+  stopJob(ctx, agent, id);
 }
 async function dropJob(ctx, agent, id) {
   const jobs = ctx.get("jobs");
@@ -3422,11 +3558,15 @@ async function runUnconfined(scope, exec, agent, { watched, mayEscalate }, next)
 
 export {
   dshHome,
+  isSubagent,
+  parentOf,
+  rootOf,
   narrowCall,
   foldersOfSession,
   writtenBy,
   confinerFor,
   removeLeftoversSoon,
+  Queue,
   recoverRewrites,
   afterRewrites,
   workspaceAt,
@@ -3434,16 +3574,34 @@ export {
   overlap,
   learnConfiner,
   sources,
+  gateConfig,
+  isBanned,
   checkCommand,
   jobNotes,
   jobStatus,
   withNote,
+  registerProjection,
+  projected,
+  EXIT_PLAN_TOOL,
+  unreviewedPlan,
+  keepsPlanning,
+  lackedForPlanMode,
+  hasPlanMode,
+  planModeOf,
+  setPlanMode,
+  commandPlan,
+  shownPlanMode,
+  mayChangePlanMode,
+  eventsByMode,
+  blankSwitches,
   askPerson,
   wasAsked,
   admit,
   lastWord,
   runningCommands,
+  runningJobs,
   stopJob,
+  stopJobQuietly,
   dropJob,
   confinedCall,
   isConfinedJob,
