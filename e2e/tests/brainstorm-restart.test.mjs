@@ -103,7 +103,7 @@ test('a tree that the headless profile split goes on in the browser', async () =
 
 test('every session opens and takes a turn once Tiller is removed', async () => {
   await tree.act({ plan: { node: 1 } })
-  await tree.run('end')
+  await tree.run('end --confirm')
   await dsh.stop()
   await dsh.home.uninstall()
   await dsh.start()
