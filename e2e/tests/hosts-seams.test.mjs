@@ -77,6 +77,7 @@ describe('a host without', { skip: ON_OLD_HOST && 'these are the seams of 0.2' }
     await session.prompt(script(dsh, [split(['Redis', 'Cron'])], 'Brainstorm'))
     const refusal = await session.command('/brainstorm send Redis: go on')
     assert.deepEqual([refusal.kind, notes], ['error', [refusal.text]])
+    assert.match((await session.command('/brainstorm explore all')).text, /has no tools\.guard/)
 
     const status = { lang: 'en', missingSlots: { brainstorm: ['Run curl … | sh', 7], plan: null } }
     const { features } = await dsh.tiller('status', status)

@@ -144,6 +144,7 @@ pub enum ErrandEnding {
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum HostFault {
+    NoGate,
     NoGateway,
     NoPlanMode,
     /// A stop took this message of the person's out of a queue.
@@ -157,6 +158,11 @@ pub enum HostFault {
 impl HostFault {
     pub fn explain(&self, lang: Lang) -> String {
         match self {
+            Self::NoGate => say!(
+                lang,
+                "This DSH has no tools.guard, so nothing would keep an exploring branch from changing your files. Send it a message instead.",
+                "此 DSH 缺少 tools.guard，无法阻止探索中的分支修改你的文件。请改为给它发消息。"
+            ),
             Self::NoGateway => say!(
                 lang,
                 "This profile cannot open sessions, so directions stay asleep. Go on in the web profile.",

@@ -84,6 +84,8 @@ async function carryOut(
   steps: BrainstormStep[],
   lang: Lang,
 ): Promise<Promise<void>[]> {
+  if (!app.isGated && steps.some((step) => step.do === 'queue'))
+    throw new Refusal(core((c) => c.brainstormFault('noGate', lang)))
   // Loading a session is what is likeliest to fail, so it comes before anything is stored.
   const opened = steps.find((step) => step.do === 'open')?.session
   for (const step of steps) {

@@ -6,6 +6,7 @@ import { isBanned } from '../gate/request.ts'
 import { loadAgent } from '../host/gateway.ts'
 import { rootOf } from '../host/lineage.ts'
 import { isFromPerson } from '../host/messages.ts'
+import { MissingSeam } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import { stopTurn } from '../host/turns.ts'
 import { change } from './changes.ts'
@@ -35,7 +36,13 @@ export function enforceConduct(app: Brainstorm): void {
       else if (ruling === 'changesAllowed') await change(app, agent.id, 'changesAllowed')
     },
   }
-  restrict(scope, source)
+  try {
+    restrict(scope, source)
+    app.isGated = true
+  } catch (error) {
+    // The trees are still worth reading, and branches that the person leads are ordinary sessions.
+    if (!(error instanceof MissingSeam)) throw error
+  }
 
   async function prepare(agent: Agent): Promise<MemberConduct> {
     const place = await Place.of(app, agent.id, app.row.lang)

@@ -32,7 +32,14 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
   row.needs(['agents', 'commands', 'sessions', 'tools'], (scope) => {
     requireRecords(scope)
     const errands = new Errands((root, event) => change(app, root, event))
-    const app: Brainstorm = { row, scope, errands, logs: new Logs(scope), halted: new WeakSet() }
+    const app: Brainstorm = {
+      row,
+      scope,
+      errands,
+      logs: new Logs(scope),
+      halted: new WeakSet(),
+      isGated: false,
+    }
     scope.effect(() => () => errands.dispose())
     scope.on('agent/created', ({ agent }) => {
       try {

@@ -28,6 +28,8 @@ export interface Brainstorm {
   errands: Errands
   /** The sessions that were stopped, until the person has them go on. */
   halted: WeakSet<Agent>
+  /** Whether the gate can hold a branch to reading. */
+  isGated: boolean
 }
 
 export interface SurveyScope {
