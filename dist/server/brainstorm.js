@@ -12,7 +12,7 @@ import {
   stopTurn,
   typedTitle,
   unarchive
-} from "./chunk-2GVQNKEC.js";
+} from "./chunk-3Q66WSD4.js";
 import {
   currentModel,
   followLogs,
@@ -22,7 +22,7 @@ import {
   restrict,
   resumeAgent,
   selectModel
-} from "./chunk-5AMEEEAW.js";
+} from "./chunk-UWBXMBYH.js";
 import {
   hasPlanMode,
   isBanned,
@@ -33,9 +33,10 @@ import {
   runningJobs,
   setPlanMode,
   stopJobQuietly
-} from "./chunk-E6LBTUPG.js";
+} from "./chunk-BTKAEE7R.js";
 import {
   Config,
+  MissingSeam,
   Unsaved,
   core,
   eventsOf,
@@ -50,7 +51,7 @@ import {
   tellPerson,
   textOf,
   writeRecord
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/host/halt.ts
 function subagentsOf(scope, agent) {
@@ -444,6 +445,8 @@ async function change(app, session, event, lang = app.row.lang, tree) {
   }
 }
 async function carryOut(app, root, steps, lang) {
+  if (!app.isGated && steps.some((step) => step.do === "queue"))
+    throw new Refusal(core((c) => c.brainstormFault("noGate", lang)));
   const opened = steps.find((step) => step.do === "open")?.session;
   for (const step of steps) {
     const isNeeded = "session" in step && step.session !== opened && step.do !== "halt" && step.do !== "tell";
@@ -533,7 +536,12 @@ function enforceConduct(app) {
       else if (ruling === "changesAllowed") await change(app, agent.id, "changesAllowed");
     }
   };
-  restrict(scope, source);
+  try {
+    restrict(scope, source);
+    app.isGated = true;
+  } catch (error) {
+    if (!(error instanceof MissingSeam)) throw error;
+  }
   async function prepare(agent) {
     const place = await Place.of(app, agent.id, app.row.lang);
     const conduct = conductOf(agent, place);
@@ -800,7 +808,14 @@ var apply = featureRow("brainstorm", (row) => {
   row.needs(["agents", "commands", "sessions", "tools"], (scope) => {
     requireRecords(scope);
     const errands = new Errands((root, event) => change(app, root, event));
-    const app = { row, scope, errands, logs: new Logs(scope), halted: /* @__PURE__ */ new WeakSet() };
+    const app = {
+      row,
+      scope,
+      errands,
+      logs: new Logs(scope),
+      halted: /* @__PURE__ */ new WeakSet(),
+      isGated: false
+    };
     scope.effect(() => () => errands.dispose());
     scope.on("agent/created", ({ agent }) => {
       try {

@@ -1,12 +1,12 @@
 import {
   stopBuildJobs
-} from "./chunk-ZRANRVN6.js";
+} from "./chunk-E3XDBYZI.js";
 import {
   checkCommand,
   confinerFor,
   dshHome,
   removeLeftoversSoon
-} from "./chunk-E6LBTUPG.js";
+} from "./chunk-BTKAEE7R.js";
 import {
   Config,
   core,
@@ -14,7 +14,7 @@ import {
   featureRow,
   onlyCarriesPageCode,
   trapLines
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/status/command.ts
 function tillerCommand(row) {

@@ -2,7 +2,7 @@ import {
   buildJobs,
   nameBuildJobs,
   stopBuildJobs
-} from "./chunk-ZRANRVN6.js";
+} from "./chunk-E3XDBYZI.js";
 import {
   purposeOf,
   textReply
@@ -21,7 +21,7 @@ import {
   routeWithoutGateway,
   selectModel,
   selectModelAtOnce
-} from "./chunk-5AMEEEAW.js";
+} from "./chunk-UWBXMBYH.js";
 import {
   EXIT_PLAN_TOOL,
   blankSwitches,
@@ -40,7 +40,7 @@ import {
   setPlanMode,
   shownPlanMode,
   unreviewedPlan
-} from "./chunk-E6LBTUPG.js";
+} from "./chunk-BTKAEE7R.js";
 import {
   Config,
   core,
@@ -49,7 +49,7 @@ import {
   storedRecords,
   tellPerson,
   writeRecord
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/plan/enforce.ts
 var PLAN = [{ kind: "plan" }];

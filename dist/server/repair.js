@@ -10,14 +10,14 @@ import {
 } from "./chunk-EMJ2FJFG.js";
 import {
   retriesForEver
-} from "./chunk-LBRSTRFE.js";
+} from "./chunk-RSEGXO22.js";
 import {
   Config,
   core,
   featureRow,
   messageOf,
   writeRecord
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/repair/coverage.ts
 import { runInNewContext } from "node:vm";

@@ -2,21 +2,21 @@ import {
   keepClaimed,
   routeOfStep,
   takeQueued
-} from "./chunk-LBRSTRFE.js";
+} from "./chunk-RSEGXO22.js";
 import {
   archivedSessions,
   capabilitiesOf,
   fixesEffort,
   hasMessageWaiting,
   presetOf
-} from "./chunk-2GVQNKEC.js";
+} from "./chunk-3Q66WSD4.js";
 import {
   currentModel,
   followLogs,
   loadAgent,
   restrict,
   resumeAgent
-} from "./chunk-5AMEEEAW.js";
+} from "./chunk-UWBXMBYH.js";
 import {
   Queue,
   afterRewrites,
@@ -40,7 +40,7 @@ import {
   wasAsked,
   workspaceAt,
   writtenBy
-} from "./chunk-E6LBTUPG.js";
+} from "./chunk-BTKAEE7R.js";
 import {
   Config,
   CoreTrap,
@@ -64,7 +64,7 @@ import {
   tellPerson,
   textOf,
   writeRecord
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/sol/calls.ts
 import { readdir, realpath } from "node:fs/promises";

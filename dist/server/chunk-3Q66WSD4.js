@@ -1,7 +1,7 @@
 import {
   callGateway,
   resumeAgent
-} from "./chunk-5AMEEEAW.js";
+} from "./chunk-UWBXMBYH.js";
 import {
   eventsOf,
   flush,
@@ -9,7 +9,7 @@ import {
   isOurs,
   notice,
   textOf
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/host/turns.ts
 import { randomUUID } from "node:crypto";

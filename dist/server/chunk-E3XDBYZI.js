@@ -4,12 +4,12 @@ import {
   runningCommands,
   shownPlanMode,
   stopJob
-} from "./chunk-E6LBTUPG.js";
+} from "./chunk-BTKAEE7R.js";
 import {
   core,
   readerLang,
   tellPerson
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/plan/build-jobs.ts
 var atSwitch = /* @__PURE__ */ new WeakMap();

@@ -10,7 +10,7 @@ import {
   storedRecords,
   tellPerson,
   writeRecord
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/host/home.ts
 function dshHome(ctx) {

@@ -7,12 +7,12 @@ import {
   runAdmitted,
   sources,
   withNote
-} from "./chunk-E6LBTUPG.js";
+} from "./chunk-BTKAEE7R.js";
 import {
   eventsOf,
   readerLang,
   requireMethods
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/host/gateway.ts
 import { randomUUID } from "node:crypto";

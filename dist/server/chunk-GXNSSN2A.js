@@ -3224,6 +3224,7 @@ export {
   onlyCarriesPageCode,
   Config,
   everyRowStarted,
+  MissingSeam,
   requireMethods,
   eventsOf,
   savesToPatch,

@@ -1,7 +1,7 @@
 import {
   eventsOf,
   isFromPerson
-} from "./chunk-YTV4M44T.js";
+} from "./chunk-GXNSSN2A.js";
 
 // server-plugin/src/host/agent-events.ts
 import { randomUUID } from "node:crypto";
