@@ -6,7 +6,7 @@ use js_sys::{Function, Promise};
 use leptos::prelude::untrack;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiller_config::Phrase;
+use tiller_text::Phrase;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 

@@ -10,7 +10,7 @@ use tiller_brainstorm::{
     BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormScene, BrainstormTool, ConductFacts,
     Ledger, MemberConduct, MemberSession, Membership, NoticeReceipts, ReaderContext,
 };
-use tiller_config::Lang;
+use tiller_text::Lang;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 

@@ -1,10 +1,11 @@
 //! Config, status and the `/tiller` command.
 
 use tiller_config::{
-    ConfigEdit, ConfigLayers, EditVerdict, FeatureId, Key, Kind, Lang, ResolvedConfig, StatusFacts,
-    TillerCommand, TillerStatus, Words,
+    ConfigEdit, ConfigLayers, EditVerdict, FeatureId, Key, Kind, ResolvedConfig, StatusFacts, TillerCommand,
+    TillerStatus,
 };
 use tiller_shell::{ShellDialect, prefix};
+use tiller_text::{Lang, Words};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Running a command confined.
 
-use tiller_config::Lang;
 use tiller_gate::DiscardedWrite;
+use tiller_text::Lang;
 use tiller_workspace::{
     ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, FoundPath, Machine, ProbeBait, ProbeFindings,
 };

@@ -1,10 +1,10 @@
 //! The gate that Plan and Sol share.
 
-use tiller_config::Lang;
 use tiller_gate::{
     Aftermath, ConfinedEnd, GateCall, GateConfig, GateGrant, GateOutcome, GateQuestion, GateReply,
     GateRequest, GateRun, GateVerdict, GrantRecord,
 };
+use tiller_text::Lang;
 use tiller_workspace::{ConfinementLevel, FileChanges};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;

@@ -1,9 +1,9 @@
 //! The mode that a session must be in, and each mode's model.
 
-use tiller_config::Lang;
 use tiller_gate::GateConfig;
 use tiller_plan::jobs::{self, BuildJob};
 use tiller_plan::{ModeFacts, ModeMoment, ModelChange, ModelFacts, ModelStay, PlanMode};
+use tiller_text::Lang;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

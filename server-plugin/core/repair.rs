@@ -1,10 +1,10 @@
 //! Stream repair.
 
-use tiller_config::Lang;
 use tiller_repair::{
     Arguments, Ending, Judgement, ModelMatch, RecentText, Refusal, RepairConfig, RepairNotice, RepairRoute,
     RepairTally,
 };
+use tiller_text::Lang;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Rewriting a folder's files, and Sol's use of that to go back to the last PASS.
 
-use tiller_config::Lang;
 use tiller_sol::restore::{SolRestoreAsk, SolRestorePreview};
 use tiller_sol::{SolAnswer, SolRestoreFacts, SolSession};
+use tiller_text::Lang;
 use tiller_workspace::{
     InterruptedRewrite, RewriteFacts, RewriteLayout, RewriteOutcome, RewritePlan, RewriteRequest,
     RewriteSite, Rewritten,

@@ -1,7 +1,6 @@
 //! Sol. A session's state stays on this side, so that a step costs the same however long the log is.
 
 use serde::Serialize;
-use tiller_config::Lang;
 use tiller_gate::{GateCall, GateRestriction, GateRuling};
 use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolTrial};
 use tiller_sol::view::SolView;
@@ -10,6 +9,7 @@ use tiller_sol::{
     SolNotice, SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep, SolStop, SolStopStep,
     SolTrialStep, SolTuned, SolTuning, SolUsage,
 };
+use tiller_text::Lang;
 use tiller_workspace::{CopyRun, FileChanges, Snapshot};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;

@@ -1,6 +1,6 @@
 //! Snapshots and their differences.
 
-use tiller_config::Lang;
+use tiller_text::Lang;
 use tiller_workspace::{
     BlobPair, Comparison, CoverageNames, FileChanges, FileDiff, SnapshotFailure, StoreUse, SweepPlan,
     WorkspaceLimits,

@@ -5,7 +5,7 @@ use leptos::task::spawn_local;
 use serde::Deserialize;
 use tiller_brainstorm::wire::{self, HandoffKind, MarkdownRequest, ParsedMarkdown};
 use tiller_brainstorm::{Given, GivenKind, given};
-use tiller_config::typed;
+use tiller_text::typed;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;

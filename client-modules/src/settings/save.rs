@@ -1,5 +1,6 @@
 use serde::Serialize;
-use tiller_config::{FeatureId, Lang};
+use tiller_config::FeatureId;
+use tiller_text::Lang;
 use tsify::Tsify;
 
 use crate::app::lang;

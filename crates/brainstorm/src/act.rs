@@ -1,11 +1,13 @@
 //! What the person does to the tree, from the view or by command.
 
+use tiller_text::say;
+
 use crate::draft::{self, Decided, Draft};
 use crate::ledger::Ledger;
 use crate::member::Member;
 use crate::record::{Change, MemberRole};
 use crate::scene::{BrainstormScene, BrainstormStep};
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::Node;
 use crate::wire::{BrainstormAction, HandoffKind, NodeId, NodeKind, NodeVerb};
 

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
+use tiller_text::say;
 
 use crate::fit::{self, ReaderContext};
 use crate::ledger::Ledger;
@@ -16,7 +17,7 @@ use crate::prompt::{name, names};
 use crate::quote::{self, Fitted, Part, Quote};
 use crate::record::MemberRole;
 use crate::scene::BrainstormScene;
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::{Handoff, Node};
 use crate::wire::{HandoffKind, NodeId, NodeKind, NodeState};
 

@@ -1,12 +1,12 @@
 //! A decision being put together: sessions to open, then one record, then what follows from it.
 
-use tiller_config::Lang;
+use tiller_text::{Lang, say};
 
 use crate::ledger::Ledger;
 use crate::member::{self, Member};
 use crate::record::{self, Change, Lapse, MemberRole};
 use crate::scene::{BrainstormDecision, BrainstormScene, BrainstormStep};
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::Node;
 use crate::wire::{ActOutcome, MAX_TITLE_CHARS, NodeId, SessionPresence};
 

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use tiller_text::say;
+
 use crate::draft::{Decided, Draft};
 use crate::member::{self, Member};
 use crate::prompt;
 use crate::record::{Change, Child, Lapse};
 use crate::scene::{BrainstormStep, ErrandEnding, ErrandTicket};
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::{Asked, Node};
 use crate::wire::{Errand, NodeId, NodeKind, NodeVerb};
 

@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use tiller_text::say;
+
 use crate::ledger::Ledger;
 use crate::member::Member;
 use crate::scene::BrainstormScene;
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::{Handoff, Node};
 use crate::wire::{Answer, HandoffKind, NodeKind, NodeState, PlanStage, SessionPresence, TreeExport};
 

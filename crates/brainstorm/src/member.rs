@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tiller_config::Lang;
+use tiller_text::{Lang, say};
 
 use crate::ledger::Ledger;
 use crate::record::MemberRole;
 use crate::scene::{
     BrainstormConfig, BrainstormScene, ErrandTicket, MemberFacts, MemberSession, PersonWrote,
 };
-use crate::text::say;
 use crate::tree::{Asked, Node, Tree};
 use crate::wire::{NodeId, NodeKind, PlanStage, SessionPresence};
 

@@ -1,11 +1,13 @@
 //! Having a parent write one brief from several reports.
 
+use tiller_text::say;
+
 use crate::draft::{Decided, Draft};
 use crate::member::{self, Member};
 use crate::prompt;
 use crate::record::Change;
 use crate::scene::BrainstormStep;
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::{Asked, Merge, Node};
 use crate::wire::{Errand, MAX_TITLE_CHARS, NodeId, NodeVerb};
 

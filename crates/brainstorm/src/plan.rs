@@ -1,10 +1,11 @@
 //! Plan this: a Plan-mode session made from a conclusion or a brief.
 
+use tiller_text::say;
+
 use crate::draft::{Decided, Draft};
 use crate::member::Member;
 use crate::record::{Change, MemberRole};
 use crate::scene::BrainstormStep;
-use crate::text::say;
 use crate::tree::Node;
 use crate::wire::{PlanStage, SessionPresence};
 

@@ -1,7 +1,8 @@
 //! What the person's requests say to a model. Nothing written by others appears unquoted or unframed.
 
+use tiller_text::fenced;
+
 use crate::tree::{Node, Tree};
-use tiller_config::fenced;
 
 pub(crate) const HEADINGS: &str =
     "Summary, Decisions, Rejected options, Exact figures, Evidence, Risks, Open questions, Next action";

@@ -1,6 +1,6 @@
 //! A stored text as a model is given it: in a fence, and shortened if it does not fit.
 
-use tiller_config::fenced;
+use tiller_text::fenced;
 
 use crate::fit::{self, TOKEN};
 use crate::wire::{HandoffKind, NodeId};

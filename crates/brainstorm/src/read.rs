@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tiller_config::{fenced, typed};
+use tiller_text::{fenced, typed};
 
 use crate::delivery::{self, CAUTION};
 use crate::fit::{self, ReaderContext, TOKEN};

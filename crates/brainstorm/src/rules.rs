@@ -1,9 +1,8 @@
 //! What may be done to a node now. The view's buttons and the refusals both come from here.
 
-use tiller_config::Lang;
+use tiller_text::{Lang, say};
 
 use crate::member::Member;
-use crate::text::say;
 use crate::tree::Node;
 use crate::wire::{NodeId, NodeKind, NodeState, NodeVerb, SessionPresence};
 

@@ -1,10 +1,9 @@
 //! What the host tells this crate, and what it is told to do in return.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::{Lang, say};
 
 use crate::record::{MemberRole, Membership};
-use crate::text::say;
 use crate::wire::{ActOutcome, BrainstormAction, NodeId, SessionPresence, TokensSpent};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
 //! Stopping work, setting it aside, and taking that back.
 
+use tiller_text::say;
+
 use crate::draft::{Decided, Draft};
 use crate::member::Member;
 use crate::record::Change;
 use crate::scene::BrainstormStep;
-use crate::text::say;
 use crate::tree::Node;
 use crate::wire::{NodeKind, NodeState};
 

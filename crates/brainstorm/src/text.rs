@@ -1,19 +1,8 @@
 //! Tidying, measuring and framing the text that people and models write.
 
-use tiller_config::{Lang, typed};
+use tiller_text::{Lang, say, typed};
 
 use crate::wire::MAX_TITLE_CHARS;
-
-/// Formats the English or the Chinese text.
-macro_rules! say {
-    ($lang:expr, $en:literal, $zh:literal $(,)?) => {
-        match $lang {
-            tiller_config::Lang::En => format!($en),
-            tiller_config::Lang::Zh => format!($zh),
-        }
-    };
-}
-pub(crate) use say;
 
 /// Trims, and turns every line ending into a line feed.
 pub(crate) fn tidy(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tiller_config::{Lang, typed};
+use tiller_text::{Lang, say, typed};
 
 use crate::draft::{self, Decided, Draft};
 use crate::ledger::Ledger;
@@ -12,7 +12,7 @@ use crate::member::Member;
 use crate::prompt;
 use crate::record::{Change, Child, MemberRole};
 use crate::scene::BrainstormScene;
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::Node;
 use crate::wire::{Errand, HandoffKind, NodeId, NodeKind};
 

@@ -27,7 +27,7 @@
 //! `/brainstorm` itself is plain text of one or more lines (Markdown source for `export`).
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 pub const TREE: &str = "brainstorm/tree";
 pub const DETAIL: &str = "brainstorm/detail";

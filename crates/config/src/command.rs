@@ -1,9 +1,8 @@
 //! Reads what follows `/tiller`.
 
 use serde::Serialize;
-
-use crate::Lang;
-use crate::typed::{nearest, split_verb};
+use tiller_text::Lang;
+use tiller_text::typed::{nearest, split_verb};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tiller_text::Words;
 
 use crate::flaw::flaw;
 use crate::order::disorders;
 use crate::resolve::layered;
-use crate::{ConfigLayers, TextCheck, Words, read_value};
+use crate::{ConfigLayers, TextCheck, read_value};
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

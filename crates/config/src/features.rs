@@ -2,10 +2,11 @@
 //! configuration reference are all generated from this list.
 
 use serde::{Deserialize, Serialize};
+use tiller_text::Phrase;
+use tiller_text::typed::fold;
 
 use crate::key::{main, more};
-use crate::typed::fold;
-use crate::{Key, Kind, Phrase, Place, sol_keys};
+use crate::{Key, Kind, Place, sol_keys};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

@@ -1,9 +1,10 @@
 //! Values that can be read, but would never match what their writer meant.
 
 use serde_json::Value;
+use tiller_text::Words;
 
 use crate::value::QUOTES;
-use crate::{Key, Kind, TextCheck, Words};
+use crate::{Key, Kind, TextCheck};
 
 /// Of a clean value.
 pub(crate) fn flaw(key: &Key, value: &Value, check: TextCheck) -> Option<Words> {

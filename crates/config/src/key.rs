@@ -1,8 +1,7 @@
 //! What is known about one config key.
 
 use serde_json::{Value, json};
-
-use crate::Phrase;
+use tiller_text::Phrase;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Key {

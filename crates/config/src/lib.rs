@@ -4,24 +4,19 @@
 mod command;
 mod edit;
 mod features;
-mod fence;
 mod flaw;
 mod key;
-mod lang;
 mod order;
 mod resolve;
 mod shortcut;
 mod sol_keys;
 mod status;
-pub mod typed;
 mod value;
 
 pub use command::TillerCommand;
 pub use edit::{ConfigEdit, EditVerdict, judge_edit};
 pub use features::{FEATURES, Feature, FeatureId};
-pub use fence::fenced;
 pub use key::{Key, Kind, Place};
-pub use lang::{Lang, Phrase, Words};
 pub use resolve::{ConfigLayers, ConfigProblem, ConfigSource, ResolvedConfig, resolve};
 pub use shortcut::Shortcut;
 pub use status::{FeatureStatus, RowFacts, SettingInput, SettingStatus, StatusFacts, TillerStatus, describe};

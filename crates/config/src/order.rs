@@ -1,8 +1,9 @@
 //! Pairs of keys in which a warning must stay below its limit.
 
 use serde_json::{Map, Value};
+use tiller_text::{Lang, Words};
 
-use crate::{Feature, Key, Lang, Words, sol_keys};
+use crate::{Feature, Key, sol_keys};
 
 pub(crate) struct Disorder {
     pub low: &'static Key,

@@ -3,11 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use tiller_text::typed::nearest;
+use tiller_text::{Lang, Words};
 
 use crate::flaw::flaw;
 use crate::order::disorders;
-use crate::typed::nearest;
-use crate::{Feature, FeatureId, Lang, TextCheck, Words, read_value};
+use crate::{Feature, FeatureId, TextCheck, read_value};
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

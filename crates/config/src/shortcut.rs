@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::Words;
-use crate::typed::fold;
+use tiller_text::Words;
+use tiller_text::typed::fold;
 
 const NAMED_KEYS: [&str; 7] = ["Tab", "Enter", "Space", "Home", "End", "PageUp", "PageDown"];
 

@@ -1,7 +1,9 @@
 //! Sol's config keys. Apart from the three about checks, names and defaults are Sol Kit's.
 
+use tiller_text::Phrase;
+
 use crate::key::{main, more};
-use crate::{Key, Kind, Phrase};
+use crate::{Key, Kind};
 
 pub const KEYS: &[Key] = &[
     main(

@@ -1,9 +1,10 @@
 //! What `/tiller` and Settings say about each feature.
 
 use serde::{Deserialize, Serialize};
+use tiller_text::Lang;
 
 use crate::value::value_text;
-use crate::{FEATURES, Feature, FeatureId, Key, Kind, Lang, Place, ResolvedConfig};
+use crate::{FEATURES, Feature, FeatureId, Key, Kind, Place, ResolvedConfig};
 
 /// What the server observes.
 #[derive(Clone, Debug, Deserialize)]

@@ -1,9 +1,10 @@
 //! Reads one config value, as saved in YAML or typed in Settings, into its one clean form.
 
 use serde_json::{Value, json};
+use tiller_text::Words;
+use tiller_text::typed::{fold, nearest};
 
-use crate::typed::{fold, nearest};
-use crate::{Key, Kind, Shortcut, Words};
+use crate::{Key, Kind, Shortcut};
 
 /// Says what is wrong with a regular expression or a command prefix. Passed in, so that only the server
 /// carries their parsers.

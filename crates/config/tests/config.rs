@@ -1,8 +1,9 @@
 use serde_json::{Value, json};
 use tiller_config::{
-    ConfigEdit, ConfigLayers, EditVerdict, FEATURES, FeatureId, Key, Lang, Place, ResolvedConfig, RowFacts,
-    StatusFacts, TillerCommand, Words, describe, judge_edit, resolve,
+    ConfigEdit, ConfigLayers, EditVerdict, FEATURES, FeatureId, Key, Place, ResolvedConfig, RowFacts,
+    StatusFacts, TillerCommand, describe, judge_edit, resolve,
 };
+use tiller_text::{Lang, Words};
 
 fn no_open_bracket(_: &Key, pattern: &str) -> Result<(), Words> {
     if pattern.ends_with('[') { Err(Words::new("Open bracket.", "")) } else { Ok(()) }

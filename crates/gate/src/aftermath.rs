@@ -1,9 +1,9 @@
 //! What the model and the person are told once a command has run in a read-only session.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
 use tiller_shell::checks::{Act, CheckKind, acts, read_output};
 use tiller_shell::{Effect, ShellDialect, SimpleCommand, analyze};
+use tiller_text::Lang;
 use tiller_workspace::{CommandEnd, ConfineMeans, Confinement, FileChanges, StopSign, stop_sign};
 
 use crate::discarded::rewritten;

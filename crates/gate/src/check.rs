@@ -1,6 +1,6 @@
 //! `/tiller check`: what read-only mode would do with a command.
 
-use tiller_config::Lang;
+use tiller_text::Lang;
 use tiller_workspace::ConfinementLevel;
 
 use crate::verdict::Stand;

@@ -1,7 +1,7 @@
 //! What the user adds to the things that count as read-only.
 
 use serde::Deserialize;
-use tiller_config::typed::{fits, fold};
+use tiller_text::typed::{fits, fold};
 
 use crate::tools::{ToolKind, kind_of};
 

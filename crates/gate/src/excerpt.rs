@@ -1,7 +1,7 @@
 //! A call and its reason, cut to fit above a question's options on a phone. The conversation has the whole call.
 
 use serde_json::Value;
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use crate::GateCall;
 use crate::tools::kind_of;

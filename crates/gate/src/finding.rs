@@ -1,7 +1,7 @@
 //! What a call does, whatever restriction holds.
 
-use tiller_config::{Lang, Phrase};
 use tiller_shell::{Effect, RiskKind, ShellDialect, analyze_confined};
+use tiller_text::{Lang, Phrase};
 
 use crate::program::door_in;
 use crate::tools::{CHANGES_FILES, ToolKind, kind_of, sounds_risky};

@@ -1,7 +1,7 @@
 //! What "allow for this session" covers.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use crate::{CallEffect, Finding, GateRequest, examine};
 

@@ -1,7 +1,7 @@
 //! The question put to the person about a call.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 use tiller_workspace::ConfinementLevel;
 
 use crate::excerpt::{describe, inert};

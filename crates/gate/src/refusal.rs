@@ -144,7 +144,7 @@ fn way_out(request: &GateRequest) -> String {
 
 #[cfg(test)]
 mod tests {
-    use tiller_config::Lang;
+    use tiller_text::Lang;
 
     use super::*;
     use crate::GateCall;

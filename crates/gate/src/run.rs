@@ -1,9 +1,9 @@
 //! How a call that was let through is run.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
 use tiller_shell::checks::{Act, acts, launched};
 use tiller_shell::{Effect, ShellDialect, analyze};
+use tiller_text::Lang;
 use tiller_workspace::{ConfinementLevel, WorkspaceWrites};
 
 use crate::tools::{ToolKind, kind_of};

@@ -1,8 +1,8 @@
 //! What follows from the person's reply.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
-use tiller_config::typed::fold;
+use tiller_text::Lang;
+use tiller_text::typed::fold;
 
 use crate::question::offers;
 use crate::typed::{self, Typed};

@@ -1,6 +1,6 @@
 //! What each of the host's tools does. A tool that is not listed is unknown.
 
-use tiller_config::Phrase;
+use tiller_text::Phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ToolKind {

@@ -1,6 +1,6 @@
 //! An answer that the person typed instead of choosing.
 
-use tiller_config::typed::fold;
+use tiller_text::typed::fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Typed {

@@ -1,7 +1,7 @@
 //! Weighs what a call does against the restrictions in force.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 use tiller_workspace::ConfinementLevel;
 
 use crate::{

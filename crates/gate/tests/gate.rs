@@ -3,10 +3,10 @@
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
-use tiller_config::Lang;
 use tiller_gate::GateChoice::{Always, Once, Refuse};
 use tiller_gate::GateRestriction::{ConfirmRisky, ConfirmRiskyExceptPush, GuessedReadOnly, Plan};
 use tiller_gate::*;
+use tiller_text::Lang;
 
 fn tool(name: &str) -> GateCall {
     GateCall { tool: name.into(), ..GateCall::default() }

@@ -1,7 +1,7 @@
 //! What the Build/Plan control shows.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 use tiller_workspace::ConfinementLevel;
 
 use crate::jobs::BuildJob;

@@ -1,7 +1,7 @@
 //! Background jobs that began in Build. Nothing confines them, so they can go on changing files in Plan.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 const LONGEST_LABEL: usize = 60;
 

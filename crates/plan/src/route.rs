@@ -1,7 +1,7 @@
 //! Models as Settings names them, and as the host selects them.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::typed::fold;
+use tiller_text::typed::fold;
 
 /// A model as configured. Without a provider, any that offers the model serves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

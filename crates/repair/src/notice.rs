@@ -1,7 +1,7 @@
 //! What the person is told. None of it reaches the model.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use crate::{ModelMatch, RepairConfig, RepairRoute};
 

@@ -1,7 +1,7 @@
 //! `modelPattern`: a JavaScript regular expression without flags, searched for anywhere in the model id.
 
 use regress::Regex;
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 
 /// Locating an error compiles prefixes of the pattern, so its length is bounded.
 const MAX_CHARS: usize = 2000;

@@ -1,7 +1,7 @@
 //! Why an attempt is thrown away.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 
 use crate::protocol::{Protocol, is_dropped_connection, is_reported_cut};
 

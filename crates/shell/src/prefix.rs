@@ -1,6 +1,6 @@
 //! Says why a command prefix, as a person wrote it, could never match.
 
-use tiller_config::{Phrase, Words};
+use tiller_text::{Phrase, Words};
 
 use crate::allow::{bare, split};
 use crate::{ShellDialect, analyze};

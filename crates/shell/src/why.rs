@@ -1,6 +1,6 @@
 //! Every conclusion a rule can reach. Each phrase completes a sentence whose subject is the command.
 
-use tiller_config::Phrase;
+use tiller_text::Phrase;
 
 use crate::{Effect, RiskKind};
 

@@ -1,8 +1,8 @@
 //! Scores the model-labelled command files. The commands are only parsed, never run.
 
 use serde::Deserialize;
-use tiller_config::Lang;
 use tiller_shell::{Effect, ShellDialect, analyze};
+use tiller_text::Lang;
 
 #[derive(Deserialize)]
 struct Case {

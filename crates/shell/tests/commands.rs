@@ -1,7 +1,7 @@
 //! What the analysis says besides the effect: statuses, directories, pipes, risks, reasons and prefixes.
 
-use tiller_config::Lang;
 use tiller_shell::{Analysis, Effect, Mask, RiskKind, ShellDialect, SimpleCommand, analyze};
+use tiller_text::Lang;
 
 fn bash(command: &str) -> Analysis {
     analyze(command, ShellDialect::Bash, &[])

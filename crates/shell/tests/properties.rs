@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use tiller_config::Lang;
 use tiller_shell::{Effect, ShellDialect, analyze};
+use tiller_text::Lang;
 
 /// `R` is a read and `X` the line built so far. In each of these, Bash may run `X`.
 const JOINS: &[&str] = &[

@@ -1,8 +1,8 @@
 //! Shell syntax must neither hide a change nor make a read look like one.
 
-use tiller_config::Lang;
 use tiller_shell::Effect::{self, Change, Read, Unknown};
 use tiller_shell::{MAX_BYTES, MAX_DEPTH, ShellDialect, analyze};
+use tiller_text::Lang;
 
 #[track_caller]
 fn check(dialect: ShellDialect, expected: Effect, commands: &[&str]) {

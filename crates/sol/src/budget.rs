@@ -1,6 +1,6 @@
 //! What a task and its session have used, against the limits set for them.
 
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 
 use crate::{SolConfig, SolUsage};
 

@@ -1,7 +1,7 @@
 //! Words for how the things that only the host can do turned out.
 
 use serde::Deserialize;
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

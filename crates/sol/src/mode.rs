@@ -1,7 +1,7 @@
 //! The modes a person can choose in place of automatic classification.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::{Phrase, typed};
+use tiller_text::{Phrase, typed};
 
 use crate::task::SolProfile;
 

@@ -2,7 +2,7 @@
 //! from the log, so "once" and "within the fix rounds" hold across a restart with nothing else stored.
 
 use serde::Serialize;
-use tiller_config::{Lang, fenced};
+use tiller_text::{Lang, fenced};
 
 use crate::SolConfig;
 use crate::budget::{Budget, Meter, Pressure};

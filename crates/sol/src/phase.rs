@@ -1,7 +1,7 @@
 //! Where a task stands. A phase reports what happened; only `blocked` restrains anything.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Phrase;
+use tiller_text::Phrase;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

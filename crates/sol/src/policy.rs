@@ -1,7 +1,7 @@
 //! The one derivation of what a session may do. The gate enforces it; the prompt and the status quote it.
 
-use tiller_config::Phrase;
 use tiller_gate::GateRestriction;
+use tiller_text::Phrase;
 
 use crate::SolMode;
 use crate::task::SolProfile;

@@ -1,8 +1,8 @@
 //! The decisions that Sol stores in a session's log, because no host event implies them.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::{Lang, Phrase};
 use tiller_gate::GateRuling;
+use tiller_text::{Lang, Phrase};
 
 use crate::evidence::stored::{DiskChange, EvidenceV1, StoredCall};
 use crate::evidence::trial::{Finding, TrialPurpose};

@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Deserialize;
-use tiller_config::Phrase;
 use tiller_repair::is_stream_fault;
+use tiller_text::Phrase;
 
 use crate::SolConfig;
 

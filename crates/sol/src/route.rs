@@ -1,7 +1,7 @@
 //! Which sessions Sol governs.
 
 use serde::Deserialize;
-use tiller_config::typed::{fits, fold};
+use tiller_text::typed::{fits, fold};
 
 use crate::SolConfig;
 

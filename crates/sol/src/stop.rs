@@ -1,6 +1,6 @@
 //! Why a task is blocked, and the way on.
 
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 
 use crate::SolConfig;
 use crate::budget::{Budget, Meter};

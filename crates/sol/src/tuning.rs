@@ -1,7 +1,7 @@
 //! What a model can do, and the effort and output cap that Sol may put on its requests.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Phrase;
+use tiller_text::Phrase;
 
 use crate::{SolConfig, SolMode};
 

@@ -17,7 +17,7 @@
 //! Every `String` here is plain text in the requested language, ready to show.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use crate::evidence::{ChangedFile, EvidenceVerdict};
 use crate::restore::SolRestoreOffer;

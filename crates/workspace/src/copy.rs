@@ -4,7 +4,7 @@ mod layout;
 mod moved;
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 pub use layout::{CopyPart, UncoveredEntry, installed_from, is_copy_path};
 pub use moved::{CopyMove, MovedCommand};

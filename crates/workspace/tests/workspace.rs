@@ -1,6 +1,6 @@
 //! The crate's decisions. e2e/tests/workspace.test.mjs runs them against real git.
 
-use tiller_config::Lang;
+use tiller_text::Lang;
 use tiller_workspace::*;
 
 const HOUR: u64 = 3_600_000;

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use tiller_config::{FEATURES, Feature, Key, Kind, Lang};
+use tiller_config::{FEATURES, Feature, Key, Kind};
+use tiller_text::Lang;
 
 use crate::process::root;
 

@@ -5,7 +5,7 @@ mod verbs;
 
 use std::collections::BTreeSet;
 
-use tiller_config::typed;
+use tiller_text::{say, typed};
 
 use self::naming::{SENTENCE_ENDS, unquoted};
 use self::verbs::Verb;
@@ -14,7 +14,6 @@ use crate::draft::{self, Decided, Draft};
 use crate::ledger::Ledger;
 use crate::member::Member;
 use crate::scene::BrainstormScene;
-use crate::text::say;
 use crate::wire::{BrainstormAction, HandoffKind, NodeId};
 
 pub(crate) fn run(ledger: &Ledger, scene: &BrainstormScene, input: &str) -> Decided {

@@ -1,9 +1,9 @@
 //! Finding the branches that typed words name. Titles may themselves hold colons and commas.
 
-use tiller_config::typed;
+use tiller_text::{say, typed};
 
 use crate::member::Member;
-use crate::text::{self, say};
+use crate::text;
 use crate::tree::Node;
 use crate::wire::{MAX_TITLE_CHARS, NodeId};
 

@@ -1,9 +1,9 @@
 //! The verbs of `/brainstorm`, and its usage text.
 
-use tiller_config::{Lang, Phrase, typed};
+use tiller_text::{Lang, Phrase, say, typed};
 
 use super::naming::SENTENCE_ENDS;
-use crate::text::{self, say};
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verb {

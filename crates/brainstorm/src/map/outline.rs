@@ -1,6 +1,6 @@
 //! The nodes that show, given what is folded and what is searched for, and how keys move among them.
 
-use tiller_config::typed;
+use tiller_text::typed;
 
 use crate::wire::{NodeId, NodeView};
 

@@ -1,5 +1,5 @@
 use tiller_brainstorm::wire::*;
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use crate::host::*;
 

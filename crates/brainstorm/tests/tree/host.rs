@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use tiller_brainstorm::wire::*;
 use tiller_brainstorm::*;
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 pub const ROOT: &str = "session-root";
 pub const SUBAGENT: &str = "session-subagent";

@@ -3,9 +3,9 @@
 mod reports;
 
 use serde::{Deserialize, Serialize};
-use tiller_config::typed::{fold, nearest, split_verb};
-use tiller_config::{Lang, Phrase};
 use tiller_gate::GateRuling;
+use tiller_text::typed::{fold, nearest, split_verb};
+use tiller_text::{Lang, Phrase};
 
 use self::reports::Reports;
 use crate::evidence::SolTrial;

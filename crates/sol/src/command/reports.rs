@@ -1,6 +1,6 @@
 //! The answers to the verbs that only look: `Label: value` lines.
 
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 
 use crate::budget::{Budget, cost_text};
 use crate::evidence::{EvidenceReport, EvidenceVerdict};

@@ -1,9 +1,9 @@
 //! Finds the commands that a plan lists under its "Checks" heading.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use tiller_config::typed::fold;
 use tiller_shell::checks::{self, Act, Check};
 use tiller_shell::{ShellDialect, analyze};
+use tiller_text::typed::fold;
 
 use crate::project::among;
 

@@ -1,7 +1,7 @@
 //! The report in words. Commands and paths hold no line break, so each fact stays on its line.
 
-use tiller_config::{Lang, Phrase};
 use tiller_shell::checks::CheckKind;
+use tiller_text::{Lang, Phrase};
 use tiller_workspace::ChangeKind;
 
 use super::trial::Finding;

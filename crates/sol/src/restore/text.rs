@@ -1,6 +1,6 @@
 //! What the person and the model hear about a restore.
 
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 use tiller_workspace::{ChangeKind, InterruptedRewrite, LeftAlone, LineCounts, Rewritten, SnapshotFailure};
 
 use super::{RestoreRecord, SolFolderUser, SolRestoreFile, SolRestorePreview, Written};

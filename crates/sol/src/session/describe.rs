@@ -1,6 +1,6 @@
 //! The session as the chip and the panel show it.
 
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use super::SolSession;
 use crate::budget::{Budget, Pressure};

@@ -1,8 +1,8 @@
 //! What the host tells a session about the disk, and the records that come of it. A record takes effect
 //! when it comes back from the log.
 
-use tiller_config::Lang;
 use tiller_gate::GateCall;
+use tiller_text::Lang;
 use tiller_workspace::{FileChanges, Snapshot};
 
 use super::SolSession;

@@ -175,7 +175,7 @@ impl SolSession {
             _ => Some(GateRestriction::ConfirmRisky),
         };
         self.policy().restrictions(risks, || {
-            let cause = self.stop().map(|stop| stop.cause(&self.config, tiller_config::Lang::En));
+            let cause = self.stop().map(|stop| stop.cause(&self.config, tiller_text::Lang::En));
             format!("{STOP_DENIAL} {} Wait for the user.", cause.unwrap_or_default())
         })
     }

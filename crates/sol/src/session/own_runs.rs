@@ -1,8 +1,8 @@
 //! What Sol runs itself: checks when the model stops, and trials in copies.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::{Lang, Phrase};
 use tiller_gate::GateQuestion;
+use tiller_text::{Lang, Phrase};
 use tiller_workspace::{CopyContents, CopyFailure, CopyRun};
 
 use super::SolSession;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use tiller_config::Lang;
+use tiller_text::Lang;
 use tiller_workspace::{
     LeftAlone, RewriteFailure, RewriteOutcome, RewritePreview, RewriteRequest, Rewritten, Snapshot,
 };

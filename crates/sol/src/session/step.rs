@@ -1,7 +1,7 @@
 //! Sol's say at each point of the agent loop.
 
 use serde::Serialize;
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use super::SolSession;
 use crate::evidence::EvidenceNext;

@@ -1,6 +1,6 @@
 //! Separates the person's own words from what they pasted.
 
-use tiller_config::typed::fold;
+use tiller_text::typed::fold;
 
 /// Bytes read at each end of a long message. People write before or after what they paste.
 const END_BYTES: usize = 16 * 1024;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use tiller_config::typed::fits;
 use tiller_sol::evidence::{DiskAnswer, DiskQuestion};
+use tiller_text::typed::fits;
 use tiller_workspace::{ChangeKind, FileChange, FileChanges, LineCounts, Snapshot, SnapshotFailure};
 
 type Files = BTreeMap<String, String>;

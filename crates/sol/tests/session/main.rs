@@ -16,12 +16,13 @@ mod trials;
 mod workflow;
 
 use serde_json::{Value, json};
-use tiller_config::{ConfigLayers, FeatureId, Lang};
+use tiller_config::{ConfigLayers, FeatureId};
 use tiller_gate::GateRuling;
 use tiller_sol::evidence::CallStatus;
 use tiller_sol::{
     SolCall, SolCapabilities, SolCommand, SolConfig, SolEvent, SolFailure, SolRecord, SolRoute, SolUsage,
 };
+use tiller_text::Lang;
 
 use self::call::*;
 use self::host::Host;

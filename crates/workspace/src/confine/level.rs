@@ -1,7 +1,7 @@
 //! How much a machine can confine.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Phrase;
+use tiller_text::Phrase;
 
 use super::is_within;
 

@@ -1,7 +1,7 @@
 //! How a rewrite ended.
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tiller_config::Lang;
+use tiller_text::Lang;
 
 use super::{FILE, FileVersion, KIND, LINK, Occupant, RewriteSite, RewriteStep};
 use crate::{Comparison, WorkspaceLimits, looks_secret, shown_path};

@@ -1,6 +1,6 @@
 //! A trial's finding in words.
 
-use tiller_config::{Lang, Phrase};
+use tiller_text::{Lang, Phrase};
 
 use super::{Doubt, Finding};
 use crate::evidence::text::named;

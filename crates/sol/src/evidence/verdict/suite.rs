@@ -1,7 +1,7 @@
 //! The project's tests as they are on disk, and those of them that a command runs.
 
-use tiller_config::typed::fits;
 use tiller_shell::checks::{Check, Ecosystem, FailedTest, Via};
+use tiller_text::typed::fits;
 
 use crate::evidence::command::Command;
 use crate::evidence::disk::{Disk, MAX_FOUND};

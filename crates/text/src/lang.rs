@@ -1,6 +1,22 @@
 //! The two languages Tiller speaks to people.
 
+use std::fmt::Arguments;
+
 use serde::{Deserialize, Serialize};
+
+/// The one way to write text for people. It takes every language, so a missing one does not compile.
+///
+/// - `say!(lang, "Saved {name}.", "已保存 {name}。")` gives a `String`, formatted as by `format!`.
+/// - `say!("Cancel", "取消")` gives a constant [`Phrase`], for a table.
+#[macro_export]
+macro_rules! say {
+    ($en:literal, $zh:literal $(,)?) => {
+        $crate::Phrase::__new($en, $zh)
+    };
+    ($lang:expr, $en:literal, $zh:literal $(,)?) => {
+        $crate::Lang::__format($lang, format_args!($en), format_args!($zh))
+    };
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -12,12 +28,20 @@ pub enum Lang {
 }
 
 impl Lang {
+    pub const ALL: [Self; 2] = [Self::En, Self::Zh];
+
     /// Any locale that is not Chinese reads English, as in the host.
     pub fn of_locale(locale: &str) -> Self {
         match locale.get(..2) {
             Some(language) if language.eq_ignore_ascii_case("zh") => Self::Zh,
             _ => Self::En,
         }
+    }
+
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn __format(self, en: Arguments, zh: Arguments) -> String {
+        std::fmt::format(self.pick(en, zh))
     }
 
     pub fn pick<T>(self, en: T, zh: T) -> T {
@@ -33,6 +57,11 @@ impl Lang {
 pub struct Phrase(pub &'static str, pub &'static str);
 
 impl Phrase {
+    #[doc(hidden)]
+    pub const fn __new(en: &'static str, zh: &'static str) -> Self {
+        Self(en, zh)
+    }
+
     pub fn get(self, lang: Lang) -> &'static str {
         lang.pick(self.0, self.1)
     }
@@ -47,6 +76,10 @@ pub struct Words {
 }
 
 impl Words {
+    pub fn from_fn(said: impl Fn(Lang) -> String) -> Self {
+        Self { en: said(Lang::En), zh: said(Lang::Zh) }
+    }
+
     pub fn new(en: impl Into<String>, zh: impl Into<String>) -> Self {
         Self { en: en.into(), zh: zh.into() }
     }
