@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use tiller_gate::{GateCall, GateRestriction, GateRuling};
-use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolTrial};
+use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolCopyCheck};
 use tiller_sol::view::SolView;
 use tiller_sol::{
-    SolAnswer, SolCapabilities, SolCommand, SolConfig, SolErrandOutcome, SolEvent, SolExchange, SolFailure,
-    SolNotice, SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep, SolStop, SolStopStep,
-    SolTrialStep, SolTuned, SolTuning, SolUsage,
+    SolAnswer, SolCapabilities, SolCommand, SolConfig, SolCopyCheckStep, SolErrandOutcome, SolEvent,
+    SolExchange, SolFailure, SolNotice, SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep,
+    SolStop, SolStopStep, SolTuned, SolTuning, SolUsage,
 };
 use tiller_text::Lang;
 use tiller_workspace::{CopyRun, FileChanges, Snapshot};
@@ -225,15 +225,15 @@ impl SolState {
         reply(&self.0.stop_step(&read(&stop)?, read(&lang)?))
     }
 
-    #[wasm_bindgen(js_name = trialStep)]
-    pub fn trial_step(
+    #[wasm_bindgen(js_name = copyCheckStep)]
+    pub fn copy_check_step(
         &self,
-        trial: Ts<SolTrial>,
+        copy_check: Ts<SolCopyCheck>,
         runs: Vec<Ts<CopyRun>>,
         lang: Ts<Lang>,
-    ) -> Reply<SolTrialStep> {
+    ) -> Reply<SolCopyCheckStep> {
         let runs = runs.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        reply(&self.0.trial_step(&read(&trial)?, &runs, read(&lang)?))
+        reply(&self.0.copy_check_step(&read(&copy_check)?, &runs, read(&lang)?))
     }
 
     #[wasm_bindgen(js_name = setActivity)]

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use tiller_sol::evidence::{ChangeAuthor, ChangedFile, EvidenceVerdict};
+use tiller_sol::evidence::{ChangeAuthor, ChangedFile, SolVerdict};
 use tiller_sol::restore::{SolRestoreFile, SolRestoreOffer, SolRestorePreview};
 use tiller_sol::task::SolProfile;
 use tiller_sol::view::{
@@ -123,7 +123,7 @@ fn file(path: &str) -> ChangedFile {
 
 fn skipped() -> SolView {
     SolView {
-        verdict: Some(EvidenceVerdict::Incomplete),
+        verdict: Some(SolVerdict::Incomplete),
         changed_tests: vec![SolViewTest {
             path: "src/cart.test.ts".into(),
             detail: "\"adds\" skipped".into(),
@@ -141,7 +141,7 @@ fn idle() -> SolView {
 
 fn failing() -> SolView {
     SolView {
-        verdict: Some(EvidenceVerdict::Fail),
+        verdict: Some(SolVerdict::Fail),
         changed: vec![file("src/cart.ts")],
         checks: vec![check("pnpm test", SolViewOutcome::Failed, "failed · fresh", true)],
         next_action: Some("Fix what pnpm test reports, then run it again.".into()),
@@ -152,7 +152,7 @@ fn failing() -> SolView {
 
 fn unchecked() -> SolView {
     SolView {
-        verdict: Some(EvidenceVerdict::Incomplete),
+        verdict: Some(SolVerdict::Incomplete),
         changed: (1..=12).map(|n| file(&format!("packages/checkout/src/steps/step-{n}.tsx"))).collect(),
         checks: vec![
             check("pnpm test", SolViewOutcome::Passed, "passed · stale", false),
@@ -176,7 +176,7 @@ fn stopped() -> SolView {
 
 fn done() -> SolView {
     SolView {
-        verdict: Some(EvidenceVerdict::Pass),
+        verdict: Some(SolVerdict::Pass),
         changed: vec![
             file("src/cart.ts"),
             ChangedFile { author: ChangeAuthor::Person, ..file("src/cart.test.ts") },

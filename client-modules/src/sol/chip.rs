@@ -4,7 +4,7 @@
 use leptos::ev::{Event, FocusEvent, KeyboardEvent};
 use leptos::html::{Button, Div};
 use leptos::prelude::*;
-use tiller_sol::evidence::EvidenceVerdict;
+use tiller_sol::evidence::SolVerdict;
 use tiller_sol::view::SolView;
 use tiller_sol::{SolMode, SolPhase};
 use wasm_bindgen::JsCast;
@@ -144,8 +144,8 @@ fn state(view: &SolView) -> &'static str {
         _ if view.activity.is_some() => t("Checking…", "正在检查…"),
         SolPhase::Idle if view.mode == SolMode::Auto => "",
         SolPhase::Idle => view.mode.name(),
-        SolPhase::Blocked if view.verdict == Some(EvidenceVerdict::Blocked) => "",
-        SolPhase::Complete if view.verdict == Some(EvidenceVerdict::Pass) => "",
+        SolPhase::Blocked if view.verdict == Some(SolVerdict::Blocked) => "",
+        SolPhase::Complete if view.verdict == Some(SolVerdict::Pass) => "",
         phase => phase.label().get(lang()),
     }
 }
@@ -167,14 +167,14 @@ fn face(view: &SolView, warnings: usize) -> AnyView {
 
 /// The most pressing thing as one sign, for a row with no room for words.
 fn mark(view: &SolView, warnings: usize) -> Option<(&'static str, &'static str)> {
-    let failed = matches!(view.verdict, Some(EvidenceVerdict::Fail | EvidenceVerdict::Blocked));
+    let failed = matches!(view.verdict, Some(SolVerdict::Fail | SolVerdict::Blocked));
     if view.activity.is_some() {
         Some(("tiller-sol-mark", DOTS))
     } else if failed || view.phase == SolPhase::Blocked {
         Some(("tiller-sol-mark tiller-sol-bad", CROSS))
     } else if warnings > 0 {
         Some(("tiller-sol-mark tiller-sol-warn", WARNING))
-    } else if view.verdict == Some(EvidenceVerdict::Pass) {
+    } else if view.verdict == Some(SolVerdict::Pass) {
         Some(("tiller-sol-mark tiller-sol-good", CHECK))
     } else {
         view.verdict.map(|_| ("tiller-sol-mark", DOTS))
@@ -188,7 +188,7 @@ fn news(feed: Feed) -> String {
         1 => t("1 warning", "1 条警告").into(),
         count => count.to_string() + t(" warnings", " 条警告"),
     };
-    listed(feed.view.read().verdict.map_or("", EvidenceVerdict::name), &warnings)
+    listed(feed.view.read().verdict.map_or("", SolVerdict::name), &warnings)
 }
 
 fn listed(first: &str, second: &str) -> String {

@@ -7,7 +7,7 @@ use leptos::html::Button;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Serialize;
-use tiller_sol::evidence::EvidenceVerdict;
+use tiller_sol::evidence::SolVerdict;
 use tiller_sol::view::{SolView, SolViewRequest};
 
 use super::SolChipProps;
@@ -62,7 +62,7 @@ impl Feed {
     pub fn watch_disk(self) {
         let on_focus = window_event_listener(leptos::ev::focus, move |_| self.refresh());
         let poll = move || {
-            let passes = self.view.try_with_untracked(|view| view.verdict == Some(EvidenceVerdict::Pass));
+            let passes = self.view.try_with_untracked(|view| view.verdict == Some(SolVerdict::Pass));
             if passes == Some(true) && !document().hidden() {
                 self.refresh();
             }

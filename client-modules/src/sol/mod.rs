@@ -14,7 +14,7 @@ mod restore;
 
 use leptos::prelude::*;
 use serde::Deserialize;
-use tiller_sol::evidence::EvidenceVerdict;
+use tiller_sol::evidence::SolVerdict;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -43,11 +43,11 @@ pub fn mount_sol_chip(element: HtmlElement, props: Ts<SolChipProps>) -> Result<M
     mount(element, props, sol_chip)
 }
 
-fn badge(verdict: Option<EvidenceVerdict>) -> AnyView {
+fn badge(verdict: Option<SolVerdict>) -> AnyView {
     let class = match verdict {
-        Some(EvidenceVerdict::Pass) => "tiller-sol-badge tiller-sol-good",
-        Some(EvidenceVerdict::Fail | EvidenceVerdict::Blocked) => "tiller-sol-badge tiller-sol-bad",
+        Some(SolVerdict::Pass) => "tiller-sol-badge tiller-sol-good",
+        Some(SolVerdict::Fail | SolVerdict::Blocked) => "tiller-sol-badge tiller-sol-bad",
         _ => "tiller-sol-badge",
     };
-    text("span", class, verdict.map_or("", EvidenceVerdict::name))
+    text("span", class, verdict.map_or("", SolVerdict::name))
 }

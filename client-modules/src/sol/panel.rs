@@ -3,7 +3,7 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use tiller_sol::SolPhase;
-use tiller_sol::evidence::EvidenceVerdict;
+use tiller_sol::evidence::SolVerdict;
 use tiller_sol::view::{SolView, SolViewPhase};
 
 use super::budgets::budgets;
@@ -123,7 +123,7 @@ fn notices(view: &SolView, warnings: &[String]) -> AnyView {
     let start = t("Send a message to start a task.", "发送消息即可开始任务。");
     let next = view.next_action.as_deref().or((view.phase == SolPhase::Idle).then_some(start));
     // Under this verdict the next action only repeats the way on that the block gives.
-    let is_said = view.blocked.is_some() && view.verdict == Some(EvidenceVerdict::Blocked);
+    let is_said = view.blocked.is_some() && view.verdict == Some(SolVerdict::Blocked);
     // While Sol runs something, it may be doing just that.
     if let Some(next) = next.filter(|_| !is_said && view.activity.is_none()) {
         add("tiller-sol-notice", ARROW, t("Next: ", "下一步："), next);

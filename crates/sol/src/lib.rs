@@ -33,6 +33,7 @@ pub use command::{SolAnswer, SolCommand, SolErrand};
 pub use config::SolConfig;
 pub use errands::SolErrandOutcome;
 pub use event::{SolCall, SolEvent};
+pub use evidence::SolVerdict;
 pub use mode::SolMode;
 pub use notice::SolNotice;
 pub use phase::SolPhase;
@@ -41,8 +42,8 @@ pub use record::SolRecord;
 pub use recovery::SolFailure;
 pub use route::{PRESET_ID, SolRoute};
 pub use session::{
-    SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolRestoreFacts, SolSession, SolStep, SolStop, SolStopStep,
-    SolTrialStep, SolTuned,
+    SolCopyCheckStep, SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolRestoreFacts, SolSession, SolStep, SolStop,
+    SolStopStep, SolTuned,
 };
 pub use stop::is_stop;
 pub use tuning::{SolCapabilities, SolTuning};

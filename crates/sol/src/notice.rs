@@ -6,7 +6,7 @@ use tiller_text::{Lang, fenced};
 
 use crate::SolConfig;
 use crate::budget::{Budget, Meter, Pressure};
-use crate::evidence::{EvidenceNext, EvidenceVerdict};
+use crate::evidence::{EvidenceNext, SolVerdict};
 use crate::loops::Loop;
 use crate::stop::Stop;
 
@@ -59,7 +59,7 @@ impl SolNotice {
     }
 
     pub(crate) fn check(
-        verdict: EvidenceVerdict,
+        verdict: SolVerdict,
         next: &EvidenceNext,
         round: u64,
         rounds: u64,

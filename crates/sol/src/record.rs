@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use tiller_gate::GateRuling;
 use tiller_text::{Lang, Phrase};
 
+use crate::evidence::copy_check::{CopyCheckPurpose, Finding};
 use crate::evidence::stored::{DiskChange, EvidenceV1, StoredCall};
-use crate::evidence::trial::{Finding, TrialPurpose};
 use crate::restore::RestoreRecord;
 use crate::{SolMode, SolTuning, SolUsage};
 
@@ -59,8 +59,9 @@ pub enum SolRecord {
         keys: Vec<u32>,
     },
     /// What runs in copies showed about the change between two snapshots.
-    Trial {
-        purpose: TrialPurpose,
+    #[serde(rename = "trial")]
+    CopyCheck {
+        purpose: CopyCheckPurpose,
         from: String,
         snapshot: String,
         finding: Finding,
@@ -90,7 +91,7 @@ impl SolRecord {
     /// What the transcript shows for it where Tiller's page is not there to hide it.
     pub fn line(&self, lang: Lang) -> Option<&'static str> {
         let phrase = match self {
-            Self::Look { .. } | Self::Call(_) | Self::Passed { .. } | Self::Trial { .. } => return None,
+            Self::Look { .. } | Self::Call(_) | Self::Passed { .. } | Self::CopyCheck { .. } => return None,
             Self::Restore { .. } => return None,
             Self::Accepted { .. } => Phrase("Accepted", "已接受"),
             Self::Switch { on: true } => Phrase("Sol turned on", "已开启 Sol"),

@@ -19,7 +19,7 @@
 use serde::{Deserialize, Serialize};
 use tiller_text::Lang;
 
-use crate::evidence::{ChangedFile, EvidenceVerdict};
+use crate::evidence::{ChangedFile, SolVerdict};
 use crate::restore::SolRestoreOffer;
 use crate::task::SolProfile;
 use crate::{SolMode, SolPhase};
@@ -67,7 +67,7 @@ pub struct SolView {
     /// The phases this task can go through, in order. `idle` and `blocked` are never on it.
     pub track: Vec<SolViewPhase>,
     /// Absent where it would be `UNCHANGED`.
-    pub verdict: Option<EvidenceVerdict>,
+    pub verdict: Option<SolVerdict>,
     /// Why the phase is `blocked`, and the way on.
     pub blocked: Option<String>,
     /// `/sol continue` would take up work that a limit stopped.

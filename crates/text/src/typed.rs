@@ -28,6 +28,11 @@ pub fn split_verb(input: &str) -> (String, &str) {
     (fold(verb), after_colon.unwrap_or(rest).trim())
 }
 
+/// Whether a word is `--confirm`, however it is typed. Keyboards and input methods turn two hyphens into a dash.
+pub fn is_confirm_flag(word: &str) -> bool {
+    fold(word).trim_start_matches(['-', '–', '—']) == "confirm"
+}
+
 /// Whether `pattern` covers the whole of `name`, each `*` standing for any run of characters.
 pub fn fits(pattern: &str, name: &str) -> bool {
     let Some((head, tail)) = pattern.rsplit_once('*') else { return pattern == name };
@@ -63,6 +68,16 @@ mod tests {
         }
         assert_eq!(split_verb("check : > a.txt"), ("check".into(), ": > a.txt"));
         assert_eq!(split_verb(" "), (String::new(), ""));
+    }
+
+    #[test]
+    fn a_confirmation_takes_any_dash() {
+        for word in ["--confirm", "confirm", "—Confirm", "–confirm", "－－ｃｏｎｆｉｒｍ"] {
+            assert!(is_confirm_flag(word), "{word}");
+        }
+        for word in ["", "--", "--confirmed", "--no-confirm"] {
+            assert!(!is_confirm_flag(word), "{word}");
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 // What the rows know of each other. It is a module, not a Cordis service, so that any row works
 // with any other disabled, and loads in any order.
 
-import type { FeatureId, Lang, RowFacts } from '../../generated/core.js'
+import type { FeatureId, Lang, RowFacts, SolVerdict } from '../../generated/core.js'
 import type { Reach } from '../host/rpc.ts'
 import type { RowConfig } from './config.ts'
 
@@ -24,7 +24,7 @@ export const hub = {
   /** The places that this page lacked for each feature's views. */
   missingSlots: new Map<FeatureId, string[]>(),
   /** Set while Sol is on. Gives a session's verdict, if Sol governs it and has one. */
-  solVerdict: undefined as ((session: string) => Promise<string | undefined>) | undefined,
+  solVerdict: undefined as ((session: string) => Promise<SolVerdict | undefined>) | undefined,
   /** Set while a row can tell open pages. */
   onStatusChange: undefined as (() => void) | undefined,
 }

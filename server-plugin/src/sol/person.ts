@@ -19,12 +19,12 @@ import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { hub } from '../runtime/hub.ts'
 import { stopActivities } from './activity.ts'
+import { runCopyCheck } from './copy-checks.ts'
 import { Disk } from './disk.ts'
 import { runErrand } from './errands.ts'
 import { afterRestores, restore } from './restore.ts'
 import { promiseToResume, wake } from './resume.ts'
 import type { SolSessions } from './sessions.ts'
-import { makeTrial } from './trials.ts'
 
 /** Picking a model logs nothing, so between turns only the host's selector knows the route. */
 async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRoute> {
@@ -71,10 +71,10 @@ async function command(
 ): Promise<CommandResult> {
   const root = rootOf(sessions.scope, agent)
   sessions.unsaved.delete(root)
-  const { text, refused, errand, trials, stops } = await answer(sessions, root, rawInput)
+  const { text, refused, errand, copyChecks, stops } = await answer(sessions, root, rawInput)
   if (stops) stopActivities(root)
   const findings: (string | undefined)[] = []
-  for (const trial of trials) findings.push(await makeTrial(sessions, root, trial, signal))
+  for (const copyCheck of copyChecks) findings.push(await runCopyCheck(sessions, root, copyCheck, signal))
   const done = errand && (await runErrand(sessions.scope, errand, sessions.row.lang))
   const unsaved = sessions.unsaved.get(root)
   const warning = unsaved && core((c) => c.unsavedText(unsaved, sessions.row.lang))

@@ -8,9 +8,9 @@ import type { Agent } from '../host/session.ts'
 import { hasMessageWaiting } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { whileShown } from './activity.ts'
+import { runCopyCheck } from './copy-checks.ts'
 import { Disk } from './disk.ts'
 import type { SolSessions } from './sessions.ts'
-import { makeTrial } from './trials.ts'
 
 /** Gives the notice that sends the model back, if it must go back. */
 export async function checkStop(
@@ -32,7 +32,7 @@ export async function checkStop(
       continue
     }
     if (step.kind === 'sendBack') return step.notice
-    const finding = step.kind === 'try' && (await makeTrial(sessions, agent, step.trial, signal))
+    const finding = step.kind === 'copyCheck' && (await runCopyCheck(sessions, agent, step.copyCheck, signal))
     if (finding) await tellPerson(scope, agent, finding)
     break
   }

@@ -4,12 +4,12 @@ mod reports;
 
 use serde::{Deserialize, Serialize};
 use tiller_gate::GateRuling;
-use tiller_text::typed::{fold, nearest, split_verb};
+use tiller_text::typed::{fold, is_confirm_flag, nearest, split_verb};
 use tiller_text::{Lang, Phrase};
 
 use self::reports::Reports;
-use crate::evidence::SolTrial;
-use crate::evidence::trial::Finding;
+use crate::evidence::SolCopyCheck;
+use crate::evidence::copy_check::Finding;
 use crate::restore::SolRestoreAsk;
 use crate::{SolCapabilities, SolMode, SolNotice, SolRecord, SolRoute, SolSession};
 
@@ -39,7 +39,7 @@ pub struct SolAnswer {
     /// The record may change the verdict, which is then added to `text`.
     pub shows_verdict: bool,
     /// To be made. What they find is the answer.
-    pub trials: Vec<SolTrial>,
+    pub copy_checks: Vec<SolCopyCheck>,
     /// What Sol is running is to be stopped.
     pub stops: bool,
     /// Starts a turn.
@@ -170,11 +170,11 @@ impl SolSession {
         {
             return SolAnswer::say(format!("UNKNOWN\n{why}"));
         }
-        match self.asked_trials() {
+        match self.asked_copy_checks() {
             none if none.is_empty() => {
                 SolAnswer::say(format!("{}\n{}", Finding::NoChange.name(), Finding::NoChange.text(lang)))
             }
-            trials => SolAnswer { trials, ..SolAnswer::default() },
+            copy_checks => SolAnswer { copy_checks, ..SolAnswer::default() },
         }
     }
 
@@ -233,11 +233,6 @@ impl SolSession {
         let lines: Vec<String> = [chosen].into_iter().chain(no_effort).chain(note).collect();
         SolAnswer::store(SolRecord::Mode { mode, on: true }, lines.join("\n"))
     }
-}
-
-/// Keyboards and input methods turn two hyphens into a dash.
-fn is_confirm_flag(word: &str) -> bool {
-    word.trim_start_matches(['-', '–', '—']) == "confirm"
 }
 
 fn accept(reports: &Reports) -> SolAnswer {

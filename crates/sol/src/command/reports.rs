@@ -3,7 +3,7 @@
 use tiller_text::{Lang, Phrase};
 
 use crate::budget::{Budget, cost_text};
-use crate::evidence::{EvidenceReport, EvidenceVerdict};
+use crate::evidence::{EvidenceReport, SolVerdict};
 use crate::policy::Policy;
 use crate::task::SolProfile;
 use crate::{SolCapabilities, SolMode, SolRoute, SolSession, SolTuning};
@@ -173,7 +173,7 @@ impl Reports<'_> {
 
     pub fn verify(&self) -> String {
         match self.why_inactive() {
-            Some(why) => format!("{}\n{why}", EvidenceVerdict::Incomplete.name()),
+            Some(why) => format!("{}\n{why}", SolVerdict::Incomplete.name()),
             None => {
                 let [profile, phase, _] = self.standing();
                 [self.report.text(self.lang), profile, phase].join("\n")

@@ -8,12 +8,12 @@ use tiller_workspace::Snapshot;
 
 use super::call::{Live, Recipe};
 use super::command::{Command, OwnChecks};
+use super::copy_check::{CopyCheckPurpose, Finding};
 use super::disk::{Disk, id_of};
 use super::planned::{LineRun, Planned};
 use super::refusal::Refusal;
 use super::run::{RanOn, Run, key_of};
 use super::stored::{CallStart, DiskChange, OutsideWrite, StoredCall};
-use super::trial::{Finding, TrialPurpose};
 use super::{CheckResult, EvidenceBlock, redact};
 use crate::project::{kinds, paths};
 use crate::recovery::FailureKind;
@@ -26,7 +26,7 @@ const MAX_OUTSIDE: usize = 16;
 const MAX_EARLIER: usize = 8;
 const MAX_REFUSALS: usize = 4;
 const MAX_AWAITED_CALLS: usize = 64;
-const MAX_TRIALS: usize = 8;
+const MAX_COPY_CHECKS: usize = 8;
 
 /// A state of the files with no open work in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,8 +46,8 @@ pub(super) struct PastRun {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct PastTrial {
-    pub purpose: TrialPurpose,
+pub(super) struct PastCopyCheck {
+    pub purpose: CopyCheckPurpose,
     /// The snapshots on either side of the change that it was about.
     pub from: String,
     pub snapshot: String,
@@ -172,7 +172,7 @@ pub struct Evidence {
     /// Oldest first.
     pub(super) runs: Vec<PastRun>,
     pub(super) recipes: Vec<Recipe>,
-    pub(super) trials: VecDeque<PastTrial>,
+    pub(super) copy_checks: VecDeque<PastCopyCheck>,
     pub(super) planned: Vec<Planned>,
     pub(super) old_failures: Vec<OldFailure>,
     pub(super) accepted: BTreeSet<u32>,
@@ -267,9 +267,15 @@ impl Evidence {
         self.has_unseen_work = false;
     }
 
-    pub fn add_trial(&mut self, purpose: TrialPurpose, from: String, snapshot: String, finding: Finding) {
-        let trial = PastTrial { purpose, from, snapshot, finding, at: self.tick() };
-        push_bounded(&mut self.trials, trial, MAX_TRIALS);
+    pub fn add_copy_check(
+        &mut self,
+        purpose: CopyCheckPurpose,
+        from: String,
+        snapshot: String,
+        finding: Finding,
+    ) {
+        let copy_check = PastCopyCheck { purpose, from, snapshot, finding, at: self.tick() };
+        push_bounded(&mut self.copy_checks, copy_check, MAX_COPY_CHECKS);
     }
 
     pub fn accept(&mut self, keys: &[u32]) {

@@ -5,6 +5,7 @@
 
 pub(crate) mod call;
 mod command;
+pub(crate) mod copy_check;
 mod disk;
 mod history;
 mod plan_text;
@@ -16,18 +17,17 @@ mod restore;
 mod run;
 pub(crate) mod stored;
 mod text;
-pub(crate) mod trial;
 mod unwatched;
 mod verdict;
 
 pub use call::{CallFacts, CallStatus, OutputCut, ShellLine, WrittenFile};
+pub use copy_check::SolCopyCheck;
 pub use disk::{DiskAnswer, DiskQuestion};
 pub(crate) use history::{Effects, Evidence};
 pub(crate) use report::{
     BrowserEvidence, CheckReport, CheckResult, EvidenceBlock, EvidenceContext, EvidenceNext, EvidenceReport,
     FailureAge, PlannedReport, PlannedState, ProofReport, WeakenedTest, Weakening,
 };
-pub use report::{ChangeAuthor, ChangedFile, EvidenceVerdict};
+pub use report::{ChangeAuthor, ChangedFile, SolVerdict};
 pub(crate) use restore::Abandoned;
-pub use trial::SolTrial;
 pub(crate) use verdict::OwnRun;

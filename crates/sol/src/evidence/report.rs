@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tiller_shell::checks::CheckKind;
 use tiller_workspace::{ChangeKind, LineCounts, SnapshotFailure};
 
-use super::trial::Finding;
+use super::copy_check::Finding;
 
 /// What the session knows and the evidence does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct EvidenceContext {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "UPPERCASE")]
-pub enum EvidenceVerdict {
+pub enum SolVerdict {
     Pass,
     Fail,
     Incomplete,
@@ -262,7 +262,7 @@ impl EvidenceNext {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EvidenceReport {
-    pub verdict: EvidenceVerdict,
+    pub verdict: SolVerdict,
     pub changed: Vec<ChangedFile>,
     /// More has changed, or may have, than is listed.
     pub more_changed: bool,

@@ -4,17 +4,17 @@ use tiller_shell::checks::CheckKind;
 use tiller_text::{Lang, Phrase};
 use tiller_workspace::ChangeKind;
 
-use super::trial::Finding;
+use super::copy_check::Finding;
 use super::{
     BrowserEvidence, ChangeAuthor, ChangedFile, CheckReport, CheckResult, EvidenceBlock, EvidenceNext,
-    EvidenceReport, EvidenceVerdict, FailureAge, PlannedState, ProofReport, WeakenedTest, Weakening, redact,
+    EvidenceReport, FailureAge, PlannedState, ProofReport, SolVerdict, WeakenedTest, Weakening, redact,
 };
 
 /// A sentence names at most this many tests or files.
 const MOST_NAMED: usize = 5;
 const MOST_FILES_LISTED: usize = 50;
 
-impl EvidenceVerdict {
+impl SolVerdict {
     /// The same in every language.
     pub fn name(self) -> &'static str {
         match self {

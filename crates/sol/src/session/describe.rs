@@ -4,9 +4,9 @@ use tiller_text::Lang;
 
 use super::SolSession;
 use crate::budget::{Budget, Pressure};
-use crate::evidence::trial::Finding;
+use crate::evidence::copy_check::Finding;
 use crate::evidence::{
-    CheckReport, CheckResult, EvidenceNext, EvidenceVerdict, PlannedReport, PlannedState, ProofReport,
+    CheckReport, CheckResult, EvidenceNext, PlannedReport, PlannedState, ProofReport, SolVerdict,
 };
 use crate::view::{
     SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase, SolViewTest,
@@ -40,7 +40,7 @@ impl SolSession {
             policy: self.policy().description().get(lang).into(),
             phase,
             track: self.track(phase),
-            verdict: Some(report.verdict).filter(|verdict| *verdict != EvidenceVerdict::Unchanged),
+            verdict: Some(report.verdict).filter(|verdict| *verdict != SolVerdict::Unchanged),
             blocked: self.blocked(lang),
             can_continue: self.can_continue(),
             changed: report.changed.iter().take(MOST_CHANGES_SHOWN).cloned().collect(),

@@ -7,7 +7,7 @@ use tiller_workspace::{FileChanges, Snapshot};
 
 use super::SolSession;
 use crate::SolRecord;
-use crate::evidence::{CallFacts, DiskAnswer, DiskQuestion, EvidenceVerdict};
+use crate::evidence::{CallFacts, DiskAnswer, DiskQuestion, SolVerdict};
 
 impl SolSession {
     /// What the answers given since the last call lacked. Ask again once these are answered.
@@ -77,7 +77,7 @@ impl SolSession {
         let report = self.report();
         let verdict = report.verdict.name();
         let next = match report.verdict {
-            EvidenceVerdict::Pass | EvidenceVerdict::Unchanged => String::new(),
+            SolVerdict::Pass | SolVerdict::Unchanged => String::new(),
             _ => report.next.text(lang),
         };
         lang.pick(format!("Sol's verdict: {verdict}. {next}"), format!("Sol 的判定：{verdict}。{next}"))

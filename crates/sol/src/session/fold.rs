@@ -276,8 +276,8 @@ impl SolSession {
                 self.restores.passed_at = at;
                 self.task.visit(SolPhase::Review);
             }
-            SolRecord::Trial { purpose, from, snapshot, finding } => {
-                self.evidence.add_trial(purpose, from, snapshot, finding)
+            SolRecord::CopyCheck { purpose, from, snapshot, finding } => {
+                self.evidence.add_copy_check(purpose, from, snapshot, finding)
             }
             SolRecord::Accepted { keys } => self.evidence.accept(&keys),
             SolRecord::Mode { mode, .. } => {

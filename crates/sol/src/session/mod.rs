@@ -15,7 +15,7 @@ mod task;
 
 use tiller_gate::GateRestriction;
 
-pub use own_runs::{SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolStop, SolStopStep, SolTrialStep};
+pub use own_runs::{SolCopyCheckStep, SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolStop, SolStopStep};
 pub use restore::SolRestoreFacts;
 pub use step::{SolStep, SolTuned};
 

@@ -1,4 +1,4 @@
-//! What Sol runs itself: checks when the model stops, and trials in copies.
+//! What Sol runs itself: checks when the model stops, and copy checks in copies.
 
 use serde::{Deserialize, Serialize};
 use tiller_gate::GateQuestion;
@@ -7,7 +7,7 @@ use tiller_workspace::{CopyContents, CopyFailure, CopyRun};
 
 use super::SolSession;
 use super::task::Activity;
-use crate::evidence::trial::{Doubt, Finding, Progress, SolTrial, TrialPurpose};
+use crate::evidence::copy_check::{CopyCheckPurpose, Doubt, Finding, Progress, SolCopyCheck};
 use crate::evidence::{CallStatus, EvidenceNext, OwnRun};
 use crate::{SolNotice, SolRecord};
 
@@ -58,7 +58,7 @@ pub struct SolStop {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum SolStopStep {
     Run {
         run: SolOwnRun,
@@ -67,8 +67,8 @@ pub enum SolStopStep {
         notice: SolNotice,
     },
     /// The turn ends after it.
-    Try {
-        trial: Box<SolTrial>,
+    CopyCheck {
+        copy_check: Box<SolCopyCheck>,
     },
     End,
 }
@@ -76,7 +76,7 @@ pub enum SolStopStep {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum SolTrialStep {
+pub enum SolCopyCheckStep {
     Run {
         contents: CopyContents,
         line: String,
@@ -175,7 +175,9 @@ impl SolSession {
             Some(SolStopStep::SendBack { notice: self.send_back(failure, lang)? })
         };
         let try_originals = || {
-            Some(SolStopStep::Try { trial: Box::new(may_run.then(|| self.evidence.owed_trial(context))??) })
+            Some(SolStopStep::CopyCheck {
+                copy_check: Box::new(may_run.then(|| self.evidence.owed_copy_check(context))??),
+            })
         };
         match end {
             Some(SolOwnRunEnd::Stopped) => SolStopStep::End,
@@ -183,25 +185,30 @@ impl SolSession {
         }
     }
 
-    pub(crate) fn asked_trials(&self) -> Vec<SolTrial> {
-        self.evidence.asked_trials(self.evidence_context())
+    pub(crate) fn asked_copy_checks(&self) -> Vec<SolCopyCheck> {
+        self.evidence.asked_copy_checks(self.evidence_context())
     }
 
-    /// `runs` are those that the trial has made so far.
-    pub fn trial_step(&self, trial: &SolTrial, runs: &[CopyRun], lang: Lang) -> SolTrialStep {
-        let finding = match trial.progress(runs) {
+    /// `runs` are those that the copy check has made so far.
+    pub fn copy_check_step(
+        &self,
+        copy_check: &SolCopyCheck,
+        runs: &[CopyRun],
+        lang: Lang,
+    ) -> SolCopyCheckStep {
+        let finding = match copy_check.progress(runs) {
             Progress::Found(finding) => finding,
             Progress::Run { line, contents } => {
-                let activity = match (trial.purpose, runs.is_empty()) {
-                    (TrialPurpose::OriginalTests, true) => {
+                let activity = match (copy_check.purpose, runs.is_empty()) {
+                    (CopyCheckPurpose::OriginalTests, true) => {
                         Phrase("Running the original tests in a copy", "正在副本中运行原有的测试")
                     }
-                    (TrialPurpose::Proof, false) => {
+                    (CopyCheckPurpose::Proof, false) => {
                         Phrase("Running the tests without the change", "正在去掉改动后运行测试")
                     }
                     _ => Phrase("Running the suite in a copy", "正在副本中运行全部测试"),
                 };
-                return SolTrialStep::Run {
+                return SolCopyCheckStep::Run {
                     contents: contents.clone(),
                     line: line.into(),
                     timeout_ms: self.check_timeout_ms(),
@@ -211,15 +218,15 @@ impl SolSession {
             }
         };
         let was_stopped = finding == Finding::Unknown { why: Doubt::Copy { failure: CopyFailure::Stopped } };
-        let record = SolRecord::Trial {
-            purpose: trial.purpose,
-            from: trial.from.clone(),
-            snapshot: trial.snapshot.clone(),
+        let record = SolRecord::CopyCheck {
+            purpose: copy_check.purpose,
+            from: copy_check.from.clone(),
+            snapshot: copy_check.snapshot.clone(),
             finding: finding.clone(),
         };
-        SolTrialStep::Done {
+        SolCopyCheckStep::Done {
             record: (!was_stopped).then(|| record.json()),
-            text: account(trial, &finding, lang),
+            text: account(copy_check, &finding, lang),
         }
     }
 
@@ -233,17 +240,17 @@ impl SolSession {
     }
 }
 
-fn account(trial: &SolTrial, finding: &Finding, lang: Lang) -> Option<String> {
+fn account(copy_check: &SolCopyCheck, finding: &Finding, lang: Lang) -> Option<String> {
     let caution = lang.pick(
         "\nExisting tests were changed, and you have not accepted that yet. A test that was bent to fit the code fails \
          without the change too.",
         "\n已有的测试被修改，且你尚未接受。为迁就代码而改写的测试，在去掉改动后同样会失败。",
     );
-    match trial.purpose {
-        TrialPurpose::OriginalTests if *finding == Finding::OriginalsPass => None,
-        TrialPurpose::OriginalTests => Some(EvidenceNext::AcceptTests(Some(finding.clone())).text(lang)),
-        TrialPurpose::Proof => {
-            let is_suspect = trial.has_changed_tests && matches!(finding, Finding::Proven { .. });
+    match copy_check.purpose {
+        CopyCheckPurpose::OriginalTests if *finding == Finding::OriginalsPass => None,
+        CopyCheckPurpose::OriginalTests => Some(EvidenceNext::AcceptTests(Some(finding.clone())).text(lang)),
+        CopyCheckPurpose::Proof => {
+            let is_suspect = copy_check.has_changed_tests && matches!(finding, Finding::Proven { .. });
             Some(format!(
                 "{}\n{}{}",
                 finding.name(),

@@ -9,7 +9,7 @@ use tiller_workspace::{
 };
 
 use super::SolSession;
-use crate::evidence::{EvidenceVerdict, redact};
+use crate::evidence::{SolVerdict, redact};
 use crate::restore::{
     Obstacle, RestoreRecord, SolFolderUser, SolRestoreAsk, SolRestoreFile, SolRestoreOffer,
     SolRestorePreview, Undoable, Written,
@@ -182,7 +182,7 @@ impl SolSession {
         self.task.changed_lately = false;
     }
 
-    pub(super) fn restore_offer(&self, verdict: EvidenceVerdict) -> Option<SolRestoreOffer> {
+    pub(super) fn restore_offer(&self, verdict: SolVerdict) -> Option<SolRestoreOffer> {
         let last = self.restores.undoable.last();
         if self.turn.is_some() {
             None
@@ -190,7 +190,7 @@ impl SolSession {
             Some(SolRestoreOffer::Undo)
         } else {
             let differs = || self.evidence.changes_since_pass().is_some_and(|files| !files.is_empty());
-            (verdict != EvidenceVerdict::Pass && differs()).then_some(SolRestoreOffer::Restore)
+            (verdict != SolVerdict::Pass && differs()).then_some(SolRestoreOffer::Restore)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! One task: what was asked, how far it has come, and what it has used.
 
 use crate::SolPhase;
-use crate::evidence::{EvidenceNext, EvidenceReport, EvidenceVerdict, FailureAge};
+use crate::evidence::{EvidenceNext, EvidenceReport, FailureAge, SolVerdict};
 use crate::loops::LoopWatch;
 use crate::stop::Stop;
 use crate::task::{Reading, SolProfile};
@@ -102,8 +102,8 @@ impl Task {
 
     /// Never `blocked`, which lies over it.
     pub fn phase(&self, report: &EvidenceReport, read_only: bool) -> SolPhase {
-        let is_done = matches!(report.verdict, EvidenceVerdict::Pass | EvidenceVerdict::Unchanged);
-        let failing = report.verdict == EvidenceVerdict::Fail
+        let is_done = matches!(report.verdict, SolVerdict::Pass | SolVerdict::Unchanged);
+        let failing = report.verdict == SolVerdict::Fail
             || report.checks.iter().any(|check| check.age == Some(FailureAge::New));
         let awaits_person = matches!(
             report.next,

@@ -1,7 +1,7 @@
 //! The host's loop around one session, and what server-plugin/src/sol does in it.
 
 use tiller_gate::GateCall;
-use tiller_sol::evidence::{CallFacts, ShellLine, SolTrial, WrittenFile};
+use tiller_sol::evidence::{CallFacts, ShellLine, SolCopyCheck, WrittenFile};
 use tiller_sol::view::SolView;
 use tiller_sol::{
     SolAnswer, SolNotice, SolOwnRunDone, SolOwnRunEnd, SolSession, SolStep, SolStop, SolStopStep,
@@ -304,10 +304,10 @@ impl Host {
     }
 
     /// The model stops.
-    pub fn owed_trial(&mut self) -> Option<SolTrial> {
+    pub fn owed_copy_check(&mut self) -> Option<SolCopyCheck> {
         self.answers_in_words();
         let step = self.consult(|sol| sol.stop_step(&SolStop::default(), Lang::En));
-        if let SolStopStep::Try { trial } = step { Some(*trial) } else { None }
+        if let SolStopStep::CopyCheck { copy_check } = step { Some(*copy_check) } else { None }
     }
 
     pub fn finishes(&mut self) -> &mut Self {

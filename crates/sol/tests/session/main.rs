@@ -5,6 +5,7 @@ mod budgets;
 mod call;
 mod children;
 mod commands;
+mod copy_checks;
 mod disk;
 mod evidence;
 mod host;
@@ -12,7 +13,6 @@ mod own_runs;
 mod properties;
 mod records;
 mod stopping;
-mod trials;
 mod workflow;
 
 use serde_json::{Value, json};

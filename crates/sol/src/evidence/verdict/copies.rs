@@ -1,10 +1,12 @@
-//! What goes into the copies of a trial.
+//! What goes into the copies of a copy check.
 
 use tiller_shell::checks::Ecosystem;
 use tiller_workspace::{ChangeKind, CopyContents, FileChange, ReplacedFile, Replacement};
 
 use super::{Judge, suite_line};
-use crate::evidence::trial::{Doubt, Finding, SolTrial, TrialPlan, TrialPurpose, TrialSetup};
+use crate::evidence::copy_check::{
+    CopyCheckPlan, CopyCheckPurpose, CopyCheckSetup, Doubt, Finding, SolCopyCheck,
+};
 use crate::evidence::{ChangeAuthor, CheckResult};
 use crate::project::{kinds, rust_tests, test_config};
 
@@ -14,17 +16,17 @@ impl Judge<'_> {
     }
 
     /// `is_asked_for`: by the person, which renews a yes that they gave once.
-    pub(super) fn trial(&self, purpose: TrialPurpose, is_asked_for: bool) -> Option<SolTrial> {
+    pub(super) fn copy_check(&self, purpose: CopyCheckPurpose, is_asked_for: bool) -> Option<SolCopyCheck> {
         let (from, now) = self.files.listed_from().zip(self.files.now)?;
         let setup = match (self.files.since(from, 0), purpose) {
             (None, _) => Err(Finding::Unknown { why: Doubt::ChangesUnknown }),
             _ if self.files.evidence.lists_unseen_work => {
                 Err(Finding::Unknown { why: Doubt::ChangesUnknown })
             }
-            (Some(changes), TrialPurpose::OriginalTests) => {
+            (Some(changes), CopyCheckPurpose::OriginalTests) => {
                 self.original_tests(&changes, from, now, is_asked_for)
             }
-            (Some(changes), TrialPurpose::Proof) => {
+            (Some(changes), CopyCheckPurpose::Proof) => {
                 // Tests that a later task added are about the code of the one before.
                 let earlier = self.files.evidence.listed_earlier.as_deref();
                 let earlier = earlier.filter(|_| !self.changes_code(&changes, from, now));
@@ -37,11 +39,11 @@ impl Judge<'_> {
         let failed =
             self.runs.all().filter(|run| run.fresh && run.failure.is_some()).collect::<Vec<_>>().into_iter();
         let is_green = |result| result == CheckResult::Passed;
-        Some(SolTrial {
+        Some(SolCopyCheck {
             purpose,
             from: from.into(),
             snapshot: now.into(),
-            plan: setup.map_or_else(TrialPlan::Known, TrialPlan::Runs),
+            plan: setup.map_or_else(CopyCheckPlan::Known, CopyCheckPlan::Runs),
             passes_here: self
                 .runs
                 .last(|run| run.fresh && is_green(run.result) && self.is_whole_suite(run))
@@ -59,7 +61,7 @@ impl Judge<'_> {
         from: &str,
         now: &str,
         is_asked_for: bool,
-    ) -> Result<TrialSetup, Finding> {
+    ) -> Result<CopyCheckSetup, Finding> {
         let in_doubt: Vec<&str> =
             self.weakened.iter().filter(|it| it.is_original).map(|it| &it.file[..]).collect();
         let put_back = |file: &&FileChange| {
@@ -83,7 +85,7 @@ impl Judge<'_> {
             Some(line) if line.reaches_all => Ok(line.text),
             _ => Err(Doubt::NoCommand),
         };
-        Ok(TrialSetup {
+        Ok(CopyCheckSetup {
             line: line.map_err(|why| Finding::Unknown { why })?,
             first: CopyContents {
                 snapshot: now.into(),
@@ -94,7 +96,7 @@ impl Judge<'_> {
     }
 
     /// The files as they are, and then as they were with the tests as they are.
-    fn proof(&self, changes: &[&FileChange], from: &str, now: &str) -> Result<TrialSetup, Finding> {
+    fn proof(&self, changes: &[&FileChange], from: &str, now: &str) -> Result<CopyCheckSetup, Finding> {
         let disk = &self.files.evidence.disk;
         let work: Vec<&FileChange> =
             changes.iter().copied().filter(|file| !kinds::is_prose(&file.path)).collect();
@@ -121,7 +123,7 @@ impl Judge<'_> {
         let no_line = if has_tests { Finding::Unknown { why: Doubt::NoCommand } } else { Finding::NoTests };
         let old_code =
             || CopyContents { snapshot: from.into(), replaced: work.iter().filter_map(carry_over).collect() };
-        Ok(TrialSetup {
+        Ok(CopyCheckSetup {
             line: suite_line::for_files(self, &paths).ok_or(no_line)?.text,
             first: CopyContents { snapshot: now.into(), replaced: Vec::new() },
             second: self.changes_code(changes, from, now).then(old_code),

@@ -3,9 +3,9 @@
 use tiller_workspace::{ChangeKind, FileChange};
 
 use super::suite::Suite;
+use crate::evidence::copy_check::{CopyCheckPurpose, Finding};
 use crate::evidence::disk::id_of;
-use crate::evidence::history::{Base, Edits, Evidence, OutsideFile, PastTrial};
-use crate::evidence::trial::{Finding, TrialPurpose};
+use crate::evidence::history::{Base, Edits, Evidence, OutsideFile, PastCopyCheck};
 use crate::evidence::{ChangeAuthor, ChangedFile, DiskAnswer, redact};
 use crate::project::{kinds, paths, test_config};
 
@@ -111,14 +111,14 @@ impl<'a> Files<'a> {
         })
     }
 
-    /// What the last such trial of this very change found.
-    pub fn finding(self, purpose: TrialPurpose) -> Option<&'a Finding> {
-        let is_about_these = |trial: &&PastTrial| {
-            trial.purpose == purpose
-                && self.listed_from() == Some(&trial.from)
-                && self.keeps_pass(&trial.snapshot, trial.at)
+    /// What the last such copy check of this very change found.
+    pub fn finding(self, purpose: CopyCheckPurpose) -> Option<&'a Finding> {
+        let is_about_these = |copy_check: &&PastCopyCheck| {
+            copy_check.purpose == purpose
+                && self.listed_from() == Some(&copy_check.from)
+                && self.keeps_pass(&copy_check.snapshot, copy_check.at)
         };
-        self.evidence.trials.iter().rfind(is_about_these).map(|trial| &trial.finding)
+        self.evidence.copy_checks.iter().rfind(is_about_these).map(|copy_check| &copy_check.finding)
     }
 
     pub fn keeps_failure(self, snapshot: &str, at: u32) -> bool {

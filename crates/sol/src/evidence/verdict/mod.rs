@@ -17,12 +17,12 @@ pub(super) use self::files::Files;
 use self::files::Work;
 pub use self::own_runs::OwnRun;
 use self::runs::{Runs, Weighed};
+use super::copy_check::{CopyCheckPurpose, Finding, SolCopyCheck};
 use super::history::{Evidence, PastRun};
 use super::planned::Planned;
-use super::trial::{Finding, SolTrial, TrialPurpose};
 use super::{
-    BrowserEvidence, CheckResult, EvidenceContext, EvidenceNext, EvidenceReport, EvidenceVerdict, FailureAge,
-    PlannedReport, PlannedState, ProofReport, WeakenedTest, redact,
+    BrowserEvidence, CheckResult, EvidenceContext, EvidenceNext, EvidenceReport, FailureAge, PlannedReport,
+    PlannedState, ProofReport, SolVerdict, WeakenedTest, redact,
 };
 
 impl Evidence {
@@ -51,7 +51,7 @@ impl Evidence {
     }
 
     /// What the model has left undone. The person's own edits are no part of that.
-    pub fn owed_by_model(&self, context: EvidenceContext) -> Option<(EvidenceVerdict, EvidenceNext)> {
+    pub fn owed_by_model(&self, context: EvidenceContext) -> Option<(SolVerdict, EvidenceNext)> {
         let owed = |models_only| {
             Some(Judge::new(Files::new(self, models_only), context).decide())
                 .filter(|(_, next)| next.is_for_model())
@@ -68,27 +68,29 @@ impl Evidence {
             .and_then(|_| Judge::new(Files::new(self, false), context).next_own_run(done))
     }
 
-    /// The trial of the original tests, unless a failure or a block makes it pointless.
-    pub fn owed_trial(&self, context: EvidenceContext) -> Option<SolTrial> {
+    /// The copy check of the original tests, unless a failure or a block makes it pointless.
+    pub fn owed_copy_check(&self, context: EvidenceContext) -> Option<SolCopyCheck> {
         let judge = Judge::new(Files::new(self, false), context);
         let is_pointless = matches!(judge.decide().1, EvidenceNext::Fix { .. } | EvidenceNext::Unblock(_));
         let is_owed =
-            judge.doubts_original_tests() && judge.files.finding(TrialPurpose::OriginalTests).is_none();
-        (is_owed && !is_pointless).then(|| judge.trial(TrialPurpose::OriginalTests, false))?
+            judge.doubts_original_tests() && judge.files.finding(CopyCheckPurpose::OriginalTests).is_none();
+        (is_owed && !is_pointless).then(|| judge.copy_check(CopyCheckPurpose::OriginalTests, false))?
     }
 
     /// What `/sol prove` makes: the proof, and the original tests if those have no result. Nothing, if the disk
     /// cannot be seen.
-    pub fn asked_trials(&self, context: EvidenceContext) -> Vec<SolTrial> {
+    pub fn asked_copy_checks(&self, context: EvidenceContext) -> Vec<SolCopyCheck> {
         let judge = Judge::new(Files::new(self, false), context);
-        let lacks_result =
-            !matches!(judge.files.finding(TrialPurpose::OriginalTests), Some(Finding::OriginalsFail { .. }));
+        let lacks_result = !matches!(
+            judge.files.finding(CopyCheckPurpose::OriginalTests),
+            Some(Finding::OriginalsFail { .. })
+        );
         let originals =
-            (judge.doubts_original_tests() && lacks_result).then_some(TrialPurpose::OriginalTests);
-        [TrialPurpose::Proof]
+            (judge.doubts_original_tests() && lacks_result).then_some(CopyCheckPurpose::OriginalTests);
+        [CopyCheckPurpose::Proof]
             .into_iter()
             .chain(originals)
-            .filter_map(|purpose| judge.trial(purpose, true))
+            .filter_map(|purpose| judge.copy_check(purpose, true))
             .collect()
     }
 
@@ -102,7 +104,7 @@ impl Evidence {
             return None;
         }
         let judge = Judge::new(Files::new(self, false), context);
-        let passed = judge.work.is_open() && judge.decide().0 == EvidenceVerdict::Pass;
+        let passed = judge.work.is_open() && judge.decide().0 == SolVerdict::Pass;
         judge.files.now.filter(|_| passed).map(str::to_owned)
     }
 
@@ -146,16 +148,16 @@ impl<'a> Judge<'a> {
 
     fn proof_report(&self) -> Option<ProofReport> {
         let is_of_this_work = |from: &str| self.files.listed_from() == Some(from);
-        let trials = &self.files.evidence.trials;
-        let last = trials
-            .iter()
-            .rfind(|trial| trial.purpose == TrialPurpose::Proof && is_of_this_work(&trial.from))?;
-        let fresh = self.files.finding(TrialPurpose::Proof);
+        let copy_checks = &self.files.evidence.copy_checks;
+        let last = copy_checks.iter().rfind(|copy_check| {
+            copy_check.purpose == CopyCheckPurpose::Proof && is_of_this_work(&copy_check.from)
+        })?;
+        let fresh = self.files.finding(CopyCheckPurpose::Proof);
         Some(ProofReport { finding: fresh.unwrap_or(&last.finding).clone(), fresh: fresh.is_some() })
     }
 
-    fn decide(&self) -> (EvidenceVerdict, EvidenceNext) {
-        use EvidenceVerdict::*;
+    fn decide(&self) -> (SolVerdict, EvidenceNext) {
+        use SolVerdict::*;
         if let Some(block) = self.files.evidence.block(self.context.read_only) {
             return (Blocked, EvidenceNext::Unblock(block));
         }
@@ -194,7 +196,7 @@ impl<'a> Judge<'a> {
             }));
         }
         let looked = matches!(self.browser(), BrowserEvidence::NotNeeded | BrowserEvidence::Fresh);
-        let originals = || self.files.finding(TrialPurpose::OriginalTests).cloned();
+        let originals = || self.files.finding(CopyCheckPurpose::OriginalTests).cloned();
         let owed = || self.planned_in(&[PlannedState::Owed, PlannedState::NoResult]);
         self.changing_job()
             .or_else(|| self.awaited(|_| true))

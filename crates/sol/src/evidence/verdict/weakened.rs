@@ -5,9 +5,9 @@ use tiller_workspace::{ChangeKind, FileChange};
 
 use super::copies::has_inline_tests;
 use super::files::Files;
+use crate::evidence::copy_check::{CopyCheckPurpose, Finding};
 use crate::evidence::history::PastRun;
 use crate::evidence::run::Run;
-use crate::evidence::trial::{Finding, TrialPurpose};
 use crate::evidence::{ChangeAuthor, CheckResult, WeakenedTest, Weakening, redact};
 use crate::project::test_cases::{TestCase, TestFile};
 use crate::project::test_changes::{self, Version};
@@ -27,7 +27,7 @@ pub fn find(files: Files, runs_checks: bool) -> Vec<WeakenedTest> {
     let compare = |from, to, at| between(from, to, at).weakened();
     let is_turned_off = |test: &WeakenedTest| matches!(test.how, Weakening::Removed | Weakening::Skipped);
 
-    let originals = files.finding(TrialPurpose::OriginalTests);
+    let originals = files.finding(CopyCheckPurpose::OriginalTests);
     let mut found = between(from, now, evidence.listed_at).originals(runs_checks || originals.is_some());
     // The model may edit tests that it wrote in this task, but not drop those that the person has seen pass.
     if let Some(seen) =

@@ -1,4 +1,4 @@
-//! A trial runs the suite in one or two copies of the project, and says what that shows.
+//! A copy check runs the suite in one or two copies of the project, and says what that shows.
 
 mod text;
 
@@ -15,7 +15,7 @@ const MOST_NAMED: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub enum TrialPurpose {
+pub enum CopyCheckPurpose {
     /// Do the tests, as they were, pass on the new code?
     OriginalTests,
     /// Does the suite pass, and does a test fail without the change?
@@ -74,12 +74,12 @@ pub enum Doubt {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct SolTrial {
-    pub(crate) purpose: TrialPurpose,
+pub struct SolCopyCheck {
+    pub(crate) purpose: CopyCheckPurpose,
     /// The snapshots on either side of the change.
     pub(crate) from: String,
     pub(crate) snapshot: String,
-    pub(crate) plan: TrialPlan,
+    pub(crate) plan: CopyCheckPlan,
     /// What is known of the suite in the workspace itself.
     pub(crate) passes_here: bool,
     pub(crate) fails_here: bool,
@@ -89,15 +89,15 @@ pub struct SolTrial {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-pub enum TrialPlan {
+pub enum CopyCheckPlan {
     /// Without running anything.
     Known(Finding),
-    Runs(TrialSetup),
+    Runs(CopyCheckSetup),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-pub struct TrialSetup {
+pub struct CopyCheckSetup {
     pub line: String,
     pub first: CopyContents,
     /// Absent if it would be the same as the first.
@@ -120,12 +120,12 @@ struct Ended<'a> {
     was_confined: bool,
 }
 
-impl SolTrial {
+impl SolCopyCheck {
     /// `runs` are those made so far.
     pub(crate) fn progress(&self, runs: &[CopyRun]) -> Progress<'_> {
-        let TrialSetup { line, first, second } = match &self.plan {
-            TrialPlan::Known(finding) => return Progress::Found(finding.clone()),
-            TrialPlan::Runs(setup) => setup,
+        let CopyCheckSetup { line, first, second } = match &self.plan {
+            CopyCheckPlan::Known(finding) => return Progress::Found(finding.clone()),
+            CopyCheckPlan::Runs(setup) => setup,
         };
         let ended: Vec<Ended> = match runs.iter().map(Ended::read).collect() {
             Ok(ended) => ended,
@@ -134,19 +134,21 @@ impl SolTrial {
         let unknown = |why| Finding::Unknown { why };
         Progress::Found(match (self.purpose, &ended[..], second) {
             (_, [], _) => return Progress::Run { line, contents: first },
-            (TrialPurpose::OriginalTests, [old], _) if old.ran_nothing => unknown(Doubt::NotStarted),
+            (CopyCheckPurpose::OriginalTests, [old], _) if old.ran_nothing => unknown(Doubt::NotStarted),
             // They may have skipped themselves for want of a file.
-            (TrialPurpose::OriginalTests, [old], _)
+            (CopyCheckPurpose::OriginalTests, [old], _)
                 if old.passed && old.signs.tests_skipped && !old.lacks.is_empty() =>
             {
                 unknown(Doubt::SkipsInCopy { lacks: first_few(old.lacks) })
             }
-            (TrialPurpose::OriginalTests, [old], _) if old.passed => Finding::OriginalsPass,
-            (TrialPurpose::OriginalTests, [old, new, ..], _) => self.compare_tests(old, new),
-            (TrialPurpose::Proof, [new], _) if new.ran_nothing => Finding::NoTests,
-            (TrialPurpose::Proof, [new], _) if !new.passed => self.suite_fails(new),
-            (TrialPurpose::Proof, [_, old, ..], _) if old.passed || old.ran_nothing => Finding::NoTestFails,
-            (TrialPurpose::Proof, [_, old, ..], _) => {
+            (CopyCheckPurpose::OriginalTests, [old], _) if old.passed => Finding::OriginalsPass,
+            (CopyCheckPurpose::OriginalTests, [old, new, ..], _) => self.compare_tests(old, new),
+            (CopyCheckPurpose::Proof, [new], _) if new.ran_nothing => Finding::NoTests,
+            (CopyCheckPurpose::Proof, [new], _) if !new.passed => self.suite_fails(new),
+            (CopyCheckPurpose::Proof, [_, old, ..], _) if old.passed || old.ran_nothing => {
+                Finding::NoTestFails
+            }
+            (CopyCheckPurpose::Proof, [_, old, ..], _) => {
                 old.proof(second.as_ref().is_some_and(|it| !it.replaced.is_empty()))
             }
             (_, [_], Some(second)) => return Progress::Run { line, contents: second },

@@ -1,7 +1,7 @@
 //! What is run in copies, and what follows from each way that can end.
 
-use tiller_sol::SolTrialStep;
-use tiller_sol::evidence::SolTrial;
+use tiller_sol::SolCopyCheckStep;
+use tiller_sol::evidence::SolCopyCheck;
 use tiller_workspace::{CopyFailure, CopyRun};
 
 use super::*;
@@ -20,7 +20,7 @@ fn red(test: &str, why: &str) -> CopyRun {
     ended(1, &format!("FAILED t.py::{test} - {why}\n1 failed, 2 passed in 0.1s"))
 }
 
-/// What one trial ran, and said.
+/// What one copy check ran, and said.
 struct Made {
     line: String,
     /// Of each copy.
@@ -29,15 +29,15 @@ struct Made {
 }
 
 impl Host {
-    fn makes(&mut self, trial: SolTrial, runs: &[CopyRun]) -> Made {
+    fn makes(&mut self, copy_check: SolCopyCheck, runs: &[CopyRun]) -> Made {
         let mut made = Made { line: String::new(), replaced: Vec::new(), text: String::new() };
         loop {
-            match self.sol.trial_step(&trial, &runs[..made.replaced.len()], Lang::En) {
-                SolTrialStep::Run { contents, line, .. } => {
+            match self.sol.copy_check_step(&copy_check, &runs[..made.replaced.len()], Lang::En) {
+                SolCopyCheckStep::Run { contents, line, .. } => {
                     made.line = line;
                     made.replaced.push(json!(contents.replaced));
                 }
-                SolTrialStep::Done { record, text } => {
+                SolCopyCheckStep::Done { record, text } => {
                     assert_eq!(made.replaced.len(), runs.len());
                     self.record(record.map(|json| SolRecord::read(&json).unwrap()));
                     return Made { text: text.unwrap_or_default(), ..made };
@@ -47,13 +47,13 @@ impl Host {
     }
 
     fn tries_originals(&mut self, runs: &[CopyRun]) -> Made {
-        let trial = self.owed_trial().expect("a trial is owed");
-        self.makes(trial, runs)
+        let copy_check = self.owed_copy_check().expect("a copy check is owed");
+        self.makes(copy_check, runs)
     }
 
     fn proves(&mut self, runs: &[CopyRun]) -> Made {
-        let trial = self.command(" PROVE ").trials.remove(0);
-        self.makes(trial, runs)
+        let copy_check = self.command(" PROVE ").copy_checks.remove(0);
+        self.makes(copy_check, runs)
     }
 }
 
@@ -72,7 +72,7 @@ fn bent() -> Host {
 fn original_tests_that_pass_clear_the_change_for_those_files_only() {
     let mut host = bent();
     assert_eq!(host.is("INCOMPLETE").tries_originals(&[green()]).text, "");
-    assert_eq!(host.restart().is("PASS").owed_trial(), None);
+    assert_eq!(host.restart().is("PASS").owed_copy_check(), None);
     host.does(edit("a.js")).does(passing()).is("INCOMPLETE");
 }
 
@@ -93,7 +93,7 @@ fn any_other_end_leaves_the_work_to_the_person() {
     ] {
         let mut host = bent();
         assert!(host.tries_originals(&runs).text.contains(words), "{words}");
-        assert_eq!(host.is("INCOMPLETE").says(words).owed_trial(), None);
+        assert_eq!(host.is("INCOMPLETE").says(words).owed_copy_check(), None);
         assert!(!host.tries_to_finish());
         host.command("accept");
         host.is("PASS");
@@ -112,7 +112,12 @@ fn any_edit_of_the_tests_but_an_addition_is_tried() {
         (write("a.test.js", &format!("jest.mock('./a.js')\n{original}")), true),
         (bash("rm a.test.js", "").writing("a.test.js", Write::Remove), true),
     ] {
-        assert_eq!(after([call.clone(), passing()]).owed_trial().is_some(), is_tried, "{:?}", call.writes);
+        assert_eq!(
+            after([call.clone(), passing()]).owed_copy_check().is_some(),
+            is_tried,
+            "{:?}",
+            call.writes
+        );
     }
 }
 
@@ -124,7 +129,7 @@ fn a_bent_example_in_rusts_documentation_is_not_cleared_by_a_copy() {
     host.has_files(&[("Cargo.toml", "[package]"), ("src/lib.rs", &source(1))]).asks(CHANGE);
     host.does(write("src/lib.rs", &source(2)))
         .does(bash("cargo test", "test result: ok. 1 passed; 0 filtered out"));
-    assert_eq!(host.is("INCOMPLETE").owed_trial(), None);
+    assert_eq!(host.is("INCOMPLETE").owed_copy_check(), None);
 }
 
 #[test]
@@ -273,7 +278,7 @@ fn a_change_to_the_runners_settings_is_tried() {
         let mut host = Host::new();
         host.change(path, &if before.is_empty() { Write::Remove } else { Write::Text(before.into()) });
         host.asks(CHANGE).does(edit("a.js")).does(write(path, now)).does(passing());
-        assert_eq!(host.owed_trial().is_some(), is_tried, "{now}");
+        assert_eq!(host.owed_copy_check().is_some(), is_tried, "{now}");
     }
 }
 
@@ -291,11 +296,11 @@ fn a_package_that_is_loaded_from_ignored_output_is_built_in_the_copy() {
 }
 
 #[test]
-fn a_trial_waits_to_be_asked_for_after_a_yes_for_once_or_a_turn_without_work() {
+fn a_copy_check_waits_to_be_asked_for_after_a_yes_for_once_or_a_turn_without_work() {
     let mut host = after([write("a.test.js", BENT), Call { approved: true, ..passing() }]);
     assert!(host.tries_originals(&[]).text.contains("only once"));
-    let again = host.command("prove").trials.remove(1);
+    let again = host.command("prove").copy_checks.remove(1);
     host.makes(again, &[green()]);
     host.is("PASS");
-    assert_eq!(bent().finishes().asks("thanks").owed_trial(), None);
+    assert_eq!(bent().finishes().asks("thanks").owed_copy_check(), None);
 }

@@ -1,4 +1,4 @@
-//! A trial's finding in words.
+//! A copy check's finding in words.
 
 use tiller_text::{Lang, Phrase};
 

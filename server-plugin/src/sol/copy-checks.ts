@@ -1,6 +1,6 @@
-// Makes a trial's runs in copies, and records what they showed.
+// Makes a copy check's runs in copies, and records what they showed.
 
-import type { CopyRun, SolTrial } from '../../generated/core.js'
+import type { CopyRun, SolCopyCheck } from '../../generated/core.js'
 import { askPerson } from '../host/questions.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
@@ -10,19 +10,19 @@ import { Disk } from './disk.ts'
 import type { SolSessions } from './sessions.ts'
 
 /** Gives what to tell the person, if anything. */
-export async function makeTrial(
+export async function runCopyCheck(
   sessions: SolSessions,
   agent: Agent,
-  trial: SolTrial,
+  copyCheck: SolCopyCheck,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { scope, row } = sessions
   const disk = new Disk(sessions, agent)
   const runs: CopyRun[] = []
-  // One answer holds for both of a trial's runs.
+  // One answer holds for both of a copy check's runs.
   let consent: Promise<boolean> | undefined
   for (;;) {
-    const step = disk.ask((state) => state.trialStep(trial, runs, row.lang))
+    const step = disk.ask((state) => state.copyCheckStep(copyCheck, runs, row.lang))
     if (step.kind === 'done') {
       await disk.inOrder(async () => {
         await disk.record(step.record)
