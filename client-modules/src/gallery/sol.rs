@@ -1,7 +1,7 @@
 use leptos::prelude::*;
+use tiller_sol::SolProfile;
 use tiller_sol::evidence::{ChangeAuthor, ChangedFile, SolVerdict};
 use tiller_sol::restore::{SolRestoreFile, SolRestoreOffer, SolRestorePreview};
-use tiller_sol::task::SolProfile;
 use tiller_sol::view::{
     SolPresetReply, SolView, SolViewBudget, SolViewCheck, SolViewMode, SolViewOutcome, SolViewPhase,
     SolViewTest,

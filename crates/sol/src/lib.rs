@@ -23,7 +23,6 @@ pub mod restore;
 mod route;
 mod session;
 mod stop;
-pub mod task;
 mod tool_error;
 mod tuning;
 mod usage;
@@ -46,5 +45,6 @@ pub use session::{
     SolStopStep, SolTuned,
 };
 pub use stop::is_stop;
+pub use tiller_intent::SolProfile;
 pub use tuning::{SolCapabilities, SolTuning};
 pub use usage::{SolExchange, SolUsage};

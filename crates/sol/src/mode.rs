@@ -1,9 +1,8 @@
 //! The modes a person can choose in place of automatic classification.
 
 use serde::{Deserialize, Serialize};
+use tiller_intent::SolProfile;
 use tiller_text::{Phrase, typed};
-
-use crate::task::SolProfile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

@@ -1,10 +1,10 @@
 //! The one derivation of what a session may do. The gate enforces it; the prompt and the status quote it.
 
 use tiller_gate::GateRestriction;
+use tiller_intent::SolProfile;
 use tiller_text::Phrase;
 
 use crate::SolMode;
-use crate::task::SolProfile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {

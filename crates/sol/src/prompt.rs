@@ -1,7 +1,8 @@
 //! What the model is told on every step. Nothing here quotes the person, a tool or the config.
 
+use tiller_intent::SolProfile;
+
 use crate::policy::Policy;
-use crate::task::SolProfile;
 
 /// A logged prompt that holds this line was made with Sol on, in whichever release.
 pub const SECTION_HEADING: &str = "# Sol workflow\nSol watches ";

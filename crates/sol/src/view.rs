@@ -17,11 +17,11 @@
 //! Every `String` here is plain text in the requested language, ready to show.
 
 use serde::{Deserialize, Serialize};
+use tiller_intent::SolProfile;
 use tiller_text::Lang;
 
 use crate::evidence::{ChangedFile, SolVerdict};
 use crate::restore::SolRestoreOffer;
-use crate::task::SolProfile;
 use crate::{SolMode, SolPhase};
 
 /// The value of the `tillerSol` projection.

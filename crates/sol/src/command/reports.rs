@@ -1,11 +1,11 @@
 //! The answers to the verbs that only look: `Label: value` lines.
 
+use tiller_intent::SolProfile;
 use tiller_text::{Lang, Phrase};
 
 use crate::budget::{Budget, cost_text};
 use crate::evidence::{EvidenceReport, SolVerdict};
 use crate::policy::Policy;
-use crate::task::SolProfile;
 use crate::{SolCapabilities, SolMode, SolRoute, SolSession, SolTuning};
 
 pub(super) struct Reports<'a> {

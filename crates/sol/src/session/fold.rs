@@ -1,6 +1,7 @@
 //! What each logged event does to the session.
 
 use tiller_gate::GateRuling;
+use tiller_intent::{RunOrder, SolProfile};
 
 use super::task::Activity;
 use super::{SolSession, Task, Turn};
@@ -13,7 +14,6 @@ use crate::policy::Policy;
 use crate::record::SolKitSnapshot;
 use crate::recovery::FailureStreak;
 use crate::stop::Stop;
-use crate::task::{SolProfile, TestOrder, asks_for_push, build_ban, classify, test_order};
 use crate::{SolCall, SolEvent, SolFailure, SolPhase, SolRecord, SolUsage, tool_error};
 
 /// The host's code for an error that came from a plugin, Sol's own stop included, and not from a provider.
@@ -81,7 +81,7 @@ impl SolSession {
     pub(super) fn hear(&mut self, text: &str) {
         let held = self.task.read_as.filter(|_| self.task.wary);
         let previous = held.or(self.task.read_as.and(self.profile()));
-        let reading = classify(text, previous);
+        let reading = tiller_intent::read(text, previous);
         // Words put in while the model works steer that work.
         let steers = self.turn.is_some_and(|turn| turn.has_replied);
         let starts_task = !(reading.continues || steers);
@@ -96,13 +96,13 @@ impl SolSession {
         }
         self.evidence.person_wrote(starts_task);
         self.build_ban =
-            build_ban(text).or(self.build_ban.filter(|ban| !starts_task || *ban == TestOrder::Never));
+            reading.build_ban.or(self.build_ban.filter(|ban| !starts_task || *ban == RunOrder::Never));
         self.task.hear(reading, held);
-        if let Some(order) = test_order(text) {
-            self.task.skips_tests = order != TestOrder::Run;
-            self.never_tests = order == TestOrder::Never || (self.never_tests && order != TestOrder::Run);
+        if let Some(order) = reading.test_order {
+            self.task.skips_tests = order != RunOrder::Run;
+            self.never_tests = order == RunOrder::Never || (self.never_tests && order != RunOrder::Run);
         }
-        self.task.push_asked = asks_for_push(text);
+        self.task.push_asked = reading.asks_for_push;
         self.task.risk_confirmed |= std::mem::take(&mut self.confirms_next);
         self.failures = FailureStreak::default();
     }

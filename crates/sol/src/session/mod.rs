@@ -14,6 +14,7 @@ mod step;
 mod task;
 
 use tiller_gate::GateRestriction;
+use tiller_intent::{RunOrder, SolProfile};
 
 pub use own_runs::{SolCopyCheckStep, SolOwnRun, SolOwnRunDone, SolOwnRunEnd, SolStop, SolStopStep};
 pub use restore::SolRestoreFacts;
@@ -27,7 +28,6 @@ use crate::policy::Policy;
 use crate::recovery::FailureStreak;
 use crate::restore::Restores;
 use crate::stop::{STOP_DENIAL, Stop};
-use crate::task::{SolProfile, TestOrder};
 use crate::{SolConfig, SolMode, SolPhase, SolTuning, SolUsage, budget};
 
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ pub struct SolSession {
     /// The person said never to run the tests.
     never_tests: bool,
     /// The person said not to build, which the tests may need.
-    build_ban: Option<TestOrder>,
+    build_ban: Option<RunOrder>,
     pub(crate) activity: Option<String>,
 
     evidence: Evidence,

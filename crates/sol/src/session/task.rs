@@ -1,10 +1,11 @@
 //! One task: what was asked, how far it has come, and what it has used.
 
+use tiller_intent::{Reading, SolProfile};
+
 use crate::SolPhase;
 use crate::evidence::{EvidenceNext, EvidenceReport, FailureAge, SolVerdict};
 use crate::loops::LoopWatch;
 use crate::stop::Stop;
-use crate::task::{Reading, SolProfile};
 
 /// The last thing of note since the person spoke.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Reads what one clause asks for.
 
-use super::tag::{ASK, Tags, role::*};
-use super::{chinese, english};
+use crate::tag::{ASK, Tags, role::*};
+use crate::{chinese, english};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Intent {

@@ -1,7 +1,7 @@
 //! Whether a message asks for a push. A push that is missed costs one question, so doubt means no.
 
-use super::prose::{Line, lines};
-use super::words::{Token, tokens};
+use crate::prose::{Line, lines};
+use crate::words::{Token, tokens};
 
 const VERBS: &str = "push, 推送, 推";
 const MENTIONS: &str = "push, pushing, 推";

@@ -1,7 +1,7 @@
 //! An English clause shows its intent in its first word after the politeness.
 
-use super::intent::Intent;
-use super::tag::{ASK, Tags, role::*};
+use crate::intent::Intent;
+use crate::tag::{ASK, Tags, role::*};
 
 /// `lead` holds the roles of the opening politeness, and `body` is the rest, never empty.
 pub fn intent(lead: Tags, body: &[Tags], asked: bool) -> Intent {

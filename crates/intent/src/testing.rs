@@ -1,17 +1,17 @@
 //! Whether a message says not to run the tests, or to run them.
 
-use super::prose::{Line, lines};
-use crate::project::among;
+use crate::prose::{Line, lines};
 
+/// What the person said about running the tests or the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TestOrder {
+pub enum RunOrder {
     Run,
     NotInThisTask,
     Never,
 }
 
 /// The last such order in the person's own words.
-pub fn test_order(text: &str) -> Option<TestOrder> {
+pub fn test_order(text: &str) -> Option<RunOrder> {
     let own =
         lines(text).into_iter().filter_map(|line| if let Line::Own(own) = line { Some(own) } else { None });
     let order_in = |sentence: &str| {
@@ -20,16 +20,16 @@ pub fn test_order(text: &str) -> Option<TestOrder> {
         let spaced = format!(" {} ", sentence.replace([',', ';', ':'], " "));
         let lasts = LASTING.iter().any(|words| spaced.contains(words));
         Some(match (runs, lasts) {
-            (true, _) => TestOrder::Run,
-            (false, true) => TestOrder::Never,
-            (false, false) => TestOrder::NotInThisTask,
+            (true, _) => RunOrder::Run,
+            (false, true) => RunOrder::Never,
+            (false, false) => RunOrder::NotInThisTask,
         })
     };
     own.filter_map(|line| line.split(['.', '!', '?', '。']).filter_map(order_in).next_back()).next_back()
 }
 
 /// Whether the person's own words say not to run the build, and for how long.
-pub fn build_ban(text: &str) -> Option<TestOrder> {
+pub fn build_ban(text: &str) -> Option<RunOrder> {
     const DENIALS: [&str; 9] = ["don't", "dont", "do not", "never", "skip", "不要", "不用", "别", "跳过"];
     const BETWEEN: [&str; 8] = ["run", "the", "a", "any", "npm", "re", "运行", "跑"];
     let bans = |sentence: &&str| {
@@ -47,7 +47,7 @@ pub fn build_ban(text: &str) -> Option<TestOrder> {
         lines(text).into_iter().filter_map(|line| if let Line::Own(own) = line { Some(own) } else { None });
     let lasts = |sentence: &str| LASTING.iter().any(|words| format!(" {sentence} ").contains(words));
     let ban = own.filter_map(|line| line.split(['.', '!', '?', '。']).find(bans).map(lasts)).max()?;
-    Some(if ban { TestOrder::Never } else { TestOrder::NotInThisTask })
+    Some(if ban { RunOrder::Never } else { RunOrder::NotInThisTask })
 }
 
 const LASTING: [&str; 11] = [
@@ -70,6 +70,10 @@ const NEGATIONS: &str = "don't dont not no never needn't shouldn't mustn't witho
 const BEFORE_ORDER: &str = "and then also please now just to do you always can may";
 /// May stand between a negation and its verb.
 const FILLER: &str = "need have to even actually bother with worry about ever re try please";
+
+fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
 
 /// Whether the tests are to be run.
 fn english(clause: &str) -> Option<bool> {
@@ -144,7 +148,7 @@ fn chinese(clause: &str) -> Option<bool> {
 
 #[cfg(test)]
 mod tests {
-    use super::TestOrder::*;
+    use super::RunOrder::*;
     use super::*;
 
     #[test]

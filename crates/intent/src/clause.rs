@@ -1,8 +1,8 @@
 //! Groups a line's terms into clauses.
 
-use super::lexicon::LEXICON;
-use super::tag::{Tags, role::*};
-use super::words::{Token, tokens};
+use crate::lexicon::LEXICON;
+use crate::tag::{Tags, role::*};
+use crate::words::{Token, tokens};
 
 /// How a clause is tied to the one before it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

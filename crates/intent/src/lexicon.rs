@@ -6,8 +6,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use super::tag::{ASK, Tags, role::*};
-use super::words::{Token, is_han, tokens};
+use crate::tag::{ASK, Tags, role::*};
+use crate::words::{Token, is_han, tokens};
 
 const FILES: &[&str] = &[
     include_str!("vocabulary/en/asks.txt"),

@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tiller_sol::task::SolProfile::{self, *};
-use tiller_sol::task::{Reading, classify};
+use tiller_intent::SolProfile::{self, *};
+use tiller_intent::{Reading, read};
 
 /// Fails with every text whose reading is not as `expected`.
 fn check(previous: Option<SolProfile>, texts: &[&str], expected: impl Fn(Reading) -> bool) {
-    let readings = texts.iter().map(|text| (text, classify(text, previous)));
+    let readings = texts.iter().map(|text| (text, read(text, previous)));
     let wrong: Vec<_> =
         readings.filter(|(_, reading)| !expected(*reading)).map(|miss| format!("{miss:?}")).collect();
     assert!(wrong.is_empty(), "after {previous:?}:\n{}", wrong.join("\n"));
@@ -275,7 +275,7 @@ fn a_new_request_starts_a_new_task() {
     ];
     for previous in [Review, Modify, Frontend] {
         for text in requests {
-            assert_eq!(classify(text, Some(previous)), classify(text, None), "{text}");
+            assert_eq!(read(text, Some(previous)), read(text, None), "{text}");
         }
     }
 }
@@ -313,18 +313,18 @@ fn the_way_it_is_typed_does_not_matter() {
             text.replace(' ', "  "),
             text.chars().map(widen).collect(),
         ];
-        check(None, &variants.each_ref().map(String::as_str), |reading| reading == classify(text, None));
+        check(None, &variants.each_ref().map(String::as_str), |reading| reading == read(text, None));
     }
 }
 
 #[test]
 fn both_ends_of_a_huge_message_are_read() {
     let paste = format!("```\n{}```", "delete the row, 删除这一行\n".repeat(100_000));
-    assert!(classify(&format!("Explain this. Change nothing.\n{paste}"), None).forbids_changes);
-    assert_eq!(classify(&format!("{paste}\nexplain this"), None).profile, Answer);
-    assert_eq!(classify(&format!("explain this\n{paste}\nthen fix it"), None).profile, Modify);
+    assert!(read(&format!("Explain this. Change nothing.\n{paste}"), None).forbids_changes);
+    assert_eq!(read(&format!("{paste}\nexplain this"), None).profile, Answer);
+    assert_eq!(read(&format!("explain this\n{paste}\nthen fix it"), None).profile, Modify);
     for unit in ["“", "'a ", "don't ", "改", "edit, ", "(", "```\n", "chnage ", "做", "不"] {
-        assert!(!classify(&unit.repeat(200_000), None).continues);
+        assert!(!read(&unit.repeat(200_000), None).continues);
     }
 }
 
@@ -339,7 +339,7 @@ proptest! {
         ], 0..24),
         previous in prop::option::of(prop::sample::select(vec![Answer, Review, Modify, Frontend])),
     ) {
-        let reading = classify(&parts.concat(), previous);
+        let reading = read(&parts.concat(), previous);
         prop_assert!(!reading.forbids_changes || reading.profile.is_read_only());
         prop_assert!(!reading.continues || previous.is_some());
     }

@@ -1,14 +1,14 @@
 //! Adds a message's clauses up, minding how far questions, conditions and negations reach.
 
-use super::ban::{Prohibition, Strength, negation_start, prohibition};
-use super::clause::{Clause, Link, clauses};
-use super::intent::{Intent, intent, read_only_ask};
-use super::prose::{Line, lines};
-use super::sentence::{
+use crate::ban::{Prohibition, Strength, negation_start, prohibition};
+use crate::clause::{Clause, Link, clauses};
+use crate::intent::{Intent, intent, read_only_ask};
+use crate::prose::{Line, lines};
+use crate::sentence::{
     Sentence, asks_for_plan, changes_project, is_exception, is_next_step, is_unexplained, makes_background,
     names_scope, wants_thing,
 };
-use super::tag::{ASK, Tags, role::*};
+use crate::tag::{ASK, Tags, role::*};
 
 #[derive(Debug, Default)]
 pub struct Message {

@@ -3,9 +3,9 @@
 //! The two mistakes cost differently. Ending a writing task forgets its unverified changes, and continuing a
 //! read-only one holds a new request back. So doubt continues the first kind and ends the second.
 
-use super::SolProfile;
-use super::message::Message;
-use super::tag::{Tags, role::*};
+use crate::SolProfile;
+use crate::message::Message;
+use crate::tag::{Tags, role::*};
 
 /// A remark of at most this many words leans on the conversation for its meaning.
 const FRAGMENT_WORDS: usize = 5;

@@ -23,8 +23,7 @@ mod testing;
 mod words;
 
 pub use profile::SolProfile;
-pub(crate) use pushing::asks_for_push;
-pub(crate) use testing::{TestOrder, build_ban, test_order};
+pub use testing::RunOrder;
 
 /// What one message from the person asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,9 +36,15 @@ pub struct Reading {
     pub asks_for_change: bool,
     /// The message belongs to the previous task. Never true without one.
     pub continues: bool,
+    /// The last thing it says about running the tests.
+    pub test_order: Option<RunOrder>,
+    /// It says not to run the build. Never [`RunOrder::Run`].
+    pub build_ban: Option<RunOrder>,
+    /// It orders a `git push`, and nowhere rules one out.
+    pub asks_for_push: bool,
 }
 
 /// Reads a message, given the profile of the task before it.
-pub fn classify(text: &str, previous: Option<SolProfile>) -> Reading {
-    decide::decide(&message::Message::read(text), previous)
+pub fn read(text: &str, previous: Option<SolProfile>) -> Reading {
+    decide::decide(text, previous)
 }

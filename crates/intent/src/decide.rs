@@ -1,14 +1,15 @@
 //! Picks the profile. A wrong read-only guess interrupts the person, so doubt falls on the side of writing.
 
-use super::follow_up::{continues, only_carries_on};
-use super::message::Message;
-use super::tag::{ASK, Tags, role::*};
-use super::{Reading, SolProfile};
+use crate::follow_up::{continues, only_carries_on};
+use crate::message::Message;
+use crate::tag::{ASK, Tags, role::*};
+use crate::{Reading, SolProfile};
 
 /// Past this many terms, a request for study is taken to want depth.
 const SHORT_TERMS: usize = 9;
 
-pub fn decide(message: &Message, previous: Option<SolProfile>) -> Reading {
+pub fn decide(text: &str, previous: Option<SolProfile>) -> Reading {
+    let message = &Message::read(text);
     let forbids_changes = message.forbids_changes();
     let wants_words = forbids_changes || wants_words(message);
     let continued = previous.filter(|previous| continues(message, *previous, wants_words));
@@ -25,7 +26,15 @@ pub fn decide(message: &Message, previous: Option<SolProfile>) -> Reading {
         Some(previous) => writing_profile(message, Some(previous)),
     };
     let asks_for_change = !wants_words && message.asks_for_change();
-    Reading { profile, forbids_changes, asks_for_change, continues: continued.is_some() }
+    Reading {
+        profile,
+        forbids_changes,
+        asks_for_change,
+        continues: continued.is_some(),
+        test_order: crate::testing::test_order(text),
+        build_ban: crate::testing::build_ban(text),
+        asks_for_push: crate::pushing::asks_for_push(text),
+    }
 }
 
 /// A read-only guess needs a request for words, and nothing beside it that could be an order or a wish.

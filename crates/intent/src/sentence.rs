@@ -1,9 +1,9 @@
 //! What a clause means because of its neighbours.
 
-use super::clause::{Clause, Link};
-use super::follow_up::points_back;
-use super::intent::Intent;
-use super::tag::{ASK, Tags, role::*};
+use crate::clause::{Clause, Link};
+use crate::follow_up::points_back;
+use crate::intent::Intent;
+use crate::tag::{ASK, Tags, role::*};
 
 /// "…, if not nuke it", 顺手修了: a clause with no subject, whose verb the vocabulary need not know.
 pub fn is_next_step(link: Link, terms: &[Tags]) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tiller_sol::task::{SolProfile, classify};
+use tiller_intent::{SolProfile, read};
 
 #[derive(Deserialize)]
 struct Case {
@@ -22,7 +22,7 @@ fn check(set: &str, least_right_percent: usize, most_locked_percent: usize) {
     let cases: Vec<Case> = load(set);
     let (mut right, mut changes, mut locked, mut bans, mut bans_found, mut false_bans) = (0, 0, 0, 0, 0, 0);
     for (row, case) in cases.iter().enumerate() {
-        let reading = classify(&case.text, None);
+        let reading = read(&case.text, None);
         let is_change = !case.profile.is_read_only();
         let is_ban = case.forbids == Some(true);
         let is_false_ban = reading.forbids_changes && (is_change || case.forbids == Some(false));
@@ -65,7 +65,7 @@ fn follow_ups() {
     let cases: Vec<FollowUp> = load("follow-ups");
     let mut right = 0;
     for case in &cases {
-        let reading = classify(&case.text, Some(case.previous));
+        let reading = read(&case.text, Some(case.previous));
         if (reading.profile, reading.continues) == (case.profile, case.continues) {
             right += 1;
         } else {

@@ -1,7 +1,7 @@
 //! Finds the bans that cover everything. A ban leads to hard denials, so any word that could narrow it, or turn
 //! it into a description, means there is none.
 
-use super::tag::{ASK, Tags, role::*};
+use crate::tag::{ASK, Tags, role::*};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
