@@ -216,6 +216,21 @@ test('a pattern means what it does in JavaScript, and a slow one is given up', a
   }
 })
 
+test('a sound pattern is not given up because the machine stalled', async (t) => {
+  const model = 'muse-spark-stalled'
+  const search = RegExp.prototype.test
+  let stalls = 3
+  t.mock.method(RegExp.prototype, 'test', function (text) {
+    // As when the process is not scheduled: time passes, and no CPU is used.
+    if (text === model && stalls-- > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000)
+    return search.call(this, text)
+  })
+  const { stream } = await startRuntime()
+  const passed = await Array.fromAsync(stream([start(0, 'text'), say('Whole.'), MISSING_DONE], { model }))
+  assert.equal(passed.at(-1).reason.kind, 'stop')
+  assert.ok(stalls < 0)
+})
+
 test('each chunk is passed on before the next is asked for', async () => {
   let sent = 0
   async function* counted() {

@@ -321,7 +321,8 @@ test('beside a plugin that accepts anything, no cut call runs, whichever loaded 
   await noCutCallRuns()
   const protocol = UNMARKED.at(-1)
   const kept = await endings.run(protocol, [unterminated(protocol, { text: 'Whole.' })])
-  assert.deepEqual([kept.requests.length, kept.text, kept.notices.length], [1, 'Whole.', 1])
+  const status = JSON.stringify(await dsh.feature('repair'))
+  assert.deepEqual([kept.requests.length, kept.text, kept.notices.length], [1, 'Whole.', 1], status)
 })
 
 test('without a page, the notice goes to standard error', async () => {

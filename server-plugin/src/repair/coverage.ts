@@ -5,26 +5,42 @@ import type { ModelMatch, RepairConfig, RepairRoute } from '../../generated/core
 import { core } from '../runtime/core.ts'
 import type { Row } from '../runtime/row.ts'
 
-/** A sound search takes microseconds. It gets a second try, since a busy machine can stall any one. */
-const TIME_LIMITS_MS = [50, 150]
+/** A sound search takes microseconds. */
+const TIME_LIMIT_MS = 100
+/** How much CPU time the searches that timed out must have used, for the pattern to be at fault. */
+const TOO_SLOW_CPU_MS = 50
 
+function cpuMs(): number {
+  const { user, system } = process.threadCpuUsage?.() ?? process.cpuUsage()
+  return (user + system) / 1000
+}
+
+/** The time limit runs on the clock, so a busy machine can end any search. Only CPU time shows a slow pattern. */
 function search(pattern: RegExp, model: string): ModelMatch {
-  for (const timeout of TIME_LIMITS_MS) {
+  const start = cpuMs()
+  do {
     try {
-      return runInNewContext('pattern.test(model)', { pattern, model }, { timeout }) ? 'found' : 'notFound'
+      const isFound = runInNewContext('pattern.test(model)', { pattern, model }, { timeout: TIME_LIMIT_MS })
+      return isFound ? 'found' : 'notFound'
     } catch (error) {
       if (Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
     }
-  }
+  } while (cpuMs() - start < TOO_SLOW_CPU_MS)
   return 'tooSlow'
 }
 
+export const routeKey = ({ provider, model }: RepairRoute): string => `${provider}\n${model}`
+
+/** Each model is searched, and each route judged, once for each config. */
 export class Coverage {
-  /** Each model is searched once for each config. */
   readonly #matches = new Map<string, ModelMatch>()
+  readonly #covered = new Map<string, boolean>()
 
   constructor(private readonly row: Row<RepairConfig>) {
-    row.onConfig(row.ctx, () => this.#matches.clear())
+    row.onConfig(row.ctx, () => {
+      this.#matches.clear()
+      this.#covered.clear()
+    })
   }
 
   match(model: string): ModelMatch {
@@ -33,9 +49,13 @@ export class Coverage {
     return match
   }
 
-  covers({ provider, model }: RepairRoute): boolean {
-    const match = this.match(model)
-    return core((c) => c.repairCovers(this.row.config, provider, match))
+  covers(route: RepairRoute): boolean {
+    const key = routeKey(route)
+    const match = this.match(route.model)
+    const covered =
+      this.#covered.get(key) ?? core((c) => c.repairCovers(this.row.config, route.provider, match))
+    this.#covered.set(key, covered)
+    return covered
   }
 
   get slowModels(): string[] {

@@ -16,7 +16,7 @@ import { purposeOf, type StreamRequest } from '../host/streams.ts'
 import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
-import type { Coverage } from './coverage.ts'
+import { type Coverage, routeKey } from './coverage.ts'
 
 const RECORD = { name: 'tiller-repair', version: 1 }
 
@@ -34,8 +34,6 @@ const advised = new Map<string, RepairRoute>()
 const coverable = new WeakMap<Agent, RepairRoute>()
 const lastAdvice = new WeakMap<Agent, string>()
 const turns = new WeakMap<AbortSignal, Turn>()
-
-const routeKey = ({ provider, model }: RepairRoute): string => `${provider}\n${model}`
 
 function turnOf({ signal }: Pick<StreamRequest, 'signal'>): Turn {
   const turn = (signal && turns.get(signal)) ?? {}
