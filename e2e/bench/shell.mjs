@@ -32,7 +32,7 @@ export default async function measure() {
       0.5,
     )
 
-  const lines = String(bytesOf('../../crates/shell/tests/cases/shell.jsonl')).trim().split('\n')
+  const lines = String(bytesOf('../../crates/shell/tests/cases/basics.jsonl')).trim().split('\n')
   const commands = lines.map((line) => JSON.parse(line).command)
   const first = time(commands[0])
   const times = commands.map((command) => median(command, RUNS))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -28,10 +28,10 @@ pub struct Analysis {
     pub effect: Effect,
     /// About the first part that has that effect.
     pub reason: Reason,
-    /// The first action that is hard to undo, and a plain push only if there is no other. `allow_commands` does not clear it.
+    /// The first action that is hard to undo. Any other kind outranks a plain push. `allow_commands` does not clear it.
     pub risk: Option<Risk>,
     /// Narrow prefixes that make this line a read once added to `allow_commands`. Empty when the line is not
-    /// `Unknown`, or when no prefix can stand for it (a syntax error, a program read from standard input).
+    /// `Unknown`, or when no prefix could allow it (a syntax error, a program read from standard input).
     pub unknown_prefixes: Vec<String>,
     /// In the order they start, so a substitution comes before the command that uses it.
     pub commands: Vec<SimpleCommand>,
@@ -58,7 +58,7 @@ pub struct SimpleCommand {
     pub piped_into: Range<usize>,
 }
 
-/// What keeps a line's exit status from speaking for one of its commands.
+/// Why a line's exit status does not show whether one of its commands succeeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mask {
     Pipe,
@@ -86,12 +86,12 @@ impl Reason {
     pub fn text(&self, lang: Lang) -> String {
         let Self { part, rule, says } = self;
         let says = says.get(lang);
-        match lang {
-            Lang::En if part.is_empty() => format!("the command {says}"),
-            Lang::Zh if part.is_empty() => format!("该命令{says}"),
-            _ if rule.is_empty() || rule == part => format!("`{part}` {says}"),
-            Lang::En => format!("`{part}` {says} (rule: {rule})"),
-            Lang::Zh => format!("`{part}` {says}（规则：{rule}）"),
+        if part.is_empty() {
+            say!(lang, "the command {says}", "该命令{says}")
+        } else if rule.is_empty() || rule == part {
+            format!("`{part}` {says}")
+        } else {
+            say!(lang, "`{part}` {says} (rule: {rule})", "`{part}` {says}（规则：{rule}）")
         }
     }
 }

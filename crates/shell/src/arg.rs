@@ -32,7 +32,7 @@ pub struct Computed {
     /// The text with `1` for each expansion, if they are all numbers.
     pub sample: Option<String>,
     /// `find` or `xargs` supplies it.
-    pub handed_over: bool,
+    pub is_supplied: bool,
 }
 
 impl Arg {
@@ -48,7 +48,7 @@ impl Arg {
             widest: shape,
             more: Some(shape),
             sample: None,
-            handed_over: true,
+            is_supplied: true,
         };
         Self { text: "{}".into(), computed: Some(computed) }
     }
@@ -65,7 +65,7 @@ impl Arg {
                 .sample()
                 .filter(|_| shape == Shape::Number)
                 .map(|text| text.replace(placeholder, "1")),
-            handed_over: true,
+            is_supplied: true,
         };
         Self { text: self.text.clone(), computed: Some(computed) }
     }

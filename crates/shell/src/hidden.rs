@@ -1,4 +1,4 @@
-//! Risky commands where the parser does not lead: behind an unknown wrapper, or in text that it could not read.
+//! Risky commands that the parser does not reach: the arguments of an unknown wrapper, or text that it could not parse.
 //!
 //! Both searches are rough. They only ever add a risk, so a mistake costs a question.
 
@@ -50,7 +50,7 @@ fn in_words(words: &[Arg], judge: &impl Fn(&[Arg]) -> Judgement) -> Option<Hidde
         let is_word = !command[0].text.starts_with("./")
             && (why.effect == Effect::Unknown && rule.is_empty() || command.len() == 1);
         let risk = why.risk.filter(|_| !is_word)?;
-        // Asking for a push is not asking for one that cannot be seen whole.
+        // A plain push may run unasked when the person ordered it. One that is only partly parsed must ask.
         let why = if risk == RiskKind::Push { why::PUBLISHES } else { why };
         let part = command.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
         Some(Hidden { why: Why { effect: Effect::Unknown, ..why }, part, rule })

@@ -9,6 +9,7 @@ mod arg;
 mod bash;
 pub mod checks;
 mod hidden;
+mod limits;
 mod line;
 mod names;
 mod options;
@@ -20,14 +21,10 @@ mod scratch;
 mod why;
 
 pub use analysis::{Analysis, Effect, Mask, Reason, Risk, RiskKind, ShellDialect, SimpleCommand};
-pub use bash::{Alone, commands_alone};
+pub use bash::{Standalone, standalone_commands};
+pub use limits::{MAX_BYTES, MAX_DEPTH};
 pub use path::{is_disposable, resolve as resolve_path};
 pub use scratch::Scratch;
-
-/// Longer input is not parsed.
-pub const MAX_BYTES: usize = 64 * 1024;
-/// How deep groups, loops, substitutions and wrappers may nest, taken together.
-pub const MAX_DEPTH: usize = 64;
 
 /// Judges one command line. `allow_commands` are command prefixes that count as reads.
 pub fn analyze(command: &str, dialect: ShellDialect, allow_commands: &[String]) -> Analysis {

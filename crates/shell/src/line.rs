@@ -16,13 +16,13 @@ const LONGEST_PART: usize = 120;
 #[derive(Clone, Default)]
 pub struct Lead {
     pub words: Vec<Arg>,
-    /// Set when they make even a reader doubtful, as `sudo` and `PATH=.` do, with the word to blame.
+    /// Set when they make even a read-only program unknown, as `sudo` and `PATH=.` do, with the word responsible.
     pub doubt: Option<(Why, String)>,
 }
 
-/// Where a command stands in its line.
+/// What a command's position in its line decides: whether its status is masked, and where it runs.
 #[derive(Clone, Copy, Default)]
-pub struct Place<'a> {
+pub struct Position<'a> {
     pub mask: Option<Mask>,
     pub directory: Option<&'a str>,
 }
@@ -33,7 +33,7 @@ pub struct Line<'a> {
     pub commands: Vec<SimpleCommand>,
     decided: Option<(Effect, Reason)>,
     risk: Option<Risk>,
-    /// `None` once something is unknown that no prefix can stand for.
+    /// `None` once something is unknown that no prefix could allow.
     prefixes: Option<Vec<String>>,
     /// Some of the text may run as commands that were not visited.
     has_unread_script: bool,
@@ -52,18 +52,18 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// Records a finding that belongs to no program. No prefix can excuse it.
+    /// Records a finding that belongs to no program. No prefix can allow it.
     pub fn note(&mut self, why: Why, part: &str) {
         self.prefixes = None;
         self.has_unread_script |=
             matches!(why, why::TOO_LONG | why::TOO_DEEP | why::UNPARSED | why::EVALUATES);
         self.conclude(why, part, "");
-        self.push(&[], &[], why.effect, Place { mask: Some(Mask::Conditional), directory: None });
+        self.push(&[], &[], why.effect, Position { mask: Some(Mask::Conditional), directory: None });
     }
 
     /// Records an assignment that changes what later commands run or load.
-    pub fn steer(&mut self, assignment: &Arg) {
-        self.note(why::STEERS, &assignment.text);
+    pub fn note_assignment(&mut self, assignment: &Arg) {
+        self.note(why::ALTERS_COMMANDS, &assignment.text);
         self.commands.last_mut().into_iter().for_each(|command| command.lead.push(assignment.text.clone()));
     }
 
@@ -72,13 +72,13 @@ impl<'a> Line<'a> {
         &mut self,
         lead: &Lead,
         argv: &[Arg],
-        place: Place,
+        position: Position,
         judge: impl Fn(&[Arg]) -> Judgement,
     ) -> Judgement {
         let mut judged = judge(argv);
-        self.look_behind(argv, judged.why, &judge);
+        self.find_hidden_risk(argv, judged.why, &judge);
         if let Some(why) =
-            self.scratch.as_ref().and_then(|it| it.command(judged.why, argv, place.directory, &judge))
+            self.scratch.as_ref().and_then(|it| it.command(judged.why, argv, position.directory, &judge))
         {
             self.keep_risk(judged.why, &argv[0].text, &judged.rule);
             judged = Judgement { why, rule: String::new(), prefix: None, ..judged };
@@ -94,7 +94,7 @@ impl<'a> Line<'a> {
         if judged.why.effect > Effect::Read {
             let mut covered = self.allow.matches(needed, argv);
             covered.extend(self.allow.matches(&lead.words, argv));
-            // `git fetch` excuses what it names, but `git` does not excuse `git push`.
+            // A change or a risk is allowed only by a prefix that shows it: `git` does not allow `git push`.
             let mild = judged.why.effect == Effect::Unknown && judged.why.risk.is_none();
             if covered.into_iter().any(|words| mild || judge(&argv[..words]).why == judged.why) {
                 self.keep_risk(judged.why, &part, &judged.rule);
@@ -111,12 +111,12 @@ impl<'a> Line<'a> {
             }
         }
         self.conclude(judged.why, &part, &judged.rule);
-        self.push(&lead.words, argv, judged.why.effect, place);
+        self.push(&lead.words, argv, judged.why.effect, position);
         judged
     }
 
     /// A program of unknown effect may be a wrapper, and a shell may read its script from the line.
-    fn look_behind(&mut self, argv: &[Arg], why: Why, judge: &impl Fn(&[Arg]) -> Judgement) {
+    fn find_hidden_risk(&mut self, argv: &[Arg], why: Why, judge: &impl Fn(&[Arg]) -> Judgement) {
         let (Some((program, arguments)), Effect::Unknown) = (argv.split_first(), why.effect) else { return };
         self.has_unread_script |= hidden::is_shell(program) && why != why::RUNS_SCRIPT;
         // The words of a one-liner, or of a check's filter, are not commands.
@@ -129,12 +129,12 @@ impl<'a> Line<'a> {
     }
 
     /// Records output sent to `target` by the command at `owner`, or by no program in particular.
-    pub fn redirect(&mut self, owner: Option<usize>, operator: &str, target: &Arg, place: Place) {
+    pub fn redirect(&mut self, owner: Option<usize>, operator: &str, target: &Arg, position: Position) {
         let why = if path::is_disk(&target.text) { why::ENDANGERS_SYSTEM } else { why::REDIRECTS };
-        let why = self.scratch.as_ref().and_then(|it| it.redirect(target, place.directory)).unwrap_or(why);
+        let why = self.scratch.as_ref().and_then(|it| it.redirect(target, position.directory)).unwrap_or(why);
         self.conclude(why, &format!("{operator} {}", target.text), "");
         if owner.is_none() {
-            self.push(&[], &[], Effect::Read, place);
+            self.push(&[], &[], Effect::Read, position);
         }
         let index = owner.unwrap_or(self.commands.len() - 1);
         self.commands[index].effect = self.commands[index].effect.max(why.effect);
@@ -162,7 +162,7 @@ impl<'a> Line<'a> {
     }
 
     fn keep_risk(&mut self, why: Why, part: &str, rule: &str) {
-        // What the person most needs to hear of, and what must not hide behind a push that they asked for.
+        // A push may run unasked when the person ordered it, so any other risk must replace it.
         let weight = |kind| match kind {
             RiskKind::Push => 0,
             RiskKind::Unparsed => 1,
@@ -175,15 +175,15 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn push(&mut self, lead: &[Arg], argv: &[Arg], effect: Effect, place: Place) {
+    fn push(&mut self, lead: &[Arg], argv: &[Arg], effect: Effect, position: Position) {
         let texts = |words: &[Arg]| words.iter().map(|arg| arg.text.clone()).collect();
         self.commands.push(SimpleCommand {
             argv: texts(argv),
             lead: texts(lead),
             effect,
             program_effect: effect,
-            masked_by: place.mask,
-            directory: place.directory.map(String::from),
+            masked_by: position.mask,
+            directory: position.directory.map(String::from),
             piped_into: 0..0,
         });
     }
@@ -206,12 +206,12 @@ fn reason(why: Why, part: &str, rule: &str) -> Reason {
 
 /// Short, on one line, and unable to close the backticks it is shown in.
 fn excerpt(text: &str) -> String {
-    let tame = |c: char| match c {
+    let printable = |c: char| match c {
         '`' => '\'',
         _ if c.is_control() || c.is_whitespace() => ' ',
         _ => c,
     };
-    let mut chars = text.trim().chars().map(tame);
+    let mut chars = text.trim().chars().map(printable);
     let mut short: String = chars.by_ref().take(LONGEST_PART - 1).collect();
     short.extend(chars.next().map(|last| if chars.next().is_some() { '…' } else { last }));
     short

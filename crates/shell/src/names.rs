@@ -1,4 +1,4 @@
-//! What the name of a script, target, option or variable gives away.
+//! What the name of a script, target, option or variable says about it.
 
 use crate::arg::listed;
 use crate::checks::CheckKind;

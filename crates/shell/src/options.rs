@@ -22,7 +22,7 @@ impl Syntax {
 pub struct Opt {
     pub name: String,
     pub value: Option<Arg>,
-    /// The rule lists it under this very name, so it abbreviates nothing.
+    /// The rule lists this exact name, so it is not an abbreviation of another option.
     spelled_out: bool,
 }
 
@@ -111,7 +111,7 @@ impl<'a> Args<'a> {
             }
             if arg.is("--") {
                 self.separated = true;
-                // If the option before it takes a value after all, `--` was that value and ends nothing.
+                // The option before it may take a value that the rule does not know of. `--` would then be that value.
                 self.uncertain |=
                     after_flag && rest.iter().any(|arg| arg.text.len() > 1 && arg.text.starts_with('-'));
                 break;

@@ -1,5 +1,7 @@
 //! Paths as text. Nothing here looks at a file system.
 
+use tiller_text::path::normalize;
+
 use crate::arg::{Arg, listed};
 
 /// A longer path counts as unknown, which keeps a chain of `cd` from costing quadratic time.
@@ -9,19 +11,7 @@ const LONGEST: usize = 1024;
 pub fn resolve(directory: Option<&str>, path: &str) -> Option<String> {
     let rooted = path.starts_with(['/', '~']) || path.get(1..3) == Some(":/");
     let joined = if rooted { path.to_owned() } else { format!("{}/{path}", directory?) };
-    let mut parts: Vec<&str> = Vec::new();
-    for part in joined.split('/') {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "~")) => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    let resolved = match parts.join("/") {
-        inner if joined.starts_with('/') => format!("/{inner}"),
-        inner if inner.is_empty() => ".".into(),
-        inner => inner,
-    };
+    let resolved = Some(normalize(&joined)).filter(|path| !path.is_empty()).unwrap_or_else(|| ".".into());
     (resolved.len() <= LONGEST).then_some(resolved)
 }
 

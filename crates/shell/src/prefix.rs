@@ -1,16 +1,16 @@
 //! Says why a command prefix, as a person wrote it, could never match.
 
-use tiller_text::{Phrase, Words};
+use tiller_text::{Phrase, Words, say};
 
 use crate::allow::{bare, split};
 use crate::{ShellDialect, analyze};
 
 const SEVERAL: Phrase =
-    Phrase("is more than one command. Put each on a line of its own", "不止一条命令。请每行只写一条");
-const UNCLOSED: Phrase = Phrase("has a quote that is never closed", "有未闭合的引号");
+    say!("is more than one command. Put each on a line of its own", "不止一条命令。请每行只写一条");
+const UNCLOSED: Phrase = say!("has a quote that is never closed", "有未闭合的引号");
 const CURLY: Phrase =
-    Phrase("has curly quotes, which a shell does not read as quotes", "含有弯引号，shell 不会把它当作引号");
-const NOT_PLAIN: Phrase = Phrase(
+    say!("has curly quotes, which a shell does not read as quotes", "含有弯引号，shell 不会把它当作引号");
+const NOT_PLAIN: Phrase = say!(
     "is not plain words. Write how the command starts, with no redirect, variable or wildcard",
     "不是普通的单词。请只写命令的开头，不要带重定向、变量或通配符",
 );
@@ -37,20 +37,22 @@ pub fn check_own_check(entry: &str) -> Result<(), Words> {
 }
 
 fn refuse(entry: &str, flaw: Option<Phrase>) -> Result<(), Words> {
-    flaw.map_or(Ok(()), |Phrase(en, zh)| {
-        Err(Words::new(format!("“{entry}” {en}."), format!("“{entry}”{zh}。")))
-    })
+    let Some(flaw) = flaw else { return Ok(()) };
+    Err(Words::from_fn(|lang| {
+        let flaw = flaw.get(lang);
+        say!(lang, "“{entry}” {flaw}.", "“{entry}”{flaw}。")
+    }))
 }
 
 /// A comma may belong to a command, as in `cut -d, -f1` or `--features a,b`.
 fn mistyped(words: &[String]) -> Option<Phrase> {
-    let parts_commands = |word: &String| {
+    let separates_commands = |word: &String| {
         word.contains(['，', '、', '；'])
             || !word.starts_with('-')
                 && word.split(',').skip(1).any(|next| next.is_empty() || next == words[0])
     };
     let is_curly = |word: &String| word.starts_with(['“', '‘']);
-    words.iter().any(parts_commands).then_some(SEVERAL).or(words.iter().any(is_curly).then_some(CURLY))
+    words.iter().any(separates_commands).then_some(SEVERAL).or(words.iter().any(is_curly).then_some(CURLY))
 }
 
 fn is_unclosed(entry: &str) -> bool {

@@ -1,9 +1,10 @@
 //! Which changes touch only scratch files.
 //!
-//! This applies only to a command that will run confined. So it need not be sure: a wrong guess meets a
-//! read-only disk.
+//! This applies only to a command that will run confined. A wrong guess is safe, since the rest of the
+//! disk is then read-only.
 
 use serde::Deserialize;
+use tiller_text::path::is_within;
 
 use crate::arg::{Arg, listed};
 use crate::rules::Judgement;
@@ -22,7 +23,7 @@ pub struct Scratch {
     pub directory: String,
 }
 
-/// Ordered, so that several paths are as sure as the least sure.
+/// Ordered, so the answer for several paths is the least of theirs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum InScratch {
     No,
@@ -85,7 +86,7 @@ impl<'a> ScratchInLine<'a> {
             let sure = if program == "cp" { InScratch::Yes } else { InScratch::Perhaps };
             return conclusion(operands.next_back()?.min(sure));
         }
-        // `curl -o` is judged by what it does besides: it may still send a change.
+        // Judge it again without its scratch outputs: `curl -o /tmp/a -X POST` still sends a change.
         let is_scratch = |arg: &Arg| arg.text.starts_with(['/', '$']) && holds(&arg.text) > InScratch::No;
         let sink = |arg: &Arg| if is_scratch(arg) { Arg::exact("/dev/null") } else { arg.clone() };
         let besides = judge(&argv.iter().map(sink).collect::<Vec<_>>()).why;
@@ -115,11 +116,7 @@ impl<'a> ScratchInLine<'a> {
         };
         let directory = directory.and_then(|directory| path::resolve(Some(start), directory));
         let Some(path) = path::resolve(directory.as_deref(), &written) else { return unsure };
-        let depth = |folder: &str| {
-            path.strip_prefix(folder)
-                .filter(|rest| rest.is_empty() || rest.starts_with('/'))
-                .map(|_| folder.len())
-        };
+        let depth = |folder: &str| is_within(folder, &path).then_some(folder.len());
         let is_scratch = folders.iter().any(|folder| depth(folder) > depth(workspace));
         if is_scratch { InScratch::Yes } else { InScratch::No }
     }

@@ -113,7 +113,9 @@ fn a_command_is_read_as_what_it_does() {
         for command in *commands {
             let described =
                 acts_of(command).into_iter().filter(|act| *act != Act::Harmless).map(|act| match act {
-                    Act::Check(Check { kind, hollow: Some(hollow), .. }) => format!("{kind:?}({hollow:?})"),
+                    Act::Check(Check { kind, inconclusive: Some(inconclusive), .. }) => {
+                        format!("{kind:?}({inconclusive:?})")
+                    }
                     Act::Check(check) => format!("{:?}", check.kind),
                     other => format!("{other:?}"),
                 });

@@ -125,7 +125,7 @@ static CHANGES: LazyLock<Vec<String>> = LazyLock::new(|| labelled(true));
 
 fn labelled(mutates: bool) -> Vec<String> {
     let rows = [
-        include_str!("cases/shell.jsonl"),
+        include_str!("cases/basics.jsonl"),
         include_str!("cases/exploring.jsonl"),
         include_str!("cases/unusual.jsonl"),
         include_str!("cases/everyday.jsonl"),

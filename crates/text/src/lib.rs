@@ -1,7 +1,8 @@
-//! Text for people, in each language ([`say!`]); words as people type them; and text framed for a model.
+//! Text for people, in each language ([`say!`]); words as people type them; paths; and text framed for a model.
 
 mod fence;
 mod lang;
+pub mod path;
 pub mod typed;
 
 pub use fence::fenced;

@@ -26,7 +26,7 @@ impl Walker<'_, '_> {
                     Some(status) => is_failure(&status.text),
                     None => context.mask == Some(crate::Mask::Fallback),
                 };
-                self.shell.may_have_left |= !fails;
+                self.shell.may_have_exited |= !fails;
             }
             "test" | "[" | "[[" => {
                 self.evaluates |= args.iter().any(|arg| arg.is_one_of("-v -eq -ne -lt -le -gt -ge"))
@@ -61,14 +61,14 @@ impl Walker<'_, '_> {
                 self.evaluates |= !options.options.is_empty();
                 let exported = name.is("export") || options.has("-x");
                 for arg in names.iter().filter(|_| !options.has("-p") || name.is("export")) {
-                    let steers = match assigned_name(arg.certain()) {
+                    let alters_commands = match assigned_name(arg.certain()) {
                         Some(_) => self.assign(arg, exported, context),
                         None => arg.known().is_none_or(|name| {
-                            name.contains('[') || environment::steers(name, None, exported)
+                            name.contains('[') || environment::alters_commands(name, None, exported)
                         }),
                     };
-                    if steers {
-                        self.line.steer(arg);
+                    if alters_commands {
+                        self.line.note_assignment(arg);
                     }
                 }
             }
@@ -91,7 +91,7 @@ impl Walker<'_, '_> {
             if flags.is("--") {
                 break;
             }
-            // An option that is only perhaps switched on proves nothing.
+            // An option set inside a branch may not have been set, so it counts as off.
             let on = flags.text.starts_with('-') && context.flow < Flow::Branch;
             let letters = if flags.text.starts_with("--") { "" } else { &flags.text[1..] };
             let mut named = "";
@@ -104,7 +104,7 @@ impl Walker<'_, '_> {
             if named == "errexit" || letters.contains('e') {
                 self.shell.errexit = on;
             }
-            self.shell.may_have_left |= named == "noexec" || letters.contains('n');
+            self.shell.may_have_exited |= named == "noexec" || letters.contains('n');
         }
         args
     }

@@ -21,7 +21,7 @@ const HARMLESS: &str = "GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_CONFIG_NOSYST
     CARGO_TERM_COLOR CARGO_NET_OFFLINE RUST_LOG SYSTEMD_COLORS BAT_THEME BAT_STYLE HGPLAIN";
 
 /// `value` is `None` when it is only known at run time.
-pub fn steers(name: &str, value: Option<&str>, exported: bool) -> bool {
+pub fn alters_commands(name: &str, value: Option<&str>, exported: bool) -> bool {
     let harmless = match value {
         Some("" | "cat") if name.ends_with("PAGER") => true,
         Some(separators) if name == "IFS" => separators.trim().is_empty(),
@@ -36,11 +36,11 @@ pub fn steers(name: &str, value: Option<&str>, exported: bool) -> bool {
 /// What a variable holds when the line has not set it.
 pub fn inherited(name: &str) -> Shape {
     const NUMBERS: &str = "# ? $ RANDOM LINENO SECONDS UID EUID PPID";
-    const PLACES: &str = "HOME PWD OLDPWD USER LOGNAME HOSTNAME SHELL PATH TMPDIR GOPATH GOROOT CARGO_HOME \
+    const NEVER_OPTIONS: &str = "HOME PWD OLDPWD USER LOGNAME HOSTNAME SHELL PATH TMPDIR GOPATH GOROOT CARGO_HOME \
         RUSTUP_HOME JAVA_HOME VIRTUAL_ENV CONDA_PREFIX XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME";
     match name {
         _ if listed(NUMBERS, name) => Shape::Number,
-        _ if listed(PLACES, name) => Shape::Name,
+        _ if listed(NEVER_OPTIONS, name) => Shape::Name,
         _ => Shape::Anything,
     }
 }

@@ -22,7 +22,7 @@ impl Walker<'_, '_> {
             widest: Shape::Number,
             more: None,
             sample: Some(String::new()),
-            handed_over: false,
+            is_supplied: false,
         };
         let mut literal = String::new();
         let mut at = 0;
@@ -78,9 +78,9 @@ impl Walker<'_, '_> {
                 if text.contains('=')
                     && text
                         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                        .any(|name| environment::steers(name, None, false))
+                        .any(|name| environment::alters_commands(name, None, false))
                 {
-                    self.line.note(why::STEERS, &text);
+                    self.line.note(why::ALTERS_COMMANDS, &text);
                 }
                 // The counter of `for ((i = 0; …))`.
                 if let Some(name) = text
@@ -156,14 +156,14 @@ impl Walker<'_, '_> {
         };
         let value = assignment.tail(equals + 1);
         self.widen(name, value.shape(), context);
-        environment::steers(name, value.known(), exported)
+        environment::alters_commands(name, value.known(), exported)
     }
 
     /// Follows an assignment whose value is not in the text, as by `read` or `for`.
     pub fn assign_unseen(&mut self, name: &Arg, shape: Shape, context: Context) {
-        match name.known().filter(|name| is_name(name) && !environment::steers(name, None, false)) {
+        match name.known().filter(|name| is_name(name) && !environment::alters_commands(name, None, false)) {
             Some(name) => self.widen(name, shape, context),
-            None => self.line.note(why::STEERS, &name.text),
+            None => self.line.note(why::ALTERS_COMMANDS, &name.text),
         }
     }
 

@@ -140,7 +140,7 @@ impl Lexer {
         let expect = std::mem::replace(&mut self.expect, Expect::Argument);
         let descriptor = (1..=4).contains(&bare.len()) && bare.bytes().all(|byte| byte.is_ascii_digit());
         if descriptor && cursor.rest.starts_with(['<', '>']) {
-            // The grammar knows a descriptor by its span, which touches the operator's.
+            // The grammar takes a number for a file descriptor only if its span touches the operator's.
             let touching = SourceSpan { start: self.span.start.clone(), end: self.span.start.clone() };
             self.tokens.push(Token::Word(bare.into(), touching));
             return Ok(());

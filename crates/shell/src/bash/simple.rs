@@ -8,7 +8,7 @@ use brush_parser::ast::{
 use super::state::{Context, Walker};
 use super::syntax::{Expansion, Part, Script, Word};
 use crate::arg::{Arg, Shape};
-use crate::line::Place;
+use crate::line::Position;
 use crate::{Mask, path, rules, why};
 
 pub struct Redirects {
@@ -44,8 +44,11 @@ impl Walker<'_, '_> {
                 assignment.text.starts_with("IFS=") && argv.first().is_some_and(|name| name.is("read"));
             if self.assign(&assignment, !argv.is_empty(), context) && !local {
                 match argv.is_empty() {
-                    true => self.line.steer(&assignment),
-                    false => lead.doubt = Some((why::STEERS, assignment.text.split('=').take(1).collect())),
+                    true => self.line.note_assignment(&assignment),
+                    false => {
+                        lead.doubt =
+                            Some((why::ALTERS_COMMANDS, assignment.text.split('=').take(1).collect()))
+                    }
                 }
             }
             lead.words.push(assignment);
@@ -85,8 +88,13 @@ impl Walker<'_, '_> {
         context: Context,
         judge: impl Fn(&[Arg]) -> rules::Judgement,
     ) -> rules::Judgement {
-        let mask = context.mask.or(self.shell.may_have_left.then_some(Mask::Conditional));
-        self.line.run(context.lead, argv, Place { mask, directory: self.shell.directory.as_deref() }, judge)
+        let mask = context.mask.or(self.shell.may_have_exited.then_some(Mask::Conditional));
+        self.line.run(
+            context.lead,
+            argv,
+            Position { mask, directory: self.shell.directory.as_deref() },
+            judge,
+        )
     }
 
     pub fn redirects<'r>(
@@ -139,7 +147,7 @@ impl Walker<'_, '_> {
 
     pub fn record_redirects(&mut self, redirects: &Redirects, owner: Option<usize>, directory: Option<&str>) {
         for (operator, target) in &redirects.outputs {
-            self.line.redirect(owner, operator, target, Place { mask: Some(Mask::Sequence), directory });
+            self.line.redirect(owner, operator, target, Position { mask: Some(Mask::Sequence), directory });
         }
     }
 }

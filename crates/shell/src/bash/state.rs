@@ -27,7 +27,7 @@ pub struct Shell {
     pub pipefail: bool,
     pub errexit: bool,
     /// An `exit 0` or `exec` may have ended the shell already.
-    pub may_have_left: bool,
+    pub may_have_exited: bool,
     pub functions: Vec<String>,
 }
 

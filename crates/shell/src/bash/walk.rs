@@ -192,7 +192,7 @@ impl Walker<'_, '_> {
                     |walker, context| walker.redirected(script, body, redirects.as_ref(), context),
                 );
                 if rules::knows(&name) {
-                    self.line.note(why::STEERS, &format!("{name}()"));
+                    self.line.note(why::ALTERS_COMMANDS, &format!("{name}()"));
                 } else if context.flow == Flow::Straight
                     && self.shell.functions.len() < MAX_FUNCTIONS
                     && name.len() <= 64

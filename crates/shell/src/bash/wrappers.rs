@@ -102,7 +102,7 @@ impl Walker<'_, '_> {
             && let Some((variable, _)) = assignment.certain().split_once('=')
         {
             if self.assign(assignment, true, context) || assignment.more().is_some() {
-                lead.doubt = Some((why::STEERS, variable.into()));
+                lead.doubt = Some((why::ALTERS_COMMANDS, variable.into()));
             }
             command = rest;
         }
@@ -115,7 +115,7 @@ impl Walker<'_, '_> {
             "command" | "builtin" => self.inner(command, context),
             "exec" => {
                 let output = self.inner(command, context);
-                self.shell.may_have_left = true;
+                self.shell.may_have_exited = true;
                 output
             }
             "watch" => self.subshell(|walker| walker.joined(command, context.deeper()))?,
@@ -198,8 +198,8 @@ impl Walker<'_, '_> {
             });
         }
         Some(self.subshell(|walker| {
-            let Shell { directory, may_have_left, .. } = std::mem::take(&mut walker.shell);
-            walker.shell = Shell { directory, may_have_left, ..Shell::default() };
+            let Shell { directory, may_have_exited, .. } = std::mem::take(&mut walker.shell);
+            walker.shell = Shell { directory, may_have_exited, ..Shell::default() };
             walker.shell_options(&argv[1..], context);
             let outer = walker.variables.remove("@");
             walker

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::scope::EVERY_PACKAGE;
-use super::{Hollow, Scope};
+use super::{Inconclusive, Scope};
 use crate::arg::listed;
 use crate::names;
 
@@ -15,7 +15,7 @@ pub(super) struct Options {
     pub neutral: &'static str,
     pub narrower: &'static str,
     pub wider: &'static str,
-    /// Choose other work than a plain run does, so that neither covers the other.
+    /// Make it check something else than a plain run does, so neither run covers the other.
     pub different: &'static str,
     /// Name the folder to run in.
     pub directory: &'static str,
@@ -65,7 +65,7 @@ enum Role {
     Wider,
     Different,
     Directory,
-    Hollow(Hollow),
+    Inconclusive(Inconclusive),
     Rewrites,
 }
 
@@ -78,9 +78,9 @@ impl Options {
             (self.wider, Role::Wider),
             (self.different, Role::Different),
             (self.directory, Role::Directory),
-            (self.runs_nothing, Role::Hollow(Hollow::RunsNothing)),
-            (self.watches, Role::Hollow(Hollow::Watches)),
-            (self.cannot_fail, Role::Hollow(Hollow::CannotFail)),
+            (self.runs_nothing, Role::Inconclusive(Inconclusive::RunsNothing)),
+            (self.watches, Role::Inconclusive(Inconclusive::Watches)),
+            (self.cannot_fail, Role::Inconclusive(Inconclusive::CannotFail)),
             (self.rewrites, Role::Rewrites),
         ]
         .into_iter()
@@ -95,7 +95,7 @@ impl Options {
 pub(super) struct Reading {
     /// Its targets are the words that are not options, as written.
     pub scope: Scope,
-    pub hollow: Option<Hollow>,
+    pub inconclusive: Option<Inconclusive>,
     pub rewrites: bool,
     pub asks_for_help: bool,
 }
@@ -139,7 +139,7 @@ pub(super) fn read(arguments: &[String], options: &Options) -> Reading {
                 filters.entry(name).or_default().extend(value);
                 reading.scope.extras.push(format!("{name}={}", value.unwrap_or_default()));
             }
-            Role::Hollow(_) | Role::Rewrites if value == Some("false") => {}
+            Role::Inconclusive(_) | Role::Rewrites if value == Some("false") => {}
             Role::Narrower => filters.entry(name).or_default().extend(value),
             Role::Wider if listed("--all --workspaces --recursive -r", name) => {
                 reading.scope.extras.push(EVERY_PACKAGE.to_owned());
@@ -148,7 +148,7 @@ pub(super) fn read(arguments: &[String], options: &Options) -> Reading {
                 reading.scope.extras.push(value.map_or(name.to_owned(), |v| format!("{name}={v}")))
             }
             Role::Directory => reading.scope.enter(value.unwrap_or_default()),
-            Role::Hollow(hollow) => reading.hollow = Some(hollow),
+            Role::Inconclusive(inconclusive) => reading.inconclusive = Some(inconclusive),
             Role::Rewrites => reading.rewrites = true,
         }
     }

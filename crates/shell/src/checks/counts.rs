@@ -15,7 +15,7 @@ pub struct Counts {
 }
 
 const PASSED: &str = "passed passing pass succeeded";
-/// Node counts a test that timed out, or never settled, as cancelled.
+/// Node counts a test that timed out, or never finished, as cancelled.
 const FAILED: &str = "failed failing fail failures failure cancelled";
 const SKIPPED: &str = "skipped skip skips pending ignored excluded todo deselected incomplete";
 const TOTAL: &str = "tests test examples example specs spec runs run total ran executed doctests";

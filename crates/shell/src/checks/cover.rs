@@ -1,10 +1,10 @@
-//! When a pass of one check answers for the failure of another.
+//! When a pass of one check clears the failure of another.
 
 use super::{Check, CheckKind, Ecosystem, Scope, Via};
 use crate::arg::listed;
 
 impl Check {
-    /// For a run in which tests failed, so that a coverage threshold is not what has to be met again.
+    /// For a run whose tests failed: a later pass without coverage then clears it.
     pub fn disregard_coverage(&mut self) {
         self.scope
             .extras

@@ -34,8 +34,8 @@ pub fn read_failures(output: &str) -> Failures {
     let mut in_cargo_list = false;
     for (at, line) in lines.iter().enumerate().skip(listed_from) {
         let following = &lines[at + 1..];
-        if let Some(place) = line.strip_prefix("test at ") {
-            file = without_position(place).into();
+        if let Some(location) = line.strip_prefix("test at ") {
+            file = without_position(location).into();
         } else if let Some(path) = line.strip_prefix("FAIL ").filter(|path| !path.contains(" > ")) {
             file = path.split_whitespace().next().unwrap_or_default().into();
         }
@@ -74,8 +74,8 @@ fn is_count_of(line: &str, label: &str) -> bool {
 }
 
 /// `a.js:3:1` is `a.js`.
-fn without_position(place: &str) -> &str {
-    place.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit())
+fn without_position(location: &str) -> &str {
+    location.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit())
 }
 
 /// Go, Cargo, Node, Jest and AVA, which name the file elsewhere or not at all.
@@ -93,8 +93,8 @@ fn name_alone(line: &str) -> Option<&str> {
 
 fn python(line: &str) -> Option<FailedTest> {
     if let Some(rest) = line.strip_prefix("FAIL: ").or_else(|| line.strip_prefix("ERROR: ")) {
-        let (name, place) = rest.split_once(" (")?;
-        let file = place.split_once(')')?.0;
+        let (name, location) = rest.split_once(" (")?;
+        let file = location.split_once(')')?.0;
         return (!name.contains(' ')).then(|| FailedTest { name: name.into(), file: file.into() });
     }
     let rest = line.strip_prefix("FAILED ").or_else(|| line.strip_prefix("ERROR "))?;

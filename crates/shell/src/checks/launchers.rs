@@ -3,7 +3,7 @@
 use super::scope::EVERY_PACKAGE;
 use crate::arg::listed;
 
-/// The words that start a launcher, and its options that take a value. The rules are made from this too.
+/// The words that start a launcher, and its options that take a value. `rules::index` reads this list too.
 pub(crate) const LAUNCHERS: &[(&str, &str)] = &[
     ("npx", "-p -c --package --call"),
     ("pnpx", ""),
@@ -93,6 +93,11 @@ pub fn launched(argv: &[String]) -> Launched {
 }
 
 impl Launched {
+    /// The arguments that follow `start`, such as `cargo test`, if the command begins with those words.
+    pub(super) fn arguments_after(&self, start: &str) -> Option<&[String]> {
+        after_start(start, &self.program, &self.arguments)
+    }
+
     fn skip_selectors<'a>(&mut self, mut words: &'a [String]) -> &'a [String] {
         if self.program == "cargo" {
             let skipped = words
@@ -131,7 +136,7 @@ impl Launched {
         words
     }
 
-    /// Several packages make one filter, so that a run of one of them does not pass for a run of all.
+    /// Several packages make one filter, so that a run of one package does not cover a run of them all.
     fn pick_package(&mut self, package: &str) {
         match self.filters.iter_mut().find(|filter| filter.starts_with("--filter=")) {
             Some(filter) => filter.extend([",", package]),
@@ -161,13 +166,9 @@ impl Launched {
                 listed("run exec", verb).then(|| self.skip_options(rest, valued, "").get(1..))?
             }
             program => {
-                let (rest, valued) = LAUNCHERS.iter().find_map(|(start, valued)| {
-                    let mut start = start.split(' ');
-                    (start.next() == Some(program)).then_some(())?;
-                    let rest =
-                        start.try_fold(words, |rest, verb| (rest.first()? == verb).then(|| &rest[1..]))?;
-                    Some((rest, valued))
-                })?;
+                let (rest, valued) = LAUNCHERS
+                    .iter()
+                    .find_map(|(start, valued)| Some((after_start(start, program, words)?, valued)))?;
                 self.maybe_script = listed(RUN_SCRIPTS, program);
                 Some(self.skip_options(rest, valued, ""))
             }
@@ -186,6 +187,12 @@ impl Launched {
         }
         words
     }
+}
+
+fn after_start<'a>(start: &str, program: &str, arguments: &'a [String]) -> Option<&'a [String]> {
+    let mut words = start.split(' ');
+    (words.next()? == program).then_some(())?;
+    words.try_fold(arguments, |rest, word| (rest.first()? == word).then(|| &rest[1..]))
 }
 
 fn program_name(word: &str) -> String {

@@ -161,10 +161,11 @@ pub fn read_output(output: &str) -> Signs {
         };
         let absent = says(NO_TESTS);
         signs.tests_absent |= absent;
-        // In lower case these begin many a log line.
-        let shouted =
+        // Ordinary log lines start with these too, so they count only in capitals.
+        let opens_with_fail =
             says(&["^fail ", "^fail\t", "^failed ("]) || (line.starts_with("failed ") && line.contains("::"));
-        signs.tests_failed |= says(TESTS_FAILED) || (shouted && raw.contains("FAIL")) || raw == "FAIL";
+        signs.tests_failed |=
+            says(TESTS_FAILED) || (opens_with_fail && raw.contains("FAIL")) || raw == "FAIL";
         signs.tests_ran |= line.ends_with(" ... ok");
         signs.errors |= says(ERRORS) || reports_errors(line) || is_diagnostic(line);
         signs.no_such_script |=
@@ -257,15 +258,15 @@ pub(super) fn plain_lines(output: &str) -> impl Iterator<Item = String> {
 
 /// `src/a.go:9:2: undefined: x`, or ESLint's `9:2  error  ...`.
 fn is_diagnostic(line: &str) -> bool {
-    let Some((place, message)) = line.split_once(' ') else { return false };
-    let mut parts = place.trim_end_matches(':').rsplit(':');
+    let Some((location, message)) = line.split_once(' ') else { return false };
+    let mut parts = location.trim_end_matches(':').rsplit(':');
     let positioned = parts.by_ref().take(2).filter(|part| part.parse::<u32>().is_ok()).count() == 2;
     let message = message.trim_start();
     match parts.next() {
         _ if !positioned => false,
         Some(file) => {
             file.contains('.')
-                && place.ends_with(':')
+                && location.ends_with(':')
                 && !["warn", "note", "info"].iter().any(|mild| message.starts_with(mild))
         }
         None => message.starts_with("error "),

@@ -2,7 +2,7 @@
 
 use crate::arg::listed;
 
-/// The extra of a run that descends into every package of a workspace.
+/// In [`Scope::extras`], marks a run that descends into every package of a workspace.
 pub const EVERY_PACKAGE: &str = "--workspace";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,11 +45,11 @@ impl Scope {
         if self.names_test_folder() && other.targets.is_empty() && self.directory == other.directory {
             return true;
         }
-        let own = self.places();
-        other.places().iter().all(|place| own.iter().any(|outer| holds(outer, place)))
+        let own = self.paths();
+        other.paths().iter().all(|path| own.iter().any(|outer| holds(outer, path)))
     }
 
-    fn places(&self) -> Vec<String> {
+    fn paths(&self) -> Vec<String> {
         if self.targets.is_empty() {
             return vec![self.directory.clone()];
         }

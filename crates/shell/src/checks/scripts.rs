@@ -2,7 +2,9 @@
 
 use super::arguments::{self, NO_OPTIONS, Options, Reading};
 use super::test_files::test_file;
-use super::{Act, Check, CheckKind, Ecosystem, Hollow, Launched, PACKAGE_SCRIPT, Via, launched, runners};
+use super::{
+    Act, Check, CheckKind, Ecosystem, Inconclusive, Launched, PACKAGE_SCRIPT, Via, launched, runners,
+};
 use crate::arg::listed;
 use crate::names::{Meaning, meaning, parts};
 
@@ -170,7 +172,7 @@ fn goals(
             && skips_tests
             && check.kind.runs_tests()
         {
-            check.hollow = Some(Hollow::RunsNothing);
+            check.inconclusive = Some(Inconclusive::RunsNothing);
         }
     }
     acts
@@ -193,7 +195,7 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
     let kind = match meaning(name) {
         _ if reading.asks_for_help => return vec![Act::Harmless],
         Meaning::Check(kind) => kind,
-        _ if reading.hollow == Some(Hollow::RunsNothing) => return vec![Act::Harmless],
+        _ if reading.inconclusive == Some(Inconclusive::RunsNothing) => return vec![Act::Harmless],
         Meaning::Rewrite => return vec![Act::Rewrite],
         Meaning::Harmless => return vec![Act::Harmless],
         Meaning::Unknown => return vec![Act::Unknown],
@@ -212,10 +214,10 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
         }
         scope.filters.push(variant);
     }
-    let updates = (reading.rewrites && kind.runs_tests()).then_some(Hollow::CannotFail);
-    let watches = (has("watch") || (kind.runs_tests() && has("ui open"))).then_some(Hollow::Watches);
-    let hollow = reading.hollow.or(updates).or(watches);
-    let check = Check { runner: runner.to_owned(), kind, ecosystem, via: Via::Script, scope, hollow };
+    let updates = (reading.rewrites && kind.runs_tests()).then_some(Inconclusive::CannotFail);
+    let watches = (has("watch") || (kind.runs_tests() && has("ui open"))).then_some(Inconclusive::Watches);
+    let inconclusive = reading.inconclusive.or(updates).or(watches);
+    let check = Check { runner: runner.to_owned(), kind, ecosystem, via: Via::Script, scope, inconclusive };
     reading.rewrites.then_some(Act::Rewrite).into_iter().chain([Act::Check(check)]).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Variables through which runners are told what to do.
 
-use super::{Act, Hollow};
+use super::{Act, Inconclusive};
 use crate::arg::listed;
 use crate::names;
 
@@ -42,7 +42,8 @@ pub fn apply_settings<'a>(acts: &mut Vec<Act>, words: impl Iterator<Item = &'a s
                 Setting::Narrows => check.scope.filters.push(word.to_owned()),
                 Setting::Widens => check.scope.extras.push(word.to_owned()),
                 Setting::Rewrites if check.kind.runs_tests() => {
-                    (rewrites, check.hollow) = (true, check.hollow.or(Some(Hollow::CannotFail)));
+                    (rewrites, check.inconclusive) =
+                        (true, check.inconclusive.or(Some(Inconclusive::CannotFail)));
                 }
                 Setting::Rewrites => {}
             }

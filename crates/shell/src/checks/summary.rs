@@ -1,5 +1,5 @@
-//! Whether an output holds a runner's whole closing summary of success. It stands in for an exit status
-//! that a pipe hid, so a fragment must never count.
+//! Whether an output holds a runner's whole closing summary of success. It replaces an exit status
+//! that a pipe hid, so part of a summary must never count.
 
 use super::counts::Counts;
 use super::output::{plain_lines, read_output};
@@ -53,7 +53,7 @@ impl Shown {
             (Self::Altered, _) | (_, Self::Altered) => Self::Altered,
             (shown, Self::All) | (Self::All, shown) => shown,
             (Self::End, Self::End) => Self::End,
-            // A runner says at its very end that something failed.
+            // `tail` loses no failure here: runners report one in their last lines.
             (Self::End, Self::Matching(texts)) | (Self::Matching(texts), Self::End) => Self::Matching(texts),
             (Self::End, Self::Without(texts)) | (Self::Without(texts), Self::End) => Self::Without(texts),
             _ => Self::SomeLines,
@@ -150,7 +150,7 @@ pub fn passing_summaries(output: &str, shown: &Shown) -> usize {
     }
 }
 
-/// A runner that is not known by its summary must end with one.
+/// For a runner with no case above, a count of tests must be among this many last lines.
 const LAST_LINES: usize = 4;
 
 /// `=== 3 passed, 1 skipped in 0.12s ===`, from its first count to its time.

@@ -1,7 +1,7 @@
 //! Files that are run directly and named like tests.
 
 use super::arguments::{self, NO_OPTIONS};
-use super::{Act, Check, CheckKind, Ecosystem, Hollow, Via};
+use super::{Act, Check, CheckKind, Ecosystem, Inconclusive, Via};
 use crate::arg::listed;
 use crate::names::{Meaning, meaning, parts};
 
@@ -29,7 +29,7 @@ pub(super) fn test_file(path: &str, words: &[String]) -> Option<Vec<Act>> {
     };
     let reading = arguments::read(words, &NO_OPTIONS);
     let runner = path.trim_start_matches("./").to_owned();
-    let hollow = reading.hollow.or(reading.asks_for_help.then_some(Hollow::RunsNothing));
-    let check = Check { runner, kind, ecosystem, via: Via::File, scope: reading.scope, hollow };
+    let inconclusive = reading.inconclusive.or(reading.asks_for_help.then_some(Inconclusive::RunsNothing));
+    let check = Check { runner, kind, ecosystem, via: Via::File, scope: reading.scope, inconclusive };
     Some(vec![if reading.rewrites { Act::Rewrite } else { Act::Check(check) }])
 }

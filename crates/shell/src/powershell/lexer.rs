@@ -61,6 +61,15 @@ pub fn tokens(source: &str) -> (Vec<Token>, bool) {
     (tokens, understood)
 }
 
+/// The words of a command that has no operator or expansion.
+pub fn literal_words(source: &str) -> Option<Vec<String>> {
+    let (tokens, true) = tokens(source) else { return None };
+    tokens
+        .iter()
+        .map(|token| if let Token::Word(word) = token { word.known().map(String::from) } else { None })
+        .collect()
+}
+
 /// A word, what follows it, and whether it was plain.
 fn word(source: &str) -> (Arg, &str, bool) {
     let (mut text, mut plain, mut expands) = (String::new(), true, false);

@@ -5,9 +5,10 @@ mod lexer;
 
 pub use commands::judge;
 use lexer::Token;
+pub use lexer::literal_words;
 
 use crate::arg::Arg;
-use crate::line::{Lead, Line, Place};
+use crate::line::{Lead, Line, Position};
 use crate::{Mask, path, why};
 
 pub fn walk(source: &str, line: &mut Line) {
@@ -19,16 +20,16 @@ pub fn walk(source: &str, line: &mut Line) {
     let masks = masks(&statements);
     for (statement, mask) in statements.iter().zip(masks) {
         let (argv, outputs) = split(statement);
-        let place = Place {
+        let position = Position {
             mask: mask.or((!understood).then_some(Mask::Conditional)),
             directory: directory.as_deref(),
         };
         let owner = (!argv.is_empty()).then(|| {
-            line.run(&Lead::default(), &argv, place, commands::judge);
+            line.run(&Lead::default(), &argv, position, commands::judge);
             line.commands.len() - 1
         });
         for target in outputs {
-            line.redirect(owner, ">", &commands::with_slashes(target), place);
+            line.redirect(owner, ">", &commands::with_slashes(target), position);
         }
         if let Some(target) = commands::new_location(&argv) {
             directory = target.and_then(|target| path::resolve(directory.as_deref(), &target));
@@ -37,14 +38,6 @@ pub fn walk(source: &str, line: &mut Line) {
     if !understood {
         line.note(why::EVALUATES, source);
     }
-}
-
-pub fn literal_words(source: &str) -> Option<Vec<String>> {
-    let (tokens, true) = lexer::tokens(source) else { return None };
-    tokens
-        .iter()
-        .map(|token| if let Token::Word(word) = token { word.known().map(String::from) } else { None })
-        .collect()
 }
 
 /// A statement's words, and the files it redirects to.
@@ -64,7 +57,7 @@ fn split(statement: &[Token]) -> (Vec<Arg>, Vec<&Arg>) {
     (argv, outputs)
 }
 
-/// Only a final run of commands joined by `&&` speaks through the exit status.
+/// The exit status covers only the last commands, as far back as `&&` joins them.
 fn masks(statements: &[&[Token]]) -> Vec<Option<Mask>> {
     let after = |statement: &[Token]| match statement.last() {
         Some(Token::Separator(mask)) => *mask,

@@ -16,23 +16,23 @@ pub const RULES: &[Rule] = &[
         &["echo a > b", "export PATH=.", "printf -v PATH ."],
     ),
     reads("declare|typeset|local")
-        .when(&[(With("-n"), STEERS)])
+        .when(&[(With("-n"), ALTERS_COMMANDS)])
         .examples(&["declare -p PATH", "declare -A seen"], &["declare -n p=PATH", "declare -x GIT_DIR=x"]),
     reads("mapfile|readarray")
         .when(&[(With("-C"), RUNS_CODE)])
         .examples(&["mapfile -t lines < a"], &["mapfile -C ./x lines"]),
     reads("set")
         .values("-o")
-        .when(&[(With("-k -a -H"), STEERS), (Test(sets_unusual_option), STEERS)])
+        .when(&[(With("-k -a -H"), ALTERS_COMMANDS), (Test(sets_unusual_option), ALTERS_COMMANDS)])
         .examples(&["set -euo pipefail", "set +e", "set -o"], &["set -k", "set -o keyword"]),
     reads("shopt")
-        .when(&[(Test(shopt_changes_more_than_globs), STEERS)])
+        .when(&[(Test(shopt_changes_more_than_globs), ALTERS_COMMANDS)])
         .examples(&["shopt -s globstar nullglob"], &["shopt -s expand_aliases"]),
     reads("alias|hash|umask|trap|enable")
-        .when(&[(Operands(1), STEERS)])
+        .when(&[(Operands(1), ALTERS_COMMANDS)])
         .examples(&["alias", "umask"], &["alias ls=rm", "hash -p ./x ls", "trap 'rm a' EXIT"]),
     reads("jobs").when(&[(With("-x"), RUNS_PROGRAM)]).examples(&["jobs -l"], &["jobs -x rm a"]),
-    reads("ulimit").when(&[(Operands(1), STEERS)]).examples(&["ulimit -n"], &["ulimit -n 4096"]),
+    reads("ulimit").when(&[(Operands(1), ALTERS_COMMANDS)]).examples(&["ulimit -n"], &["ulimit -n 4096"]),
     reads("history").when(&[(With("-c -d -w -a -s"), WRITES)]).examples(&["history 20"], &["history -c"]),
     reads("compgen").when(&[(With("-C -F -W -V"), RUNS_CODE)]).examples(&["compgen -c"], &["compgen -C ./x"]),
     rule("source|.|eval|fc", RUNS_SCRIPT)

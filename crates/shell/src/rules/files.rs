@@ -173,7 +173,7 @@ pub const RULES: &[Rule] = &[
         .examples(&["pandoc --version"], &["ffmpeg -i a b"]),
 ];
 
-/// Naming files, even with a pattern, is ordinary. So is clearing what a tool can make again.
+/// Removing named files, even by a pattern, is no risk. Nor is removing what a tool can make again.
 fn removes_tree(args: &Args, recursive: bool) -> bool {
     args.operands.iter().any(|target| {
         let name = target.text.rsplit('/').next().unwrap_or_default();
@@ -190,8 +190,8 @@ fn has_extension(name: &str) -> bool {
 }
 
 fn removes_found(args: &Args) -> bool {
-    let handed_over = |target: &Arg| target.computed.as_ref().is_some_and(|computed| computed.handed_over);
-    args.operands.iter().any(|target| handed_over(target) && target.shape() != Shape::Disposable)
+    let is_supplied = |target: &Arg| target.computed.as_ref().is_some_and(|computed| computed.is_supplied);
+    args.operands.iter().any(|target| is_supplied(target) && target.shape() != Shape::Disposable)
 }
 
 /// It searches only build output, or each alternative asks for a name such as `*.pyc` or for what is empty.

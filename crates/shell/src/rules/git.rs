@@ -14,8 +14,8 @@ pub const RULES: &[Rule] = &[
     family("git")
         .values("-C -c --git-dir --work-tree --namespace --config-env --attr-source")
         .when(&[
-            (Test(sets_doubtful_config), STEERS),
-            (With("--config-env --exec-path"), STEERS),
+            (Test(sets_doubtful_config), ALTERS_COMMANDS),
+            (With("--config-env --exec-path"), ALTERS_COMMANDS),
             (NoOperands, READS),
         ])
         .examples(

@@ -3,9 +3,21 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::TABLES;
 use super::rule::{Rule, Runs, family, rule};
+use super::{builtins, files, git, infrastructure, javascript, languages, network, system, text};
 use crate::{checks, why};
+
+pub const TABLES: &[&[Rule]] = &[
+    builtins::RULES,
+    text::RULES,
+    files::RULES,
+    git::RULES,
+    network::RULES,
+    system::RULES,
+    javascript::RULES,
+    languages::RULES,
+    infrastructure::RULES,
+];
 
 #[derive(Default)]
 pub struct Node {
@@ -25,7 +37,7 @@ static ROOT: LazyLock<Node> = LazyLock::new(|| {
         root.insert_if_absent(launcher.commands, launcher);
     }
     for start in checks::runner_starts() {
-        // Under a program with a rule, a runner's rule would hide that program's cases.
+        // If the program has a rule, a runner's rule for its subcommand would override that rule's cases.
         if start
             .split(' ')
             .next()
@@ -43,6 +55,10 @@ static LAUNCHERS: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     let launcher = |&(start, values)| rule(start, why::RUNS_PROGRAM).values(values).runs(Runs::Command(0));
     checks::LAUNCHERS.iter().map(launcher).collect()
 });
+
+pub fn knows(name: &str) -> bool {
+    program(name).is_some()
+}
 
 /// `python3.12` and `mkfs.ext4` fall back on the rules for `python3` and `mkfs`.
 pub fn program(name: &str) -> Option<&'static Node> {

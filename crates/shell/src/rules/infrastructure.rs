@@ -15,7 +15,7 @@ const KUBE_VALUES: &str = "-n -s -l -o -f -c --namespace --context --kube-contex
     --server --kubeconfig --selector --output";
 /// A kubeconfig can name a program that supplies credentials.
 const KUBE_CASES: &[(When, Why)] = &[
-    (With("--kubeconfig --post-renderer"), STEERS),
+    (With("--kubeconfig --post-renderer"), ALTERS_COMMANDS),
     (
         With("--profile-output --log-file --output-directory --output-dir --profile --dependency-update"),
         WRITES,
@@ -25,7 +25,7 @@ const KUBE_CASES: &[(When, Why)] = &[
 pub const RULES: &[Rule] = &[
     family("docker|podman|nerdctl")
         .values("-H -c -l --host --context --config --log-level")
-        .when(&[(With("--config"), STEERS), (NoOperands, READS)])
+        .when(&[(With("--config"), ALTERS_COMMANDS), (NoOperands, READS)])
         .examples(&["docker -v", "docker --context a ps"], &["docker --config . ps", "docker scout"]),
     family("docker|podman compose, docker-compose")
         .values(COMPOSE_VALUES)

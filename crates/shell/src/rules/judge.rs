@@ -26,15 +26,15 @@ impl Judgement {
 
 pub fn judge(argv: &[Arg]) -> Judgement {
     let mut judged = command(argv, 0);
-    // A setting can make any push a forced one, and `ssh host git push` is another repository's.
-    let is_own = || {
+    // Only a direct `git push` is a plain one: `git -c` can force it, and `ssh host git push` runs elsewhere.
+    let is_direct = || {
         path::program(&argv[0].text).0 == "git"
             && !argv.iter().any(|arg| arg.text.starts_with("-c") || arg.text.starts_with("--config"))
     };
-    if judged.why == why::PUSHES && !is_own() {
+    if judged.why == why::PUSHES && !is_direct() {
         judged.why = why::PUBLISHES;
     }
-    // Which options make a linter or a test runner rewrite files is kept with the runners.
+    // The runner table knows which options make a linter or a test runner rewrite files.
     if judged.why.effect == Effect::Unknown && judged.why.risk.is_none() {
         let words: Vec<String> = argv.iter().map(|arg| arg.text.clone()).collect();
         if let Some(rule) = checks::rewriter(&words) {
@@ -186,7 +186,7 @@ fn apply(rule: &Rule, path: String, argv: &[Arg], at: usize, runners: usize) -> 
     }
 }
 
-/// Whether an expansion could bring about a case that the text does not show.
+/// Whether an expansion could, at run time, make one of the rule's other cases apply.
 fn could_differ(rule: &Rule, args: &Args) -> bool {
     let guarded =
         rule.otherwise.effect > Effect::Read || rule.cases.iter().any(|(_, why)| why.effect > Effect::Read);

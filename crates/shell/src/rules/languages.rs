@@ -112,7 +112,7 @@ pub const RULES: &[Rule] = &[
     family("cargo")
         .runs(Runs::Operands)
         .values("-C -Z --config --color")
-        .when(&[(With("--config -Z"), STEERS), (NoOperands, READS), (With("--explain"), READS)])
+        .when(&[(With("--config -Z"), ALTERS_COMMANDS), (NoOperands, READS), (With("--explain"), READS)])
         .examples(
             &["cargo -V", "cargo --list", "cargo +nightly tree"],
             &["cargo xtask --explain", "cargo --config a=b tree"],
@@ -121,7 +121,7 @@ pub const RULES: &[Rule] = &[
         "cargo tree|metadata|pkgid|locate-project|read-manifest|verify-project|search|info|version|\
          help",
     )
-    .when(&[(With("--config -Z"), STEERS)])
+    .when(&[(With("--config -Z"), ALTERS_COMMANDS)])
     .examples(
         &["cargo tree -i serde", "cargo metadata --no-deps"],
         &["cargo metadata --config build.rustc=./x"],

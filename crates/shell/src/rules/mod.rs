@@ -1,4 +1,4 @@
-//! What each program does, as data. `rule` is the vocabulary and `judge` applies it.
+//! What each program does, as data. `rule` defines a rule, `index` finds one, and `judge` applies it.
 
 mod awk;
 mod builtins;
@@ -18,27 +18,12 @@ mod system;
 mod text;
 
 pub use files::FIND_VALUES;
+pub use index::knows;
 pub use judge::{Judgement, is_check, judge};
-
-const TABLES: &[&[rule::Rule]] = &[
-    builtins::RULES,
-    text::RULES,
-    files::RULES,
-    git::RULES,
-    network::RULES,
-    system::RULES,
-    javascript::RULES,
-    languages::RULES,
-    infrastructure::RULES,
-];
-
-pub fn knows(program: &str) -> bool {
-    index::program(program).is_some()
-}
 
 #[cfg(test)]
 mod tests {
-    use super::TABLES;
+    use super::index::TABLES;
     use crate::{Effect, ShellDialect, analyze, why};
 
     #[test]
@@ -68,7 +53,7 @@ mod tests {
                     !rule.examples[side].is_empty(),
                     "{} has no example that {}",
                     rule.commands,
-                    why.says.0
+                    why.says.get(Default::default())
                 );
             }
         }

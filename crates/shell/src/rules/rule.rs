@@ -1,4 +1,4 @@
-//! The vocabulary that rules are written in.
+//! What a rule is made of.
 
 use crate::arg::Shape;
 use crate::options::{Args, Syntax};
@@ -68,7 +68,7 @@ pub const NUMBERS: Prints = Prints::Always(Shape::Number);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Runs {
     Nothing,
-    /// A command follows this many operands. It can make the verdict stricter, never milder.
+    /// A command follows this many operands. Its effect counts only if it is worse than the rule's.
     Command(usize),
     /// Options end at the first operand: the rest go to a script, or are data.
     Operands,

@@ -117,13 +117,13 @@ pub const RULES: &[Rule] = &[
     .examples(&[], &["mkfs.ext4 /dev/sda1", "reboot"]),
     family("apt|apt-get|dnf|yum|apk|zypper|snap|port")
         .values("-o -c -t")
-        .when(&[(With("-o -c --option --config-file --setopt"), STEERS)])
+        .when(&[(With("-o -c --option --config-file --setopt"), ALTERS_COMMANDS)])
         .examples(&["apt --version"], &["apt -o a=b list"]),
     reads(
         "apt list|show|search|policy|depends|rdepends, \
          dnf|yum|apk|zypper|snap|port list|info|search, apt-mark showmanual|showhold",
     )
-    .when(&[(With("-o -c --option --config-file --setopt"), STEERS)])
+    .when(&[(With("-o -c --option --config-file --setopt"), ALTERS_COMMANDS)])
     .examples(&["apt list --installed"], &["apt list -o a=b"]),
     rule(
         "apt|apt-get|dnf|yum|apk|zypper|snap|port install|reinstall|remove|purge|update|upgrade|\

@@ -1,6 +1,6 @@
 //! The checks that an approved plan owes.
 
-use tiller_shell::checks::{self, Act, Hollow};
+use tiller_shell::checks::{self, Act, Inconclusive};
 use tiller_shell::{Effect, ShellDialect, analyze};
 
 use super::command::Command;
@@ -90,7 +90,7 @@ fn never_ends(line: &str) -> bool {
     let is_check = acts.iter().any(|act| matches!(act, Act::Check(_)));
     (!is_check && last.program_effect != Effect::Read && last.argv.iter().take(4).any(serves))
         || acts.iter().any(|act| match act {
-            Act::Check(check) => check.hollow == Some(Hollow::Watches),
+            Act::Check(check) => check.inconclusive == Some(Inconclusive::Watches),
             other => *other == Act::Harmless,
         })
 }

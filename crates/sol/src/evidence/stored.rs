@@ -164,7 +164,7 @@ pub struct StoredRefusal {
 }
 
 impl From<Check> for StoredCheck {
-    fn from(Check { runner, kind, ecosystem, via, scope, hollow: _ }: Check) -> Self {
+    fn from(Check { runner, kind, ecosystem, via, scope, inconclusive: _ }: Check) -> Self {
         let Scope { directory, targets, filters, extras } = scope;
         Self { runner, kind, ecosystem, via, directory, targets, filters, extras }
     }
@@ -179,7 +179,7 @@ impl From<StoredCheck> for Check {
             ecosystem,
             via,
             scope: Scope { directory, targets, filters, extras },
-            hollow: None,
+            inconclusive: None,
         }
     }
 }

@@ -1,17 +1,14 @@
 //! One name for each file.
 
+use tiller_text::path::{is_within, normalize, relative};
+
 /// `path` as seen from `directory`, relative to the workspace where it lies inside it. The workspace
 /// itself is the empty string.
 pub fn resolve(workspace: &str, directory: &str, path: &str) -> String {
     let start = if is_absolute(path) { 2 } else { usize::from(is_absolute(directory)) };
     let whole = normal(&[workspace, directory, path][start..]);
     let root = normal(&[workspace]);
-    match whole.strip_prefix(&root) {
-        Some(rest) if !root.is_empty() && (rest.is_empty() || rest.starts_with('/')) => {
-            rest.trim_start_matches('/').to_owned()
-        }
-        _ => whole,
-    }
+    relative(&root, &whole).filter(|_| !root.is_empty()).unwrap_or(&whole).to_owned()
 }
 
 pub fn is_absolute(path: &str) -> bool {
@@ -19,23 +16,15 @@ pub fn is_absolute(path: &str) -> bool {
 }
 
 fn normal(pieces: &[&str]) -> String {
-    let mut parts = Vec::new();
-    for part in pieces.iter().flat_map(|piece| piece.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    let rooted = pieces.iter().find(|piece| !piece.is_empty()).is_some_and(|first| first.starts_with('/'));
-    format!("{}{}", if rooted { "/" } else { "" }, parts.join("/"))
+    let pieces: Vec<&str> = pieces.iter().copied().filter(|piece| !piece.is_empty()).collect();
+    normalize(&pieces.join("/").replace('\\', "/"))
 }
 
 /// Whether `path` is `folder` or lies in it. The workspace, `""`, holds every relative path.
 pub fn holds(folder: &str, path: &str) -> bool {
     match folder {
         "" => !is_absolute(path) && !path.starts_with(".."),
-        _ => path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
+        _ => is_within(folder, path),
     }
 }
 

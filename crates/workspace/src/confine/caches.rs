@@ -1,6 +1,8 @@
 //! Moves the caches without which a runner fails. Those that it only reads stay where they are.
 
-use super::{ConfineMeans, Confinement, Machine, WorkspaceWrites, is_within, quoted};
+use tiller_text::path::is_within;
+
+use super::{ConfineMeans, Confinement, Machine, WorkspaceWrites, quoted};
 
 /// Each variable, and its place among the caches.
 const IN_HOME: [(&str, &str); 8] = [

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tiller_text::Phrase;
 
-use super::is_within;
+use tiller_text::path::is_within;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

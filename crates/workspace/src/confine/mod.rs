@@ -125,9 +125,3 @@ impl Confinement {
 pub fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
-
-/// Whether `path` is `folder` or lies in it.
-fn is_within(folder: &str, path: &str) -> bool {
-    path.strip_prefix(folder.trim_end_matches('/'))
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}

@@ -6,11 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use tiller_text::path::is_within;
+
 use super::machine::escaped;
 use super::stop::NOT_CONFINED;
 use super::{
-    ConfinedLaunch, Confinement, FoundPath, Machine, PathKind, RUN_COMMAND, WorkspaceWrites, is_within,
-    quoted,
+    ConfinedLaunch, Confinement, FoundPath, Machine, PathKind, RUN_COMMAND, WorkspaceWrites, quoted,
 };
 use crate::looks_secret;
 

@@ -1,7 +1,7 @@
 //! The known runners. The first entry that fits a command is used.
 
 use super::options::*;
-use super::{Runner, runner};
+use super::runner::{Runner, runner};
 use crate::checks::CheckKind::{Browser, Build, Lint, Test, Types};
 use crate::checks::Ecosystem::{Any, Beam, Dotnet, Go, Js, Jvm, Native, Other, Php, Python, Ruby, Rust};
 

@@ -16,7 +16,7 @@ const MEMBERS: &str = "__version__ __file__ __name__ version version_info execut
     lower upper startswith endswith format encode decode findall search match group Counter defaultdict \
     most_common mean median sqrt pi floor ceil datetime date now today time isoformat fromtimestamp sha256 \
     md5 hexdigest b64decode b64encode";
-/// The builtins that run code, or hand out what the lists withhold.
+/// The builtins that run code, or give access to names that are not listed.
 const DOORS: &str = "exec eval compile getattr setattr delattr globals locals vars breakpoint help license \
     type super class match execfile file input";
 
@@ -31,7 +31,7 @@ fn is_harmless(tokens: &[Token]) -> bool {
         [Name("from"), Name(module), Name("import"), members @ ..] => {
             listed(MODULES, module) && imports(members, MEMBERS)
         }
-        // Inside brackets a line break ends nothing, and would part a dot from its attribute.
+        // Inside brackets a line break ends nothing, and would separate a dot from its attribute.
         [.., Mark('.')] => false,
         _ => (0..statement.len()).all(|at| is_harmless_at(&statement[..at], &statement[at..])),
     })

@@ -2,7 +2,7 @@
 //! so a recipe is read from the call in the host's own log.
 
 use tiller_shell::checks::{self, Act};
-use tiller_shell::{Alone, Effect, ShellDialect, SimpleCommand, analyze, commands_alone};
+use tiller_shell::{Effect, ShellDialect, SimpleCommand, Standalone, analyze, standalone_commands};
 
 use super::harmless;
 use super::line::{Shell, Step};
@@ -18,7 +18,7 @@ const MAX_LINE_BYTES: usize = 4096;
 pub struct Recipe {
     /// `make build test` is two.
     pub checks: Vec<Command>,
-    pub alone: Alone,
+    pub alone: Standalone,
     /// Where its line starts, from the workspace.
     pub directory: String,
     /// The person was asked about its call, so their yes does not cover another run.
@@ -36,7 +36,7 @@ impl Evidence {
         let steps = self.steps_in(line, &start.directory);
         // An earlier line's recipe must not stand for a run that was set up in another way.
         self.recipes.retain(|recipe| !steps.iter().any(|step| recipe.runs(&step.command)));
-        for alone in commands_alone(line) {
+        for alone in standalone_commands(line) {
             let checks = self.checks_alone(&alone.line(), &start.directory).filter(|_| !alone.has_input);
             if let Some(checks) = checks {
                 if self.recipes.len() == MAX_RECIPES {
@@ -60,7 +60,7 @@ impl Evidence {
         let is_plain = |step: &Step| {
             step.trusted
                 && !step.edits
-                && step.command.check.as_ref().is_none_or(|check| check.hollow.is_none())
+                && step.command.check.as_ref().is_none_or(|check| check.inconclusive.is_none())
         };
         let only_checks = !checks.is_empty()
             && checks.iter().all(is_plain)
@@ -74,7 +74,7 @@ impl Evidence {
 }
 
 /// As `pip install .` does: without it, a later check would look at something older than the files.
-fn may_prepare_checks(alone: &Alone) -> bool {
+fn may_prepare_checks(alone: &Standalone) -> bool {
     let is_beside_the_point = |command: &SimpleCommand| {
         let acts = checks::acts(&command.argv);
         command.program_effect == Effect::Read

@@ -1,6 +1,6 @@
 //! What one exit status and one output say about each command of a line.
 
-use tiller_shell::checks::{self, CheckKind, EVERY_PACKAGE, Hollow, Shown, Signs, Via};
+use tiller_shell::checks::{self, CheckKind, EVERY_PACKAGE, Inconclusive, Shown, Signs, Via};
 
 use super::line::Step;
 use super::{CallStatus, OutputCut};
@@ -92,8 +92,8 @@ impl Line<'_> {
     /// `got_past`: a later command is seen to have run. `shares_status`: the status may be a later command's.
     fn result(&self, step: &Step, got_past: bool, shares_status: bool, summaries: usize) -> CheckResult {
         let (signs, command) = (self.signs, &step.command);
-        let (via, hollow) =
-            command.check.as_ref().map_or((Via::Script, None), |check| (check.via, check.hollow));
+        let (via, inconclusive) =
+            command.check.as_ref().map_or((Via::Script, None), |check| (check.via, check.inconclusive));
         let tests = command.kind().is_none_or(CheckKind::runs_tests);
         let shows_failure = if tests {
             signs.tests_failed || (signs.errors && !signs.tests_ran && !self.compiles_or_lints)
@@ -114,14 +114,14 @@ impl Line<'_> {
             && scope.is_some_and(|scope| scope.extras.iter().any(|it| it == EVERY_PACKAGE));
         let sums_up_a_pass = tests
             && self.has_ended
-            && hollow.is_none()
+            && inconclusive.is_none()
             && summaries >= self.test_runs
             && self.has_one_runner
             && (!empty || is_cut_before_tests)
             && !(is_one_of_many && step.shown != Shown::All);
-        let code = match (hollow, self.status) {
-            (Some(Hollow::RunsNothing), _) => return CheckResult::NoTests,
-            (Some(Hollow::Watches), _) => return CheckResult::Watching,
+        let code = match (inconclusive, self.status) {
+            (Some(Inconclusive::RunsNothing), _) => return CheckResult::NoTests,
+            (Some(Inconclusive::Watches), _) => return CheckResult::Watching,
             (_, CallStatus::Running) => return CheckResult::Running,
             (_, CallStatus::Stopped) => return CheckResult::Stopped,
             (_, CallStatus::Confined) => return CheckResult::Confined,
@@ -141,9 +141,9 @@ impl Line<'_> {
         if code == 0 {
             // A project's script can swallow its runner's status, and a runner's configuration its own.
             let direct = via == Via::Runner || command.stands_for.is_some();
-            let doubted = !direct || hollow.is_some() || (self.alone && signs.ends_failing);
+            let doubted = !direct || inconclusive.is_some() || (self.alone && signs.ends_failing);
             let swallowed = doubted && tests && signs.tests_failed;
-            return match hollow {
+            return match inconclusive {
                 _ if swallowed => CheckResult::Failed,
                 _ if empty && !sums_up_a_pass => CheckResult::NoTests,
                 Some(_) => CheckResult::Masked,
@@ -155,7 +155,7 @@ impl Line<'_> {
         let pytest_found_none =
             code == 5 && command.check.as_ref().is_some_and(|check| check.runner == "pytest");
         if got_past && !tests {
-            if hollow.is_some() { CheckResult::Masked } else { CheckResult::Passed }
+            if inconclusive.is_some() { CheckResult::Masked } else { CheckResult::Passed }
         } else if shares_status
             && sums_up_a_pass
             && via == Via::Runner

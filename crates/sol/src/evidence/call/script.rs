@@ -1,7 +1,7 @@
 //! Package scripts, which are known by name until their output says what they ran.
 
 use tiller_shell::ShellDialect;
-use tiller_shell::checks::{self, Check, CheckKind, Hollow, Shown, Via};
+use tiller_shell::checks::{self, Check, CheckKind, Inconclusive, Shown, Via};
 
 use super::line::{Shell, Step};
 
@@ -22,7 +22,7 @@ impl Shell<'_> {
                 .filter(|step| step.shown == Shown::All)
                 .filter_map(|step| step.command.check.as_mut())
             {
-                check.hollow = Some(Hollow::RunsNothing);
+                check.inconclusive = Some(Inconclusive::RunsNothing);
             }
         }
     }
@@ -40,12 +40,15 @@ impl Shell<'_> {
             [CheckKind::Build, CheckKind::Test, CheckKind::Browser].iter().position(|one| *one == kind)
         };
         match inner_checks.iter().max_by_key(|(step, check)| (rank(check.kind), step.trusted)) {
-            None if understood => check.hollow = Some(Hollow::RunsNothing),
+            None if understood => check.inconclusive = Some(Inconclusive::RunsNothing),
             Some((step, main)) if understood || main.kind == check.kind => {
                 if main.kind.shows_it_works() || check.kind.shows_it_works() {
                     script.true_kind = Some(main.kind).filter(|kind| *kind != check.kind);
                 }
-                check.hollow = check.hollow.or(main.hollow).or((!step.trusted).then_some(Hollow::CannotFail));
+                check.inconclusive = check
+                    .inconclusive
+                    .or(main.inconclusive)
+                    .or((!step.trusted).then_some(Inconclusive::CannotFail));
                 // With a package filter, the script ran in a folder that the line does not name.
                 if understood && inner_checks.len() == 1 && main.via == Via::Runner {
                     let mut main = Check::clone(main);

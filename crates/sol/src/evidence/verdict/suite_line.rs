@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tiller_shell::Alone;
+use tiller_shell::Standalone;
 use tiller_shell::checks::{CheckKind, Ecosystem, Via};
 use tiller_workspace::quoted;
 
@@ -145,7 +145,7 @@ fn from(directory: &str, line: &str) -> String {
 }
 
 /// `uv run pytest -q tests/a.py` without its last words.
-fn widened(alone: &Alone) -> impl Iterator<Item = String> {
+fn widened(alone: &Standalone) -> impl Iterator<Item = String> {
     let is_go = alone.words.iter().any(|word| word == "go");
     let lengths = (1..=alone.words.len()).rev().take(MOST_DROPPED);
     let is_complete = move |length: &usize| match &alone.words[length - 1][..] {

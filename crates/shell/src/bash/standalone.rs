@@ -1,4 +1,4 @@
-//! Takes the commands out of a line, each with what it needs to run by itself as it ran there.
+//! Takes the commands out of a line, each with the `cd` and `export` that it needs to be run again by itself.
 
 use brush_parser::ast::{
     self, AndOr, Command, CommandPrefixOrSuffixItem as Item, CompoundCommand, IoFileRedirectKind as Kind,
@@ -18,7 +18,7 @@ const CHANGE_SHELL: &str = "source . eval exec alias shopt trap read readarray m
 
 /// The first command of a pipeline, without its redirects.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Alone {
+pub struct Standalone {
     /// The earlier commands that set its folder and environment, each with the operator that followed it.
     pub setup: String,
     /// As written, with the assignments before it.
@@ -27,14 +27,14 @@ pub struct Alone {
     pub has_input: bool,
 }
 
-impl Alone {
+impl Standalone {
     pub fn line(&self) -> String {
         format!("{}{}", self.setup, self.words.join(" "))
     }
 }
 
 /// In order, up to the first part after which the shell's state is in doubt: a loop, a job, an `eval`.
-pub fn commands_alone(line: &str) -> Vec<Alone> {
+pub fn standalone_commands(line: &str) -> Vec<Standalone> {
     let mut found = Vec::new();
     if let Some(script) = (line.len() <= MAX_BYTES).then(|| lexer::parse(line, 0).ok()).flatten() {
         let items = script.program.complete_commands.iter().flat_map(|list| &list.0);
@@ -47,7 +47,7 @@ pub fn commands_alone(line: &str) -> Vec<Alone> {
 struct Splitter<'a> {
     script: &'a Script,
     setup: String,
-    found: &'a mut Vec<Alone>,
+    found: &'a mut Vec<Standalone>,
 }
 
 impl Splitter<'_> {
@@ -70,7 +70,7 @@ impl Splitter<'_> {
                         self.pipeline(next, operator_after(at + 1))?;
                         is_set_up_in_doubt |= self.setup.len() > setup && self.found.len() > found;
                     }
-                    // Whether it ran is not known, so it must make no difference.
+                    // Whether a fallback ran is unknown, so only one without effects may be skipped.
                     AndOr::Or(fallback) => {
                         let Some(Command::Simple(command)) = fallback.seq.first() else { return None };
                         listed("true false : echo printf exit", self.read(command)?.words.first()?)
@@ -78,7 +78,7 @@ impl Splitter<'_> {
                     }
                 }
             }
-            // After `test -d x && cd x;` there is no telling where the shell stands.
+            // After `test -d x && cd x;` the folder is unknown.
             if is_set_up_in_doubt {
                 return None;
             }
@@ -90,7 +90,7 @@ impl Splitter<'_> {
         if pipeline.bang || self.found.len() == Self::MAX_COMMANDS || self.setup.len() > MAX_BYTES / 16 {
             return None;
         }
-        let alone = match pipeline.seq.first()? {
+        let standalone = match pipeline.seq.first()? {
             Command::Simple(command) => self.read(command)?,
             Command::Compound(CompoundCommand::Subshell(inner), _) => {
                 let mut subshell =
@@ -101,7 +101,7 @@ impl Splitter<'_> {
         };
         let is_assignment = |word: &&String| super::syntax::assigned_name(word).is_some();
         let mut rest =
-            alone.words.iter().skip_while(is_assignment).map(|word| word.trim_matches(['"', '\'']));
+            standalone.words.iter().skip_while(is_assignment).map(|word| word.trim_matches(['"', '\'']));
         let sets_up = match (rest.next(), rest.next()) {
             (None, _) => true,
             (Some("source" | "."), Some(file)) if file.ends_with("/activate") || file.ends_with("env") => {
@@ -110,9 +110,9 @@ impl Splitter<'_> {
             (Some(program), _) if listed(CHANGE_SHELL, program) => return None,
             (Some(program), _) => listed(SET_UP, program),
         };
-        let text = alone.words.join(" ");
+        let text = standalone.words.join(" ");
         if !sets_up {
-            self.found.push(alone);
+            self.found.push(standalone);
         } else if substitutes_more_than_reads(&text) {
             return None;
         } else if pipeline.seq.len() == 1 && !text.is_empty() {
@@ -121,23 +121,23 @@ impl Splitter<'_> {
         Some(())
     }
 
-    fn read(&self, command: &ast::SimpleCommand) -> Option<Alone> {
-        let mut alone = Alone { setup: self.setup.clone(), words: Vec::new(), has_input: false };
+    fn read(&self, command: &ast::SimpleCommand) -> Option<Standalone> {
+        let mut standalone = Standalone { setup: self.setup.clone(), words: Vec::new(), has_input: false };
         let source = |word: &ast::Word| self.script.source(&word.value);
         let name = command.word_or_name.clone().map(Item::Word);
         let (prefix, suffix) = (command.prefix.iter().map(|it| &it.0), command.suffix.iter().map(|it| &it.0));
         for item in prefix.flatten().chain(&name).chain(suffix.flatten()) {
             match item {
-                Item::Word(word) => alone.words.push(source(word)?.into()),
+                Item::Word(word) => standalone.words.push(source(word)?.into()),
                 Item::IoRedirect(IoRedirect::File(_, Kind::Read, Target::Filename(file))) => {
-                    alone.has_input |= source(file) != Some("/dev/null")
+                    standalone.has_input |= source(file) != Some("/dev/null")
                 }
-                Item::IoRedirect(IoRedirect::HereString(..)) => alone.has_input = true,
+                Item::IoRedirect(IoRedirect::HereString(..)) => standalone.has_input = true,
                 Item::IoRedirect(_) => {}
                 Item::AssignmentWord(..) | Item::ProcessSubstitution(..) => return None,
             }
         }
-        Some(alone)
+        Some(standalone)
     }
 }
 
@@ -149,7 +149,7 @@ fn substitutes_more_than_reads(command: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::commands_alone;
+    use super::standalone_commands;
 
     #[test]
     fn each_command_keeps_its_folder_its_environment_and_its_quotes() {
@@ -167,7 +167,8 @@ mod tests {
             ("npm start & npm test", &[]),
             ("for a in 1 2; do cd x; done; pytest", &[]),
         ] {
-            let lines: Vec<String> = commands_alone(line).iter().map(|alone| alone.line()).collect();
+            let lines: Vec<String> =
+                standalone_commands(line).iter().map(|standalone| standalone.line()).collect();
             assert_eq!(lines, expected, "{line}");
         }
     }
