@@ -175,6 +175,29 @@ test('saves that overlap all succeed, and none is reported as failed', async () 
   assert.deepEqual(await dialog.locator('.tiller').getByRole('alert').allInnerTexts(), [])
 })
 
+test('a save that is still unanswered is not sent again as the dialog closes', async () => {
+  const page = await browser.open(dsh)
+  const dialog = await unfold(await openSettings(page, 'Tiller'))
+  const { promise: answerable, resolve: answer } = Promise.withResolvers()
+  const checked = []
+  await page.route(/tiller/, async (route) => {
+    const { payload } = route.request().postDataJSON() ?? {}
+    const { key } = payload?.payload ?? payload ?? {}
+    if (key) checked.push(key)
+    if (key) await answerable
+    await route.continue()
+  })
+  await box(dialog, 'maxNodes').fill('41')
+  await box(dialog, 'maxNodes').press('Enter')
+  await page.keyboard.press('Escape')
+  await dialog.waitFor({ state: 'hidden' })
+  answer()
+  // Saves are sent in order, so a repeat would come before this one.
+  await enter(await unfold(await openSettings(page, 'Tiller')), 'maxDepth', '3')
+  await saved('tiller-brainstorm', 'maxDepth', 3)
+  assert.deepEqual(checked, ['maxNodes', 'maxDepth'])
+})
+
 test('/sol reset says what it would clear, and clears it only when confirmed', async () => {
   await dsh.configure('tiller-sol', { maxFixRounds: 7 })
   const session = await dsh.newSession()

@@ -5,15 +5,20 @@ use std::cell::RefCell;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tiller_config::FeatureId;
+use tiller_text::say;
 
 use super::save_setting;
-use crate::app::{t, with_status};
+use crate::app::{lang, with_status};
 use crate::bridge::call;
 
 #[derive(Default)]
 struct State {
     draft: Option<String>,
     error: Option<String>,
+    /// The draft whose save has not been answered. Sent twice, it could land on top of a later change.
+    saving: Option<String>,
+    /// The field went out of sight during that save.
+    is_left: bool,
 }
 
 thread_local! {
@@ -62,12 +67,14 @@ impl Edit {
 
     /// `None` resets the key.
     pub fn save(self, text: Option<String>) {
-        spawn_local(async move { _ = self.send(text).await });
+        self.change(&|state| (state.saving, state.is_left) = (text.clone(), false));
+        spawn_local(self.send(text));
     }
 
-    /// Saves what was typed, if anything was.
+    /// Saves what was typed, unless nothing was or it is being saved already.
     pub fn submit(self) {
-        if let Some(text) = untrack(|| self.draft()) {
+        let unsent = |state: &State| state.draft.clone().filter(|_| state.draft != state.saving);
+        if let Some(text) = self.field().2.with_untracked(unsent) {
             self.save(Some(text));
         }
     }
@@ -75,27 +82,29 @@ impl Edit {
     /// The field is going out of sight, so a refusal is said over the page.
     pub fn leave(self) {
         spawn_local(async move {
-            let Some(text) = untrack(|| self.draft()) else {
-                return self.change(&|state| state.error = None);
-            };
-            let Some(why) = self.send(Some(text)).await else { return };
-            let (feature, key, _) = self.field();
-            let line = untrack(|| {
-                let label = with_status(|status| status.setting(feature, &key).map(|it| it.label.clone()));
-                ["“", &label.unwrap_or_default(), t("” was not saved. ", "”未保存。"), &why].concat()
+            self.submit();
+            self.change(&|state| match state.draft {
+                Some(_) => state.is_left = true,
+                None => state.error = None,
             });
-            drop(call::<(), _>("host/announce", &line).await);
         });
     }
 
-    /// Gives the refusal, if there is one.
-    async fn send(self, text: Option<String>) -> Option<String> {
-        let (feature, key, _) = self.field();
-        let error = save_setting(feature, key, text.clone()).await.err();
+    async fn send(self, text: Option<String>) {
+        let (feature, key, state) = self.field();
+        let error = save_setting(feature, key.clone(), text.clone()).await.err();
+        let is_unseen = state.with_untracked(|state| state.is_left && state.saving == text);
         self.change(&|state| {
             state.draft.take_if(|draft| error.is_none() && text.as_ref().is_none_or(|text| text == draft));
+            state.saving.take_if(|saving| text.as_ref() == Some(saving));
             state.error.clone_from(&error);
         });
-        error
+        let Some(why) = error.filter(|_| is_unseen) else { return };
+        let line = untrack(|| {
+            let label = with_status(|status| status.setting(feature, &key).map(|it| it.label.clone()));
+            let label = label.unwrap_or_default();
+            say!(lang(), "“{label}” was not saved. {why}", "“{label}”未保存。{why}")
+        });
+        drop(call::<(), _>("host/announce", &line).await);
     }
 }
