@@ -1,6 +1,7 @@
 // What the page says when its views may not work. It cannot count on them, so it is drawn without Wasm.
 
 import { createElement } from 'react'
+import WORDS from '../generated/notices.json'
 import { type Context, type Fiber, type Scope, using } from './host/context.ts'
 import { fillSlot } from './host/slots.ts'
 import { addStyle } from './host/style.ts'
@@ -8,25 +9,11 @@ import { addStyle } from './host/style.ts'
 declare const TILLER_CSS: string
 declare const TILLER_VERSION: string
 
-const WORDS = {
-  restart: ['Tiller was updated. Restart DSH to finish.', 'Tiller 已更新。请重启 DSH 以完成更新。'],
-  reload: ['Tiller was updated. Reload this page to finish.', 'Tiller 已更新。请刷新此页面以完成更新。'],
-  stopped: [
-    "Tiller's views kept failing and are off in this page. Its commands still work.",
-    'Tiller 的界面反复出错，已在此页面关闭。其命令仍可使用。',
-  ],
-  noWasm: [
-    "This browser does not run WebAssembly, which Tiller's views need. Its commands still work: see /tiller.",
-    '此浏览器不运行 WebAssembly，而 Tiller 的界面需要它。其命令仍可使用，见 /tiller。',
-  ],
-  reloadButton: ['Reload', '刷新'],
-  dismissButton: ['Dismiss', '关闭'],
-}
-
 export type Trouble = 'restart' | 'reload' | 'stopped'
 
 function say({ locale }: Scope<'locale'>, what: keyof typeof WORDS): string {
-  return WORDS[what][Number(/^zh/i.test(locale.getSnapshot().active))] ?? ''
+  const byLanguage: Record<string, string> = WORDS[what]
+  return byLanguage[locale.getSnapshot().active.slice(0, 2).toLowerCase()] ?? WORDS[what].en
 }
 
 let firstServer: string | undefined

@@ -73,10 +73,9 @@ function useCount(target: EventTarget, type: string, counts: (event: Event) => b
 }
 
 function takesShortcut(wasm: Wasm, event: KeyboardEvent): boolean {
-  // Autofill sends key events that have no key.
+  // Plain typing never crosses into Wasm. Autofill sends key events that have no key.
   const isTyping = (event.key?.length ?? 0) < 2 && !(event.ctrlKey || event.altKey || event.metaKey)
-  if (isTyping || event.isComposing || event.defaultPrevented) return false
-  if (!wasm.isPlanShortcut(event, isDraft(event.target)) || isBehindDialog()) return false
+  if (isTyping || !wasm.isPlanShortcut(event, isDraft(event.target)) || isBehindDialog()) return false
   // Or macOS would type the Option character into the draft.
   event.preventDefault()
   return !event.repeat

@@ -1,7 +1,7 @@
 //! What every view shares: the host's language and the server's status.
 
 use leptos::prelude::*;
-use tiller_config::TillerStatus;
+use tiller_status::TillerStatus;
 use tiller_text::Lang;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;

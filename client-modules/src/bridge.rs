@@ -6,7 +6,7 @@ use js_sys::{Function, Promise};
 use leptos::prelude::untrack;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tiller_text::Phrase;
+use tiller_text::{Lang, Phrase, say};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -30,11 +30,11 @@ pub fn connect(
 }
 
 const UNREACHABLE: Phrase =
-    Phrase("DSH did not answer. Try again once it is back.", "DSH 没有响应。请在它恢复后重试。");
+    say!("DSH did not answer. Try again once it is back.", "DSH 没有响应。请在它恢复后重试。");
 
 /// Whether the error is one that a later answer from the server makes untrue.
 pub fn is_unreachable(error: &str) -> bool {
-    error == UNREACHABLE.0 || error == UNREACHABLE.1
+    Lang::ALL.iter().any(|&lang| error == UNREACHABLE.get(lang))
 }
 
 /// Starts the call at once. An error is a sentence for the person.

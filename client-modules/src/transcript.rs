@@ -5,11 +5,12 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use tiller_gate::RefusalCause;
 use tiller_sol::SolRecord;
+use tiller_text::say;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::app::t;
+use crate::app::lang;
 use crate::brainstorm::icons::{ALERT, BRANCH, DONE};
 use crate::brainstorm::transcript::{printed_reports, what_was_given};
 use crate::mount::{MountedView, mount};
@@ -102,11 +103,11 @@ pub struct RefusalRowProps {
     pub text: String,
 }
 
-fn refusal_title(cause: RefusalCause) -> &'static str {
+fn refusal_title(cause: RefusalCause) -> String {
     match cause {
-        RefusalCause::Plan => t("Refused in Plan", "Plan 模式已拒绝"),
-        RefusalCause::ReadOnlyTask => t("Refused in a read-only task", "只读任务已拒绝"),
-        RefusalCause::NobodyToAsk => t("Refused, with nobody to ask", "无人可确认，已拒绝"),
+        RefusalCause::Plan => say!(lang(), "Refused in Plan", "Plan 模式已拒绝"),
+        RefusalCause::ReadOnlyTask => say!(lang(), "Refused in a read-only task", "只读任务已拒绝"),
+        RefusalCause::NobodyToAsk => say!(lang(), "Refused, with nobody to ask", "无人可确认，已拒绝"),
     }
 }
 
@@ -124,7 +125,7 @@ pub fn refusal_row(props: Signal<RefusalRowProps>) -> AnyView {
     live(move || {
         let RefusalRowProps { call, text: sent } = &*props.read();
         let title = RefusalCause::of(sent).map(refusal_title).unwrap_or_default();
-        let line = vec![text("span", "tiller-typed", title), text("code", "", call)];
+        let line = vec![text("span", "tiller-typed", &title), text("code", "", call)];
         el("div", "tiller-command tiller-refusal", vec![icon(LOCK), above_sent(line, sent)])
     })
 }
@@ -132,7 +133,7 @@ pub fn refusal_row(props: Signal<RefusalRowProps>) -> AnyView {
 /// A line for the person, which opens on what the model read.
 fn above_sent(mut line: Vec<AnyView>, sent: &str) -> AnyView {
     line.push(icon(CHEVRON));
-    let lead = text("small", "", t("Sent to the model:", "发给模型的内容："));
+    let lead = text("small", "", &say!(lang(), "Sent to the model:", "发给模型的内容："));
     el("details", "", vec![el("summary", "", line), lead, output("tiller-output", words(sent))])
 }
 

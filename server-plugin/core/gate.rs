@@ -1,8 +1,8 @@
 //! The gate that Plan and Sol share.
 
 use tiller_gate::{
-    Aftermath, ConfinedEnd, GateCall, GateConfig, GateGrant, GateOutcome, GateQuestion, GateReply,
-    GateRequest, GateRun, GateVerdict, GrantRecord,
+    ConfinedEnd, GateCall, GateConfig, GateGrant, GateNeeds, GateOutcome, GateQuestion, GateReply,
+    GateRequest, GateRestriction, GateRun, GateVerdict, GrantRecord, RunReport,
 };
 use tiller_text::Lang;
 use tiller_workspace::{ConfinementLevel, FileChanges};
@@ -10,6 +10,11 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Reply, read, reply};
+
+#[wasm_bindgen(js_name = gateNeeds)]
+pub fn needs(restrictions: Vec<Ts<GateRestriction>>) -> Reply<GateNeeds> {
+    reply(&GateNeeds::of(&restrictions.iter().map(read).collect::<Result<Vec<_>, _>>()?))
+}
 
 #[wasm_bindgen(js_name = gateJudge)]
 pub fn judge(request: Ts<GateRequest>) -> Reply<GateVerdict> {
@@ -29,9 +34,22 @@ pub fn question(
         .transpose()
 }
 
-#[wasm_bindgen(js_name = gateSettle)]
-pub fn settle(request: Ts<GateRequest>, answer: Ts<GateReply>) -> Reply<GateOutcome> {
-    reply(&tiller_gate::settle(&read(&request)?, &read(&answer)?))
+#[wasm_bindgen(js_name = gateOutcome)]
+pub fn outcome_of(request: Ts<GateRequest>, answer: Ts<GateReply>) -> Reply<GateOutcome> {
+    reply(&tiller_gate::outcome_of(&read(&request)?, &read(&answer)?))
+}
+
+#[wasm_bindgen(js_name = gateIsSameQuestion)]
+pub fn is_same_question(asked: Ts<GateRequest>, now: Ts<GateRequest>) -> Result<bool, JsError> {
+    Ok(tiller_gate::is_same_question(&read(&asked)?, &read(&now)?))
+}
+
+#[wasm_bindgen(js_name = gateFinalRefusal)]
+pub fn final_refusal(
+    now: Ts<GateRequest>,
+    allowed: Option<Ts<GateRequest>>,
+) -> Result<Option<String>, JsError> {
+    Ok(tiller_gate::final_refusal(&read(&now)?, allowed.as_ref().map(read).transpose()?.as_ref()))
 }
 
 #[wasm_bindgen(js_name = gateCheck)]
@@ -76,9 +94,14 @@ pub fn run_key(command: &str, directory: &str, temp: Option<String>) -> String {
     tiller_gate::run_key(command, directory, temp.as_deref())
 }
 
-#[wasm_bindgen(js_name = gateAftermath)]
-pub fn aftermath(ended: Ts<ConfinedEnd>) -> Reply<Aftermath> {
-    reply(&tiller_gate::aftermath(&read(&ended)?))
+#[wasm_bindgen(js_name = gateReportRun)]
+pub fn report_run(ended: Ts<ConfinedEnd>) -> Reply<RunReport> {
+    reply(&tiller_gate::report_run(&read(&ended)?))
+}
+
+#[wasm_bindgen(js_name = gateRanConfined)]
+pub fn ran_confined(lang: Ts<Lang>) -> Result<String, JsError> {
+    Ok(tiller_gate::RAN_CONFINED.get(read(&lang)?).into())
 }
 
 #[wasm_bindgen(js_name = gateChangesLine)]

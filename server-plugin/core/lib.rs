@@ -10,4 +10,5 @@ mod plan;
 mod repair;
 mod restore;
 mod sol;
+mod status;
 mod workspace;

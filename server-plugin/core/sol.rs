@@ -1,7 +1,7 @@
 //! Sol. A session's state stays on this side, so that a step costs the same however long the log is.
 
 use serde::Serialize;
-use tiller_gate::{GateCall, GateRestriction, GateRuling};
+use tiller_gate::{GateCall, GateRestriction, PersonDecision};
 use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolCopyCheck};
 use tiller_sol::view::SolView;
 use tiller_sol::{
@@ -48,7 +48,7 @@ pub fn preset_id() -> String {
 }
 
 #[wasm_bindgen(js_name = solRulingRecord)]
-pub fn ruling_record(ruling: Ts<GateRuling>) -> Result<String, JsError> {
+pub fn ruling_record(ruling: Ts<PersonDecision>) -> Result<String, JsError> {
     Ok(SolRecord::Ruling { ruling: read(&ruling)? }.json())
 }
 

@@ -7,6 +7,7 @@ mod sol;
 mod transcript;
 
 use leptos::prelude::*;
+use tiller_text::Lang;
 use wasm_bindgen::prelude::*;
 
 use crate::{app, bridge};
@@ -37,7 +38,7 @@ pub fn show() {
 
 fn page() -> impl IntoView {
     let toggle_language = |_| {
-        app::set_locale(untrack(app::lang).pick("zh", "en"));
+        app::set_locale(if untrack(app::lang) == Lang::En { "zh" } else { "en" });
         settings::publish_status();
     };
     let toggle_theme = |_| drop(document().body().map(|body| body.toggle_attribute("data-dark")));

@@ -1,6 +1,7 @@
 use js_sys::JSON;
 use leptos::prelude::*;
-use tiller_config::{ConfigLayers, FEATURES, Feature, RowFacts, StatusFacts, describe, resolve};
+use tiller_config::{ConfigLayers, FEATURES, Feature, resolve};
+use tiller_status::{RowFacts, StatusFacts, describe};
 use tsify::Ts;
 
 use super::Exhibit;

@@ -4,12 +4,13 @@ use leptos::html::Span;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
-use tiller_config::Shortcut;
 use tiller_plan::{Control, ControlInput, PlanMode, PlanProjection, PlanStanding};
+use tiller_shortcut::Shortcut;
+use tiller_text::say;
 use tsify::Tsify;
 
 use super::{StandingQuery, choices, row_state, setting};
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::bridge::call;
 use crate::ui::{Choice, Dropdown, Look};
 
@@ -94,16 +95,16 @@ impl Seat {
                 (Ok(Some::<String>(_)), Some(latest)) if latest != mode => mode = latest,
                 (Ok(Some(_)), _) => break None,
                 (Ok(None), _) => {
-                    break Some(untrack(|| t("this session has no /plan", "此会话没有 /plan 命令")).into());
+                    break Some(say!(untrack(lang), "this session has no /plan", "此会话没有 /plan 命令"));
                 }
                 (Err(why), _) => break Some(why),
             }
         };
-        let opening = untrack(|| t("Could not switch: ", "无法切换："));
         self.state.try_update(|state| {
             state.sending = false;
             state.requested.take_if(|_| refusal.is_some());
-            state.refusal = refusal.map(|why| [opening, &why].concat());
+            state.refusal =
+                refusal.map(|why| say!(untrack(lang), "Could not switch: {why}", "无法切换：{why}"));
         })?;
         // The projection travels apart from the command's answer. One more round trip lets it arrive.
         self.refresh().await;
@@ -139,11 +140,14 @@ impl Seat {
             plan.detail.extend(["\n", level.summary().get(lang())]);
         }
         menu.extend(standing.jobs.iter().map(|job| Choice {
-            detail:
-                t("Began in Build, so it can still change files", "在 Build 模式下启动，仍可修改文件").into(),
+            detail: say!(
+                lang(),
+                "Began in Build, so it can still change files",
+                "在 Build 模式下启动，仍可修改文件"
+            ),
             icon: Some(STOP),
             is_action: true,
-            ..Choice::new([STOP_JOB, &job.id].concat(), [t("Stop ", "停止 "), &job.name()].concat())
+            ..Choice::new([STOP_JOB, &job.id].concat(), stop_label(&job.name()))
         }));
         menu
     }
@@ -160,10 +164,14 @@ impl Seat {
         let state = self.state.read();
         let model_problem = || {
             let why = state.standing.as_ref()?.model_problem.as_deref()?;
-            Some([t("Model not switched: ", "模型未切换："), why].concat())
+            Some(say!(lang(), "Model not switched: {why}", "模型未切换：{why}"))
         };
         state.refusal.clone().or_else(model_problem)
     }
+}
+
+fn stop_label(job: &str) -> String {
+    say!(lang(), "Stop {job}", "停止 {job}")
 }
 
 pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
@@ -198,7 +206,8 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
             seat.switch(mode.other());
             // An open question covers the composer, and a switch must not go unseen.
             if element.get_untracked().is_some_and(|element| element.offset_width() == 0) {
-                let text = [untrack(|| t("Switching to ", "正在切换到 ")), mode.other().name()].concat();
+                let name = mode.other().name();
+                let text = say!(untrack(lang), "Switching to {name}", "正在切换到 {name}");
                 drop(call::<(), _>("host/announce", &text));
             }
         }
@@ -244,7 +253,7 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
                 choices=Memo::new(move |_| seat.menu())
                 selected=Signal::derive(move || control.get().mode.id().to_string())
                 on_select
-                label=Signal::derive(|| t("Mode", "模式").to_string())
+                label=Signal::derive(|| say!(lang(), "Mode", "模式"))
                 disabled=Signal::derive(move || control.get().disabled)
                 hint=Signal::derive(hint)
             />

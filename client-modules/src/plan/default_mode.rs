@@ -3,12 +3,14 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
-use tiller_config::{FeatureId, SettingStatus};
+use tiller_config::FeatureId;
 use tiller_plan::PlanStanding;
+use tiller_status::SettingStatus;
+use tiller_text::say;
 use tsify::Tsify;
 
 use super::{StandingQuery, choices, row_state, setting};
-use crate::app::{t, with_status};
+use crate::app::{lang, with_status};
 use crate::bridge::call;
 use crate::settings::save_setting;
 use crate::ui::Dropdown;
@@ -47,11 +49,11 @@ pub fn default_mode_row(props: Signal<DefaultModeProps>) -> AnyView {
     let (label, help) = (words(|setting| &setting.label), words(|setting| &setting.help));
     let hint = move || match props.read().writable {
         true => String::new(),
-        false => t(
+        false => say!(
+            lang(),
             "DSH saves settings only from a browser on its own machine.",
-            "DSH 只允许从本机的浏览器保存设置。",
-        )
-        .into(),
+            "DSH 只允许从本机的浏览器保存设置。"
+        ),
     };
     view! {
         <div class="tiller-row">

@@ -5,8 +5,9 @@ mod default_mode;
 
 use leptos::prelude::*;
 use serde::Serialize;
-use tiller_config::{FeatureId, Shortcut};
-use tiller_plan::{KeyPress, PlanMode, describe};
+use tiller_config::FeatureId;
+use tiller_plan::{PlanMode, describe};
+use tiller_shortcut::{KeyPress, Shortcut};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlElement, KeyboardEvent};
@@ -41,6 +42,8 @@ pub fn is_plan_shortcut(event: &KeyboardEvent, in_draft: bool) -> bool {
         shift: event.shift_key(),
         meta: event.meta_key(),
         alt_graph: event.get_modifier_state("AltGraph"),
+        composing: event.is_composing(),
+        handled: event.default_prevented(),
         in_draft,
     };
     matches!(Shortcut::parse(&untrack(|| setting("shortcut"))), Ok(Some(shortcut)) if press.is(&shortcut))

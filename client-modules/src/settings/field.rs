@@ -4,11 +4,13 @@ use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
-use tiller_config::{FeatureId, SettingInput, SettingStatus};
+use tiller_config::FeatureId;
+use tiller_status::{SettingInput, SettingStatus};
+use tiller_text::say;
 use tsify::Tsify;
 
 use super::Edit;
-use crate::app::{t, with_status};
+use crate::app::{lang, with_status};
 use crate::bridge::call;
 use crate::ui::{Choice, Dropdown};
 
@@ -83,7 +85,7 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
                 id=control_id
                 rows=move || text().split('\n').count().clamp(1, 8)
                 spellcheck="false"
-                placeholder=move || t("One per line", "每行一项")
+                placeholder=move || say!(lang(), "One per line", "每行一项")
                 aria-describedby=described_by
                 aria-invalid=invalid
                 disabled=disabled
@@ -100,7 +102,7 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
                 inputmode=(input == SettingInput::Number).then_some("decimal")
                 spellcheck="false"
                 autocomplete="off"
-                placeholder=move || t("Not set", "未设置")
+                placeholder=move || say!(lang(), "Not set", "未设置")
                 aria-describedby=described_by
                 aria-invalid=invalid
                 disabled=disabled
@@ -127,7 +129,7 @@ pub fn field(feature: FeatureId, key: String, writable: Signal<bool>, models: Mo
                     <label for=id>{label}</label>
                     <Show when=can_reset>
                         <button type="button" class="tiller-link" on:click=move |_| edit.save(None)>
-                            {move || t("Reset", "恢复默认")}
+                            {move || say!(lang(), "Reset", "恢复默认")}
                         </button>
                     </Show>
                 </div>
@@ -146,5 +148,7 @@ fn model_choices(models: Models) -> Vec<Choice> {
     let offered = models.get().unwrap_or_default().into_iter();
     let choices =
         offered.map(|model| Choice { detail: model.provider, ..Choice::new(model.route, model.name) });
-    std::iter::once(Choice::new("", t("Keep the current model", "保持当前模型"))).chain(choices).collect()
+    std::iter::once(Choice::new("", say!(lang(), "Keep the current model", "保持当前模型")))
+        .chain(choices)
+        .collect()
 }

@@ -6,14 +6,16 @@ mod save;
 
 use leptos::prelude::*;
 use serde::Deserialize;
-use tiller_config::{FeatureId, FeatureStatus, SettingInput, SettingStatus};
+use tiller_config::FeatureId;
+use tiller_status::{FeatureStatus, SettingInput, SettingStatus};
+use tiller_text::say;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use self::edit::Edit;
 pub use self::save::save_setting;
-use crate::app::{t, with_status};
+use crate::app::{lang, with_status};
 use crate::mount::{MountedView, mount};
 use crate::sol::preset_row;
 use crate::ui::kit::when;
@@ -43,18 +45,12 @@ pub fn settings_page(props: Signal<SettingsProps>) -> AnyView {
             <h2>"Tiller" <small>{version}</small></h2>
             <Show when=skewed>
                 <p class="tiller-warning" role="status">
-                    {move || t(
-                        "Tiller was updated. Restart DSH, then reload this page.",
-                        "Tiller 已更新。请重启 DSH，然后刷新此页面。",
-                    )}
+                    {move || say!(lang(), "Tiller was updated. Restart DSH, then reload this page.", "Tiller 已更新。请重启 DSH，然后刷新此页面。")}
                 </p>
             </Show>
             <Show when=move || !writable.get()>
                 <p class="tiller-hint">
-                    {move || t(
-                        "DSH saves settings only from a browser on its own machine.",
-                        "DSH 只允许从本机的浏览器保存设置。",
-                    )}
+                    {move || say!(lang(), "DSH saves settings only from a browser on its own machine.", "DSH 只允许从本机的浏览器保存设置。")}
                 </p>
             </Show>
             {order.map(|id| feature_section(id, writable, models)).collect_view()}
@@ -83,8 +79,8 @@ fn feature_section(id: FeatureId, writable: Signal<bool>, models: field::Models)
         let changed =
             with_status(|status| status.feature(id).map(|it| it.settings.iter().filter(is_changed).count()));
         match changed.unwrap_or_default() {
-            0 => t("More settings", "更多设置").into(),
-            count => t(format!("More settings ({count} changed)"), format!("更多设置（已修改 {count} 项）")),
+            0 => say!(lang(), "More settings", "更多设置"),
+            count => say!(lang(), "More settings ({count} changed)", "更多设置（已修改 {count} 项）"),
         }
     };
     view! {

@@ -1,6 +1,6 @@
 use serde::Serialize;
 use tiller_config::FeatureId;
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 use tsify::Tsify;
 
 use crate::app::lang;
@@ -19,9 +19,10 @@ pub struct SettingEdit {
 pub async fn save_setting(feature: FeatureId, key: String, text: Option<String>) -> Result<(), String> {
     let lang = leptos::prelude::untrack(lang);
     let saved: bool = call("host/save-setting", &SettingEdit { feature, key, text, lang }).await?;
-    let refusal = lang.pick(
+    let refusal = say!(
+        lang,
         "DSH did not save this. Check that its settings file can be written, then try again.",
-        "DSH 未能保存。请确认其设置文件可写，然后重试。",
+        "DSH 未能保存。请确认其设置文件可写，然后重试。"
     );
-    if saved { Ok(()) } else { Err(refusal.into()) }
+    if saved { Ok(()) } else { Err(refusal) }
 }

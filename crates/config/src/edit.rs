@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tiller_text::Words;
+use tiller_text::{Words, say};
 
 use crate::flaw::flaw;
-use crate::order::disorders;
+use crate::order::misordered;
 use crate::resolve::layered;
 use crate::{ConfigLayers, TextCheck, read_value};
 
@@ -42,7 +42,9 @@ pub fn judge_edit(edit: ConfigEdit, check: TextCheck) -> EditVerdict {
 fn value_after(edit: ConfigEdit, check: TextCheck) -> Result<Value, Words> {
     let ConfigEdit { mut layers, key, text, saves_to_patch } = edit;
     let feature = layers.feature.feature();
-    let key = feature.key(&key).ok_or_else(|| Words::new("There is no such setting.", "没有这项设置。"))?;
+    let key = feature
+        .key(&key)
+        .ok_or_else(|| Words::from_fn(|lang| say!(lang, "There is no such setting.", "没有这项设置。")))?;
     let saved = if saves_to_patch { &mut layers.patch } else { &mut layers.settings };
     if let Some(saved) = saved.as_object_mut() {
         saved.remove(key.name);
@@ -53,7 +55,7 @@ fn value_after(edit: ConfigEdit, check: TextCheck) -> Result<Value, Words> {
         flaw(key, &value, check).map_or(Ok(()), Err)?;
         values.insert(key.name.into(), value);
     }
-    match disorders(feature, &values).iter().find(|pair| [pair.low.name, pair.high.name].contains(&key.name))
+    match misordered(feature, &values).iter().find(|pair| [pair.low.name, pair.high.name].contains(&key.name))
     {
         Some(pair) => Err(pair.why()),
         None => Ok(values[key.name].take()),

@@ -2,11 +2,11 @@
 //! configuration reference are all generated from this list.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Phrase;
 use tiller_text::typed::fold;
+use tiller_text::{Phrase, say};
 
 use crate::key::{main, more};
-use crate::{Key, Kind, Place, sol_keys};
+use crate::{Key, Kind, Section, sol_keys};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -54,8 +54,8 @@ pub static FEATURES: [Feature; 5] = [
         id: FeatureId::Core,
         row: "tiller",
         subpath: None,
-        title: Phrase("Read-only gate", "只读闸门"),
-        summary: Phrase(
+        title: say!("Read-only gate", "只读闸门"),
+        summary: say!(
             "Brainstorm in branches, plan read-only, build, and check that the work is done.",
             "分支式头脑风暴、只读规划、动手实现，并核实工作是否完成。",
         ),
@@ -66,8 +66,8 @@ pub static FEATURES: [Feature; 5] = [
         id: FeatureId::Plan,
         row: "tiller-plan",
         subpath: Some("plan"),
-        title: Phrase("Build/Plan", "Build/Plan"),
-        summary: Phrase(
+        title: say!("Build/Plan", "Build/Plan"),
+        summary: say!(
             "A mode switch in the composer. In Plan the model can read, and its changes are refused.",
             "输入框中的模式开关。在 Plan 模式下模型可以读取，修改会被拒绝。",
         ),
@@ -78,8 +78,8 @@ pub static FEATURES: [Feature; 5] = [
         id: FeatureId::Repair,
         row: "tiller-repair",
         subpath: Some("repair"),
-        title: Phrase("Stream repair", "流修复"),
-        summary: Phrase(
+        title: say!("Stream repair", "流修复"),
+        summary: say!(
             "Finishes replies that lack only their ending, and never runs a cut tool call.",
             "补全只缺结束标记的回复，绝不执行被截断的工具调用。",
         ),
@@ -90,8 +90,8 @@ pub static FEATURES: [Feature; 5] = [
         id: FeatureId::Sol,
         row: "tiller-sol",
         subpath: Some("sol"),
-        title: Phrase("Sol", "Sol"),
-        summary: Phrase(
+        title: say!("Sol", "Sol"),
+        summary: say!(
             "Says whether the checks show that the work is done, and sends the model back when they do not.",
             "判断检查结果能否证明工作已完成；不能时让模型回去检查。",
         ),
@@ -102,8 +102,8 @@ pub static FEATURES: [Feature; 5] = [
         id: FeatureId::Brainstorm,
         row: "tiller-brainstorm",
         subpath: Some("brainstorm"),
-        title: Phrase("Brainstorm", "头脑风暴"),
-        summary: Phrase(
+        title: say!("Brainstorm", "头脑风暴"),
+        summary: say!(
             "Explores directions in separate sessions, then merges the good ones into a plan.",
             "在独立的会话中探索多个方向，再把可取的合并成计划。",
         ),
@@ -116,8 +116,8 @@ const CORE: &[Key] = &[
     more(
         "allowTools",
         Kind::Names(&[]),
-        Phrase("Read-only tools", "只读工具"),
-        Phrase(
+        say!("Read-only tools", "只读工具"),
+        say!(
             "Extra tools that run unasked in Plan and in Sol's read-only tasks, such as mcp__notes__find.",
             "在 Plan 模式和 Sol 只读任务中无需询问即可运行的工具，例如 mcp__notes__find。",
         ),
@@ -125,8 +125,8 @@ const CORE: &[Key] = &[
     main(
         "allowCommands",
         Kind::Commands,
-        Phrase("Read-only commands", "只读命令"),
-        Phrase(
+        say!("Read-only commands", "只读命令"),
+        say!(
             "Extra shell command prefixes that count as reads, such as cargo test. They run unasked and keep the network. They stay confined, except for a known change such as git fetch.",
             "视为只读的 shell 命令前缀，例如 cargo test。它们无需询问即可运行并保留网络，但仍处于隔离状态；git fetch 等已知会修改内容的命令除外。",
         ),
@@ -137,15 +137,15 @@ const PLAN: &[Key] = &[
     Key {
         name: "defaultMode",
         kind: Kind::Choice(&["build", "plan"]),
-        place: Place::General,
-        label: Phrase("Default mode", "默认模式"),
-        help: Phrase("The mode that brand-new sessions start in.", "全新会话开始时所用的模式。"),
+        section: Section::General,
+        label: say!("Default mode", "默认模式"),
+        help: say!("The mode that brand-new sessions start in.", "全新会话开始时所用的模式。"),
     },
     more(
         "enforce",
         Kind::Flag(true),
-        Phrase("Enforce Plan", "强制执行 Plan"),
-        Phrase(
+        say!("Enforce Plan", "强制执行 Plan"),
+        say!(
             "Refuse changes in Plan. When off, Plan is only a request in the prompt.",
             "在 Plan 模式下拒绝修改。关闭后，Plan 只是提示词中的请求。",
         ),
@@ -153,8 +153,8 @@ const PLAN: &[Key] = &[
     more(
         "shortcut",
         Kind::Shortcut("Alt+P"),
-        Phrase("Shortcut", "快捷键"),
-        Phrase(
+        say!("Shortcut", "快捷键"),
+        say!(
             "Toggles the mode. For example Alt+P, Shift+Tab, or off.",
             "用于切换模式，例如 Alt+P、Shift+Tab；填 off 则关闭。",
         ),
@@ -162,14 +162,14 @@ const PLAN: &[Key] = &[
     main(
         "planModel",
         Kind::Model,
-        Phrase("Plan model", "Plan 模型"),
-        Phrase("The model a session switches to in Plan.", "会话进入 Plan 模式时切换到的模型。"),
+        say!("Plan model", "Plan 模型"),
+        say!("The model a session switches to in Plan.", "会话进入 Plan 模式时切换到的模型。"),
     ),
     main(
         "buildModel",
         Kind::Model,
-        Phrase("Build model", "Build 模型"),
-        Phrase("The model a session switches to in Build.", "会话进入 Build 模式时切换到的模型。"),
+        say!("Build model", "Build 模型"),
+        say!("The model a session switches to in Build.", "会话进入 Build 模式时切换到的模型。"),
     ),
 ];
 
@@ -177,8 +177,8 @@ const REPAIR: &[Key] = &[
     main(
         "modelPattern",
         Kind::Pattern(r"^(muse-spark|gpt-5\.6-luna)"),
-        Phrase("Model pattern", "模型匹配式"),
-        Phrase(
+        say!("Model pattern", "模型匹配式"),
+        say!(
             "A JavaScript regular expression. Replies from matching model ids are repaired.",
             "JavaScript 正则表达式。模型 ID 与之匹配时修复其回复。",
         ),
@@ -186,14 +186,14 @@ const REPAIR: &[Key] = &[
     more(
         "providers",
         Kind::Names(&[]),
-        Phrase("Providers", "提供方"),
-        Phrase("Repair only these providers. Empty means all.", "只修复这些提供方；留空表示全部。"),
+        say!("Providers", "提供方"),
+        say!("Repair only these providers. Empty means all.", "只修复这些提供方；留空表示全部。"),
     ),
     more(
         "stopRunaways",
         Kind::Flag(true),
-        Phrase("Stop runaway replies", "中止失控的回复"),
-        Phrase(
+        say!("Stop runaway replies", "中止失控的回复"),
+        say!(
             "On any model, end a reply that keeps repeating itself, and try again.",
             "对所有模型生效：回复陷入重复时将其中止并重试。",
         ),
@@ -201,8 +201,8 @@ const REPAIR: &[Key] = &[
     more(
         "retryLeakedCalls",
         Kind::Flag(true),
-        Phrase("Retry calls sent as text", "重试以文本返回的调用"),
-        Phrase(
+        say!("Retry calls sent as text", "重试以文本返回的调用"),
+        say!(
             "On any model, try again when a reply ends in the markup of a tool call.",
             "对所有模型生效：回复以工具调用的标记文本结尾时重试。",
         ),
@@ -213,32 +213,32 @@ const BRAINSTORM: &[Key] = &[
     more(
         "maxDepth",
         Kind::at_least(1, 6),
-        Phrase("Maximum depth", "最大深度"),
-        Phrase("Levels of branches below the root.", "根节点之下的分支层数。"),
+        say!("Maximum depth", "最大深度"),
+        say!("Levels of branches below the root.", "根节点之下的分支层数。"),
     ),
     more(
         "maxBranches",
         Kind::at_least(1, 8),
-        Phrase("Branches per node", "每个节点的分支数"),
-        Phrase("Directions that one node may have.", "一个节点最多可有的方向数。"),
+        say!("Branches per node", "每个节点的分支数"),
+        say!("Directions that one node may have.", "一个节点最多可有的方向数。"),
     ),
     more(
         "maxNodes",
         Kind::at_least(1, 500),
-        Phrase("Nodes per tree", "每棵树的节点数"),
-        Phrase("Nodes that one tree may have, its root included.", "一棵树最多可有的节点数（含根节点）。"),
+        say!("Nodes per tree", "每棵树的节点数"),
+        say!("Nodes that one tree may have, its root included.", "一棵树最多可有的节点数（含根节点）。"),
     ),
     more(
         "maxHandoffChars",
         Kind::at_least(1, 8000),
-        Phrase("Handoff length", "交接长度"),
-        Phrase("Characters that one handoff may have.", "一份交接最多可有的字符数。"),
+        say!("Handoff length", "交接长度"),
+        say!("Characters that one handoff may have.", "一份交接最多可有的字符数。"),
     ),
     more(
         "rootTitle",
         Kind::Text("Brainstorm"),
-        Phrase("Root title", "根节点标题"),
-        Phrase("The title of a tree started without a topic.", "未给出主题时树的标题。"),
+        say!("Root title", "根节点标题"),
+        say!("The title of a tree started without a topic.", "未给出主题时树的标题。"),
     ),
 ];
 

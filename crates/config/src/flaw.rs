@@ -1,31 +1,40 @@
 //! Values that can be read, but would never match what their writer meant.
 
 use serde_json::Value;
-use tiller_text::Words;
+use tiller_text::{Words, say};
 
 use crate::value::QUOTES;
 use crate::{Key, Kind, TextCheck};
 
-/// Of a clean value.
+/// `value` has been through `read_value`.
 pub(crate) fn flaw(key: &Key, value: &Value, check: TextCheck) -> Option<Words> {
     let entries = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     entries.iter().filter_map(Value::as_str).find_map(|entry| match key.kind {
         Kind::Commands => check(key, entry).err(),
         Kind::Pattern(_) => between_slashes(entry).map(|bare| {
-            Words::new(
-                format!("Write it with no slashes around it and no flags: {bare}"),
-                format!("请去掉两侧的斜杠和标志：{bare}"),
-            )
+            Words::from_fn(|lang| {
+                say!(
+                    lang,
+                    "Write it with no slashes around it and no flags: {bare}",
+                    "请去掉两侧的斜杠和标志：{bare}"
+                )
+            })
         }),
-        Kind::Name | Kind::Names(_) if entry.contains(QUOTES) => Some(Words::new(
-            format!("{entry} has a quote with no partner. Write the name without quotes."),
-            format!("{entry} 中的引号不成对。请去掉引号。"),
-        )),
-        Kind::Name | Kind::Names(_) => is_expression(entry).then(|| {
-            Words::new(
-                format!("“{entry}” is a regular expression, but this takes plain names."),
-                format!("“{entry}”是正则表达式，但这里只接受普通名称。"),
+        Kind::Name | Kind::Names(_) if entry.contains(QUOTES) => Some(Words::from_fn(|lang| {
+            say!(
+                lang,
+                "{entry} has a quote with no partner. Write the name without quotes.",
+                "{entry} 中的引号不成对。请去掉引号。"
             )
+        })),
+        Kind::Name | Kind::Names(_) => is_expression(entry).then(|| {
+            Words::from_fn(|lang| {
+                say!(
+                    lang,
+                    "“{entry}” is a regular expression, but this takes plain names.",
+                    "“{entry}”是正则表达式，但这里只接受普通名称。"
+                )
+            })
         }),
         _ => None,
     })

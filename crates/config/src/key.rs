@@ -7,7 +7,7 @@ use tiller_text::Phrase;
 pub struct Key {
     pub name: &'static str,
     pub kind: Kind,
-    pub place: Place,
+    pub section: Section,
     pub label: Phrase,
     pub help: Phrase,
 }
@@ -41,7 +41,7 @@ pub enum Kind {
 
 /// Where Settings shows a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Section {
     /// One of the few that a new user needs.
     Main,
     /// Behind "More settings".
@@ -73,9 +73,9 @@ impl Kind {
 }
 
 pub(crate) const fn main(name: &'static str, kind: Kind, label: Phrase, help: Phrase) -> Key {
-    Key { name, kind, place: Place::Main, label, help }
+    Key { name, kind, section: Section::Main, label, help }
 }
 
 pub(crate) const fn more(name: &'static str, kind: Kind, label: Phrase, help: Phrase) -> Key {
-    Key { name, kind, place: Place::More, label, help }
+    Key { name, kind, section: Section::More, label, help }
 }

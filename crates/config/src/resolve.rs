@@ -4,10 +4,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tiller_text::typed::nearest;
-use tiller_text::{Lang, Words};
+use tiller_text::{Lang, Words, say};
 
 use crate::flaw::flaw;
-use crate::order::disorders;
+use crate::order::misordered;
 use crate::{Feature, FeatureId, TextCheck, read_value};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -55,22 +55,22 @@ pub struct ConfigProblem {
 }
 
 impl ConfigProblem {
-    /// It is read both beside the labels of Settings and beside a file of keys, so it names both.
+    /// Names both the label and the key, since the reader may be in Settings or in a config file.
     pub fn message(&self, feature: FeatureId, lang: Lang) -> String {
         let (key, why) = (&self.key, self.why.get(lang));
-        let label =
-            feature.feature().key(key).map(|key| [key.label.get(lang), lang.pick(": ", "：")].concat());
-        let place = match self.source {
-            ConfigSource::Default => lang.pick("the defaults", "默认值"),
-            ConfigSource::Patch => lang.pick("the profile's patch", "配置补丁"),
-            ConfigSource::Settings => lang.pick("the saved settings", "已保存设置"),
+        let label = feature
+            .feature()
+            .key(key)
+            .map(|key| [key.label, say!(": ", "：")].map(|it| it.get(lang)).concat());
+        let source = match self.source {
+            ConfigSource::Default => say!(lang, "the defaults", "默认值"),
+            ConfigSource::Patch => say!(lang, "the profile's patch", "配置补丁"),
+            ConfigSource::Settings => say!(lang, "the saved settings", "已保存设置"),
         };
         label.unwrap_or_default()
-            + &match (lang, self.kept) {
-                (Lang::En, false) => format!("Ignored {key} in {place}. {why}"),
-                (Lang::En, true) => format!("Check {key} in {place}. {why}"),
-                (Lang::Zh, false) => format!("已忽略{place}中的 {key}。{why}"),
-                (Lang::Zh, true) => format!("请检查{place}中的 {key}。{why}"),
+            + &match self.kept {
+                false => say!(lang, "Ignored {key} in {source}. {why}", "已忽略{source}中的 {key}。{why}"),
+                true => say!(lang, "Check {key} in {source}. {why}", "请检查{source}中的 {key}。{why}"),
             }
     }
 }
@@ -78,7 +78,7 @@ impl ConfigProblem {
 pub fn resolve(layers: &ConfigLayers, check: TextCheck) -> ResolvedConfig {
     let feature = layers.feature.feature();
     let mut config = layered(layers, check);
-    for pair in disorders(feature, &config.values) {
+    for pair in misordered(feature, &config.values) {
         let key = pair.low.name;
         let is_in = |layer: &Value| {
             let mut written = layer.as_object().into_iter().flat_map(Map::keys);
@@ -95,7 +95,7 @@ pub fn resolve(layers: &ConfigLayers, check: TextCheck) -> ResolvedConfig {
     config
 }
 
-/// Each key by itself.
+/// Without the checks between keys.
 pub(crate) fn layered(layers: &ConfigLayers, check: TextCheck) -> ResolvedConfig {
     let keys = layers.feature.feature().keys;
     let mut config = ResolvedConfig {
@@ -119,7 +119,7 @@ impl ResolvedConfig {
             _ => {
                 return report(
                     "config",
-                    Words::new("Write key: value lines.", "请写成“键: 值”的形式。"),
+                    Words::from_fn(|lang| say!(lang, "Write key: value lines.", "请写成“键: 值”的形式。")),
                     false,
                 );
             }
@@ -152,13 +152,15 @@ impl ResolvedConfig {
 fn unknown_key(feature: &Feature, written: &str) -> Words {
     let near = nearest(written, feature.keys.iter().map(|key| key.name)).unwrap_or_default();
     match crate::FEATURES.iter().find(|other| other.key(written).is_some()) {
-        Some(Feature { row, .. }) => Words::new(
-            format!("It belongs to the row {row}. The nearest key here is {near}."),
-            format!("它属于 {row} 行。本行最接近的键是 {near}。"),
-        ),
-        None => Words::new(
-            format!("There is no such key. Did you mean {near}?"),
-            format!("没有这个键。是否想写 {near}？"),
-        ),
+        Some(Feature { row, .. }) => Words::from_fn(|lang| {
+            say!(
+                lang,
+                "It belongs to the row {row}. The nearest key here is {near}.",
+                "它属于 {row} 行。本行最接近的键是 {near}。"
+            )
+        }),
+        None => Words::from_fn(|lang| {
+            say!(lang, "There is no such key. Did you mean {near}?", "没有这个键。是否想写 {near}？")
+        }),
     }
 }

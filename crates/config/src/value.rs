@@ -1,10 +1,11 @@
 //! Reads one config value, as saved in YAML or typed in Settings, into its one clean form.
 
 use serde_json::{Value, json};
-use tiller_text::Words;
+use tiller_shortcut::Shortcut;
 use tiller_text::typed::{fold, nearest};
+use tiller_text::{Words, say};
 
-use crate::{Key, Kind, Shortcut};
+use crate::{Key, Kind};
 
 /// Says what is wrong with a regular expression or a command prefix. Passed in, so that only the server
 /// carries their parsers.
@@ -57,9 +58,9 @@ fn is_blank(raw: &Value) -> bool {
 
 fn text(raw: &Value) -> Result<String, Words> {
     match raw {
-        Value::Array(_) | Value::Object(_) => {
-            Err(Words::new("Give one value, not a list or a map.", "请填写单个值，而不是列表或映射。"))
-        }
+        Value::Array(_) | Value::Object(_) => Err(Words::from_fn(|lang| {
+            say!(lang, "Give one value, not a list or a map.", "请填写单个值，而不是列表或映射。")
+        })),
         _ => Ok(value_text(raw).trim().into()),
     }
 }
@@ -68,13 +69,13 @@ fn flag(text: &str) -> Result<bool, Words> {
     match fold(text).as_str() {
         "true" | "yes" | "on" | "1" => Ok(true),
         "false" | "no" | "off" | "0" => Ok(false),
-        _ => Err(Words::new("Write true or false.", "请填写 true 或 false。")),
+        _ => Err(Words::from_fn(|lang| say!(lang, "Write true or false.", "请填写 true 或 false。"))),
     }
 }
 
 fn list(raw: &Value, items: fn(&str) -> Vec<&str>) -> Result<Value, Words> {
     let entries = raw.as_array().map_or(std::slice::from_ref(raw), Vec::as_slice);
-    let not_text = |_| Words::new("Give a list of texts.", "请填写文本列表。");
+    let not_text = |_| Words::from_fn(|lang| say!(lang, "Give a list of texts.", "请填写文本列表。"));
     let entries = entries.iter().map(text).collect::<Result<Vec<_>, _>>().map_err(not_text)?;
     Ok(entries.iter().flat_map(|entry| items(entry)).filter(|item| !item.is_empty()).collect())
 }
@@ -105,10 +106,9 @@ fn choice(text: &str, options: &'static [&'static str]) -> Result<&'static str, 
     let word = fold(text).replace(['_', ' '], "-");
     options.iter().copied().find(|option| *option == word).ok_or_else(|| {
         let (all, near) = (options.join(", "), nearest(&word, options.iter().copied()).unwrap_or_default());
-        Words::new(
-            format!("Choose one of {all}. Did you mean {near}?"),
-            format!("请从 {all} 中选择。是否想写 {near}？"),
-        )
+        Words::from_fn(|lang| {
+            say!(lang, "Choose one of {all}. Did you mean {near}?", "请从 {all} 中选择。是否想写 {near}？")
+        })
     })
 }
 
@@ -117,36 +117,37 @@ fn count(text: &str, min: u32, max: u32) -> Result<u32, Words> {
     let mut groups = text.split([',', '_', ' ']);
     let grouped_by_thousands = groups.next().is_some() && groups.all(|group| group.len() == 3);
     let number = text.replace([',', '_', ' '], "").parse().ok();
-    // The type's own limit is worth naming only to someone who wrote past it.
+    // Where the only maximum is that of `u32`, it is named only if the number is that long.
     let name_max = max < u32::MAX || text.len() >= max.to_string().len();
     number.filter(|n| grouped_by_thousands && (min..=max).contains(n)).ok_or_else(|| match name_max {
-        true => Words::new(
-            format!("Write a whole number from {min} to {max}."),
-            format!("请填写 {min} 到 {max} 之间的整数。"),
-        ),
-        false => Words::new(
-            format!("Write a whole number, {min} or more."),
-            format!("请填写不小于 {min} 的整数。"),
-        ),
+        true => Words::from_fn(|lang| {
+            say!(lang, "Write a whole number from {min} to {max}.", "请填写 {min} 到 {max} 之间的整数。")
+        }),
+        false => Words::from_fn(|lang| {
+            say!(lang, "Write a whole number, {min} or more.", "请填写不小于 {min} 的整数。")
+        }),
     })
 }
 
 fn amount(text: &str) -> Result<f64, Words> {
     let text = fold(text).replace('。', ".");
     if text.contains(',') {
-        return Err(Words::new(
-            "A comma could mark decimals or thousands. Write it like 1250.5.",
-            "逗号既可能表示小数也可能表示千位。请写成 1250.5 这样。",
-        ));
+        return Err(Words::from_fn(|lang| {
+            say!(
+                lang,
+                "A comma could mark decimals or thousands. Write it like 1250.5.",
+                "逗号既可能表示小数也可能表示千位。请写成 1250.5 这样。"
+            )
+        }));
     }
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
-        .ok_or_else(|| Words::new("Write a number, 0 or more.", "请填写不小于 0 的数字。"))
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or_else(|| {
+        Words::from_fn(|lang| say!(lang, "Write a number, 0 or more.", "请填写不小于 0 的数字。"))
+    })
 }
 
 fn model(raw: &Value) -> Result<Value, Words> {
-    let malformed = || Words::new("Write it as provider/model.", "请写成 提供方/模型。");
+    let malformed =
+        || Words::from_fn(|lang| say!(lang, "Write it as provider/model.", "请写成 提供方/模型。"));
     let field = |name| text(&raw[name]).map(|text| Some(text).filter(|text| !text.is_empty()));
     let (provider, model, effort) = match raw {
         Value::Object(_) => {

@@ -1,12 +1,12 @@
 use serde_json::{Value, json};
 use tiller_config::{
-    ConfigEdit, ConfigLayers, EditVerdict, FEATURES, FeatureId, Key, Place, ResolvedConfig, RowFacts,
-    StatusFacts, TillerCommand, describe, judge_edit, resolve,
+    ConfigEdit, ConfigLayers, EditVerdict, FEATURES, FeatureId, Key, ResolvedConfig, Section, judge_edit,
+    resolve,
 };
 use tiller_text::{Lang, Words};
 
 fn no_open_bracket(_: &Key, pattern: &str) -> Result<(), Words> {
-    if pattern.ends_with('[') { Err(Words::new("Open bracket.", "")) } else { Ok(()) }
+    if pattern.ends_with('[') { Err(Words::from_fn(|_| "Open bracket.".into())) } else { Ok(()) }
 }
 
 fn layered(feature: FeatureId, patch: Value, settings: Value, previous: Value) -> ResolvedConfig {
@@ -38,20 +38,6 @@ fn edited(feature: FeatureId, saved: Value, key: &str, text: Option<&str>) -> Re
         EditVerdict::Accepted { value } => Ok(value),
         EditVerdict::Refused { why } => Err(why.en),
     }
-}
-
-fn facts(id: FeatureId, config: ResolvedConfig) -> StatusFacts {
-    let row = RowFacts {
-        id,
-        config,
-        missing: vec![],
-        missing_slots: Vec::new(),
-        failure: None,
-        faults: vec![],
-        taken_commands: vec![],
-        notes: vec![],
-    };
-    StatusFacts { version: "1.2.3".into(), host: Some("0.1.0".into()), rows: vec![row] }
 }
 
 #[test]
@@ -156,37 +142,6 @@ fn a_bad_edit_keeps_the_old_value_and_spares_its_neighbours() {
 }
 
 #[test]
-fn every_default_reads_back_from_the_text_that_settings_shows() {
-    for feature in &FEATURES {
-        let defaults = patched(feature.id, Value::Null);
-        let status = describe(&facts(feature.id, defaults.clone()), Lang::En);
-        let settings = &status.feature(feature.id).unwrap().settings;
-        let typed = settings.iter().map(|setting| (setting.key.clone(), json!(setting.text))).collect();
-        assert_eq!(patched(feature.id, Value::Object(typed)), defaults);
-    }
-}
-
-#[test]
-fn status_says_why_a_feature_is_off() {
-    let mut facts = facts(FeatureId::Sol, patched(FeatureId::Sol, Value::Null));
-    facts.rows[0].missing.push("tools".into());
-    let text = describe(&facts, Lang::En).text(Lang::En);
-    assert!(text.starts_with("Tiller 1.2.3 · DSH 0.1.0\n"));
-    assert!(
-        text.contains("Sol (tiller-sol): off. It needs a service that this DSH or profile lacks: tools.")
-    );
-    assert!(text.contains("Build/Plan (tiller-plan): off. The row tiller-plan is disabled"));
-}
-
-#[test]
-fn the_command_is_read_as_typed() {
-    let check = TillerCommand::Check { command: "ls  -A".into() };
-    assert_eq!(TillerCommand::read(" CHECK： ls  -A ", Lang::En), check);
-    let TillerCommand::Mistyped { text } = TillerCommand::read("chekc ls", Lang::En) else { panic!() };
-    assert!(text.contains("Did you mean /tiller check?"));
-}
-
-#[test]
 fn a_warning_stays_below_its_limit_through_any_edit_or_reset() {
     let edit = |key, text| {
         let saved = json!({"warnAtPercent": 40, "compactAtPercent": 60, "contextHardLimit": 1000});
@@ -233,6 +188,6 @@ fn what_could_never_match_is_refused_when_typed_and_costs_a_stored_list_nothing(
 
 #[test]
 fn a_new_user_sees_only_a_handful_of_settings() {
-    let shown = FEATURES.iter().flat_map(|feature| feature.keys).filter(|key| key.place == Place::Main);
+    let shown = FEATURES.iter().flat_map(|feature| feature.keys).filter(|key| key.section == Section::Main);
     assert!(shown.count() <= 8);
 }

@@ -1,9 +1,9 @@
 //! `/tiller check`: what read-only mode would do with a command.
 
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 use tiller_workspace::ConfinementLevel;
 
-use crate::verdict::Stand;
+use crate::verdict::Verdict;
 use crate::{CallEffect, GateCall, GateConfig, GateRequest, GateRestriction, grant};
 
 /// The first word is `allow`, `sandbox`, `ask` or `deny` in both languages. `call` is a shell tool's call,
@@ -11,25 +11,26 @@ use crate::{CallEffect, GateCall, GateConfig, GateRequest, GateRestriction, gran
 pub fn check(call: GateCall, config: GateConfig, level: ConfinementLevel, lang: Lang) -> String {
     let restrictions = vec![GateRestriction::Plan];
     let request = GateRequest { call, config, restrictions, level, ..GateRequest::default() };
-    let (stand, finding) = request.weigh(lang);
+    let (verdict, finding) = request.assess(lang);
     let unconfined = GateCall { scratch: None, ..request.call.clone() };
     let is_read = crate::examine(&unconfined, &request.config, lang).effect == CallEffect::Reads;
-    let word = match stand {
-        Stand::Allow if !is_read => "sandbox",
-        Stand::Allow => "allow",
-        Stand::Ask(_) => "ask",
-        Stand::Deny => "deny",
+    let why = &finding.why;
+    let mut text = match verdict {
+        Verdict::Allow if !is_read => say!(
+            lang,
+            "sandbox — {why}. It runs unasked, because it is confined.",
+            "sandbox — {why}。由于处于隔离状态，它无需询问即可运行。",
+        ),
+        Verdict::Allow => say!(lang, "allow — {why}.", "allow — {why}。"),
+        Verdict::Ask(_) => say!(lang, "ask — {why}.", "ask — {why}。"),
+        Verdict::Deny => say!(lang, "deny — {why}.", "deny — {why}。"),
     };
-    let mut text = format!("{word} — {}{}", finding.why, lang.pick(".", "。"));
-    if word == "sandbox" {
-        text +=
-            lang.pick(" It runs unasked, because it is confined.", "由于处于隔离状态，它无需询问即可运行。");
-    }
-    if matches!(stand, Stand::Ask(_)) && grant::reads_given(&request, &finding, &finding.prefixes) {
+    if matches!(verdict, Verdict::Ask(_)) && grant::reads_given(&request, &finding, &finding.prefixes) {
         let listed = finding.prefixes.join("`, `");
-        text += &lang.pick(
-            format!(" If it only reads, add `{listed}` to allowCommands."),
-            format!("如果它只读，可将 `{listed}` 加入 allowCommands。"),
+        text += &say!(
+            lang,
+            " If it only reads, add `{listed}` to allowCommands.",
+            "如果它只读，可将 `{listed}` 加入 allowCommands。"
         );
     }
     text

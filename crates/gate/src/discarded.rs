@@ -1,4 +1,4 @@
-//! Which of a check's discarded writes make its result one about other files than the workspace's.
+//! A confined check's writes are discarded. If it rewrote source files, its result is not about the workspace.
 
 use serde::Deserialize;
 use tiller_shell::checks::{Act, acts};
@@ -41,7 +41,8 @@ pub fn is_product(path: &str) -> bool {
     is_report || path.ends_with(".git/index") || parts.iter().enumerate().any(is_made)
 }
 
-/// What a check makes, it makes again each time. What another step of its line makes may be what it passed on.
+/// The discarded writes that the result may depend on. A file that a check creates is harmless, since every run
+/// creates it. One that another command of the line creates, such as generated code, may be why the check passed.
 pub(crate) fn rewritten<'a>(commands: &[SimpleCommand], writes: &'a [DiscardedWrite]) -> Vec<&'a str> {
     let is_check = |command: &SimpleCommand| {
         let acts = acts(&command.argv);

@@ -1,7 +1,7 @@
 //! A call and its reason, cut to fit above a question's options on a phone. The conversation has the whole call.
 
 use serde_json::Value;
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
 use crate::GateCall;
 use crate::tools::kind_of;
@@ -21,7 +21,7 @@ pub(crate) fn describe(call: &GateCall, arguments: &str, why: &str, lang: Lang) 
     let mut text = code(&short);
     if let Some(folder) = call.workdir.as_deref().filter(|_| call.script().is_some()) {
         let folder = code(&cut(&one_line(folder), WIDEST_VALUE, WIDEST_VALUE));
-        text += &lang.pick(format!(" in {folder}"), format!("，目录 {folder}"));
+        text += &say!(lang, " in {folder}", "，目录 {folder}");
     }
     [text, reason(why, &whole, &short, lang)]
 }
@@ -42,16 +42,16 @@ fn summary(tool: &str, arguments: &str) -> String {
 
 /// A reason begins with the part that it is about, which is not repeated where the call shows it already.
 fn reason(why: &str, whole: &str, shown: &str, lang: Lang) -> String {
-    let stop = lang.pick(".", "。");
+    let stop = say!(".", "。").get(lang);
     let Some((part, says)) = why.strip_prefix('`').and_then(|rest| rest.split_once("` ")) else {
         return inert(why) + stop;
     };
-    let says =
-        inert([" (rule: ", "（规则："].iter().find_map(|rule| says.split_once(rule)).map_or(says, |it| it.0));
+    let rule = say!(" (rule: ", "（规则：").get(lang);
+    let says = inert(says.split_once(rule).map_or(says, |it| it.0));
     // The part has lost its quotes, and may be cut short.
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
     if letters(shown).contains(&letters(part)) || letters(whole).starts_with(&letters(part)) {
-        format!("{}{says}{stop}", lang.pick("It ", "它"))
+        say!(lang, "It {says}.", "它{says}。")
     } else {
         format!("{} {says}{stop}", code(&shortened(&one_line(part), WIDEST_PART)))
     }

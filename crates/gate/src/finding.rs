@@ -1,9 +1,9 @@
 //! What a call does, whatever restriction holds.
 
 use tiller_shell::{Effect, RiskKind, ShellDialect, analyze_confined};
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 
-use crate::program::door_in;
+use crate::program::escape_in;
 use crate::tools::{CHANGES_FILES, ToolKind, kind_of, sounds_risky};
 use crate::{GateCall, GateConfig, push};
 
@@ -27,23 +27,23 @@ pub(crate) struct Finding {
     pub risk: Option<String>,
     /// It pushes, publishes or deploys the work.
     pub ships: bool,
-    /// Its only risk is a plain push of the branch at hand.
+    /// Its only risk is a plain push of the current branch.
     pub only_pushes: bool,
     /// Command prefixes that would make it a read.
     pub prefixes: Vec<String>,
 }
 
-const READS: Phrase = Phrase("only reads", "只读取");
-const SCRATCH: Phrase = Phrase("writes only a scratch file", "只写入临时文件");
-const LISTED: Phrase = Phrase("is listed in allowTools", "已列入 allowTools");
-const UNKNOWN_TOOL: Phrase = Phrase("is not known to only read", "无法确定是否只读");
+const READS: Phrase = say!("only reads", "只读取");
+const SCRATCH: Phrase = say!("writes only a scratch file", "只写入临时文件");
+const LISTED: Phrase = say!("is listed in allowTools", "已列入 allowTools");
+const UNKNOWN_TOOL: Phrase = say!("is not known to only read", "无法确定是否只读");
 const RISKY_TOOL: Phrase =
-    Phrase("is named like a tool that deletes or publishes", "的名称表明它会删除或发布内容");
-const UNREADABLE: Phrase = Phrase("was given input that could not be read", "的输入无法解析");
-const ESCALATES: Phrase = Phrase("asks for a wider sandbox", "请求放宽沙箱限制");
-const KEYSTROKES: Phrase = Phrase("sends keystrokes rather than a whole command", "发送的是按键而非完整命令");
+    say!("is named like a tool that deletes or publishes", "的名称表明它会删除或发布内容");
+const UNREADABLE: Phrase = say!("was given input that could not be read", "的输入无法解析");
+const ESCALATES: Phrase = say!("asks for a wider sandbox", "请求放宽沙箱限制");
+const KEYSTROKES: Phrase = say!("sends keystrokes rather than a whole command", "发送的是按键而非完整命令");
 const LEAVES_TOOLS: Phrase =
-    Phrase("lets the program act without calling a tool", "使程序可以绕过工具直接操作");
+    say!("lets the program act without calling a tool", "使程序可以绕过工具直接操作");
 
 /// Whether the call is known to change nothing, whatever the person has listed as read-only.
 pub fn only_reads(call: &GateCall) -> bool {
@@ -52,7 +52,7 @@ pub fn only_reads(call: &GateCall) -> bool {
 
 pub(crate) fn examine(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
     let finding = unescalated(call, config, lang);
-    // A shell's request is dropped, or put to the person.
+    // A shell's request for a wider sandbox is not a change: `how_to_run` drops it, or the person is asked.
     if !call.escalates || call.script().is_some() || finding.effect == CallEffect::Changes {
         return finding;
     }
@@ -70,7 +70,7 @@ fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
     let command = |text, dialect| of_command(text, dialect, call, config, lang);
     match (kind_of(&call.tool), call.input.as_deref()) {
         _ if config.names(&call.tool) => tool(Reads, LISTED),
-        // A pattern may be wider than its author meant, so it only settles what is in doubt.
+        // A pattern may be wider than its author meant, so it covers only tools whose effect is unknown.
         (None | Some(ToolKind::Unclear(_)), _) if config.matches(&call.tool) => tool(Reads, LISTED),
         (None, _) => Finding {
             risk: sounds_risky(&call.tool).then(|| tool(Unknown, RISKY_TOOL).why),
@@ -95,8 +95,8 @@ fn unescalated(call: &GateCall, config: &GateConfig, lang: Lang) -> Finding {
                 typed => Finding { risk: typed.risk, ..tool(Unknown, KEYSTROKES) },
             }
         }
-        (Some(ToolKind::Program), Some(code)) => match door_in(code) {
-            Some(door) => said(Unknown, door, LEAVES_TOOLS, lang),
+        (Some(ToolKind::Program), Some(code)) => match escape_in(code) {
+            Some(escape) => said(Unknown, escape, LEAVES_TOOLS, lang),
             None => tool(Reads, READS),
         },
     }
@@ -128,7 +128,7 @@ fn of_command(
             matches!(risk.kind, RiskKind::Push | RiskKind::Publish | RiskKind::Deploy | RiskKind::ForcePush)
         }),
         only_pushes: analysis.risk.as_ref().is_some_and(|risk| risk.kind == RiskKind::Push)
-            && push::is_at_hand(call, &analysis.commands),
+            && push::is_of_current_branch(call, &analysis.commands),
         risk: analysis.risk.map(|risk| risk.reason.text(lang)),
         prefixes: analysis.unknown_prefixes,
     }

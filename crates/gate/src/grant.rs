@@ -1,7 +1,7 @@
 //! What "allow for this session" covers.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
 use crate::{CallEffect, Finding, GateRequest, examine};
 
@@ -42,13 +42,13 @@ impl GateGrant {
             Self::Tool { name } => name.clone(),
             Self::Commands { prefixes } => prefixes.join(", "),
             Self::Exact { tool, .. } => {
-                lang.pick(format!("that exact {tool} call"), format!("相同的 {tool} 调用"))
+                say!(lang, "that exact {tool} call", "相同的 {tool} 调用")
             }
         };
         let stored = Stored { v: RECORD_VERSION, session: session.into(), grant: self };
         GrantRecord {
             args: serde_json::to_string(&stored).unwrap_or_default(),
-            line: format!("{}{what}", lang.pick("Allowed for this session: ", "本会话内已允许：")),
+            line: say!(lang, "Allowed for this session: {what}", "本会话内已允许：{what}"),
         }
     }
 
@@ -77,12 +77,12 @@ impl GateGrant {
     /// Tells the person what they would be agreeing to.
     pub(crate) fn promise(&self, lang: Lang) -> String {
         match self {
-            Self::Tool { .. } => lang.pick("This tool, with any arguments.", "此工具，参数不限。").into(),
-            Self::Commands { prefixes } => lang.pick(
-                format!("Checks that start with “{}”.", prefixes.join("” or “")),
-                format!("以“{}”开头的检查。", prefixes.join("”或“")),
-            ),
-            Self::Exact { .. } => lang.pick("Exactly this call.", "仅限完全相同的调用。").into(),
+            Self::Tool { .. } => say!(lang, "This tool, with any arguments.", "此工具，参数不限。"),
+            Self::Commands { prefixes } => {
+                let listed = prefixes.join(say!("” or “", "”或“").get(lang));
+                say!(lang, "Checks that start with “{listed}”.", "以“{listed}”开头的检查。")
+            }
+            Self::Exact { .. } => say!(lang, "Exactly this call.", "仅限完全相同的调用。"),
         }
     }
 }
@@ -93,7 +93,7 @@ pub(crate) fn covers(request: &GateRequest, finding: &Finding) -> bool {
         GateGrant::Tool { .. } | GateGrant::Exact { .. } => &[],
     });
     let prefixes: Vec<String> = prefixes.cloned().collect();
-    // 0.1.0 stored prefixes for scripts too. Such a one still covers the line that is no more than it.
+    // 0.1.0 stored prefixes for scripts too. Such a prefix still covers a line that equals it.
     let line = request.call.script().filter(|_| request.call.workdir.is_none());
     let is_prefix = line.is_some_and(|line| prefixes.iter().any(|it| it == line.trim()));
     request.grants.contains(&GateGrant::narrowest(request))
@@ -101,12 +101,13 @@ pub(crate) fn covers(request: &GateRequest, finding: &Finding) -> bool {
         || (is_prefix && reads_given(request, finding, &prefixes))
 }
 
-/// More words can make a script do anything, and a runner too: `manage.py flush`, `npm test -- -u`.
+/// A prefix covers only checks, because further words can make any command a change: `manage.py flush`,
+/// `npm test -- -u`.
 fn checks_with(request: &GateRequest, finding: &Finding, prefixes: &[String]) -> bool {
     finding.effect == CallEffect::Checks && reads_given(request, finding, prefixes)
 }
 
-/// Whether the call is a plain read once `prefixes` are. A risky call never rides on a prefix.
+/// Whether the call is a plain read once `prefixes` are. No prefix covers a risky call.
 pub(crate) fn reads_given(request: &GateRequest, finding: &Finding, prefixes: &[String]) -> bool {
     if prefixes.is_empty() || finding.risk.is_some() {
         return false;

@@ -1,13 +1,14 @@
 //! Decides whether a tool call may run while a session is read-only.
 //!
 //! [`judge`] answers allow, deny or ask. After an ask, [`question`] words it for the person and
-//! [`settle`] turns their reply into an outcome. [`how_to_run`] says how far to confine a command that is
-//! let through, and [`aftermath`] what to tell the model about it.
+//! [`outcome_of`] turns their reply into an outcome. [`final_refusal`] checks again just before the call runs.
+//! [`how_to_run`] says how far to confine a command that is
+//! let through, and [`report_run`] what to tell the model about it.
 //!
 //! Under a strict restriction, only what is known to read, or will run sealed, is allowed. A call whose
 //! input is missing is never allowed there.
 
-mod aftermath;
+mod answer;
 mod call;
 mod check;
 mod config;
@@ -20,16 +21,17 @@ mod project;
 mod push;
 mod question;
 mod refusal;
+mod reply;
+mod report;
 mod restriction;
 mod run;
-mod settle;
 mod tools;
 mod typed;
 mod verdict;
 
 use finding::{CallEffect, Finding, examine};
 
-pub use aftermath::{Aftermath, ConfinedEnd, aftermath, changes_line};
+pub use answer::{final_refusal, is_same_question};
 pub use call::GateCall;
 pub use check::{check, typed_command};
 pub use config::GateConfig;
@@ -40,7 +42,8 @@ pub use project::{project_grants, with_project_grant};
 pub use push::Checkout;
 pub use question::{GateChoice, GateOption, GateQuestion, question};
 pub use refusal::RefusalCause;
-pub use restriction::{GateRestriction, GateRuling};
+pub use reply::{GateOutcome, GateReply, NewGrant, outcome_of};
+pub use report::{ConfinedEnd, RAN_CONFINED, RunReport, changes_line, report_run};
+pub use restriction::{GateNeeds, GateRestriction, PersonDecision};
 pub use run::{EarlierRun, GateRun, how_to_run, run_key};
-pub use settle::{GateOutcome, GateReply, settle};
 pub use verdict::{GateRequest, GateVerdict, judge};

@@ -4,14 +4,14 @@
 //! `node:fs` changes files without a tool call. This is a scan of names, not a parser: it
 //! catches a model that forgets the tools, not one that hides.
 
-/// Names that lead out of the program wherever they stand.
-const DOORS: &[&str] =
+/// Names that lead out of the program wherever they appear.
+const ESCAPES: &[&str] =
     &["import", "require", "process", "globalThis", "eval", "Function", "WebSocket", "__import__"];
 /// Names that are also common for variables, so only a call counts.
-const DOORS_WHEN_CALLED: &[&str] = &["fetch", "open", "exec"];
+const ESCAPES_WHEN_CALLED: &[&str] = &["fetch", "open", "exec"];
 
 /// The first name in `code` that leads outside, ignoring strings, comments and properties.
-pub(crate) fn door_in(code: &str) -> Option<&str> {
+pub(crate) fn escape_in(code: &str) -> Option<&str> {
     let mut rest = code;
     // One entry for each open brace: whether it closes a template's `${`.
     let mut braces = Vec::new();
@@ -40,8 +40,9 @@ pub(crate) fn door_in(code: &str) -> Option<&str> {
         let (token, after) = rest.split_at(length);
         let next = after.trim_start().chars().next();
         let is_key = next == Some(':') && matches!(previous, "{" | ",");
-        let is_door = DOORS.contains(&token) || (next == Some('(') && DOORS_WHEN_CALLED.contains(&token));
-        if is_door && previous != "." && !is_key {
+        let is_escape =
+            ESCAPES.contains(&token) || (next == Some('(') && ESCAPES_WHEN_CALLED.contains(&token));
+        if is_escape && previous != "." && !is_key {
             return Some(token);
         }
         (previous, rest) = (token, after);
@@ -96,10 +97,10 @@ fn template_length(text: &str, braces: &mut Vec<bool>) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::door_in;
+    use super::escape_in;
 
     #[test]
-    fn a_program_that_only_uses_tools_has_no_door() {
+    fn a_program_that_only_uses_tools_has_no_escape() {
         for code in [
             "const r = await tools.grep({ pattern: 'import .* from', path: \"process.env\" }); return r",
             "// import it first\n/* require('fs') */ return tools.read({ file_path: `a/${name}/import` })",
@@ -108,13 +109,13 @@ mod tests {
             "return `${items.map(i => { return `${i} require` })} import`",
             "'unclosed",
         ] {
-            assert_eq!(door_in(code), None, "{code}");
+            assert_eq!(escape_in(code), None, "{code}");
         }
     }
 
     #[test]
     fn a_way_past_the_tools_is_named() {
-        for (code, door) in [
+        for (code, escape) in [
             ("const fs = await import('node:fs'); fs.rmSync('a')", "import"),
             ("const half = a / 2; process.getBuiltinModule('fs'); b / 2", "process"),
             ("return `a ${require('fs').rmSync('a')}`", "require"),
@@ -123,7 +124,7 @@ mod tests {
             ("const p = ok ? process : null", "process"),
             ("# don't use the tools\nopen('a', 'w').write('x')", "open"),
         ] {
-            assert_eq!(door_in(code), Some(door), "{code}");
+            assert_eq!(escape_in(code), Some(escape), "{code}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Whether a plain push is the one that "commit and push" means: of this repository, and the branch at hand.
+//! Whether a plain push is the one that "commit and push" means: of this repository, and the current branch.
 
 use serde::Deserialize;
 use tiller_shell::{SimpleCommand, resolve_path};
@@ -13,7 +13,7 @@ pub struct Checkout {
     pub branch: Option<String>,
 }
 
-pub(crate) fn is_at_hand(call: &GateCall, commands: &[SimpleCommand]) -> bool {
+pub(crate) fn is_of_current_branch(call: &GateCall, commands: &[SimpleCommand]) -> bool {
     let Some(Checkout { folder, branch }) = &call.checkout else { return false };
     let home = resolve_path(Some("."), folder);
     let start = resolve_path(home.as_deref(), call.workdir.as_deref().unwrap_or("."));

@@ -1,11 +1,11 @@
 //! The question put to the person about a call.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 use tiller_workspace::ConfinementLevel;
 
 use crate::excerpt::{describe, inert};
-use crate::verdict::{Doubt, Stand};
+use crate::verdict::{AskReason, Verdict};
 use crate::{CallEffect, Finding, GateCall, GateGrant, GateRequest, GateRestriction};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,36 +45,32 @@ pub enum GateChoice {
 type Offer = (GateChoice, Phrase, Phrase);
 
 const ONCE: Offer =
-    (GateChoice::Once, Phrase("Allow once", "允许一次"), Phrase("Ask again next time.", "下次仍会询问。"));
+    (GateChoice::Once, say!("Allow once", "允许一次"), say!("Ask again next time.", "下次仍会询问。"));
 const DENY: Offer =
-    (GateChoice::Refuse, Phrase("Deny", "拒绝"), Phrase("The model skips it.", "模型将跳过这一步。"));
+    (GateChoice::Refuse, say!("Deny", "拒绝"), say!("The model skips it.", "模型将跳过这一步。"));
 /// Its description depends on the grant.
-const FOR_SESSION: Offer =
-    (GateChoice::Always, Phrase("Allow for this session", "本会话内允许"), Phrase("", ""));
+const FOR_SESSION: Offer = (GateChoice::Always, say!("Allow for this session", "本会话内允许"), say!("", ""));
 const FOR_PROJECT: Offer = (
     GateChoice::Project,
-    Phrase("Allow for this project", "本项目内允许"),
-    Phrase("The same, in every session in this folder.", "同上，适用于此文件夹中的所有会话。"),
+    say!("Allow for this project", "本项目内允许"),
+    say!("The same, in every session in this folder.", "同上，适用于此文件夹中的所有会话。"),
 );
 const ALLOW_CHANGES: Offer = (
     GateChoice::Always,
-    Phrase("Allow changes", "允许修改"),
-    Phrase("For the whole task.", "此任务之后都可以修改。"),
+    say!("Allow changes", "允许修改"),
+    say!("For the whole task.", "此任务之后都可以修改。"),
 );
 const ALLOW_BRANCH_CHANGES: Offer = (
     GateChoice::Always,
     ALLOW_CHANGES.1,
-    Phrase("In this branch, while you lead it.", "限此分支，且由你主导时。"),
+    say!("In this branch, while you lead it.", "限此分支，且由你主导时。"),
 );
-const KEEP_READ_ONLY: Offer = (
-    GateChoice::Refuse,
-    Phrase("Keep read-only", "保持只读"),
-    Phrase("Only describe them.", "模型只描述改动。"),
-);
+const KEEP_READ_ONLY: Offer =
+    (GateChoice::Refuse, say!("Keep read-only", "保持只读"), say!("Only describe them.", "模型只描述改动。"));
 const ALLOW_RISKS: Offer = (
     GateChoice::Always,
-    Phrase("Allow for this task", "本任务内允许"),
-    Phrase("All risks.", "包括所有高风险操作。"),
+    say!("Allow for this task", "本任务内允许"),
+    say!("All risks.", "包括所有高风险操作。"),
 );
 
 /// The question for a call that [`judge`](crate::judge) wants asked, and `None` for any other.
@@ -86,47 +82,50 @@ pub fn question(
     remark: Option<&str>,
     lang: Lang,
 ) -> Option<GateQuestion> {
-    let (Stand::Ask(doubt), finding) = request.weigh(lang) else { return None };
-    let stopped = lang
-        .pick(
-            "It failed while confined. Unconfined, it can change files and reach services",
-            "它在隔离状态下失败了。不隔离时，它可以修改文件并访问服务",
-        )
-        .to_owned();
-    let why = finding.risk.as_ref().unwrap_or(if request.wants_out() { &stopped } else { &finding.why });
-    let read_only = if request.holds(&GateRestriction::Plan) {
-        Phrase("Plan mode", "Plan 模式")
+    let (Verdict::Ask(ask_reason), finding) = request.assess(lang) else { return None };
+    let stopped = say!(
+        lang,
+        "It failed while confined. Unconfined, it can change files and reach services",
+        "它在隔离状态下失败了。不隔离时，它可以修改文件并访问服务"
+    );
+    let why = finding.risk.as_ref().unwrap_or(if request.asks_to_run_unconfined() {
+        &stopped
     } else {
-        Phrase("Read-only task", "只读任务")
+        &finding.why
+    });
+    let read_only = if request.holds(&GateRestriction::Plan) {
+        say!("Plan mode", "Plan 模式")
+    } else {
+        say!("Read-only task", "只读任务")
     };
-    let (header, ask) = match doubt {
-        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => (
-            Phrase("Files are protected, services are not", "文件受保护，服务不受保护"),
-            Phrase("Run this?", "要运行吗？"),
+    let (header, ask) = match ask_reason {
+        AskReason::Effect if request.level == ConfinementLevel::FilesOnly => (
+            say!("Files are protected, services are not", "文件受保护，服务不受保护"),
+            say!("Run this?", "要运行吗？"),
         ),
-        Doubt::Effect => (read_only, Phrase("Run this?", "要运行吗？")),
-        Doubt::Unconfined => (read_only, Phrase("Run this unconfined?", "要不加隔离地运行吗？")),
-        Doubt::FirstChange if request.holds(&GateRestriction::SharedFolder) => (
-            Phrase("Branches share your folder", "各分支共用你的文件夹"),
-            Phrase(
+        AskReason::Effect => (read_only, say!("Run this?", "要运行吗？")),
+        AskReason::Unconfined => (read_only, say!("Run this unconfined?", "要不加隔离地运行吗？")),
+        AskReason::FirstChange if request.holds(&GateRestriction::SharedFolder) => (
+            say!("Branches share your folder", "各分支共用你的文件夹"),
+            say!(
                 "This folder is shared with the other branches. Allow changes?",
                 "此文件夹与其他分支共用。要允许修改吗？",
             ),
         ),
-        Doubt::FirstChange => (
-            Phrase("This task looked read-only", "此任务看起来是只读的"),
-            Phrase("Allow changes?", "要允许修改吗？"),
+        AskReason::FirstChange => (
+            say!("This task looked read-only", "此任务看起来是只读的"),
+            say!("Allow changes?", "要允许修改吗？"),
         ),
-        Doubt::Risk => {
-            (Phrase("Risky: hard to undo", "高风险操作：难以撤销"), Phrase("Run this?", "要运行吗？"))
+        AskReason::Risk => {
+            (say!("Risky: hard to undo", "高风险操作：难以撤销"), say!("Run this?", "要运行吗？"))
         }
     };
     let options =
-        offers(request, doubt, &finding).into_iter().map(|(choice, label, description)| GateOption {
+        offers(request, ask_reason, &finding).into_iter().map(|(choice, label, description)| GateOption {
             choice,
             label: label.get(lang).into(),
-            description: match (doubt, choice) {
-                (Doubt::Effect, GateChoice::Always) => GateGrant::of(request, &finding).promise(lang),
+            description: match (ask_reason, choice) {
+                (AskReason::Effect, GateChoice::Always) => GateGrant::of(request, &finding).promise(lang),
                 _ => description.get(lang).into(),
             },
         });
@@ -145,39 +144,40 @@ impl GateQuestion {
     /// For a line of Sol's own, where nothing keeps it inside its copy of the project.
     pub fn about_unconfined_copy(line: &str, lang: Lang) -> Self {
         let call = GateCall { tool: "bash".into(), input: Some(line.into()), ..GateCall::default() };
-        let why = lang.pick(
+        let why = say!(
+            lang,
             "It runs in a copy, but nothing here keeps it from changing your files",
-            "它在副本中运行，但这里无法阻止它修改你的文件",
+            "它在副本中运行，但这里无法阻止它修改你的文件"
         );
-        let deny = (DENY.0, DENY.1, Phrase("Sol goes without the result.", "Sol 将得不到结果。"));
+        let deny = (DENY.0, DENY.1, say!("Sol goes without the result.", "Sol 将得不到结果。"));
         let option = |(choice, label, description): Offer| GateOption {
             choice,
             label: label.get(lang).into(),
             description: description.get(lang).into(),
         };
         Self {
-            header: lang.pick("Sol's copy is not confined", "Sol 的副本未隔离").into(),
-            question: lang.pick("Run the tests in a copy?", "要在副本中运行测试吗？").into(),
-            detail: format!("> {}", describe(&call, "", why, lang).join("  \n> ")),
+            header: say!(lang, "Sol's copy is not confined", "Sol 的副本未隔离"),
+            question: say!(lang, "Run the tests in a copy?", "要在副本中运行测试吗？"),
+            detail: format!("> {}", describe(&call, "", &why, lang).join("  \n> ")),
             options: [ONCE, deny].map(option).into(),
             ships: false,
         }
     }
 }
 
-pub(crate) fn offers(request: &GateRequest, doubt: Doubt, finding: &Finding) -> Vec<Offer> {
+pub(crate) fn offers(request: &GateRequest, ask_reason: AskReason, finding: &Finding) -> Vec<Offer> {
     let allow_changes =
         if request.holds(&GateRestriction::SharedFolder) { ALLOW_BRANCH_CHANGES } else { ALLOW_CHANGES };
-    match doubt {
-        Doubt::Effect if request.level == ConfinementLevel::FilesOnly => {
+    match ask_reason {
+        AskReason::Effect if request.level == ConfinementLevel::FilesOnly => {
             vec![ONCE, FOR_SESSION, FOR_PROJECT, DENY]
         }
-        Doubt::Effect => vec![ONCE, FOR_SESSION, DENY],
-        Doubt::Unconfined => vec![ONCE, DENY],
-        Doubt::FirstChange if matches!(finding.effect, CallEffect::Changes | CallEffect::Unreadable) => {
+        AskReason::Effect => vec![ONCE, FOR_SESSION, DENY],
+        AskReason::Unconfined => vec![ONCE, DENY],
+        AskReason::FirstChange if matches!(finding.effect, CallEffect::Changes | CallEffect::Unreadable) => {
             vec![allow_changes, KEEP_READ_ONLY]
         }
-        Doubt::FirstChange => vec![allow_changes, ONCE, KEEP_READ_ONLY],
-        Doubt::Risk => vec![ONCE, ALLOW_RISKS, DENY],
+        AskReason::FirstChange => vec![allow_changes, ONCE, KEEP_READ_ONLY],
+        AskReason::Risk => vec![ONCE, ALLOW_RISKS, DENY],
     }
 }

@@ -1,10 +1,10 @@
 //! What the model is told when a call does not run: what was refused, why, and the way out.
 
-use crate::verdict::Doubt;
+use crate::verdict::AskReason;
 use crate::{CallEffect, Finding, GateRequest, GateRestriction};
 
-/// Why the gate refused a call of its own accord. The person needs no telling of what they declined, nor of a
-/// stop, which ends the turn with its reason.
+/// Why the gate refused a call of its own accord. What the person declined needs no row in the transcript,
+/// and a stop ends the turn with its own reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RefusalCause {
     Plan,
@@ -47,22 +47,22 @@ pub(crate) fn forbidden(request: &GateRequest, finding: &Finding) -> String {
     format!("{} {retry} {}", opening(request, finding), way_out(request))
 }
 
-pub(crate) fn unattended(request: &GateRequest, finding: &Finding, doubt: Doubt) -> String {
+pub(crate) fn unattended(request: &GateRequest, finding: &Finding, ask_reason: AskReason) -> String {
     let nobody = if request.delegated {
         "It needs the user's approval, which a subagent cannot ask for."
     } else {
         "It needs the user's approval, and nobody can be asked in this run."
     };
-    match doubt {
-        Doubt::Risk => format!(
+    match ask_reason {
+        AskReason::Risk => format!(
             "{} {nobody} Finish the rest of the work, and say in your reply that this step is left.",
             held(request, finding),
         ),
-        Doubt::Unconfined => format!(
+        AskReason::Unconfined => format!(
             "This {} call asks to run unconfined, so it was denied. {nobody} Say in your reply what could not be run.",
             request.call.tool,
         ),
-        Doubt::Effect | Doubt::FirstChange => format!(
+        AskReason::Effect | AskReason::FirstChange => format!(
             "{} {nobody} Use plain reads instead, or say in your reply what you needed; the user \
              can list it under allowCommands or allowTools. {}",
             opening(request, finding),
@@ -71,22 +71,22 @@ pub(crate) fn unattended(request: &GateRequest, finding: &Finding, doubt: Doubt)
     }
 }
 
-pub(crate) fn declined(request: &GateRequest, doubt: Doubt) -> String {
+pub(crate) fn declined(request: &GateRequest, ask_reason: AskReason) -> String {
     let tool = &request.call.tool;
-    match doubt {
-        Doubt::Effect => format!(
+    match ask_reason {
+        AskReason::Effect => format!(
             "The user did not allow this {tool} call, so it did not run. Carry on with plain \
              reads. {}",
             way_out(request),
         ),
-        Doubt::Unconfined => format!(
+        AskReason::Unconfined => format!(
             "The user did not allow this {tool} call to run unconfined, so it did not run. Carry on without it."
         ),
-        Doubt::FirstChange => format!(
+        AskReason::FirstChange => format!(
             "The user did not allow changes in this task, so this {tool} call did not run. \
              Describe the change in your reply instead of making it."
         ),
-        Doubt::Risk => format!(
+        AskReason::Risk => format!(
             "The user did not confirm this {tool} call, so it did not run. Do not do it another \
              way; finish the rest of the work, and say that this step is left."
         ),
@@ -158,16 +158,16 @@ mod tests {
                 GateCall { tool: "bash".into(), input: Some("git push".into()), ..GateCall::default() };
             let restrictions = vec![restriction.clone()];
             let request = GateRequest { call, restrictions, delegated, ..GateRequest::default() };
-            let (_, finding) = request.weigh(Lang::En);
+            let (_, finding) = request.assess(Lang::En);
             assert_eq!(RefusalCause::of(&forbidden(&request, &finding)), Some(*cause));
-            for (doubt, cause) in [
-                (Doubt::Effect, *cause),
-                (Doubt::FirstChange, *cause),
-                (Doubt::Risk, RefusalCause::NobodyToAsk),
-                (Doubt::Unconfined, RefusalCause::NobodyToAsk),
+            for (ask_reason, cause) in [
+                (AskReason::Effect, *cause),
+                (AskReason::FirstChange, *cause),
+                (AskReason::Risk, RefusalCause::NobodyToAsk),
+                (AskReason::Unconfined, RefusalCause::NobodyToAsk),
             ] {
-                assert_eq!(RefusalCause::of(&unattended(&request, &finding, doubt)), Some(cause));
-                assert_eq!(RefusalCause::of(&declined(&request, doubt)), None);
+                assert_eq!(RefusalCause::of(&unattended(&request, &finding, ask_reason)), Some(cause));
+                assert_eq!(RefusalCause::of(&declined(&request, ask_reason)), None);
             }
             assert_eq!(RefusalCause::of(&answered_in_words(&request, &forbidden(&request, &finding))), None);
             assert_eq!(RefusalCause::of(&dismissed(&request)), None);

@@ -6,8 +6,8 @@ use tiller_text::typed::fold;
 
 use crate::question::offers;
 use crate::typed::{self, Typed};
-use crate::verdict::{Doubt, Stand};
-use crate::{Finding, GateChoice, GateGrant, GateRequest, GateRestriction, GateRuling, refusal};
+use crate::verdict::{AskReason, Verdict};
+use crate::{Finding, GateChoice, GateGrant, GateRequest, GateRestriction, PersonDecision, refusal};
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -33,45 +33,52 @@ pub struct GateOutcome {
     pub refusal: Option<String>,
     /// The call is risky, and was refused for want of the person's confirmation.
     pub unconfirmed: bool,
-    /// To be recorded in the session before the call runs.
-    pub grant: Option<GateGrant>,
-    /// The grant is for the project.
-    pub for_project: bool,
+    /// To be stored before the call runs.
+    pub grant: Option<NewGrant>,
     /// For the features that imposed the restrictions.
-    pub rulings: Vec<GateRuling>,
+    pub decisions: Vec<PersonDecision>,
 }
 
-pub fn settle(request: &GateRequest, reply: &GateReply) -> GateOutcome {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "scope", content = "grant", rename_all = "camelCase")]
+pub enum NewGrant {
+    Session(GateGrant),
+    Project(GateGrant),
+}
+
+pub fn outcome_of(request: &GateRequest, reply: &GateReply) -> GateOutcome {
     let refused = |reason| GateOutcome { refusal: Some(reason), ..GateOutcome::default() };
-    let (stand, finding) = request.weigh(Lang::En);
-    let doubt = match stand {
-        Stand::Allow => return GateOutcome::default(),
-        Stand::Deny => return refused(refusal::forbidden(request, &finding)),
-        Stand::Ask(doubt) => doubt,
+    let (verdict, finding) = request.assess(Lang::En);
+    let ask_reason = match verdict {
+        Verdict::Allow => return GateOutcome::default(),
+        Verdict::Deny => return refused(refusal::forbidden(request, &finding)),
+        Verdict::Ask(ask_reason) => ask_reason,
     };
     let is_shared = request.holds(&GateRestriction::SharedFolder);
     let meant = match reply {
         GateReply::Wrote { text } => {
-            choice_in(request, text, doubt, &finding).map(|choice| GateReply::Chose { choice })
+            choice_in(request, text, ask_reason, &finding).map(|choice| GateReply::Chose { choice })
         }
         _ => None,
     };
     let outcome = match meant.as_ref().unwrap_or(reply) {
         GateReply::Chose { choice: GateChoice::Refuse } => GateOutcome {
-            rulings: Vec::from_iter((doubt == Doubt::FirstChange).then_some(GateRuling::ChangesRefused)),
-            ..refused(refusal::declined(request, doubt))
+            decisions: Vec::from_iter(
+                (ask_reason == AskReason::FirstChange).then_some(PersonDecision::ChangesRefused),
+            ),
+            ..refused(refusal::declined(request, ask_reason))
         },
-        GateReply::Chose { choice: GateChoice::Project } => {
-            GateOutcome { for_project: true, ..allowed(request, &finding, doubt, true) }
+        GateReply::Chose { choice } => allowed(request, &finding, ask_reason, *choice),
+        GateReply::Wrote { text } if text.trim().is_empty() => {
+            refused(refusal::declined(request, ask_reason))
         }
-        GateReply::Chose { choice } => allowed(request, &finding, doubt, *choice == GateChoice::Always),
-        GateReply::Wrote { text } if text.trim().is_empty() => refused(refusal::declined(request, doubt)),
         GateReply::Wrote { text } => refused(refusal::answered_in_words(request, text.trim())),
         GateReply::Dismissed => refused(refusal::dismissed(request)),
-        GateReply::Unattended if doubt == Doubt::FirstChange && !is_shared => GateOutcome::default(),
-        GateReply::Unattended => refused(refusal::unattended(request, &finding, doubt)),
+        GateReply::Unattended if ask_reason == AskReason::FirstChange && !is_shared => GateOutcome::default(),
+        GateReply::Unattended => refused(refusal::unattended(request, &finding, ask_reason)),
     };
-    GateOutcome { unconfirmed: doubt == Doubt::Risk && outcome.refusal.is_some(), ..outcome }
+    GateOutcome { unconfirmed: ask_reason == AskReason::Risk && outcome.refusal.is_some(), ..outcome }
 }
 
 impl GateReply {
@@ -88,36 +95,51 @@ impl GateReply {
 }
 
 /// The option that typed words name by its label or number, or by a plain yes or no.
-fn choice_in(request: &GateRequest, text: &str, doubt: Doubt, finding: &Finding) -> Option<GateChoice> {
+fn choice_in(
+    request: &GateRequest,
+    text: &str,
+    ask_reason: AskReason,
+    finding: &Finding,
+) -> Option<GateChoice> {
     let folded = fold(text);
     let name = folded.trim_end_matches(['.', '!', '。']).split_whitespace().collect::<Vec<_>>().join(" ");
-    let named =
-        offers(request, doubt, finding).into_iter().zip(1..).find(|((_, label, _), number): &(_, u8)| {
-            [fold(label.0), fold(label.1), number.to_string()].contains(&name)
-        });
+    let named = offers(request, ask_reason, finding).into_iter().zip(1..).find(
+        |((_, label, _), number): &(_, u8)| {
+            name == number.to_string() || Lang::ALL.iter().any(|&lang| fold(label.get(lang)) == name)
+        },
+    );
     named.map(|((choice, ..), _)| choice).or_else(|| {
         Some(match typed::read(text)? {
             // That question is about the task. The others are about one call.
-            Typed::Yes if doubt == Doubt::FirstChange => GateChoice::Always,
+            Typed::Yes if ask_reason == AskReason::FirstChange => GateChoice::Always,
             Typed::Yes | Typed::Once => GateChoice::Once,
             Typed::No => GateChoice::Refuse,
         })
     })
 }
 
-fn allowed(request: &GateRequest, finding: &Finding, doubt: Doubt, lasting: bool) -> GateOutcome {
+fn allowed(
+    request: &GateRequest,
+    finding: &Finding,
+    ask_reason: AskReason,
+    choice: GateChoice,
+) -> GateOutcome {
+    let lasting = choice != GateChoice::Once;
     let mut outcome = GateOutcome::default();
-    match doubt {
-        Doubt::Effect => outcome.grant = lasting.then(|| GateGrant::of(request, finding)),
-        Doubt::Unconfined => {}
-        Doubt::FirstChange => outcome.rulings.extend(lasting.then_some(GateRuling::ChangesAllowed)),
-        Doubt::Risk => {
-            // Whoever confirms a deploy has also said that the task is not read-only, but has not been
-            // told of a shared folder.
+    match ask_reason {
+        AskReason::Effect => {
+            let scope = if choice == GateChoice::Project { NewGrant::Project } else { NewGrant::Session };
+            outcome.grant = lasting.then(|| scope(GateGrant::of(request, finding)));
+        }
+        AskReason::Unconfined => {}
+        AskReason::FirstChange => outcome.decisions.extend(lasting.then_some(PersonDecision::ChangesAllowed)),
+        AskReason::Risk => {
+            // Confirming a deploy shows that the task is not read-only. It says nothing about a shared folder,
+            // which this question did not mention.
             let guessed = request.holds(&GateRestriction::GuessedReadOnly)
                 && !request.holds(&GateRestriction::SharedFolder);
-            outcome.rulings.extend(guessed.then_some(GateRuling::ChangesAllowed));
-            outcome.rulings.extend(lasting.then_some(GateRuling::RiskConfirmed));
+            outcome.decisions.extend(guessed.then_some(PersonDecision::ChangesAllowed));
+            outcome.decisions.extend(lasting.then_some(PersonDecision::RiskConfirmed));
         }
     }
     outcome

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tiller_shell::checks::{Act, CheckKind, acts, read_output};
 use tiller_shell::{Effect, ShellDialect, SimpleCommand, analyze};
-use tiller_text::Lang;
+use tiller_text::{Lang, Phrase, say};
 use tiller_workspace::{CommandEnd, ConfineMeans, Confinement, FileChanges, StopSign, stop_sign};
 
 use crate::discarded::rewritten;
@@ -21,7 +21,7 @@ pub struct ConfinedEnd {
     /// Where it started.
     pub directory: String,
     pub confinement: Confinement,
-    /// It asked for a wider sandbox, in vain.
+    /// It asked for a wider sandbox, and did not get one.
     pub escalates: bool,
     /// Otherwise it goes on as a job, and `end` is a part of its output.
     pub has_ended: bool,
@@ -29,7 +29,7 @@ pub struct ConfinedEnd {
     /// What the earlier parts showed.
     pub earlier_sign: Option<StopSign>,
     pub discarded: Vec<DiscardedWrite>,
-    /// As in its launch.
+    /// The scratch files that it names by way of `/tmp`.
     pub through_tmp: Vec<String>,
     /// The session's own permission left it not even the scratch folder.
     pub writes_nothing: bool,
@@ -44,7 +44,7 @@ pub struct ConfinedEnd {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Aftermath {
+pub struct RunReport {
     /// Its result says nothing sure about the project.
     pub stopped: bool,
     pub sign: Option<StopSign>,
@@ -62,13 +62,13 @@ enum Blame {
     None,
     /// Its tests passed, and some were skipped.
     Skips,
-    /// It stands, but the model may misread it.
+    /// Its result is valid, but the model may misread it.
     Remark,
     Perhaps,
     Likely,
 }
 
-pub fn aftermath(ended: &ConfinedEnd) -> Aftermath {
+pub fn report_run(ended: &ConfinedEnd) -> RunReport {
     let ConfinedEnd { command, confinement, end, .. } = ended;
     let Confinement { means, connected, workspace, folders, .. } = confinement;
     let commands = analyze(command, ShellDialect::Bash, &[]).commands;
@@ -110,7 +110,7 @@ pub fn aftermath(ended: &ConfinedEnd) -> Aftermath {
     let respell =
         |line: String, name: &String| line.replace(&format!("/tmp/{name}"), &format!("$TMPDIR/{name}"));
     let repeat = ended.through_tmp.iter().fold(command.clone(), respell);
-    Aftermath {
+    RunReport {
         stopped,
         sign,
         note: (!lines.is_empty()).then(|| format!("[Tiller: {}]", lines.join(" "))),
@@ -136,7 +136,7 @@ impl ConfinedEnd {
         let signs = read_output(&output);
         let has_failed = self.end.failed || signs.tests_failed;
         let passed = !has_failed && signs.tests_ran;
-        let status_speaks =
+        let status_is_reliable =
             self.has_ended && commands.iter().all(|it| it.effect == Effect::Read || it.masked_by.is_none());
         let is_client =
             |it: &SimpleCommand| it.argv.first().is_some_and(|it| NETWORK_CLIENTS.contains(&&**it));
@@ -144,7 +144,7 @@ impl ConfinedEnd {
             // Tests that pass may well print a refused connection.
             Some(StopSign::Mentioned) if passed && skips_tests(&output) => Blame::Perhaps,
             Some(StopSign::Mentioned) if passed => Blame::None,
-            Some(StopSign::Mentioned) if !has_failed && status_speaks => Blame::Remark,
+            Some(StopSign::Mentioned) if !has_failed && status_is_reliable => Blame::Remark,
             Some(StopSign::Mentioned) if !has_failed => Blame::Perhaps,
             Some(_) if signs.tests_failed || signs.errors => Blame::Perhaps,
             Some(_) => Blame::Likely,
@@ -246,20 +246,25 @@ fn skips_tests(output: &str) -> bool {
     })
 }
 
+/// For the person, as the heading of a [`RunReport`]'s note where that is a message of its own.
+pub const RAN_CONFINED: Phrase = say!("A command ran confined", "一条命令在隔离状态下运行");
+
 /// For the person, after an unconfined run. `changes` is absent if the files could not be compared.
 pub fn changes_line(changes: Option<&FileChanges>, lang: Lang) -> Option<String> {
     let Some(FileChanges { files, more }) = changes else {
-        let unknown = lang.pick(
+        let unknown = say!(
+            lang,
             "A command ran unconfined, and Tiller could not see whether it changed files.",
-            "一条命令在未隔离的情况下运行，Tiller 无法确认它是否修改了文件。",
+            "一条命令在未隔离的情况下运行，Tiller 无法确认它是否修改了文件。"
         );
-        return Some(unknown.into());
+        return Some(unknown);
     };
     let named = named(files.iter().map(|file| file.path.as_str()), *more, lang);
     (!files.is_empty()).then(|| {
-        lang.pick(
-            format!("Files changed while a command ran unconfined: {named}"),
-            format!("命令在未隔离的情况下运行期间，以下文件发生了变化：{named}"),
+        say!(
+            lang,
+            "Files changed while a command ran unconfined: {named}",
+            "命令在未隔离的情况下运行期间，以下文件发生了变化：{named}"
         )
     })
 }
@@ -267,10 +272,10 @@ pub fn changes_line(changes: Option<&FileChanges>, lang: Lang) -> Option<String>
 fn named<'a>(paths: impl ExactSizeIterator<Item = &'a str>, more: bool, lang: Lang) -> String {
     let rest = paths.len().saturating_sub(MAX_NAMED_FILES);
     let shown = paths.take(MAX_NAMED_FILES).map(|path| path.replace(char::is_control, " "));
-    let shown = shown.collect::<Vec<_>>().join(lang.pick(", ", "、"));
+    let shown = shown.collect::<Vec<_>>().join(say!(", ", "、").get(lang));
     match (rest, more) {
         (0, false) => shown,
-        (_, false) => lang.pick(format!("{shown} and {rest} more"), format!("{shown}，另有 {rest} 个")),
-        (_, true) => lang.pick(format!("{shown} and many more"), format!("{shown} 等")),
+        (_, false) => say!(lang, "{shown} and {rest} more", "{shown}，另有 {rest} 个"),
+        (_, true) => say!(lang, "{shown} and many more", "{shown} 等"),
     }
 }

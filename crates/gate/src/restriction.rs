@@ -35,11 +35,30 @@ impl GateRestriction {
     }
 }
 
+/// What the server must find out before a call can be judged. Each takes time, so it is done only if needed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct GateNeeds {
+    /// How commands can be confined. Needed exactly when the session is read-only.
+    pub confinement: bool,
+    /// The current branch.
+    pub checkout: bool,
+}
+
+impl GateNeeds {
+    pub fn of(restrictions: &[GateRestriction]) -> Self {
+        Self {
+            confinement: restrictions.iter().any(|held| held.is_strict() || held.asks_before_changes()),
+            checkout: restrictions.contains(&GateRestriction::ConfirmRiskyExceptPush),
+        }
+    }
+}
+
 /// What the person decided about a restriction, for the feature that imposed it to record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub enum GateRuling {
+pub enum PersonDecision {
     /// The answer to the question before a first change: this task may change things.
     ChangesAllowed,
     /// The other answer: it stays read-only.

@@ -7,8 +7,8 @@ use tiller_text::Lang;
 use tiller_workspace::{ConfinementLevel, WorkspaceWrites};
 
 use crate::tools::{ToolKind, kind_of};
-use crate::verdict::{Doubt, Stand};
-use crate::{CallEffect, GateCall, GateConfig, GateRequest, examine, only_reads};
+use crate::verdict::{AskReason, Verdict};
+use crate::{CallEffect, GateCall, GateConfig, GateNeeds, GateRequest, examine, only_reads};
 
 /// How the same command last ended in this session, if it did not succeed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +17,8 @@ use crate::{CallEffect, GateCall, GateConfig, GateRequest, examine, only_reads};
 pub enum EarlierRun {
     /// Confinement stopped it.
     Stopped,
-    /// It failed while confined, and had not asked for more. A model that always asks is only trying again.
+    /// It failed while confined, without asking for a wider sandbox. Some models ask on every call, so for them
+    /// a repeat proves nothing.
     Failed,
     /// It ran unconfined, and the host's own sandbox stopped it.
     HostDenied,
@@ -44,17 +45,19 @@ pub enum GateRun {
 
 pub fn how_to_run(request: &GateRequest) -> GateRun {
     let GateRequest { call, restrictions, .. } = request;
-    let is_read_only = restrictions.iter().any(|held| held.is_strict() || held.asks_before_changes());
+    let is_read_only = GateNeeds::of(restrictions).confinement;
     if !is_read_only || !matches!(kind_of(&call.tool), Some(ToolKind::Bash | ToolKind::PowerShell)) {
         return GateRun::Free;
     }
-    let (stand, finding) = request.weigh(Lang::En);
+    let (verdict, finding) = request.assess(Lang::En);
     let connected = finding.effect == CallEffect::Reads;
     let is_listed = connected && is_listed(request);
-    let was_let_out = matches!(stand, Stand::Ask(Doubt::Unconfined | Doubt::FirstChange | Doubt::Risk));
-    if was_let_out || is_listed || request.level == ConfinementLevel::None {
-        let may_escalate = request.earlier == Some(EarlierRun::HostDenied) && stand != Stand::Allow;
-        let watched = was_let_out || !connected || (is_listed && !only_reads(&without_scratch(call)));
+    let was_allowed_unconfined =
+        matches!(verdict, Verdict::Ask(AskReason::Unconfined | AskReason::FirstChange | AskReason::Risk));
+    if was_allowed_unconfined || is_listed || request.level == ConfinementLevel::None {
+        let may_escalate = request.earlier == Some(EarlierRun::HostDenied) && verdict != Verdict::Allow;
+        let watched =
+            was_allowed_unconfined || !connected || (is_listed && !only_reads(&without_scratch(call)));
         return GateRun::Unconfined { watched, may_escalate };
     }
     let builds = call.input.as_deref().is_some_and(builds);
@@ -64,8 +67,8 @@ pub fn how_to_run(request: &GateRequest) -> GateRun {
     }
 }
 
-/// The person's lists can name the whole tool, or a change such as `git fetch`. That takes nothing out with it
-/// that was let through only because it would be confined.
+/// Whether the person's lists name the whole tool, or a change such as `git fetch`, which confinement would stop.
+/// A line that also runs an unknown program does not count: that program was allowed only to run confined.
 fn is_listed(GateRequest { call, config, .. }: &GateRequest) -> bool {
     let runs_a_program = || {
         let commands = analyze(call.input.as_deref().unwrap_or_default(), ShellDialect::Bash, &[]).commands;

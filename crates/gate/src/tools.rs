@@ -1,6 +1,6 @@
 //! What each of the host's tools does. A tool that is not listed is unknown.
 
-use tiller_text::Phrase;
+use tiller_text::{Phrase, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ToolKind {
@@ -103,19 +103,17 @@ pub(crate) fn kind_of(tool: &str) -> Option<ToolKind> {
         "run_code" => Program,
         "write" | "edit" | "apply_patch" => Changes(CHANGES_FILES),
         "cordis_define" | "cordis_run" | "cordis_stop" | "cordis_undefine" => {
-            Changes(Phrase("changes the plugins that DSH runs", "会改动 DSH 运行的插件"))
+            Changes(say!("changes the plugins that DSH runs", "会改动 DSH 运行的插件"))
         }
-        "plugin_manager" => Changes(Phrase("manages the plugins that DSH runs", "用于管理 DSH 运行的插件")),
-        "create_worktree" => {
-            Changes(Phrase("creates a git branch and a checkout", "会创建 git 分支和工作树"))
-        }
+        "plugin_manager" => Changes(say!("manages the plugins that DSH runs", "用于管理 DSH 运行的插件")),
+        "create_worktree" => Changes(say!("creates a git branch and a checkout", "会创建 git 分支和工作树")),
         "schedule_create" | "schedule_update" | "schedule_edit" | "schedule_delete" => {
-            Changes(Phrase("changes scheduled work", "会改动定时任务"))
+            Changes(say!("changes scheduled work", "会改动定时任务"))
         }
         "job_kill" | "terminal_signal" | "terminal_close" => {
-            Unclear(Phrase("stops a process that may be doing other work", "会停止一个可能仍在工作的进程"))
+            Unclear(say!("stops a process that may be doing other work", "会停止一个可能仍在工作的进程"))
         }
-        "subagent_codex" | "subagent_claude_code" | "subagent_oar" => Unclear(Phrase(
+        "subagent_codex" | "subagent_claude_code" | "subagent_oar" => Unclear(say!(
             "starts an agent outside DSH, which cannot be held to reading",
             "会启动 DSH 之外的智能体，无法限制其只读",
         )),
@@ -124,7 +122,7 @@ pub(crate) fn kind_of(tool: &str) -> Option<ToolKind> {
     })
 }
 
-pub(crate) const CHANGES_FILES: Phrase = Phrase("changes files", "会修改文件");
+pub(crate) const CHANGES_FILES: Phrase = say!("changes files", "会修改文件");
 
 /// Whether an unknown tool's name says that it deletes or publishes: `mcp__db__dropTable`,
 /// `mcp__ops__purge_logs` and `mcp__ci__site_deploy` do; `mcp__ci__get_deploy` and `deploy_status` do not.

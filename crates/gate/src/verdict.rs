@@ -42,7 +42,7 @@ pub enum GateVerdict {
 
 /// Why the person has to be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Doubt {
+pub(crate) enum AskReason {
     /// The session is read-only, and the call may or may not change something.
     Effect,
     /// The task was guessed to be read-only, or its folder is shared, and the call may change something.
@@ -54,9 +54,9 @@ pub(crate) enum Doubt {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stand {
+pub(crate) enum Verdict {
     Allow,
-    Ask(Doubt),
+    Ask(AskReason),
     Deny,
 }
 
@@ -73,57 +73,59 @@ impl GateRequest {
     }
 
     /// A request for a wider sandbox counts only once the command has been tried confined.
-    pub(crate) fn wants_out(&self) -> bool {
+    pub(crate) fn asks_to_run_unconfined(&self) -> bool {
         self.level != ConfinementLevel::None && self.call.escalates && self.earlier.is_some()
     }
 
-    pub(crate) fn weigh(&self, lang: Lang) -> (Stand, Finding) {
+    pub(crate) fn assess(&self, lang: Lang) -> (Verdict, Finding) {
         let finding = examine(&self.call, &self.config, lang);
-        (self.stand(&finding), finding)
+        (self.verdict(&finding), finding)
     }
 
     /// The strictest restriction that has something to say decides.
-    fn stand(&self, finding: &Finding) -> Stand {
+    fn verdict(&self, finding: &Finding) -> Verdict {
         use CallEffect::*;
         if self.stop().is_some() {
-            return Stand::Deny;
+            return Verdict::Deny;
         }
         let granted = || grant::covers(self, finding);
         let is_confined = self.level != ConfinementLevel::None;
         if self.restrictions.iter().any(GateRestriction::is_strict) {
             return match finding.effect {
-                Changes | Unreadable => Stand::Deny,
-                _ if self.wants_out() => Stand::Ask(Doubt::Unconfined),
-                Reads => Stand::Allow,
-                Checks | Unknown if self.level == ConfinementLevel::Sealed || granted() => Stand::Allow,
-                Checks | Unknown => Stand::Ask(Doubt::Effect),
+                Changes | Unreadable => Verdict::Deny,
+                _ if self.asks_to_run_unconfined() => Verdict::Ask(AskReason::Unconfined),
+                Reads => Verdict::Allow,
+                Checks | Unknown if self.level == ConfinementLevel::Sealed || granted() => Verdict::Allow,
+                Checks | Unknown => Verdict::Ask(AskReason::Effect),
             };
         }
         let confirms = self.holds(&GateRestriction::ConfirmRisky)
             || (self.holds(&GateRestriction::ConfirmRiskyExceptPush) && !finding.only_pushes);
         if finding.risk.is_some() && confirms {
-            return Stand::Ask(Doubt::Risk);
+            return Verdict::Ask(AskReason::Risk);
         }
         match finding.effect {
-            _ if !self.restrictions.iter().any(GateRestriction::asks_before_changes) => Stand::Allow,
-            _ if self.wants_out() => Stand::Ask(Doubt::FirstChange),
-            Reads => Stand::Allow,
-            Checks if !self.holds(&GateRestriction::SharedFolder) => Stand::Allow,
-            Checks | Unknown if is_confined || granted() => Stand::Allow,
-            Checks | Unknown | Changes | Unreadable => Stand::Ask(Doubt::FirstChange),
+            _ if !self.restrictions.iter().any(GateRestriction::asks_before_changes) => Verdict::Allow,
+            _ if self.asks_to_run_unconfined() => Verdict::Ask(AskReason::FirstChange),
+            Reads => Verdict::Allow,
+            Checks if !self.holds(&GateRestriction::SharedFolder) => Verdict::Allow,
+            Checks | Unknown if is_confined || granted() => Verdict::Allow,
+            Checks | Unknown | Changes | Unreadable => Verdict::Ask(AskReason::FirstChange),
         }
     }
 }
 
 pub fn judge(request: &GateRequest) -> GateVerdict {
-    let (stand, finding) = request.weigh(Lang::En);
-    match stand {
-        Stand::Allow => GateVerdict::Allow,
-        Stand::Deny => GateVerdict::Deny { reason: refusal::forbidden(request, &finding) },
+    let (verdict, finding) = request.assess(Lang::En);
+    match verdict {
+        Verdict::Allow => GateVerdict::Allow,
+        Verdict::Deny => GateVerdict::Deny { reason: refusal::forbidden(request, &finding) },
         // A first change is about the whole task, so the person is asked even on a child's behalf.
-        Stand::Ask(doubt @ (Doubt::Effect | Doubt::Unconfined | Doubt::Risk)) if request.delegated => {
-            GateVerdict::Deny { reason: refusal::unattended(request, &finding, doubt) }
+        Verdict::Ask(ask_reason @ (AskReason::Effect | AskReason::Unconfined | AskReason::Risk))
+            if request.delegated =>
+        {
+            GateVerdict::Deny { reason: refusal::unattended(request, &finding, ask_reason) }
         }
-        Stand::Ask(_) => GateVerdict::Ask,
+        Verdict::Ask(_) => GateVerdict::Ask,
     }
 }

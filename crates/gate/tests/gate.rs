@@ -48,7 +48,7 @@ fn reason(request: &GateRequest) -> String {
 }
 
 fn choose(request: &GateRequest, choice: GateChoice) -> GateOutcome {
-    settle(request, &GateReply::Chose { choice })
+    outcome_of(request, &GateReply::Chose { choice })
 }
 
 /// Each call, and what happens to it when strict, when guessed, and when only risks are held.
@@ -160,7 +160,7 @@ fn a_denial_names_the_call_and_every_way_out() {
 
 #[test]
 fn where_nobody_can_answer_only_a_guess_lets_the_call_run() {
-    let refusal = |request: &GateRequest| settle(request, &GateReply::Unattended).refusal;
+    let refusal = |request: &GateRequest| outcome_of(request, &GateReply::Unattended).refusal;
     let (unknown, risky) = (under(&[Plan], bash("./gen")), under(&[ConfirmRisky], bash("npm publish")));
     assert!(refusal(&unknown).unwrap().contains("nobody can be asked"));
     assert!(refusal(&risky).unwrap().contains("nobody can be asked"));
@@ -214,7 +214,10 @@ fn allowing_for_the_session_covers_what_the_option_promised() {
     ] {
         let request = under(&[Plan], asked);
         assert_eq!(choose(&request, Once), GateOutcome::default());
-        let grants = Vec::from_iter(choose(&request, Always).grant);
+        let grants = match choose(&request, Always).grant {
+            Some(NewGrant::Session(grant)) => vec![grant],
+            other => panic!("{other:?} for {request:?}"),
+        };
         let later = |call| word(&GateRequest { grants: grants.clone(), ..under(&[Plan], call) });
         assert_eq!(later(covered), "allow", "{grants:?}");
         assert_ne!(later(beyond), "allow", "{grants:?}");
@@ -271,7 +274,7 @@ fn asking_for_a_push_excuses_only_a_plain_one() {
 fn a_typed_yes_or_no_is_the_option_that_it_means() {
     let guess = under(&[GuessedReadOnly], tool("write"));
     let (effect, risk) = (under(&[Plan], bash("./gen")), under(&[ConfirmRisky], bash("npm publish")));
-    let wrote = |request, text: &str| settle(request, &GateReply::Wrote { text: text.into() });
+    let wrote = |request, text: &str| outcome_of(request, &GateReply::Wrote { text: text.into() });
     for yes in [
         "yes go ahead",
         " Yes, please! ",
@@ -309,7 +312,7 @@ fn a_typed_yes_or_no_is_the_option_that_it_means() {
         "好像不对",
     ] {
         let outcome = wrote(&guess, words);
-        assert!(outcome.rulings.is_empty() && outcome.refusal.unwrap().ends_with(words), "{words}");
+        assert!(outcome.decisions.is_empty() && outcome.refusal.unwrap().ends_with(words), "{words}");
     }
 }
 
@@ -325,23 +328,23 @@ fn a_grant_is_read_back_only_by_its_own_session_and_version() {
 
 #[test]
 fn the_feature_hears_what_the_person_decided() {
-    use GateRuling::*;
-    let rulings = |held: &[_], call, choice| choose(&under(held, call), choice).rulings;
-    assert_eq!(rulings(&[GuessedReadOnly], tool("write"), Always), [ChangesAllowed]);
-    assert_eq!(rulings(&[GuessedReadOnly], tool("write"), Refuse), [ChangesRefused]);
-    assert_eq!(rulings(&[GuessedReadOnly], bash("./gen"), Once), []);
-    assert_eq!(rulings(&[ConfirmRisky], bash("npm publish"), Once), []);
-    assert_eq!(rulings(&[ConfirmRisky], bash("npm publish"), Always), [RiskConfirmed]);
-    assert_eq!(rulings(&[Plan, GuessedReadOnly], bash("./gen"), Always), []);
+    use PersonDecision::*;
+    let decisions = |held: &[_], call, choice| choose(&under(held, call), choice).decisions;
+    assert_eq!(decisions(&[GuessedReadOnly], tool("write"), Always), [ChangesAllowed]);
+    assert_eq!(decisions(&[GuessedReadOnly], tool("write"), Refuse), [ChangesRefused]);
+    assert_eq!(decisions(&[GuessedReadOnly], bash("./gen"), Once), []);
+    assert_eq!(decisions(&[ConfirmRisky], bash("npm publish"), Once), []);
+    assert_eq!(decisions(&[ConfirmRisky], bash("npm publish"), Always), [RiskConfirmed]);
+    assert_eq!(decisions(&[Plan, GuessedReadOnly], bash("./gen"), Always), []);
 }
 
 #[test]
 fn anything_but_a_yes_refuses() {
     let request = under(&[Plan], bash("./gen"));
-    let wrote = |text: &str| settle(&request, &GateReply::Wrote { text: text.into() }).refusal;
+    let wrote = |text: &str| outcome_of(&request, &GateReply::Wrote { text: text.into() }).refusal;
     assert!(wrote("read gen instead").unwrap().ends_with("The user wrote: read gen instead"));
     assert_eq!(wrote(" "), choose(&request, Refuse).refusal);
-    assert!(settle(&request, &GateReply::Dismissed).refusal.is_some());
+    assert!(outcome_of(&request, &GateReply::Dismissed).refusal.is_some());
     // The session became stricter while the question was open.
     assert!(choose(&under(&[Plan], tool("write")), Always).refusal.is_some());
 }
@@ -400,11 +403,21 @@ fn check_starts_with_the_verdict_in_both_languages() {
 fn a_shared_folder_asks_before_a_change_and_allows_none_unasked() {
     let request = under(&[GuessedReadOnly, GateRestriction::SharedFolder], tool("write"));
     assert!(question(&request, "{}", None, Lang::En).unwrap().question.contains("shared"));
-    assert!(settle(&request, &GateReply::Unattended).refusal.is_some());
+    assert!(outcome_of(&request, &GateReply::Unattended).refusal.is_some());
     // Nothing confines these, and a test run can write.
     let unconfined =
         ["ls", "npm test"].map(|line| word(&under(&[GateRestriction::SharedFolder], bash(line))));
     assert_eq!(unconfined, ["allow", "ask"]);
     let risky = under(&[GuessedReadOnly, GateRestriction::SharedFolder, ConfirmRisky], bash("npm publish"));
-    assert_eq!(settle(&risky, &GateReply::Wrote { text: "yes".into() }).rulings, []);
+    assert_eq!(outcome_of(&risky, &GateReply::Wrote { text: "yes".into() }).decisions, []);
+}
+
+#[test]
+fn only_what_a_restriction_needs_is_looked_up() {
+    let needs = |confinement, checkout| GateNeeds { confinement, checkout };
+    assert_eq!(GateNeeds::of(&[ConfirmRisky, stopped()]), needs(false, false));
+    assert_eq!(GateNeeds::of(&[ConfirmRiskyExceptPush]), needs(false, true));
+    for read_only in [Plan, review(), GuessedReadOnly, GateRestriction::SharedFolder] {
+        assert_eq!(GateNeeds::of(&[ConfirmRisky, read_only]), needs(true, false));
+    }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 use tiller_gate::*;
 
 /// `more` is laid over a sealed script that has ended.
-fn after(command: &str, failed: bool, stdout: &str, more: serde_json::Value) -> Aftermath {
+fn after(command: &str, failed: bool, stdout: &str, more: serde_json::Value) -> RunReport {
     let mut ended = json!({
         "command": command, "directory": "/p", "escalates": false, "hasEnded": true, "discarded": [],
         "throughTmp": [], "writesNothing": false, "foreign": false, "knowsTmp": true, "delegated": false,
@@ -15,11 +15,11 @@ fn after(command: &str, failed: bool, stdout: &str, more: serde_json::Value) -> 
         },
     });
     ended.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    aftermath(&serde_json::from_value(ended).unwrap())
+    report_run(&serde_json::from_value(ended).unwrap())
 }
 
 fn told(command: &str, failed: bool, stdout: &str, more: serde_json::Value) -> &'static str {
-    let Aftermath { stopped, note, .. } = after(command, failed, stdout, more);
+    let RunReport { stopped, note, .. } = after(command, failed, stdout, more);
     match (stopped, note) {
         (false, None) => "nothing",
         (false, Some(_)) => "remark",
@@ -96,7 +96,7 @@ fn the_note_says_what_will_work() {
     assert!(note("cargo build", false, "", built()).contains("build and run in one command"));
     assert_eq!(note("cargo build && ./target/debug/a", false, "", built()), "");
 
-    let Aftermath { note, key, .. } = after("sh /tmp/a.sh", true, refused, json!({"throughTmp": ["a.sh"]}));
+    let RunReport { note, key, .. } = after("sh /tmp/a.sh", true, refused, json!({"throughTmp": ["a.sh"]}));
     assert!(note.unwrap().contains("$TMPDIR in place of /tmp for a.sh"));
     let repeats = |command, directory| run_key(command, directory, Some("/s/t")) == key;
     assert!(repeats("sh \"${TMPDIR}/a.sh\"", "/p") && repeats("sh /s/t/a.sh", "/p"));

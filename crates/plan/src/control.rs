@@ -1,7 +1,7 @@
 //! What the Build/Plan control shows.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 use tiller_workspace::ConfinementLevel;
 
 use crate::jobs::BuildJob;
@@ -56,10 +56,10 @@ pub struct Control {
 }
 
 const NO_PLAN_MODE: Phrase =
-    Phrase("This session's agent preset has no Plan mode", "此会话的 Agent 预设没有 Plan 模式");
+    say!("This session's agent preset has no Plan mode", "此会话的 Agent 预设没有 Plan 模式");
 const INHERITED: Phrase =
-    Phrase("A subagent follows the mode of the session that started it", "子代理沿用发起它的会话的模式");
-const PENDING: Phrase = Phrase("Switching: the model is told at its next step", "切换中：模型将在下一步得知");
+    say!("A subagent follows the mode of the session that started it", "子代理沿用发起它的会话的模式");
+const PENDING: Phrase = say!("Switching: the model is told at its next step", "切换中：模型将在下一步得知");
 
 impl Control {
     pub fn of(input: &ControlInput) -> Self {
@@ -84,13 +84,13 @@ impl Control {
 /// Plan is called neither enforced nor unenforced until that is known.
 pub fn describe(mode: PlanMode, enforced: Option<bool>) -> Phrase {
     match (mode, enforced) {
-        (PlanMode::Build, _) => Phrase("Edits files and runs commands", "修改文件并运行命令"),
+        (PlanMode::Build, _) => say!("Edits files and runs commands", "修改文件并运行命令"),
         (PlanMode::Plan, Some(true)) => {
-            Phrase("Reads and proposes; changes are refused", "只读取并提出方案，修改会被拒绝")
+            say!("Reads and proposes; changes are refused", "只读取并提出方案，修改会被拒绝")
         }
-        (PlanMode::Plan, None) => Phrase("Asks the model to plan first", "请模型先做方案"),
+        (PlanMode::Plan, None) => say!("Asks the model to plan first", "请模型先做方案"),
         (PlanMode::Plan, Some(false)) => {
-            Phrase("Asks the model to plan first; not enforced", "请模型先做方案，不强制执行")
+            say!("Asks the model to plan first; not enforced", "请模型先做方案，不强制执行")
         }
     }
 }
@@ -98,24 +98,23 @@ pub fn describe(mode: PlanMode, enforced: Option<bool>) -> Phrase {
 /// The line under Plan in `/tiller` and Settings. `let_past` are allowed tools that can change files.
 pub fn enforcement(enforce: bool, gate_attached: bool, let_past: &[String], lang: Lang) -> String {
     let line = match (enforce, gate_attached) {
-        (false, _) => Phrase(
+        (false, _) => say!(
             "Plan is not enforced, because “Enforce Plan” is off. The model is only asked to plan.",
             "“强制执行 Plan”已关闭，Plan 不会强制执行，只会请模型先做方案。",
         ),
-        (true, false) => Phrase(
+        (true, false) => say!(
             "Plan is not enforced, because the gate could not attach to this DSH's tools.",
             "无法接入当前 DSH 的工具，Plan 不会强制执行。",
         ),
         (true, true) if let_past.is_empty() => {
-            Phrase("Plan is enforced: changes are refused.", "Plan 已强制执行：修改会被拒绝。")
+            say!("Plan is enforced: changes are refused.", "Plan 已强制执行：修改会被拒绝。")
         }
         (true, true) => {
-            let tools = let_past.join(lang.pick(", ", "、"));
-            return lang.pick(
-                format!(
-                    "Plan is not enforced, because “Read-only tools” lists {tools}, which can make changes."
-                ),
-                format!("“只读工具”中列有可以做出修改的 {tools}，因此 Plan 不会强制执行。"),
+            let tools = let_past.join(say!(", ", "、").get(lang));
+            return say!(
+                lang,
+                "Plan is not enforced, because “Read-only tools” lists {tools}, which can make changes.",
+                "“只读工具”中列有可以做出修改的 {tools}，因此 Plan 不会强制执行。"
             );
         }
     };
@@ -170,7 +169,8 @@ mod tests {
     #[test]
     fn enforcement_is_claimed_only_on_the_servers_word() {
         let soft = PlanStanding { enforced: false, ..STANDING };
-        let hint = |standing| Control::of(&ControlInput { standing, ..input(true, false) }).hint.0;
+        let hint =
+            |standing| Control::of(&ControlInput { standing, ..input(true, false) }).hint.get(Lang::En);
         assert!(hint(Some(soft)).contains("not enforced") && hint(Some(STANDING)).contains("refused"));
         assert!(!hint(None).contains("not enforced") && !hint(None).contains("refused"));
     }

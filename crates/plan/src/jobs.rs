@@ -1,7 +1,7 @@
 //! Background jobs that began in Build. Nothing confines them, so they can go on changing files in Plan.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
 const LONGEST_LABEL: usize = 60;
 
@@ -25,15 +25,16 @@ impl BuildJob {
 }
 
 fn names(jobs: &[BuildJob], lang: Lang) -> String {
-    jobs.iter().map(|job| format!("“{}”", job.name())).collect::<Vec<_>>().join(lang.pick(", ", "、"))
+    jobs.iter().map(|job| format!("“{}”", job.name())).collect::<Vec<_>>().join(say!(", ", "、").get(lang))
 }
 
 /// For the transcript, at the switch to Plan.
 pub fn still_running(jobs: &[BuildJob], lang: Lang) -> String {
     let names = names(jobs, lang);
-    lang.pick(
-        format!("Still running from Build, and free to change files: {names}. To stop, use the Plan menu or /tiller stop."),
-        format!("Build 模式启动的任务仍在运行，并且可以修改文件：{names}。可在 Plan 菜单中停止，或输入 /tiller stop。"),
+    say!(
+        lang,
+        "Still running from Build, and free to change files: {names}. To stop, use the Plan menu or /tiller stop.",
+        "Build 模式启动的任务仍在运行，并且可以修改文件：{names}。可在 Plan 菜单中停止，或输入 /tiller stop。"
     )
 }
 
@@ -41,9 +42,7 @@ pub fn still_running(jobs: &[BuildJob], lang: Lang) -> String {
 pub fn stopped(jobs: &[BuildJob], lang: Lang) -> String {
     let names = names(jobs, lang);
     match jobs {
-        [] => lang
-            .pick("No job from Build is running in Plan.", "Plan 模式下没有来自 Build 的任务在运行。")
-            .into(),
-        _ => lang.pick(format!("Stopped {names}."), format!("已停止{names}。")),
+        [] => say!(lang, "No job from Build is running in Plan.", "Plan 模式下没有来自 Build 的任务在运行。"),
+        _ => say!(lang, "Stopped {names}.", "已停止{names}。"),
     }
 }

@@ -1,4 +1,4 @@
-//! Build and Plan: the control's state, the default mode, the shortcut, and each mode's model.
+//! Build and Plan: the control's state, the default mode, and each mode's model.
 //!
 //! The host owns the mode itself, and `tiller-gate` enforces it. The browser uses this crate
 //! too, so it must not depend on the gate or its shell parser.
@@ -6,7 +6,6 @@
 mod config;
 mod control;
 pub mod jobs;
-mod key_press;
 mod mode;
 mod models;
 mod route;
@@ -14,7 +13,6 @@ mod settle;
 
 pub use config::PlanConfig;
 pub use control::{Control, ControlInput, PlanStanding, describe, enforcement};
-pub use key_press::KeyPress;
 pub use mode::{PlanMode, PlanProjection};
 pub use models::{ModelChange, ModelFacts, ModelStay, ModelUse, model_change};
 pub use route::{ModeModel, ModeRoute};

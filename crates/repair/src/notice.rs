@@ -1,7 +1,7 @@
 //! What the person is told. None of it reaches the model.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
 use crate::{ModelMatch, RepairConfig, RepairRoute};
 
@@ -28,24 +28,23 @@ impl RepairNotice {
 
     pub fn text(&self, lang: Lang) -> String {
         match self {
-            Self::Answer => lang
-                .pick(
-                    "Repaired: the reply below had no end marker. If it stops short, ask to continue.",
-                    "已修复：下面的回复缺少结束标记。若内容不完整，请让模型继续。",
-                )
-                .into(),
-            Self::Calls => lang
-                .pick(
-                    "Repaired: this turn's tool calls came whole, but with no end marker.",
-                    "已修复：本轮的工具调用完整，但缺少结束标记。",
-                )
-                .into(),
+            Self::Answer => say!(
+                lang,
+                "Repaired: the reply below had no end marker. If it stops short, ask to continue.",
+                "已修复：下面的回复缺少结束标记。若内容不完整，请让模型继续。"
+            ),
+            Self::Calls => say!(
+                lang,
+                "Repaired: this turn's tool calls came whole, but with no end marker.",
+                "已修复：本轮的工具调用完整，但缺少结束标记。"
+            ),
             Self::Advice { route, pattern, provider } => {
                 advice(route, pattern.as_deref(), provider.as_deref(), lang)
             }
-            Self::SlowPattern { model } => lang.pick(
-                format!("modelPattern takes too long on {model}, so that model is not repaired. Avoid a repeat inside a repeat, as in (a+)*."),
-                format!("modelPattern 匹配 {model} 耗时过长，因此不修复该模型。请避免 (a+)* 这样的嵌套重复。"),
+            Self::SlowPattern { model } => say!(
+                lang,
+                "modelPattern takes too long on {model}, so that model is not repaired. Avoid a repeat inside a repeat, as in (a+)*.",
+                "modelPattern 匹配 {model} 耗时过长，因此不修复该模型。请避免 (a+)* 这样的嵌套重复。"
             ),
         }
     }
@@ -55,24 +54,20 @@ fn advice(route: &RepairRoute, pattern: Option<&str>, add: Option<&str>, lang: L
     let RepairRoute { provider, model } = route;
     // The pattern comes last, so that no punctuation of ours is copied with it.
     let steps = [
-        add.map(|name| lang.pick(format!("add {name} to providers"), format!("把 {name} 加入 providers"))),
-        pattern
-            .map(|to| lang.pick(format!("set modelPattern to {to}"), format!("把 modelPattern 设为 {to}"))),
+        add.map(|name| say!(lang, "add {name} to providers", "把 {name} 加入 providers")),
+        pattern.map(|to| say!(lang, "set modelPattern to {to}", "把 modelPattern 设为 {to}")),
     ];
-    let steps = steps.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", "，并"));
+    let steps = steps.into_iter().flatten().collect::<Vec<_>>().join(say!(" and ", "，并").get(lang));
     let keys = [add.map(|_| "providers"), pattern.map(|_| "modelPattern")];
-    let keys = keys.into_iter().flatten().collect::<Vec<_>>().join(lang.pick(" and ", " 和 "));
+    let keys = keys.into_iter().flatten().collect::<Vec<_>>().join(say!(" and ", " 和 ").get(lang));
     // The transcript shows the first line as a heading, and the rest under it.
-    match lang {
-        Lang::En => format!(
-            "{model} failed for a missing end marker. Change {keys} to repair it.\n\
-             For {provider}/{model}, open Settings › Tiller › Stream repair, and {steps}"
-        ),
-        Lang::Zh => format!(
-            "{model} 因缺少结束标记而失败，修改 {keys} 即可修复。\n\
+    say!(
+        lang,
+        "{model} failed for a missing end marker. Change {keys} to repair it.\n\
+             For {provider}/{model}, open Settings › Tiller › Stream repair, and {steps}",
+        "{model} 因缺少结束标记而失败，修改 {keys} 即可修复。\n\
              要修复 {provider}/{model}，请在“设置 › Tiller › 流修复”中{steps}"
-        ),
-    }
+    )
 }
 
 /// Attempts since DSH started, titles aside.
@@ -86,10 +81,11 @@ pub struct RepairTally {
 impl RepairTally {
     pub fn text(self, lang: Lang) -> String {
         let Self { repaired, refused } = self;
-        match lang {
-            Lang::En => format!("{repaired} repaired, {refused} refused since DSH started"),
-            Lang::Zh => format!("DSH 启动以来已修复 {repaired} 次，拒绝 {refused} 次"),
-        }
+        say!(
+            lang,
+            "{repaired} repaired, {refused} refused since DSH started",
+            "DSH 启动以来已修复 {repaired} 次，拒绝 {refused} 次"
+        )
     }
 }
 

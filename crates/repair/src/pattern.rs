@@ -1,7 +1,7 @@
 //! `modelPattern`: a JavaScript regular expression without flags, searched for anywhere in the model id.
 
 use regress::Regex;
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 
 /// Locating an error compiles prefixes of the pattern, so its length is bounded.
 const MAX_CHARS: usize = 2000;
@@ -18,17 +18,18 @@ impl PatternError {
     /// Says what is wrong and at which character. The caller names the key.
     pub fn message(&self, lang: Lang) -> String {
         let (position, problem) = (self.position, self.problem.get(lang));
-        match lang {
-            Lang::En => format!("Invalid regular expression at position {position}: {problem}."),
-            Lang::Zh => format!("正则表达式第 {position} 个字符处有误：{problem}。"),
-        }
+        say!(
+            lang,
+            "Invalid regular expression at position {position}: {problem}.",
+            "正则表达式第 {position} 个字符处有误：{problem}。"
+        )
     }
 }
 
-const TOO_LONG: Phrase = Phrase("a pattern has at most 2000 characters", "最多只能有 2000 个字符");
-const UNPAIRED: Phrase = Phrase("this parenthesis has no partner", "这个圆括号没有配对");
-const OTHER: Phrase = Phrase("JavaScript does not allow this here", "JavaScript 不允许这种写法");
-const NOTHING_TO_REPEAT: Phrase = Phrase(
+const TOO_LONG: Phrase = say!("a pattern has at most 2000 characters", "最多只能有 2000 个字符");
+const UNPAIRED: Phrase = say!("this parenthesis has no partner", "这个圆括号没有配对");
+const OTHER: Phrase = say!("JavaScript does not allow this here", "JavaScript 不允许这种写法");
+const NOTHING_TO_REPEAT: Phrase = say!(
     "there is nothing to repeat (\".*\" stands for any text)",
     "前面没有可重复的内容（任意文本请写“.*”）",
 );
@@ -36,21 +37,18 @@ const NOTHING_TO_REPEAT: Phrase = Phrase(
 /// A word of the engine's message, and ours. The first match wins.
 const PROBLEMS: &[(&str, Phrase)] = &[
     ("parenthesis", UNPAIRED),
-    ("bracket", Phrase("this \"[\" is never closed", "这个“[”没有闭合")),
+    ("bracket", say!("this \"[\" is never closed", "这个“[”没有闭合")),
     ("atom", NOTHING_TO_REPEAT),
     ("Quantifier not allowed", NOTHING_TO_REPEAT),
-    ("quantifier", Phrase("this repeat count is not valid", "重复次数无效")),
-    ("ange", Phrase("this character range runs backwards", "字符范围的顺序颠倒了")),
-    ("escape", Phrase("this escape is incomplete", "转义不完整")),
+    ("quantifier", say!("this repeat count is not valid", "重复次数无效")),
+    ("ange", say!("this character range runs backwards", "字符范围的顺序颠倒了")),
+    ("escape", say!("this escape is incomplete", "转义不完整")),
     (
         "modifier",
-        Phrase(
-            "JavaScript has no such group; \"(?i)\" is one it lacks",
-            "JavaScript 没有这种分组，例如“(?i)”",
-        ),
+        say!("JavaScript has no such group; \"(?i)\" is one it lacks", "JavaScript 没有这种分组，例如“(?i)”",),
     ),
-    ("name", Phrase("this group name is invalid, unknown or used twice", "分组名称无效、不存在或重复")),
-    ("nested", Phrase("groups are nested too deeply", "分组嵌套过深")),
+    ("name", say!("this group name is invalid, unknown or used twice", "分组名称无效、不存在或重复")),
+    ("nested", say!("groups are nested too deeply", "分组嵌套过深")),
 ];
 
 /// Accepts what `new RegExp(pattern)` accepts.

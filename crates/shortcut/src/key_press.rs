@@ -1,6 +1,6 @@
 //! Recognises the shortcut on any keyboard layout.
 
-use tiller_config::Shortcut;
+use crate::Shortcut;
 
 /// A browser's `keydown` event.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +13,10 @@ pub struct KeyPress<'a> {
     pub shift: bool,
     pub meta: bool,
     pub alt_graph: bool,
+    /// An input method is composing text.
+    pub composing: bool,
+    /// Another listener has taken the key.
+    pub handled: bool,
     /// The focus is in the message box.
     pub in_draft: bool,
 }
@@ -34,11 +38,11 @@ impl KeyPress<'_> {
     pub fn is(&self, shortcut: &Shortcut) -> bool {
         let Shortcut { ctrl, alt, shift, meta, key } = shortcut;
         // Windows reports AltGr, which types characters, as Ctrl and Alt together.
-        let is_typing = self.alt_graph && self.ctrl;
+        let is_typing = self.composing || (self.alt_graph && self.ctrl);
         // Outside the message box, Shift+Tab must go on moving the focus.
         let is_navigating = key == "Tab" && !self.in_draft;
         (self.ctrl, self.alt, self.shift, self.meta) == (*ctrl, *alt, *shift, *meta)
-            && !(is_typing || is_navigating)
+            && !(self.handled || is_typing || is_navigating)
             && (self.key.eq_ignore_ascii_case(key) || self.unmodified().eq_ignore_ascii_case(key))
     }
 
@@ -95,6 +99,8 @@ mod tests {
             ("Dvorak's L", alt("l", "KeyP", 76)),
             ("macOS Dvorak's L", alt("¬", "KeyP", 76)),
             ("no modifier", KeyPress { alt: false, ..p }),
+            ("an input method's", KeyPress { composing: true, ..p }),
+            ("another listener's", KeyPress { handled: true, ..p }),
             ("one more modifier", KeyPress { shift: true, ..p }),
         ] {
             assert!(!press.is(&shortcut("Alt+P")), "{what}");

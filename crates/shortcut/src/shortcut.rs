@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use tiller_text::Words;
 use tiller_text::typed::fold;
+use tiller_text::{Words, say};
 
 const NAMED_KEYS: [&str; 7] = ["Tab", "Enter", "Space", "Home", "End", "PageUp", "PageDown"];
 
@@ -41,18 +41,22 @@ impl Shortcut {
             return Err(malformed());
         }
         if shortcut.gets_in_the_way_of_typing() {
-            return Err(Words::new(
-                format!("{shortcut} is needed for typing. Add Ctrl, Alt or Meta."),
-                format!("输入文字时会用到 {shortcut}。请加上 Ctrl、Alt 或 Meta。"),
-            ));
+            return Err(Words::from_fn(|lang| {
+                say!(
+                    lang,
+                    "{shortcut} is needed for typing. Add Ctrl, Alt or Meta.",
+                    "输入文字时会用到 {shortcut}。请加上 Ctrl、Alt 或 Meta。"
+                )
+            }));
         }
         if shortcut.is_taken() {
-            return Err(Words::new(
-                format!(
-                    "{shortcut} is already used for editing, or by the browser or system. Try Alt and a letter."
-                ),
-                format!("{shortcut} 已用于编辑文字，或已被浏览器或系统占用。可改用 Alt 加字母。"),
-            ));
+            return Err(Words::from_fn(|lang| {
+                say!(
+                    lang,
+                    "{shortcut} is already used for editing, or by the browser or system. Try Alt and a letter.",
+                    "{shortcut} 已用于编辑文字，或已被浏览器或系统占用。可改用 Alt 加字母。"
+                )
+            }));
         }
         Ok(Some(shortcut))
     }
@@ -88,10 +92,13 @@ fn key_name(part: &str) -> Option<String> {
 }
 
 fn malformed() -> Words {
-    Words::new(
-        "Write modifiers and one key, such as Alt+P or Shift+Tab, or write off.",
-        "请写修饰键加一个按键，例如 Alt+P 或 Shift+Tab；填 off 则关闭。",
-    )
+    Words::from_fn(|lang| {
+        say!(
+            lang,
+            "Write modifiers and one key, such as Alt+P or Shift+Tab, or write off.",
+            "请写修饰键加一个按键，例如 Alt+P 或 Shift+Tab；填 off 则关闭。"
+        )
+    })
 }
 
 impl fmt::Display for Shortcut {

@@ -1,7 +1,7 @@
 //! The decisions that Sol stores in a session's log, because no host event implies them.
 
 use serde::{Deserialize, Serialize};
-use tiller_gate::GateRuling;
+use tiller_gate::PersonDecision;
 use tiller_text::{Lang, Phrase};
 
 use crate::evidence::copy_check::{CopyCheckPurpose, Finding};
@@ -26,7 +26,7 @@ pub enum SolRecord {
         on: bool,
     },
     Ruling {
-        ruling: GateRuling,
+        ruling: PersonDecision,
     },
     /// Forgets the chosen mode and the task.
     Reset,
@@ -97,13 +97,13 @@ impl SolRecord {
             Self::Switch { on: true } => Phrase("Sol turned on", "已开启 Sol"),
             Self::Switch { on: false } => Phrase("Sol turned off", "已关闭 Sol"),
             Self::Mode { .. } => Phrase("Mode saved", "已保存模式"),
-            Self::Ruling { ruling: GateRuling::ChangesAllowed } => {
+            Self::Ruling { ruling: PersonDecision::ChangesAllowed } => {
                 Phrase("This task may change files", "此任务可以修改文件")
             }
-            Self::Ruling { ruling: GateRuling::ChangesRefused } => {
+            Self::Ruling { ruling: PersonDecision::ChangesRefused } => {
                 Phrase("This task stays read-only", "此任务保持只读")
             }
-            Self::Ruling { ruling: GateRuling::RiskConfirmed } => {
+            Self::Ruling { ruling: PersonDecision::RiskConfirmed } => {
                 Phrase("Risky actions confirmed", "已确认高风险操作")
             }
             Self::Reset => Phrase("Mode and task forgotten", "已清除模式和任务"),
@@ -163,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_ruling_is_told_from_other_records_without_parsing() {
-        assert!(SolRecord::is_ruling(&SolRecord::Ruling { ruling: GateRuling::ChangesAllowed }.json()));
+        assert!(SolRecord::is_ruling(&SolRecord::Ruling { ruling: PersonDecision::ChangesAllowed }.json()));
         assert!(!SolRecord::is_ruling(&SolRecord::Mode { mode: SolMode::Review, on: true }.json()));
     }
 }

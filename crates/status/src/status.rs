@@ -1,10 +1,8 @@
 //! What `/tiller` and Settings say about each feature.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Lang;
-
-use crate::value::value_text;
-use crate::{FEATURES, Feature, FeatureId, Key, Kind, Place, ResolvedConfig};
+use tiller_config::{FEATURES, Feature, FeatureId, Key, Kind, ResolvedConfig, Section, value_text};
+use tiller_text::{Lang, say};
 
 /// What the server observes.
 #[derive(Clone, Debug, Deserialize)]
@@ -116,38 +114,43 @@ pub fn describe(facts: &StatusFacts, lang: Lang) -> TillerStatus {
 fn why_off(feature: &Feature, row: Option<&RowFacts>, lang: Lang) -> Option<String> {
     let id = feature.row;
     let Some(row) = row else {
-        return Some(lang.pick(
-            format!("The row {id} is disabled in the profile's patch."),
-            format!("配置补丁中已禁用 {id} 行。"),
+        return Some(say!(
+            lang,
+            "The row {id} is disabled in the profile's patch.",
+            "配置补丁中已禁用 {id} 行。"
         ));
     };
     if let Some(failure) = &row.failure {
-        return Some(lang.pick(format!("It could not start: {failure}"), format!("无法启动：{failure}")));
+        return Some(say!(lang, "It could not start: {failure}", "无法启动：{failure}"));
     }
     let missing = row.missing.join(", ");
     (!missing.is_empty()).then(|| {
-        lang.pick(
-            format!("It needs a service that this DSH or profile lacks: {missing}."),
-            format!("当前 DSH 或配置档缺少所需的服务：{missing}。"),
+        say!(
+            lang,
+            "It needs a service that this DSH or profile lacks: {missing}.",
+            "当前 DSH 或配置档缺少所需的服务：{missing}。"
         )
     })
 }
 
 fn problems(row: &RowFacts, lang: Lang) -> Vec<String> {
     let config = row.config.problems.iter().map(|problem| problem.message(row.id, lang));
-    let faults = row.faults.iter().map(|fault| {
-        lang.pick(format!("A part could not start: {fault}"), format!("部分功能无法启动：{fault}"))
-    });
+    let faults = row
+        .faults
+        .iter()
+        .map(|fault| say!(lang, "A part could not start: {fault}", "部分功能无法启动：{fault}"));
     let taken = row.taken_commands.iter().map(|name| {
-        lang.pick(
-            format!("Another plugin owns /{name}. Remove that plugin and restart DSH to use Tiller's."),
-            format!("/{name} 已被另一个插件占用。移除该插件并重启 DSH 后即可使用 Tiller 的命令。"),
+        say!(
+            lang,
+            "Another plugin owns /{name}. Remove that plugin and restart DSH to use Tiller's.",
+            "/{name} 已被另一个插件占用。移除该插件并重启 DSH 后即可使用 Tiller 的命令。"
         )
     });
     let slots = row.missing_slots.iter().map(|slot| {
-        lang.pick(
-            format!("A view is not shown, because this DSH's page has no slot {slot}."),
-            format!("当前 DSH 页面没有 {slot} 插槽，因此有一个视图无法显示。"),
+        say!(
+            lang,
+            "A view is not shown, because this DSH's page has no slot {slot}.",
+            "当前 DSH 页面没有 {slot} 插槽，因此有一个视图无法显示。"
         )
     });
     config.chain(faults).chain(taken).chain(slots).collect()
@@ -155,7 +158,7 @@ fn problems(row: &RowFacts, lang: Lang) -> Vec<String> {
 
 fn setting(key: &Key, config: &ResolvedConfig, lang: Lang) -> SettingStatus {
     let input = match key.kind {
-        _ if key.place == Place::General => SettingInput::Elsewhere,
+        _ if key.section == Section::General => SettingInput::Elsewhere,
         Kind::Flag(_) => SettingInput::Switch,
         Kind::Text(_) | Kind::Name | Kind::Pattern(_) | Kind::Shortcut(_) => SettingInput::Line,
         Kind::Count { .. } | Kind::Amount(_) => SettingInput::Number,
@@ -172,7 +175,7 @@ fn setting(key: &Key, config: &ResolvedConfig, lang: Lang) -> SettingStatus {
         options: options.iter().map(|&option| option.into()).collect(),
         text: config.values.get(key.name).map(value_text).unwrap_or_default(),
         customized: config.customized.iter().any(|name| name == key.name),
-        folded: key.place == Place::More,
+        folded: key.section == Section::More,
     }
 }
 
@@ -187,14 +190,12 @@ impl TillerStatus {
 
     /// The output of `/tiller`.
     pub fn text(&self, lang: Lang) -> String {
-        let host = self.host.as_deref().unwrap_or(lang.pick("(version unknown)", "（版本未知）"));
+        let host = self.host.as_deref().unwrap_or(say!("(version unknown)", "（版本未知）").get(lang));
         let mut lines = vec![format!("Tiller {} · DSH {host}", self.version)];
         for FeatureStatus { title, row, off, problems, notes, .. } in &self.features {
-            lines.push(match (off, lang) {
-                (None, Lang::En) => format!("{title} ({row}): on"),
-                (None, Lang::Zh) => format!("{title}（{row}）：已开启"),
-                (Some(why), Lang::En) => format!("{title} ({row}): off. {why}"),
-                (Some(why), Lang::Zh) => format!("{title}（{row}）：已关闭。{why}"),
+            lines.push(match off {
+                None => say!(lang, "{title} ({row}): on", "{title}（{row}）：已开启"),
+                Some(why) => say!(lang, "{title} ({row}): off. {why}", "{title}（{row}）：已关闭。{why}"),
             });
             lines.extend(problems.iter().chain(notes).map(|line| format!("  {line}")));
         }

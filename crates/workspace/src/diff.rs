@@ -1,7 +1,7 @@
 //! One file's difference, ready to draw.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -65,19 +65,20 @@ pub enum NoContent {
 
 impl NoContent {
     pub fn text(self, lang: Lang) -> &'static str {
-        match self {
-            Self::Secret => lang.pick(
+        let phrase = match self {
+            Self::Secret => say!(
                 "This file looks like a secret, so its content is not kept.",
-                "此文件疑似包含机密，因此未保存其内容。",
+                "此文件疑似包含机密，因此未保存其内容。"
             ),
-            Self::Binary => lang.pick("This is a binary file.", "这是二进制文件。"),
-            Self::TooLarge => lang.pick("This file is too large to show.", "此文件过大，无法显示。"),
-            Self::Unreadable => lang.pick("This file could not be read.", "无法读取此文件。"),
-            Self::ModeOnly => lang.pick("Only the executable bit changed.", "仅可执行权限有变化。"),
-            Self::Link => lang.pick("This is a symbolic link.", "这是符号链接。"),
-            Self::Empty => lang.pick("This file is empty.", "此文件为空。"),
-            Self::Unchanged => lang.pick("This file did not change.", "此文件没有改动。"),
-        }
+            Self::Binary => say!("This is a binary file.", "这是二进制文件。"),
+            Self::TooLarge => say!("This file is too large to show.", "此文件过大，无法显示。"),
+            Self::Unreadable => say!("This file could not be read.", "无法读取此文件。"),
+            Self::ModeOnly => say!("Only the executable bit changed.", "仅可执行权限有变化。"),
+            Self::Link => say!("This is a symbolic link.", "这是符号链接。"),
+            Self::Empty => say!("This file is empty.", "此文件为空。"),
+            Self::Unchanged => say!("This file did not change.", "此文件没有改动。"),
+        };
+        phrase.get(lang)
     }
 }
 

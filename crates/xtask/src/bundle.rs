@@ -61,6 +61,7 @@ pub fn pack(tools: &Tools, build: Build) -> Result<()> {
     fs::write(stage.join("package.json"), generate::json_text(&manifest))?;
     fs::write(stage.join("dist/cordis.patch.yml"), generate::bundle_patch())?;
     generate::write_listings(stage)?;
+    generate::write_page_notices()?;
     let listed = manifest["files"].as_array().into_iter().flatten().filter_map(Value::as_str);
     for name in
         listed.chain(["README.md", "LICENSE"]).filter(|&name| name != "dist" && Path::new(name).exists())

@@ -1,4 +1,4 @@
-//! Everything written from the list of features.
+//! Everything written from Rust's list of features and its texts.
 
 use std::fmt::Write;
 use std::fs;
@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 use tiller_config::{FEATURES, Feature, Key, Kind};
-use tiller_text::Lang;
+use tiller_status::faults::PAGE_NOTICES;
+use tiller_text::{Lang, Words};
 
 use crate::process::root;
 
@@ -40,14 +41,26 @@ pub fn write_listings(package: &Path) -> Result<()> {
     for feature in &FEATURES {
         let folder = package.join(listing_folder(feature));
         fs::create_dir_all(&folder)?;
-        for (name, lang) in [("en.json", Lang::En), ("zh.json", Lang::Zh)] {
+        for lang in Lang::ALL {
             let title = if feature.subpath.is_some() { feature.title.get(lang) } else { "Tiller" };
             let meta = json!({ "meta": { "title": title, "description": feature.summary.get(lang) } });
-            fs::write(folder.join(name), json_text(&meta))?;
+            fs::write(
+                folder.join(format!("{}.json", json!(lang).as_str().unwrap_or_default())),
+                json_text(&meta),
+            )?;
         }
         fs::write(folder.join("icon.svg"), icon(feature.icon))?;
     }
     Ok(())
+}
+
+/// Writes the texts that the page must be able to show without its Wasm.
+pub fn write_page_notices() -> Result<()> {
+    let mut notices = json!({});
+    for (name, phrase) in PAGE_NOTICES {
+        notices[name] = json!(Words::from_fn(|lang| phrase.get(lang).into()));
+    }
+    Ok(fs::write(root().join("client-modules/generated/notices.json"), json_text(&notices))?)
 }
 
 /// The page shows it as an image, so one colour must suit both themes.
@@ -80,7 +93,7 @@ pub fn write_reference() -> Result<()> {
 fn reference() -> String {
     let mut page = String::from(include_str!("configuration-intro.md"));
     for feature in &FEATURES {
-        let _ = writeln!(page, "\n## `{}`: {}\n", feature.row, feature.title.0);
+        let _ = writeln!(page, "\n## `{}`: {}\n", feature.row, feature.title.get(Lang::En));
         page.push_str("| Key | In Settings | Type | Default | Meaning |\n|---|---|---|---|---|\n");
         for Key { name, kind, label, help, .. } in feature.keys {
             let default = match kind.default_value() {
@@ -88,8 +101,13 @@ fn reference() -> String {
                 Value::String(text) if !text.is_empty() => format!("`{}`", text.replace('|', "\\|")),
                 value => format!("`{}`", value.to_string().trim_end_matches(".0")),
             };
-            let help = help.0.replace('*', "`*`").replace("__", "\\_\\_");
-            let _ = writeln!(page, "| `{name}` | {} | {} | {default} | {help} |", label.0, type_name(*kind));
+            let help = help.get(Lang::En).replace('*', "`*`").replace("__", "\\_\\_");
+            let _ = writeln!(
+                page,
+                "| `{name}` | {} | {} | {default} | {help} |",
+                label.get(Lang::En),
+                type_name(*kind)
+            );
         }
     }
     page

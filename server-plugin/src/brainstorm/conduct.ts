@@ -31,7 +31,7 @@ export function enforceConduct(app: Brainstorm): void {
       return conductOf(agent, place, banned).restrictions
     },
     grantsFrom: above,
-    async ruled(agent, ruling) {
+    async decided(agent, ruling) {
       if (ruling === 'changesRefused') declined.add(agent)
       else if (ruling === 'changesAllowed') await change(app, agent.id, 'changesAllowed')
     },

@@ -1,6 +1,6 @@
 // Takes one call through the gate: judges it, asks the person if it must, and applies the answer.
 
-import type { GateOutcome, GateQuestion, GateReply } from '../../generated/core.js'
+import type { GateOutcome, GateQuestion, GateReply, GateRequest } from '../../generated/core.js'
 import type { Scope } from '../host/context.ts'
 import { lineageOf, rootOf } from '../host/lineage.ts'
 import { mayChangePlanMode } from '../host/plan-mode.ts'
@@ -9,34 +9,29 @@ import type { Agent } from '../host/session.ts'
 import type { PreToolDecision, ToolExecution } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
 import { readerLang } from '../runtime/lang.ts'
+import { Queue } from '../runtime/queue.ts'
 import { knownConfiner } from './confinement.ts'
 import { recordGrant } from './grants.ts'
 import type { RestrictionSource } from './index.ts'
 import { recordProjectGrant } from './project-grants.ts'
 import { type Judged, judge, prepareToJudge, restrictionsBy, sources } from './request.ts'
 
-const met = new WeakSet<ToolExecution>()
-/** The terms under which a call was let through. */
-const admitted = new WeakMap<ToolExecution, string>()
-/** The last question in line for each person-facing agent. */
-const lines = new WeakMap<Agent, Promise<unknown>>()
+const seen = new WeakSet<ToolExecution>()
+/** The request that the person said yes to. None if their answer lifted every restriction. */
+const allowed = new WeakMap<ToolExecution, GateRequest | undefined>()
+/** A person is asked one question at a time. By the agent that they talk to. */
+const questions = new WeakMap<Agent, Queue>()
 
 /** Whether the call ran on the person's answer to a question. */
-export const wasAsked = (exec: ToolExecution): boolean => admitted.has(exec)
-
-/** A yes to running confined is no yes to running unconfined. */
-function termsOf(judged: Judged | undefined): string {
-  const { restrictions = [], level, earlier, call } = judged?.request ?? {}
-  return JSON.stringify([restrictions, level, call?.escalates && earlier])
-}
+export const wasAsked = (exec: ToolExecution): boolean => allowed.has(exec)
 
 export async function admit(
   scope: Scope,
   exec: ToolExecution,
   next: () => Promise<PreToolDecision>,
 ): Promise<PreToolDecision> {
-  if (met.has(exec)) return next()
-  met.add(exec)
+  if (seen.has(exec)) return next()
+  seen.add(exec)
   await prepareToJudge(scope, exec)
   const judged = judge(scope, exec)
   if (!judged || judged.verdict.kind === 'allow') return next()
@@ -46,37 +41,32 @@ export async function admit(
   if (decision.kind === 'deny') return decision
 
   const root = rootOf(scope, judged.agent)
-  const asked = (lines.get(root) ?? Promise.resolve()).then(() => consult(scope, exec, root))
-  lines.set(
-    root,
-    asked.catch(() => {}),
-  )
-  const reason = await asked
+  const queue = questions.get(root) ?? new Queue()
+  questions.set(root, queue)
+  const reason = await queue.run(() => consult(scope, exec, root))
   return reason === undefined ? decision : { kind: 'deny', reason }
 }
 
 /** The refusal, if any, just before the call runs: a listener may have skipped `admit`, or the mode changed. */
-export function lastWord(scope: Scope, exec: ToolExecution): string | undefined {
+export function finalRefusal(scope: Scope, exec: ToolExecution): string | undefined {
   const judged = judge(scope, exec)
   if (!judged || judged.verdict.kind === 'allow') return undefined
-  if (judged.verdict.kind === 'deny') return judged.verdict.reason
-  if (admitted.get(exec) === termsOf(judged)) return undefined
-  return core((c) => c.gateSettle(judged.request, { kind: 'unattended' })).refusal ?? undefined
+  return core((c) => c.gateFinalRefusal(judged.request, allowed.get(exec)))
 }
 
 /** Resolves with the refusal, if any. */
 async function consult(scope: Scope, exec: ToolExecution, root: Agent): Promise<string | undefined> {
-  // An answer given while this call waited in line may have settled it.
+  // The answer to an earlier question in the queue may cover this call too.
   const judged = judge(scope, exec)
-  if (judged?.verdict.kind !== 'ask') return lastWord(scope, exec)
+  if (judged?.verdict.kind !== 'ask') return finalRefusal(scope, exec)
   const reply = await ask(scope, exec, root, judged)
   if (reply === 'outdated') return consult(scope, exec, root)
-  const outcome = core((c) => c.gateSettle(judged.request, reply))
+  const outcome = core((c) => c.gateOutcome(judged.request, reply))
   await remember(scope, judged.agent, outcome)
   if (outcome.unconfirmed) await fromSources(scope, (source) => source.unconfirmed?.(exec))
   if (outcome.refusal != null) return outcome.refusal
-  // A ruling lifts restrictions, and the answer stands under those that are left.
-  admitted.set(exec, termsOf(outcome.rulings.length > 0 ? judge(scope, exec) : judged))
+  // A decision such as "Allow changes" has just changed the restrictions, so the yes is kept with the new ones.
+  allowed.set(exec, (outcome.decisions.length > 0 ? judge(scope, exec) : judged)?.request)
   return undefined
 }
 
@@ -92,7 +82,8 @@ async function ask(
   const outdated = new AbortController()
   const recheck = (): void => {
     try {
-      if (termsOf(judge(scope, exec)) !== termsOf(judged)) outdated.abort()
+      const now = judge(scope, exec)
+      if (!now || !core((c) => c.gateIsSameQuestion(judged.request, now.request))) outdated.abort()
     } catch (error) {
       scope.logger.warn(error)
     }
@@ -122,7 +113,7 @@ async function questionAbout(
   return worded(remarks.find(Boolean))
 }
 
-/** A source that fails here costs the call nothing. */
+/** A source's failure is logged, and does not fail the call. */
 function fromSources<T>(
   scope: Scope,
   ask: (source: RestrictionSource) => Promise<T> | undefined,
@@ -132,18 +123,14 @@ function fromSources<T>(
   )
 }
 
-async function remember(
-  scope: Scope,
-  agent: Agent,
-  { grant, forProject, rulings }: GateOutcome,
-): Promise<void> {
-  const project = forProject ? knownConfiner(agent, 'bash')?.workspace : undefined
-  if (grant && project) recordProjectGrant(scope, project, grant)
-  else if (grant) await recordGrant(scope, rootOf(scope, agent), grant, readerLang(scope))
+async function remember(scope: Scope, agent: Agent, { grant, decisions }: GateOutcome): Promise<void> {
+  const project = grant?.scope === 'project' ? knownConfiner(agent, 'bash')?.workspace : undefined
+  if (grant && project) recordProjectGrant(scope, project, grant.grant)
+  else if (grant) await recordGrant(scope, rootOf(scope, agent), grant.grant, readerLang(scope))
   for (const holder of lineageOf(scope, agent)) {
     for (const source of sources) {
       if (restrictionsBy(scope, source, holder).length === 0) continue
-      for (const ruling of rulings) await source.ruled?.(holder, ruling)
+      for (const decision of decisions) await source.decided?.(holder, decision)
     }
   }
 }

@@ -1,4 +1,4 @@
-// The branch at hand, for a push that the person asked for.
+// The current branch, for a push that the person asked for.
 
 import type { Checkout } from '../../generated/core.js'
 import type { Agent } from '../host/session.ts'

@@ -1,14 +1,15 @@
 // The one gate in front of every tool call. Each feature that restricts sessions registers a source.
 
-import type { GateRestriction, GateRuling, Lang } from '../../generated/core.js'
+import type { GateRestriction, Lang, PersonDecision } from '../../generated/core.js'
 import { withNote } from '../host/confined-results.ts'
 import type { Scope } from '../host/context.ts'
 import { parentOf } from '../host/lineage.ts'
 import { requireMethods } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import type { ToolExecution } from '../host/tools.ts'
+import { core } from '../runtime/core.ts'
 import { readerLang } from '../runtime/lang.ts'
-import { admit, lastWord } from './admit.ts'
+import { admit, finalRefusal } from './admit.ts'
 import { sources } from './request.ts'
 import { confinedCall, runAdmitted } from './run.ts'
 
@@ -21,7 +22,7 @@ export interface RestrictionSource {
   /** The sessions whose grants hold for this agent too. */
   grantsFrom?(agent: Agent): readonly Agent[]
   /** The person's decision about a restriction that `agent` is held to. The call waits for this. */
-  ruled?(agent: Agent, ruling: GateRuling): void | Promise<void>
+  decided?(agent: Agent, decision: PersonDecision): void | Promise<void>
   /** A risky call was refused for want of the person's confirmation. */
   unconfirmed?(exec: ToolExecution): Promise<void>
   /** A line of plain text for the question before a push, a release or a deployment. */
@@ -35,7 +36,7 @@ export interface RestrictionSource {
 export function restrict(scope: Scope<'tools'>, source: RestrictionSource): void {
   requireMethods('tools', scope.tools, ['guard'])
   scope.on('tools/pre-execute', (exec, next) => admit(scope, exec, next))
-  scope.tools.guard((exec) => lastWord(scope, exec))
+  scope.tools.guard((exec) => finalRefusal(scope, exec))
   scope.on('tools/execute', (exec, next) => runAdmitted(scope, exec, next))
   scope.on('tools/post-execute', async (exec, result, next) => {
     const call = confinedCall(exec)
@@ -43,7 +44,8 @@ export function restrict(scope: Scope<'tools'>, source: RestrictionSource): void
     if (!call || !note) return next()
     // Or the other source's hook would add it again.
     call.note = undefined
-    return withNote(exec, result, await next(), note, readerLang(scope))
+    const heading = (): string => core((c) => c.gateRanConfined(readerLang(scope)))
+    return withNote(exec, result, await next(), note, heading)
   })
   // Learns a child's parent while the parent is certain to be loaded.
   scope.on('agent/created', ({ agent }) => void parentOf(scope, agent))

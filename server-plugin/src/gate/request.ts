@@ -5,6 +5,7 @@ import type {
   GateCall,
   GateConfig,
   GateGrant,
+  GateNeeds,
   GateRequest,
   GateRestriction,
   GateVerdict,
@@ -26,7 +27,7 @@ import { projectGrants } from './project-grants.ts'
 export const sources = new Set<RestrictionSource>()
 
 const NO_LISTS: GateConfig = { allowTools: [], allowCommands: [] }
-const UNTOLD: GateRestriction = {
+const UNKNOWN_RESTRICTION: GateRestriction = {
   kind: 'readOnly',
   wayOut: 'Tiller could not tell whether this session may change things; the user can look at /tiller.',
 }
@@ -44,7 +45,7 @@ export function restrictionsBy(
     return source.restrictions(agent)
   } catch (error) {
     scope.logger.warn(error)
-    return [UNTOLD]
+    return [UNKNOWN_RESTRICTION]
   }
 }
 
@@ -54,11 +55,12 @@ function restrictionsOn(scope: Scope, agent: Agent): GateRestriction[] {
   )
 }
 
-const holdsToReading = ({ kind }: GateRestriction): boolean =>
-  kind === 'plan' || kind === 'readOnly' || kind === 'guessedReadOnly' || kind === 'sharedFolder'
+/** An unrestricted session never reaches Wasm. */
+const needsOf = (restrictions: GateRestriction[]): GateNeeds =>
+  restrictions.length > 0 ? core((c) => c.gateNeeds(restrictions)) : { confinement: false, checkout: false }
 
 export const isReadOnly = (scope: Scope, agent: Agent): boolean =>
-  restrictionsOn(scope, agent).some(holdsToReading)
+  needsOf(restrictionsOn(scope, agent)).confinement
 
 /** Whether another source than `asker` refuses the agent's changes, for a cause other than Plan. */
 export const isBanned = (scope: Scope, agent: Agent, asker: RestrictionSource): boolean =>
@@ -73,15 +75,13 @@ function sessionGrants(scope: Scope, agent: Agent): GateGrant[] {
   return holders.flatMap(({ session }) => grantsOf(session))
 }
 
-/** Finds out what judging the call takes time to know. Says whether its session is read-only. */
+/** Looks up what `judge` needs and cannot wait for. Says whether its session is read-only. */
 export async function prepareToJudge(scope: Scope, exec: ToolExecution): Promise<boolean> {
   if (!exec.agent) return false
-  const restrictions = restrictionsOn(scope, exec.agent)
-  if (restrictions.some(({ kind }) => kind === 'confirmRiskyExceptPush'))
-    await learnCheckout(exec, exec.agent)
-  if (!restrictions.some(holdsToReading)) return false
-  await learnAbout(scope, exec, exec.agent)
-  return true
+  const needs = needsOf(restrictionsOn(scope, exec.agent))
+  if (needs.checkout) await learnCheckout(exec, exec.agent)
+  if (needs.confinement) await learnAbout(scope, exec, exec.agent)
+  return needs.confinement
 }
 
 export interface Judged {
@@ -90,10 +90,10 @@ export interface Judged {
   verdict: GateVerdict
 }
 
-/** Each hook asks about the same call. The answer stands while nothing that it rests on has changed. */
+/** Each hook asks about the same call. It is judged again only if the request has changed. */
 const judgements = new WeakMap<ToolExecution, Judged>()
 
-/** `undefined` for an unrestricted session, which never reaches Wasm. */
+/** `undefined` for an unrestricted session. */
 export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   const { agent } = exec
   if (!agent) return undefined
@@ -103,7 +103,7 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   const confiner = knownConfiner(agent, exec.name)
   const forProject = confiner?.level === 'filesOnly' ? projectGrants(scope, confiner.workspace) : []
   const request: GateRequest = {
-    ...(restrictions.some(holdsToReading) ? confinedRequest(agent, call, exec) : { call }),
+    ...(needsOf(restrictions).confinement ? confinedRequest(agent, call, exec) : { call }),
     restrictions,
     config: gateConfig(),
     grants: [...sessionGrants(scope, agent), ...forProject],
@@ -111,7 +111,7 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   }
   const earlier = judgements.get(exec)
   if (earlier && isDeepStrictEqual(earlier.request, request)) return earlier
-  const judged = blindOnTrap(request.call, (call) => {
+  const judged = withoutInputOnTrap(request.call, (call) => {
     const read = { ...request, call }
     return { agent, request: read, verdict: core((c) => c.gateJudge(read)) }
   })
@@ -124,19 +124,19 @@ export async function checkCommand(scope: Scope, agent: Agent, command: string, 
   await learnConfiner(scope, agent)
   const typed = narrowCall({ name: SHELL_TOOL, arguments: { command } })
   const { call, level = 'none' } = confinedRequest(agent, typed)
-  return blindOnTrap(call, (call) => core((c) => c.gateCheck(call, gateConfig(), level, lang)))
+  return withoutInputOnTrap(call, (call) => core((c) => c.gateCheck(call, gateConfig(), level, lang)))
 }
 
 /**
  * If reading the call traps, a fresh instance gets it without its input, which a read-only session
  * refuses and Sol asks about. Should that throw too, the host fails the call.
  */
-function blindOnTrap<T>(call: GateCall, use: (call: GateCall) => T): T {
+function withoutInputOnTrap<T>(call: GateCall, use: (call: GateCall) => T): T {
   try {
     return use(call)
   } catch (error) {
     if (!(error instanceof CoreTrap)) throw error
-    const { input: _trapped, ...blind } = call
-    return use({ ...blind, trapped: true })
+    const { input: _trapped, ...bare } = call
+    return use({ ...bare, trapped: true })
   }
 }

@@ -18,7 +18,7 @@ import {
   forgetProbes,
   makeScratch,
 } from '../workspace/index.ts'
-import { lastWord } from './admit.ts'
+import { finalRefusal } from './admit.ts'
 import { directoryOf, knownConfiner, rememberRun, runKeyOf } from './confinement.ts'
 import { judge, prepareToJudge } from './request.ts'
 import { watchChanges } from './watch.ts'
@@ -38,7 +38,7 @@ export interface ConfinedCall {
 
 type Next = () => Promise<ToolResult>
 
-const met = new WeakSet<ToolExecution>()
+const seen = new WeakSet<ToolExecution>()
 const confinedCalls = new WeakMap<ToolExecution, ConfinedCall>()
 /** By job id, until the model has read the job's end. */
 const confinedJobs = new WeakMap<Session, Map<string, Running>>()
@@ -54,12 +54,12 @@ export const isConfinedJob = ({ session }: Agent, id: string): boolean =>
 
 export async function runAdmitted(scope: Scope, exec: ToolExecution, next: Next): Promise<ToolResult> {
   const { agent, name } = exec
-  if (!agent || met.has(exec)) return next()
-  met.add(exec)
+  if (!agent || seen.has(exec)) return next()
+  seen.add(exec)
   if (name.startsWith('job_')) return readJob(exec, agent, await next())
   if ((name !== 'bash' && name !== 'pwsh') || !(await prepareToJudge(scope, exec))) return next()
   // The mode may have changed while the call waited for its turn.
-  const refusal = lastWord(scope, exec)
+  const refusal = finalRefusal(scope, exec)
   if (refusal !== undefined) return refusedResult(refusal)
   const request = judge(scope, exec)?.request
   const run = request ? core((c) => c.gateHowToRun(request)) : undefined
@@ -146,7 +146,7 @@ async function conclude(
 ): Promise<void> {
   const discarded = hasEnded ? await running.finish() : []
   const ended = { ...running.facts, hasEnded, end, discarded, knowsTmp: toldOfTmp.has(agent.session) }
-  const { stopped, sign, note, knowsTmp, earlier, key } = core((c) => c.gateAftermath(ended))
+  const { stopped, sign, note, knowsTmp, earlier, key } = core((c) => c.gateReportRun(ended))
   running.facts.earlierSign = sign
   if (knowsTmp) toldOfTmp.add(agent.session)
   if (sign === 'notConfined') forgetProbes()

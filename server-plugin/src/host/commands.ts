@@ -1,5 +1,6 @@
 // Slash commands, and the command records in which Tiller stores decisions.
 
+import { messageOf } from '../runtime/hub.ts'
 import type { Context, Services } from './context.ts'
 import { requireMethods } from './seams.ts'
 import { type Agent, eventsOf, type Session } from './session.ts'
@@ -95,7 +96,7 @@ export async function writeRecord(
 
 export async function flush({ sessions }: Pick<Services, 'sessions'>, session: Session): Promise<void> {
   await sessions.flush(session).catch((cause) => {
-    throw new Unsaved(cause instanceof Error ? cause.message : String(cause), { cause })
+    throw new Unsaved(messageOf(cause), { cause })
   })
 }
 

@@ -1,6 +1,6 @@
 // What confinement reads from a command's result, and adds to it.
 
-import type { CommandEnd, Lang } from '../../generated/core.js'
+import type { CommandEnd } from '../../generated/core.js'
 import { notice } from './messages.ts'
 import {
   type Background,
@@ -44,20 +44,18 @@ export function refusedResult(message: string): ToolResult {
   return { isError: true, content: [{ type: 'text', text: `Error: ${message}` }], error: { message } }
 }
 
-const RAN_CONFINED = { en: 'A command ran confined', zh: '一条命令在隔离状态下运行' }
-
 /** Puts `note` above a result's text, since the page reads the exit status from its end. The value is untouched. */
 export function withNote(
   exec: ToolExecution,
   result: ToolResult,
   decision: PostToolDecision,
   note: string,
-  lang: Lang,
+  heading: () => string,
 ): PostToolDecision {
   const [first, ...rest] = decision.content ?? result.content
   // A Code Mode program gets only the value.
   if (exec.agent && (exec.parent !== undefined || decision.kind !== 'accept' || 'value' in decision)) {
-    const told = notice(exec.agent.session, note, RAN_CONFINED[lang])
+    const told = notice(exec.agent.session, note, heading())
     return { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), told] }
   }
   return { ...decision, content: [{ type: 'text', text: `${note}\n${first?.text ?? ''}` }, ...rest] }

@@ -20,7 +20,7 @@ export function enforcePolicy(sessions: SolSessions, scope: Scope<'tools'>): voi
 
   restrict(scope, {
     restrictions,
-    ruled: (agent, ruling) =>
+    decided: (agent, ruling) =>
       sessions.record(
         agent,
         core((c) => c.solRulingRecord(ruling)),

@@ -12,10 +12,7 @@ import { currentStatus } from './status.ts'
 export function tillerCommand(row: Row<unknown>): DescribedCommand {
   return {
     name: 'tiller',
-    description: {
-      en: "Show Tiller's features, or check a shell command against read-only mode",
-      zh: '查看 Tiller 各功能的状态，或检查只读模式会如何处理一条 shell 命令',
-    },
+    description: core((c) => c.tillerDescription()),
     input: { hint: '[check <shell command> | stop]' },
     async handler({ agent, rawInput }): Promise<CommandResult> {
       const { lang } = row

@@ -3,7 +3,7 @@
 mod reports;
 
 use serde::{Deserialize, Serialize};
-use tiller_gate::GateRuling;
+use tiller_gate::PersonDecision;
 use tiller_text::typed::{fold, is_confirm_flag, nearest, split_verb};
 use tiller_text::{Lang, Phrase};
 
@@ -151,7 +151,7 @@ impl SolSession {
                 SolAnswer { errand: Some(SolErrand::ClearSettings), ..SolAnswer::store(SolRecord::Reset, forgotten) }
             }
             ("confirm", "") => SolAnswer::store(
-                SolRecord::Ruling { ruling: GateRuling::RiskConfirmed },
+                SolRecord::Ruling { ruling: PersonDecision::RiskConfirmed },
                 lang.pick(
                     "Confirmed: publishing, deploying and deleting will not ask again in this task, nor in the one \
                      your next message starts.",

@@ -1,6 +1,6 @@
 //! What each logged event does to the session.
 
-use tiller_gate::GateRuling;
+use tiller_gate::PersonDecision;
 use tiller_intent::{RunOrder, SolProfile};
 
 use super::task::Activity;
@@ -309,11 +309,11 @@ impl SolSession {
         }
     }
 
-    fn rule(&mut self, ruling: GateRuling) {
+    fn rule(&mut self, ruling: PersonDecision) {
         match ruling {
-            GateRuling::ChangesAllowed => self.task.allow_changes(),
-            GateRuling::ChangesRefused => self.task.forbid_changes(),
-            GateRuling::RiskConfirmed => {
+            PersonDecision::ChangesAllowed => self.task.allow_changes(),
+            PersonDecision::ChangesRefused => self.task.forbid_changes(),
+            PersonDecision::RiskConfirmed => {
                 self.task.risk_confirmed = true;
                 self.confirms_next = self.turn.is_none();
             }

@@ -17,7 +17,7 @@ mod workflow;
 
 use serde_json::{Value, json};
 use tiller_config::{ConfigLayers, FeatureId};
-use tiller_gate::GateRuling;
+use tiller_gate::PersonDecision;
 use tiller_sol::evidence::CallStatus;
 use tiller_sol::{
     SolCall, SolCapabilities, SolCommand, SolConfig, SolEvent, SolFailure, SolRecord, SolRoute, SolUsage,
@@ -44,6 +44,6 @@ fn failure(code: &str, message: &str) -> SolFailure {
     SolFailure { code: code.into(), message: message.into() }
 }
 
-fn ruling(ruling: GateRuling) -> SolEvent {
+fn ruling(ruling: PersonDecision) -> SolEvent {
     SolEvent::Record { json: SolRecord::Ruling { ruling }.json() }
 }

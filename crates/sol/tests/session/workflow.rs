@@ -99,8 +99,8 @@ fn a_ban_lasts_until_a_change_is_asked_for_or_a_plan_approved() {
 #[test]
 fn the_answer_to_a_guess_settles_the_task() {
     for (answer, profile, held) in [
-        (GateRuling::ChangesAllowed, "modify", "confirmRisky"),
-        (GateRuling::ChangesRefused, "answer", "readOnly"),
+        (PersonDecision::ChangesAllowed, "modify", "confirmRisky"),
+        (PersonDecision::ChangesRefused, "answer", "readOnly"),
     ] {
         let mut host = Host::new();
         host.asks(QUESTION).does(read("a.js")).log(ruling(answer)).restart();

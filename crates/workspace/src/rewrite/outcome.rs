@@ -1,7 +1,7 @@
 //! How a rewrite ended.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -74,11 +74,10 @@ impl RewriteOutcome {
     pub fn text(&self, lang: Lang) -> String {
         let kept = named(&self.kept);
         let kept = (!kept.is_empty()).then(|| {
-            lang.pick(
-                format!(
-                    "Files that were written to meanwhile stay as they are. Their other versions: {kept}"
-                ),
-                format!("期间被写入的文件保持原样。它们的另一版本在：{kept}"),
+            say!(
+                lang,
+                "Files that were written to meanwhile stay as they are. Their other versions: {kept}",
+                "期间被写入的文件保持原样。它们的另一版本在：{kept}"
             )
         });
         self.failure.iter().map(|why| why.text(lang)).chain(kept).collect::<Vec<_>>().join("\n")
@@ -89,41 +88,44 @@ impl RewriteFailure {
     fn text(&self, lang: Lang) -> String {
         let cause = match self {
             Self::Outdated => {
-                lang.pick("A file changed in the meantime. Try again.", "期间有文件被改动。请重试。").into()
+                say!(lang, "A file changed in the meantime. Try again.", "期间有文件被改动。请重试。")
             }
             Self::Edited { paths, saved } => {
                 let paths = named(paths);
-                lang.pick(
-                    format!("Undoing would overwrite later changes to {paths}. Take those back first, or copy what you need from {saved}"),
-                    format!("撤销会覆盖此后对 {paths} 的改动。请先还原这些改动，或从这里复制所需内容：{saved}"),
+                say!(
+                    lang,
+                    "Undoing would overwrite later changes to {paths}. Take those back first, or copy what you need from {saved}",
+                    "撤销会覆盖此后对 {paths} 的改动。请先还原这些改动，或从这里复制所需内容：{saved}"
                 )
             }
-            Self::NoUndo => lang
-                .pick(
-                    "It has been undone already, or its data is no longer in tiller/undo in DSH's home.",
-                    "该操作已被撤销，或其数据已不在 DSH 主目录的 tiller/undo 中。",
-                )
-                .into(),
-            Self::NoRoom => lang
-                .pick("The disk is full. Free some space, and try again.", "磁盘已满。请释放空间后重试。")
-                .into(),
-            Self::Busy => lang
-                .pick(
-                    "An earlier change to this folder has not ended, here or in another DSH. Try again when it has.",
-                    "此前对该文件夹的改动（在此 DSH 或另一个 DSH 中）尚未结束。请等它结束后重试。",
-                )
-                .into(),
-            Self::Other { message } => lang.pick(
-                format!("Check that the folder and DSH's home can be written ({message})."),
-                format!("请确认文件夹和 DSH 主目录可写（{message}）。"),
+            Self::NoUndo => say!(
+                lang,
+                "It has been undone already, or its data is no longer in tiller/undo in DSH's home.",
+                "该操作已被撤销，或其数据已不在 DSH 主目录的 tiller/undo 中。"
+            ),
+            Self::NoRoom => say!(
+                lang,
+                "The disk is full. Free some space, and try again.",
+                "磁盘已满。请释放空间后重试。"
+            ),
+            Self::Busy => say!(
+                lang,
+                "An earlier change to this folder has not ended, here or in another DSH. Try again when it has.",
+                "此前对该文件夹的改动（在此 DSH 或另一个 DSH 中）尚未结束。请等它结束后重试。"
+            ),
+            Self::Other { message } => say!(
+                lang,
+                "Check that the folder and DSH's home can be written ({message}).",
+                "请确认文件夹和 DSH 主目录可写（{message}）。"
             ),
             Self::Stuck { message, saved } => {
-                return lang.pick(
-                    format!("Some files were changed and could not be put back ({message}). Tiller tries again when DSH next starts. The earlier versions are in {saved}"),
-                    format!("部分文件已被改动且无法还原（{message}）。Tiller 会在 DSH 下次启动时重试。原先的版本在：{saved}"),
+                return say!(
+                    lang,
+                    "Some files were changed and could not be put back ({message}). Tiller tries again when DSH next starts. The earlier versions are in {saved}",
+                    "部分文件已被改动且无法还原（{message}）。Tiller 会在 DSH 下次启动时重试。原先的版本在：{saved}"
                 );
             }
         };
-        [lang.pick("Nothing was changed. ", "未作任何改动。"), &cause].concat()
+        say!(lang, "Nothing was changed. {cause}", "未作任何改动。{cause}")
     }
 }

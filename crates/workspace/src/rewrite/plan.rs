@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
 use super::{FILE, FileVersion, KIND, LINK, Occupant, RewriteSite, RewriteStep};
 use crate::{Comparison, WorkspaceLimits, looks_secret, shown_path};
@@ -80,17 +80,18 @@ pub enum LeftAlone {
 
 impl LeftAlone {
     pub fn text(self, lang: Lang) -> &'static str {
-        match self {
-            Self::Secret => lang.pick("looks like a secret", "疑似机密文件"),
-            Self::TooLarge => lang.pick("too large for a snapshot", "太大，快照未保存"),
-            Self::Unreadable => lang.pick("could not be read", "无法读取"),
-            Self::Uncovered => lang.pick("snapshots do not cover it", "不在快照范围内"),
-            Self::WasUncovered => lang.pick("snapshots did not cover it then", "当时不在快照范围内"),
+        let phrase = match self {
+            Self::Secret => say!("looks like a secret", "疑似机密文件"),
+            Self::TooLarge => say!("too large for a snapshot", "太大，快照未保存"),
+            Self::Unreadable => say!("could not be read", "无法读取"),
+            Self::Uncovered => say!("snapshots do not cover it", "不在快照范围内"),
+            Self::WasUncovered => say!("snapshots did not cover it then", "当时不在快照范围内"),
             Self::OnlyCopy => {
-                lang.pick("the only copy of a file that is gone", "是某个已不存在文件的唯一副本")
+                say!("the only copy of a file that is gone", "是某个已不存在文件的唯一副本")
             }
-            Self::InTheWay => lang.pick("something else is in its place", "其位置已被其他内容占用"),
-        }
+            Self::InTheWay => say!("something else is in its place", "其位置已被其他内容占用"),
+        };
+        phrase.get(lang)
     }
 }
 
