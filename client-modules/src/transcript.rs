@@ -4,7 +4,7 @@
 use leptos::prelude::*;
 use serde::Deserialize;
 use tiller_gate::RefusalCause;
-use tiller_sol::SolRecord;
+use tiller_sol::SolRecordHead;
 use tiller_text::say;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -39,7 +39,9 @@ pub fn mount_command_row(element: HtmlElement, props: Ts<CommandRowProps>) -> Re
 /// Sol's records other than rulings repeat the command above them, or are its bookkeeping.
 #[wasm_bindgen(js_name = isRecordShown)]
 pub fn is_record_shown(name: &str, args: &str, outcome: &str) -> bool {
-    !outcome.is_empty() && (name != "sol-record" || SolRecord::is_ruling(args))
+    let head = || serde_wasm_bindgen::from_value::<SolRecordHead>(js_sys::JSON::parse(args).ok()?).ok();
+    let is_ruling = || head().is_some_and(|head| head.is_ruling());
+    !outcome.is_empty() && (name != "sol-record" || is_ruling())
 }
 
 #[wasm_bindgen(js_name = isSolStop)]

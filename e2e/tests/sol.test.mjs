@@ -12,15 +12,11 @@ import { RUNNER_ENV, Story } from '../support/story.mjs'
 import { afterSubagents } from '../support/subagents.mjs'
 import { until } from '../support/until.mjs'
 
-const SOL_KIT = join(ROOT, 'e2e/fixtures/sol-kit.mjs')
-const withSolKit = (config) => [{ insert: [{ id: 'sol-kit', name: SOL_KIT, config }] }]
+const OTHER_SOL = { insert: [{ id: 'other-sol', name: join(ROOT, 'e2e/fixtures/sol-command.mjs') }] }
 
 const dsh = useDsh({
   model: SOL,
-  patch: [
-    ...withSolKit(),
-    { insert: [{ id: 'browser', name: join(ROOT, 'e2e/fixtures/browser-tool.mjs') }] },
-  ],
+  patch: [{ insert: [{ id: 'browser', name: join(ROOT, 'e2e/fixtures/browser-tool.mjs') }] }],
   env: { ...RUNNER_ENV, ...trappable('solstate_apply') },
   prepare: (dsh) => dsh.home.install(undefined, 'headless'),
   settings(mock) {
@@ -407,15 +403,6 @@ describe('refusals', () => {
 })
 
 describe('presets and other plugins', () => {
-  test('a Sol Kit snapshot supplies the mode, and a malformed one is ignored', async () => {
-    const session = await open()
-    await session.command('/snapshot {"schemaVersion":2,"mode":"review","modeExplicitlySelected":true}')
-    await session.command('/snapshot {"schemaVersion":2,"mode":["coding"]}')
-    await session.prompt(on('Write after a snapshot', [write('a.mjs')]))
-    assert.equal(session.file('a.mjs'), undefined)
-    assert.equal((await lines(session)).Mode, 'review (chosen)')
-  })
-
   test('the preset holds stock rows only, and turns Sol on for any model', async () => {
     assert.equal((await (await open()).command('/sol preset')).kind, 'success')
     const stored = (path) => parse(readFileSync(join(dsh.home.path, path), 'utf8'), { logLevel: 'error' })
@@ -524,10 +511,10 @@ describe('state', () => {
     )
 
     await dsh.stop('SIGKILL')
-    dsh.home.writePatch(withSolKit({ ownsSol: true }))
+    dsh.home.writePatch([OTHER_SOL])
     await dsh.start()
     assert.deepEqual(await lasting(session), compacted)
-    assert.equal((await session.command('/sol')).text, 'Sol Kit')
+    assert.equal((await session.command('/sol')).text, 'Another Sol')
     assert.match((await session.command('/tiller')).text, /Another plugin owns \/sol/)
   })
 })

@@ -126,6 +126,11 @@ test('changes are listed with their lines, and undoing them gives the same id', 
     'removed src/b.js +0 -1',
   ])
   const second = await w.id()
+  const named = async (withLines) => (await w.changes(first, second, { withLines })).files
+  assert.deepEqual(
+    await named(false),
+    (await named(true)).map((file) => (file.path === 'run.sh' ? file : { ...file, lines: null })),
+  )
   const why = async (path) => (await w.diff(first, second, path)).why
   assert.deepEqual(await Promise.all(['new.bin', 'run.sh', 'link', 'empty', 'nothing', 'src'].map(why)), [
     'binary',

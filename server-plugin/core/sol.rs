@@ -5,11 +5,11 @@ use tiller_gate::{GateCall, GateRestriction, PersonDecision};
 use tiller_sol::evidence::{CallFacts, CallStatus, DiskAnswer, DiskQuestion, SolCopyCheck};
 use tiller_sol::view::SolView;
 use tiller_sol::{
-    SolAnswer, SolCapabilities, SolCommand, SolConfig, SolCopyCheckStep, SolErrandOutcome, SolEvent,
-    SolExchange, SolFailure, SolNotice, SolOwnRun, SolOwnRunEnd, SolRecord, SolRoute, SolSession, SolStep,
-    SolStop, SolStopStep, SolTuned, SolTuning, SolUsage,
+    SolAnswer, SolCapabilities, SolCommand, SolConfig, SolCopyCheckStep, SolEvent, SolExchange, SolFailure,
+    SolHostActionOutcome, SolNotice, SolOwnRun, SolOwnRunEnd, SolPresetProblem, SolRecord, SolRoute,
+    SolSession, SolStep, SolStop, SolStopStep, SolTuned, SolTuning, SolUsage,
 };
-use tiller_text::Lang;
+use tiller_text::{Lang, Words};
 use tiller_workspace::{CopyRun, FileChanges, Snapshot};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -53,8 +53,23 @@ pub fn ruling_record(ruling: Ts<PersonDecision>) -> Result<String, JsError> {
 }
 
 #[wasm_bindgen(js_name = solWaitedRecord)]
-pub fn waited_record() -> String {
-    SolRecord::Waited.json()
+pub fn waited_record(waited_ms: f64) -> Option<String> {
+    SolRecord::after_wait(waited_ms).map(|record| record.json())
+}
+
+#[wasm_bindgen(js_name = solAfterReminder)]
+pub fn after_reminder(step: Ts<SolStep>) -> Reply<SolStep> {
+    reply(&read(&step)?.after_reminder())
+}
+
+#[wasm_bindgen(js_name = solCommandDescription)]
+pub fn command_description() -> Reply<Words> {
+    reply(&Words::from_fn(|lang| tiller_sol::COMMAND_DESCRIPTION.get(lang).into()))
+}
+
+#[wasm_bindgen(js_name = solPresetProblemText)]
+pub fn preset_problem_text(problem: Ts<SolPresetProblem>, lang: Ts<Lang>) -> Result<String, JsError> {
+    Ok(read(&problem)?.text(read(&lang)?))
 }
 
 #[wasm_bindgen(js_name = solRecordLine)]
@@ -64,15 +79,15 @@ pub fn record_line(json: &str, lang: Ts<Lang>) -> Result<Option<String>, JsError
 }
 
 #[derive(Serialize, Tsify)]
-pub struct SolErrandText {
+pub struct SolHostActionText {
     succeeded: bool,
     text: String,
 }
 
-#[wasm_bindgen(js_name = solErrandText)]
-pub fn errand_text(outcome: Ts<SolErrandOutcome>, lang: Ts<Lang>) -> Reply<SolErrandText> {
+#[wasm_bindgen(js_name = solHostActionText)]
+pub fn host_action_text(outcome: Ts<SolHostActionOutcome>, lang: Ts<Lang>) -> Reply<SolHostActionText> {
     let outcome = read(&outcome)?;
-    reply(&SolErrandText { succeeded: outcome.succeeded(), text: outcome.text(read(&lang)?) })
+    reply(&SolHostActionText { succeeded: outcome.succeeded(), text: outcome.text(read(&lang)?) })
 }
 
 #[wasm_bindgen(js_name = solOwnRunActivity)]
@@ -174,7 +189,7 @@ impl SolState {
 
     #[wasm_bindgen(js_name = callRecord)]
     pub fn call_record(&mut self, facts: Ts<CallFacts>) -> Result<String, JsError> {
-        Ok(self.0.call_record(&read(&facts)?).json())
+        Ok(self.0.call_record(read(&facts)?).json())
     }
 
     #[wasm_bindgen(js_name = passedRecord)]

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use tiller_sol::view::{SolView, SolViewBudget};
+use tiller_text::say;
 
 use super::panel::section;
-use crate::app::t;
+use crate::app::lang;
 use crate::ui::kit::{el, text};
 
 pub fn budgets(view: &SolView) -> AnyView {
@@ -14,10 +15,10 @@ pub fn budgets(view: &SolView) -> AnyView {
         rows.extend(group.map(|budget| row(budget, view.hard_budgets)));
     }
     let effect = match view.hard_budgets {
-        true => t("Limits stop the work", "达到上限即停止"),
-        false => t("Limits only warn", "达到上限仅警告"),
+        true => say!("Limits stop the work", "达到上限即停止").get(lang()),
+        false => say!("Limits only warn", "达到上限仅警告").get(lang()),
     };
-    section(t("Budgets", "预算"), effect, vec![el("ul", "tiller-sol-budgets", rows)])
+    section(&say!(lang(), "Budgets", "预算"), effect, vec![el("ul", "tiller-sol-budgets", rows)])
 }
 
 fn row(budget: &SolViewBudget, hard: bool) -> AnyView {

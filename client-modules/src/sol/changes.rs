@@ -4,12 +4,13 @@ use leptos::prelude::*;
 use tiller_sol::SolPhase;
 use tiller_sol::evidence::ChangedFile;
 use tiller_sol::view::SolViewTest;
+use tiller_text::say;
 use tiller_workspace::LineCounts;
 
 use super::diff::diff;
 use super::feed::Feed;
 use super::panel::section;
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::ui::kit::{el, live, text, when, words};
 
 /// More would push the budgets out of sight.
@@ -42,7 +43,7 @@ impl Changes {
         live(move || match &tests.read()[..] {
             [] => ().into_any(),
             tests => section(
-                t("Changed tests", "被改动的测试"),
+                &say!(lang(), "Changed tests", "被改动的测试"),
                 "",
                 vec![el("ul", "", tests.iter().map(row).collect())],
             ),
@@ -60,23 +61,27 @@ impl Changes {
             let listed = files.len();
             let shown = if all.get() { listed } else { listed.min(CHANGES_AT_FIRST) };
             let (count, note) = match omitted {
-                0 if listed == 0 => (t("None", "无").into(), ""),
+                0 if listed == 0 => (say!(lang(), "None", "无"), ""),
                 0 => (listed.to_string(), ""),
                 _ => (
                     listed.to_string() + "+",
-                    t("More may have changed than is listed.", "可能还有更多改动未列出。"),
+                    say!("More may have changed than is listed.", "可能还有更多改动未列出。").get(lang()),
                 ),
             };
             let rows = el("ul", "", files[..shown].iter().map(|file| self.file(file)).collect());
             section(
-                t("Changed", "改动"),
+                &say!(lang(), "Changed", "改动"),
                 &count,
                 vec![rows, text("p", "tiller-hint", if shown == listed { note } else { "" })],
             )
         };
         let toggle = move || {
             let label = move || {
-                words(if all.get() { t("Show fewer", "收起") } else { t("Show all", "显示全部") })
+                words(if all.get() {
+                    say!("Show fewer", "收起").get(lang())
+                } else {
+                    say!("Show all", "显示全部").get(lang())
+                })
             };
             view! {
                 <button type="button" class="tiller-link" on:click=move |_| all.set(!all.get_untracked())>

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use tiller_sol::SolPhase;
 use tiller_sol::view::{SolView, SolViewCheck, SolViewOutcome};
+use tiller_text::say;
 
 use super::panel::section;
-use crate::app::t;
+use crate::app::lang;
 use crate::ui::kit::{el, text};
 use crate::ui::{CHECK, icon};
 
@@ -16,8 +17,12 @@ pub fn checks(view: &SolView) -> AnyView {
     if view.phase == SolPhase::Idle {
         return ().into_any();
     }
-    let aside = if view.checks.is_empty() { t("None has run", "尚未运行") } else { "" };
-    section(t("Checks", "检查"), aside, vec![el("ul", "", view.checks.iter().map(check).collect())])
+    let aside = if view.checks.is_empty() { say!("None has run", "尚未运行").get(lang()) } else { "" };
+    section(
+        &say!(lang(), "Checks", "检查"),
+        aside,
+        vec![el("ul", "", view.checks.iter().map(check).collect())],
+    )
 }
 
 pub fn planned(view: &SolView) -> AnyView {
@@ -25,7 +30,7 @@ pub fn planned(view: &SolView) -> AnyView {
         return ().into_any();
     }
     section(
-        t("The plan's checks", "计划中的检查"),
+        &say!(lang(), "The plan's checks", "计划中的检查"),
         "",
         vec![el("ul", "", view.planned.iter().map(check).collect())],
     )

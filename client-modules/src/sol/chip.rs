@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use tiller_sol::evidence::SolVerdict;
 use tiller_sol::view::SolView;
 use tiller_sol::{SolMode, SolPhase};
+use tiller_text::say;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, Node};
 
@@ -14,7 +15,7 @@ use super::feed::Feed;
 use super::mode::ModePicker;
 use super::panel::panel;
 use super::{SUN, SolChipProps, WARNING, badge};
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::brainstorm::icons::CROSS;
 use crate::ui::kit::{el, live, memo, text, watch, when, words};
 use crate::ui::{CHECK, icon};
@@ -34,12 +35,13 @@ pub fn sol_chip(props: Signal<SolChipProps>) -> AnyView {
 }
 
 fn turn_on(feed: Feed) -> AnyView {
-    let name = || t("Turn Sol on", "开启 Sol");
+    let name = || say!("Turn Sol on", "开启 Sol").get(lang());
     let hint = || {
-        t(
+        say!(
             "Turn Sol on: it checks this session's work against the tests",
-            "开启 Sol：依据测试检查此会话的工作",
+            "开启 Sol：依据测试检查此会话的工作"
         )
+        .get(lang())
     };
     let button = NodeRef::<Button>::new();
     feed.catch_focus(button);
@@ -61,7 +63,7 @@ fn chip(feed: Feed) -> AnyView {
         if let (true, Some(button), Some(popover)) = (open.get(), button.get(), popover.get()) {
             // The first message moves the composer from the middle of the page to its foot.
             feed.view.track();
-            place(&popover, &button, &feed.props.read());
+            position(&popover, &button, &feed.props.read());
         }
     }));
     feed.watch_disk();
@@ -141,7 +143,7 @@ fn chip(feed: Feed) -> AnyView {
 /// The phase, unless something else says more.
 fn state(view: &SolView) -> &'static str {
     match view.phase {
-        _ if view.activity.is_some() => t("Checking…", "正在检查…"),
+        _ if view.activity.is_some() => say!("Checking…", "正在检查…").get(lang()),
         SolPhase::Idle if view.mode == SolMode::Auto => "",
         SolPhase::Idle => view.mode.name(),
         SolPhase::Blocked if view.verdict == Some(SolVerdict::Blocked) => "",
@@ -185,8 +187,8 @@ fn mark(view: &SolView, warnings: usize) -> Option<(&'static str, &'static str)>
 fn news(feed: Feed) -> String {
     let warnings = match feed.warnings().len() {
         0 => String::new(),
-        1 => t("1 warning", "1 条警告").into(),
-        count => count.to_string() + t(" warnings", " 条警告"),
+        1 => say!(lang(), "1 warning", "1 条警告"),
+        count => say!(lang(), "{count} warnings", "{count} 条警告"),
     };
     listed(feed.view.read().verdict.map_or("", SolVerdict::name), &warnings)
 }
@@ -196,7 +198,7 @@ fn listed(first: &str, second: &str) -> String {
 }
 
 /// On the side of the chip with more room, held by the edge next to it, so that it grows away from it.
-fn place(popover: &HtmlElement, button: &HtmlElement, window: &SolChipProps) {
+fn position(popover: &HtmlElement, button: &HtmlElement, window: &SolChipProps) {
     let chip = button.get_bounding_client_rect();
     let (above, below) = (chip.top() as i32 - GAP, window.height - chip.bottom() as i32 - GAP);
     let (edge, room) = if above >= below { ("bottom", above) } else { ("top", below) };

@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tiller_sol::view::SolDiffRequest;
+use tiller_text::say;
 use tiller_workspace::{DiffHunk, DiffLine, DiffLineKind, FileDiff};
 
 use super::feed::Feed;
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::bridge::call;
 use crate::ui::kit::{el, live, text, words};
 
@@ -17,14 +18,16 @@ pub fn diff(feed: Feed, endpoint: &'static str, path: &str) -> AnyView {
     spawn_local(async move { _ = answer.try_set(Some(fetched.await)) });
     let note = |sentence: &str| text("p", "tiller-hint", sentence);
     live(move || match &*answer.read() {
-        None => note(t("Loading…", "正在加载…")),
+        None => note(&say!(lang(), "Loading…", "正在加载…")),
         Some(Err(why)) => text("p", "tiller-error", why),
-        Some(Ok(None)) => note(t("The snapshots for this diff have expired.", "此差异所需的快照已过期。")),
+        Some(Ok(None)) => {
+            note(&say!(lang(), "The snapshots for this diff have expired.", "此差异所需的快照已过期。"))
+        }
         Some(Ok(Some(FileDiff::Hidden { why }))) => note(why.text(lang())),
         Some(Ok(Some(FileDiff::Lines { hunks, omitted }))) => {
             let lines = el("div", "", hunks.iter().flat_map(hunk).collect());
             let rest = if *omitted > 0 {
-                t("The rest is too long to show.", "其余内容过长，未显示。")
+                say!("The rest is too long to show.", "其余内容过长，未显示。").get(lang())
             } else {
                 ""
             };

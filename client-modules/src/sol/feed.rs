@@ -9,9 +9,10 @@ use leptos::task::spawn_local;
 use serde::Serialize;
 use tiller_sol::evidence::SolVerdict;
 use tiller_sol::view::{SolView, SolViewRequest};
+use tiller_text::say;
 
 use super::SolChipProps;
-use crate::app::{lang, t, with_status};
+use crate::app::{lang, with_status};
 use crate::bridge::call;
 use crate::ui::kit::{memo, watch};
 
@@ -89,7 +90,7 @@ impl Feed {
         self.run(if on { "/sol on" } else { "/sol off" });
     }
 
-    /// Gives `button` the focus that a switch left with nothing.
+    /// Turning Sol on or off removes the focused control, so `button` takes the focus.
     pub fn catch_focus(self, button: NodeRef<Button>) {
         watch(Box::new(move || {
             let Some(button) = button.get() else { return };
@@ -137,9 +138,13 @@ impl Feed {
         let mut warnings = self.view.read().warnings.clone();
         let failure = self.failure.read();
         if !failure.is_empty() {
-            let opening =
-                t("This may be out of date. DSH did not answer: ", "以下内容可能已过时。DSH 未响应：");
-            warnings.insert(0, [opening, &failure].concat());
+            let why = failure.as_str();
+            let warning = say!(
+                lang(),
+                "This may be out of date. DSH did not answer: {why}",
+                "以下内容可能已过时。DSH 未响应：{why}"
+            );
+            warnings.insert(0, warning);
         }
         warnings
     }

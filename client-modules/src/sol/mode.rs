@@ -6,11 +6,12 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tiller_sol::SolMode;
 use tiller_sol::view::SolViewMode;
+use tiller_text::say;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::feed::{CommandLine, Feed};
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::bridge::call;
 use crate::ui::kit::{Button, el, live, text, watch};
 use crate::ui::{Choice, Dropdown};
@@ -69,10 +70,10 @@ impl ModePicker {
         self.feed.refresh();
         let why = match answer {
             Ok(Some(_)) => return None,
-            Ok(None) => untrack(|| t("this session has no /sol", "此会话没有 /sol 命令")).into(),
+            Ok(None) => say!(untrack(lang), "this session has no /sol", "此会话没有 /sol 命令"),
             Err(why) => why,
         };
-        self.refusal.set([untrack(|| t("Could not switch: ", "无法切换：")), &why].concat());
+        self.refusal.set(say!(untrack(lang), "Could not switch: {why}", "无法切换：{why}"));
         None
     }
 
@@ -83,7 +84,7 @@ impl ModePicker {
         }
     }
 
-    fn settle(self, confirmed: bool) {
+    fn answer_confirmation(self, confirmed: bool) {
         if confirmed {
             self.switch(&self.unconfirmed.get_untracked(), " --confirm");
         }
@@ -97,24 +98,22 @@ impl ModePicker {
             return ().into_any();
         }
         watch(Box::new(move || self.focus("[role=alertdialog] button")));
-        let question = [
-            name.as_str(),
-            t(
-                " mode can cost much more. Use it in this session?",
-                " 模式的费用可能高得多。要在此会话中使用吗？",
-            ),
-        ]
-        .concat();
+        let question = say!(
+            lang(),
+            "{name} mode can cost much more. Use it in this session?",
+            "{name} 模式的费用可能高得多。要在此会话中使用吗？"
+        );
         let parts = vec![
             text("p", "", &question),
-            Button::plain(t("Cancel", "取消")).view(move || self.settle(false)),
-            Button::primary(&[t("Use ", "使用 "), &name].concat()).view(move || self.settle(true)),
+            Button::plain(&say!(lang(), "Cancel", "取消")).view(move || self.answer_confirmation(false)),
+            Button::primary(&say!(lang(), "Use {name}", "使用 {name}"))
+                .view(move || self.answer_confirmation(true)),
         ];
         let on_key = move |event: KeyboardEvent| {
             if event.key() == "Escape" {
                 // Or the panel would close too.
                 event.prevent_default();
-                self.settle(false);
+                self.answer_confirmation(false);
             }
         };
         view! { <div role="alertdialog" aria-label=question on:keydown=on_key>{parts}</div> }.into_any()
@@ -125,14 +124,15 @@ impl ModePicker {
         // Memos, because an open menu is redrawn when either changes, and a running turn must not do that.
         let choices = Memo::new(move |_| view.read().modes.iter().map(choice).collect::<Vec<_>>());
         let selected = Memo::new(move |_| view.read().mode.name().to_string());
-        let label = Signal::derive(|| t("Mode", "模式").to_string());
+        let label = Signal::derive(|| say!(lang(), "Mode", "模式"));
         let on_select = Callback::new(move |name| self.pick(name));
         let dropdown = view! { <Dropdown choices selected on_select label /> }.into_any();
         let meaning = move || {
             let view = view.read();
             let meaning = match view.profile.filter(|_| view.mode == SolMode::Auto) {
                 Some(profile) => {
-                    [t("Profile: ", "任务类型："), profile.name(), t(". ", "。"), &view.policy].concat()
+                    let (profile, policy) = (profile.name(), &view.policy);
+                    say!(lang(), "Profile: {profile}. {policy}", "任务类型：{profile}。{policy}")
                 }
                 None => view.policy.clone(),
             };
@@ -153,7 +153,7 @@ impl ModePicker {
 
 fn choice(SolViewMode { mode, unavailable, .. }: &SolViewMode) -> Choice {
     let detail = match unavailable {
-        Some(_) => t("Not available on this model", "此模型不支持"),
+        Some(_) => say!("Not available on this model", "此模型不支持").get(lang()),
         None => mode.description().get(lang()),
     };
     Choice { detail: detail.into(), ..Choice::new(mode.name(), mode.name()) }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use tiller_sol::SolPhase;
 use tiller_sol::evidence::SolVerdict;
 use tiller_sol::view::{SolView, SolViewPhase};
+use tiller_text::say;
 
 use super::budgets::budgets;
 use super::changes::Changes;
@@ -14,7 +15,7 @@ use super::mode::ModePicker;
 use super::proof::{activity, proof};
 use super::restore::restore;
 use super::{WARNING, badge};
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::ui::icon;
 use crate::ui::kit::{Button, el, live, text, when, with_code, words};
 
@@ -53,10 +54,11 @@ pub fn panel(feed: Feed, picker: ModePicker) -> AnyView {
         proof(controls),
         part(budgets),
     ];
-    let label = move || t("Progress and evidence", "进展和证据");
+    let label = move || say!("Progress and evidence", "进展和证据").get(lang());
     let body = view! { <div class="tiller-sol-body" node_ref=body role="group" aria-label=label tabindex="0">{parts}</div> };
     let turn_off = move || {
-        Button::ghost(t("Turn Sol off for this session", "为此会话关闭 Sol")).view(move || feed.switch(false))
+        Button::ghost(&say!(lang(), "Turn Sol off for this session", "为此会话关闭 Sol"))
+            .view(move || feed.switch(false))
     };
     vec![part(head), body.into_any(), picker.view(), el("div", "tiller-sol-foot", vec![live(turn_off)])]
         .into_any()
@@ -70,19 +72,21 @@ pub fn section(title: &str, aside: &str, content: Vec<AnyView>) -> AnyView {
 
 fn go_on(controls: Controls) -> AnyView {
     live(move || {
-        let meaning = t("The limit that stopped the work was raised.", "导致停止的上限已提高。");
-        offer(controls, meaning, t("Continue", "继续"), "/sol continue")
+        let meaning =
+            say!("The limit that stopped the work was raised.", "导致停止的上限已提高。").get(lang());
+        offer(controls, meaning, &say!(lang(), "Continue", "继续"), "/sol continue")
     })
 }
 
 fn accept(controls: Controls) -> AnyView {
     live(move || {
-        let meaning = t("Vouch for what only you can judge.", "由你确认只有你才能判断的内容。");
-        offer(controls, meaning, t("Accept", "接受"), "/sol accept")
+        let meaning =
+            say!("Vouch for what only you can judge.", "由你确认只有你才能判断的内容。").get(lang());
+        offer(controls, meaning, &say!(lang(), "Accept", "接受"), "/sol accept")
     })
 }
 
-fn offer(controls: Controls, meaning: &str, label: &'static str, line: &'static str) -> AnyView {
+fn offer(controls: Controls, meaning: &str, label: &str, line: &'static str) -> AnyView {
     let button = Button::plain(label).view(move || controls.run(line));
     el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button])
 }
@@ -95,14 +99,16 @@ fn head(view: &SolView) -> AnyView {
 fn track(view: &SolView) -> AnyView {
     let stop = |&SolViewPhase { phase, visited }: &SolViewPhase| {
         let current = phase == view.phase;
-        let reached = if visited && !current { t(" (visited)", "（已经过）") } else { "" };
+        let reached =
+            if visited && !current { say!(" (visited)", "（已经过）").get(lang()) } else { "" };
         let label = vec![words(phase.label().get(lang())), text("span", "tiller-unseen", reached)];
         let current = current.then_some("step");
         view! { <li aria-current=current data-phase=phase.name() data-visited=visited>{label}</li> }
             .into_any()
     };
     let stops: Vec<_> = view.track.iter().map(stop).collect();
-    view! { <ol class="tiller-sol-track" aria-label=t("Phases", "阶段")>{stops}</ol> }.into_any()
+    view! { <ol class="tiller-sol-track" aria-label=say!("Phases", "阶段").get(lang())>{stops}</ol> }
+        .into_any()
 }
 
 fn notices(view: &SolView, warnings: &[String]) -> AnyView {
@@ -115,18 +121,18 @@ fn notices(view: &SolView, warnings: &[String]) -> AnyView {
         ));
     };
     if let Some(why) = &view.blocked {
-        add("tiller-sol-notice tiller-sol-bad", NO_ENTRY, t("Blocked: ", "受阻："), why);
+        add("tiller-sol-notice tiller-sol-bad", NO_ENTRY, &say!(lang(), "Blocked: ", "受阻："), why);
     }
     for warning in warnings {
         add("tiller-sol-notice tiller-sol-warn", WARNING, "", warning);
     }
-    let start = t("Send a message to start a task.", "发送消息即可开始任务。");
+    let start = say!("Send a message to start a task.", "发送消息即可开始任务。").get(lang());
     let next = view.next_action.as_deref().or((view.phase == SolPhase::Idle).then_some(start));
     // Under this verdict the next action only repeats the way on that the block gives.
     let is_said = view.blocked.is_some() && view.verdict == Some(SolVerdict::Blocked);
     // While Sol runs something, it may be doing just that.
     if let Some(next) = next.filter(|_| !is_said && view.activity.is_none()) {
-        add("tiller-sol-notice", ARROW, t("Next: ", "下一步："), next);
+        add("tiller-sol-notice", ARROW, &say!(lang(), "Next: ", "下一步："), next);
     }
     el("div", "tiller-sol-notices", notices)
 }

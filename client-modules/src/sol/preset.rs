@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tiller_sol::view::{SolPresetReply, SolPresetRequest};
+use tiller_text::say;
 
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::bridge::call;
 use crate::ui::kit::{el, live, text, words};
 
@@ -25,11 +26,12 @@ pub fn preset_row(writable: Signal<bool>) -> AnyView {
         });
     };
     let about = || {
-        let help = t(
+        let help = say!(
             "Adds Sol to DSH's agent presets. A session started with it uses Sol on any model.",
-            "将 Sol 添加到 DSH 的 Agent 预设。用它新建的会话对任何模型都启用 Sol。",
-        );
-        let title = text("span", "", t("Sol preset", "Sol 预设"));
+            "将 Sol 添加到 DSH 的 Agent 预设。用它新建的会话对任何模型都启用 Sol。"
+        )
+        .get(lang());
+        let title = text("span", "", &say!(lang(), "Sol preset", "Sol 预设"));
         el("div", "tiller-row-text", vec![title, text("p", "tiller-hint", help)])
     };
     let outcome =
@@ -38,7 +40,7 @@ pub fn preset_row(writable: Signal<bool>) -> AnyView {
         <div class="tiller-row tiller-sol-preset">
             {live(about)}
             <button type="button" class="tiller-button" disabled=move || !writable.get() on:click=add>
-                {live(|| words(t("Add preset", "添加预设")))}
+                {live(|| words(&say!(lang(), "Add preset", "添加预设")))}
             </button>
             <div role="status">{live(outcome)}</div>
         </div>

@@ -1,10 +1,11 @@
 //! The proof, and what Sol is running.
 
 use leptos::prelude::*;
+use tiller_text::say;
 
 use super::checks::check;
 use super::panel::{Controls, section};
-use crate::app::t;
+use crate::app::lang;
 use crate::ui::kit::{Button, el, live, text, with_code};
 
 pub fn activity(controls: Controls) -> AnyView {
@@ -12,7 +13,7 @@ pub fn activity(controls: Controls) -> AnyView {
     live(move || match activity.get() {
         None => ().into_any(),
         Some(activity) => {
-            let stop = Button::plain(t("Stop", "停止")).view(move || controls.run("/sol stop"));
+            let stop = Button::plain(&say!(lang(), "Stop", "停止")).view(move || controls.run("/sol stop"));
             let said = view! { <p role="status">{with_code(&(activity + "…"))}</p> };
             el("div", "tiller-sol-accept", vec![said.into_any(), stop])
         }
@@ -29,13 +30,15 @@ pub fn proof(controls: Controls) -> AnyView {
         let Some((proof, is_idle)) = state.get() else { return ().into_any() };
         let mut parts = Vec::from_iter(proof.iter().map(|proof| el("ul", "", vec![check(proof)])));
         if is_idle {
-            let meaning = t(
+            let meaning = say!(
                 "See, in copies, whether a test fails without the change.",
-                "在副本中查看：去掉改动后是否有测试失败。",
-            );
-            let button = Button::plain(t("Prove", "证明")).view(move || controls.run("/sol prove"));
+                "在副本中查看：去掉改动后是否有测试失败。"
+            )
+            .get(lang());
+            let button =
+                Button::plain(&say!(lang(), "Prove", "证明")).view(move || controls.run("/sol prove"));
             parts.push(el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button]));
         }
-        section(t("Proof", "证明"), "", parts)
+        section(&say!(lang(), "Proof", "证明"), "", parts)
     })
 }

@@ -6,12 +6,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tiller_sol::restore::{SolRestoreFile, SolRestoreOffer, SolRestorePreview};
 use tiller_sol::view::SolViewRequest;
+use tiller_text::say;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::changes::{Changes, line_counts};
 use super::feed::{CommandLine, Feed};
-use crate::app::{lang, t};
+use crate::app::lang;
 use crate::bridge::call;
 use crate::ui::kit::{Button, el, live, text, watch};
 
@@ -46,12 +47,13 @@ impl Restore {
     fn offer(self, offer: SolRestoreOffer) -> AnyView {
         let (meaning, button) = match offer {
             SolRestoreOffer::Restore => (
-                t("Return the files to the last PASS.", "把文件恢复到上次 PASS 时的状态。"),
-                Button::plain(t("Back to green…", "回到通过状态…")).view(move || self.send(None)),
+                say!("Return the files to the last PASS.", "把文件恢复到上次 PASS 时的状态。").get(lang()),
+                Button::plain(&say!(lang(), "Back to green…", "回到通过状态…")).view(move || self.send(None)),
             ),
             SolRestoreOffer::Undo => (
-                t("Files were restored to the last PASS.", "文件已恢复到上次 PASS。"),
-                Button::plain(t("Undo restore", "撤销恢复")).view(move || self.send(Some("undo".into()))),
+                say!("Files were restored to the last PASS.", "文件已恢复到上次 PASS。").get(lang()),
+                Button::plain(&say!(lang(), "Undo restore", "撤销恢复"))
+                    .view(move || self.send(Some("undo".into()))),
             ),
         };
         el("div", "tiller-sol-accept", vec![text("p", "tiller-hint", meaning), button])
@@ -64,14 +66,19 @@ impl Restore {
             let parts = vec![text("code", "", &file.path), facts(file).into_any()];
             el("li", "", vec![el("div", "tiller-sol-file", parts)])
         };
-        let mut buttons = vec![Button::plain(t("Cancel", "取消")).view(move || self.close())];
+        let mut buttons = vec![Button::plain(&say!(lang(), "Cancel", "取消")).view(move || self.close())];
         buttons.extend(preview.key.clone().map(|key| {
-            Button::primary(t("Restore", "恢复")).view(move || self.send(Some(["--confirm ", &key].concat())))
+            Button::primary(&say!(lang(), "Restore", "恢复"))
+                .view(move || self.send(Some(["--confirm ", &key].concat())))
         }));
         let parts = vec![
             text("p", "", &preview.heading),
             el("ul", "", preview.files.iter().map(row).collect()),
-            text("p", "", if preview.left.is_empty() { "" } else { t("Left alone:", "保持不动：") }),
+            text(
+                "p",
+                "",
+                if preview.left.is_empty() { "" } else { say!("Left alone:", "保持不动：").get(lang()) },
+            ),
             el("ul", "", preview.left.iter().map(left).collect()),
             el("div", "tiller-sol-buttons", buttons),
         ];
@@ -83,7 +90,7 @@ impl Restore {
             }
         };
         watch(Box::new(move || self.focus(".tiller-sol-restore [role=alertdialog]")));
-        let label = t("Back to green", "回到通过状态");
+        let label = say!("Back to green", "回到通过状态").get(lang());
         view! { <div role="alertdialog" aria-label=label tabindex="-1" on:keydown=on_key>{parts}</div> }
             .into_any()
     }

@@ -1,8 +1,11 @@
 //! What a task and its session have used, against the limits set for them.
 
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 
 use crate::{SolConfig, SolUsage};
+
+/// Logged notices are recognised by these words, so they never change.
+pub(crate) const LIMIT_REACHED: &str = "Budget limit reached";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Budget {
@@ -53,23 +56,23 @@ impl Budget {
     /// Its id, the config key of its limit, and its label.
     fn names(self) -> (&'static str, &'static str, Phrase) {
         match self {
-            Self::Steps => ("steps", "maxWorkflowSteps", Phrase("Steps", "步数")),
-            Self::FixRounds => ("fixRounds", "maxFixRounds", Phrase("Fix rounds", "修复轮数")),
-            Self::Minutes => ("minutes", "maxWallTimeMinutes", Phrase("Working minutes", "工作时长（分钟）")),
+            Self::Steps => ("steps", "maxWorkflowSteps", say!("Steps", "步数")),
+            Self::FixRounds => ("fixRounds", "maxFixRounds", say!("Fix rounds", "修复轮数")),
+            Self::Minutes => ("minutes", "maxWallTimeMinutes", say!("Working minutes", "工作时长（分钟）")),
             Self::ToolErrors => {
-                ("toolErrors", "maxConsecutiveToolErrors", Phrase("Tool errors in a row", "连续工具错误"))
+                ("toolErrors", "maxConsecutiveToolErrors", say!("Tool errors in a row", "连续工具错误"))
             }
             Self::RequestErrors => (
                 "requestErrors",
                 "maxConsecutiveRequestErrors",
-                Phrase("Request errors in a row", "连续请求错误"),
+                say!("Request errors in a row", "连续请求错误"),
             ),
-            Self::InputTokens => ("inputTokens", "maxInputTokens", Phrase("Input tokens", "输入 token")),
-            Self::CachedTokens => ("cachedTokens", "", Phrase("Cached tokens", "缓存 token")),
+            Self::InputTokens => ("inputTokens", "maxInputTokens", say!("Input tokens", "输入 token")),
+            Self::CachedTokens => ("cachedTokens", "", say!("Cached tokens", "缓存 token")),
             Self::OutputTokens => {
-                ("outputTokens", "maxOutputTokensTotal", Phrase("Output tokens", "输出 token"))
+                ("outputTokens", "maxOutputTokensTotal", say!("Output tokens", "输出 token"))
             }
-            Self::Cost => ("cost", "maxSessionCost", Phrase("Session cost", "会话费用")),
+            Self::Cost => ("cost", "maxSessionCost", say!("Session cost", "会话费用")),
         }
     }
 
@@ -132,7 +135,12 @@ impl Meter {
             Budget::Cost => cost_text(self.used, self.limit, config, lang),
             _ => against(number(self.used.unwrap_or_default(), 2), self.limit.map(|limit| number(limit, 2))),
         };
-        if self.estimated { format!("{figures} {}", lang.pick("estimated", "估算值")) } else { figures }
+        if self.estimated { say!(lang, "{figures} estimated", "{figures} 估算值") } else { figures }
+    }
+
+    pub(crate) fn warning(&self, config: &SolConfig, lang: Lang) -> String {
+        let account = self.account(config, lang);
+        say!(lang, "{LIMIT_REACHED}: {account}.", "已达到预算上限：{account}。")
     }
 
     /// Such as `Steps 40 / 40 (maxWorkflowSteps)`.
@@ -143,7 +151,7 @@ impl Meter {
 
 pub(crate) fn cost_text(cost: Option<f64>, limit: Option<f64>, config: &SolConfig, lang: Lang) -> String {
     let Some(cost) = cost else {
-        return lang.pick("unknown (no prices set)", "未知（未设置价格）").into();
+        return say!(lang, "unknown (no prices set)", "未知（未设置价格）");
     };
     format!("{} {}", against(number(cost, 6), limit.map(|limit| number(limit, 6))), config.currency)
 }
@@ -164,6 +172,23 @@ pub(crate) enum Pressure {
     Low,
     High,
     Full,
+}
+
+impl Pressure {
+    pub(crate) fn warning(self, tokens: u64, lang: Lang) -> String {
+        match self {
+            Self::Full => say!(
+                lang,
+                "The context is nearly full ({tokens} tokens). Run /compact.",
+                "上下文即将用满（{tokens} token）。请运行 /compact。"
+            ),
+            _ => say!(
+                lang,
+                "The context is filling up ({tokens} tokens).",
+                "上下文正在变满（{tokens} token）。"
+            ),
+        }
+    }
 }
 
 /// A limit that is neither set nor derivable from a known window stays unknown.

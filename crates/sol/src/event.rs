@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::stop::STOP_DENIAL;
+use crate::policy::STOP_DENIAL;
 use crate::{SolFailure, SolUsage, loops};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -62,12 +62,10 @@ pub enum SolEvent {
     Record {
         json: String,
     },
-    /// The state that Sol Kit used to log, as JSON.
-    SolKit {
-        json: String,
-    },
-    /// Something happened that could not be read.
-    Unreadable,
+    /// In place of a message of the person's that could not be folded. It may have forbidden changes.
+    MissedMessage,
+    /// In place of a tool result that could not be folded. The call may have changed anything.
+    MissedCall,
 }
 
 /// A finished tool call.
@@ -91,11 +89,11 @@ pub struct SolCall {
     pub nested: bool,
 }
 
-/// Arguments that label a call or set its patience, and do not change what it does.
+/// Arguments that label a call or set its timeout, and do not change what it does.
 const COSMETIC: &[&str] = &["description", "justification", "timeoutMs", "timeout_ms"];
 
-/// A blocking wait at least this long is patience, not a loop.
-const HONEST_WAIT_MS: f64 = 10_000.0;
+/// A blocking wait at least this long is not counted as a loop.
+const REAL_WAIT_MS: f64 = 10_000.0;
 
 /// Words with which a command waits, as in `sleep 30`, `kubectl wait` and `gh run watch`.
 const WAITS: &[&str] = &["sleep", "/bin/sleep", "start-sleep", "wait", "--wait", "watch", "--watch"];
@@ -148,7 +146,7 @@ impl SolCall {
         let command = arguments.and_then(|all| all["command"].as_str()).unwrap_or_default();
         let mut words = command.split(|c: char| c.is_whitespace() || ";&|()'\"".contains(c));
         let is_wait = |word: &str| WAITS.iter().any(|wait| word.eq_ignore_ascii_case(wait));
-        took_ms >= HONEST_WAIT_MS && (self.polls() || words.any(is_wait))
+        took_ms >= REAL_WAIT_MS && (self.polls() || words.any(is_wait))
     }
 
     /// What makes this call the same as another, unless it is of a kind that may repeat.

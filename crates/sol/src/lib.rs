@@ -4,17 +4,19 @@
 //! [`SolEvent`]s and answers everything else: what the model is told, what the gate enforces, when a turn
 //! must stop or go on, and what `/sol` and the panel show. Nothing here reads a clock or does I/O.
 
+mod answer;
 mod budget;
 mod command;
 mod config;
-mod errands;
 mod event;
 pub mod evidence;
+mod host_action;
 mod loops;
 mod mode;
 mod notice;
 mod phase;
 mod policy;
+mod preset;
 mod project;
 mod prompt;
 mod record;
@@ -28,16 +30,18 @@ mod tuning;
 mod usage;
 pub mod view;
 
-pub use command::{SolAnswer, SolCommand, SolErrand};
+pub use answer::{SolAnswer, SolHostAction};
+pub use command::{COMMAND_DESCRIPTION, SolCommand};
 pub use config::SolConfig;
-pub use errands::SolErrandOutcome;
 pub use event::{SolCall, SolEvent};
 pub use evidence::SolVerdict;
+pub use host_action::SolHostActionOutcome;
 pub use mode::SolMode;
 pub use notice::SolNotice;
 pub use phase::SolPhase;
+pub use preset::SolPresetProblem;
 pub use prompt::{SECTION, SECTION_HEADING};
-pub use record::SolRecord;
+pub use record::{SolRecord, SolRecordHead};
 pub use recovery::SolFailure;
 pub use route::{PRESET_ID, SolRoute};
 pub use session::{

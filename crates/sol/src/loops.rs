@@ -2,6 +2,8 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
+use tiller_text::{Lang, say};
+
 /// The most calls that one round of a cycle may have.
 const LONGEST_CYCLE: usize = 6;
 const ROUNDS_TO_WARN: usize = 4;
@@ -12,6 +14,24 @@ pub(crate) struct Loop {
     /// Calls in one round.
     pub length: usize,
     pub rounds: usize,
+}
+
+impl Loop {
+    pub(crate) fn account(self, lang: Lang) -> String {
+        let Self { length, rounds } = self;
+        match length {
+            1 => say!(
+                lang,
+                "Loop: the same call was repeated {rounds} times with the same result.",
+                "循环：同一调用重复了 {rounds} 次，结果相同。"
+            ),
+            _ => say!(
+                lang,
+                "Loop: the same {length} calls were repeated {rounds} times with the same results.",
+                "循环：同样的 {length} 个调用重复了 {rounds} 轮，结果相同。"
+            ),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

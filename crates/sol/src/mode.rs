@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_intent::SolProfile;
-use tiller_text::{Phrase, typed};
+use tiller_text::{Phrase, say, typed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -63,7 +63,7 @@ impl SolMode {
         }
     }
 
-    /// Whether choosing this mode gives leave to change things.
+    /// Whether choosing this mode allows changes.
     pub(crate) fn allows_changes(self) -> bool {
         !matches!(self, Self::Auto | Self::Review | Self::DeepAnalysis)
     }
@@ -87,14 +87,14 @@ impl SolMode {
 
     pub fn description(self) -> Phrase {
         match self {
-            Self::Auto => Phrase("Reads each request and picks a profile", "根据每个请求自动选择任务类型"),
-            Self::Balanced => Phrase("Answers briefly; may make small edits", "简洁回答，可做小幅修改"),
-            Self::Coding => Phrase("Changes code, then checks it", "修改代码并加以验证"),
-            Self::Frontend => Phrase("Changes UI and checks it in a browser", "修改界面并在浏览器中验证"),
-            Self::Review => Phrase("Read-only: reports findings by line", "只读：逐行报告发现的问题"),
-            Self::DeepAnalysis => Phrase("Read-only: investigates in depth", "只读：深入调查分析"),
-            Self::Max => Phrase("Coding at the highest effort; costs more", "以最高推理强度编码，费用更高"),
-            Self::Pro => Phrase(
+            Self::Auto => say!("Reads each request and picks a profile", "根据每个请求自动选择任务类型"),
+            Self::Balanced => say!("Answers briefly; may make small edits", "简洁回答，可做小幅修改"),
+            Self::Coding => say!("Changes code, then checks it", "修改代码并加以验证"),
+            Self::Frontend => say!("Changes UI and checks it in a browser", "修改界面并在浏览器中验证"),
+            Self::Review => say!("Read-only: reports findings by line", "只读：逐行报告发现的问题"),
+            Self::DeepAnalysis => say!("Read-only: investigates in depth", "只读：深入调查分析"),
+            Self::Max => say!("Coding at the highest effort; costs more", "以最高推理强度编码，费用更高"),
+            Self::Pro => say!(
                 "Coding on a model with a pro effort; costs more",
                 "在支持 pro 强度的模型上编码，费用更高",
             ),

@@ -1,18 +1,18 @@
 //! What Sol says in the conversation. Each notice opens with a tag, and the fold reads the tags back
 //! from the log, so "once" and "within the fix rounds" hold across a restart with nothing else stored.
 
-use serde::Serialize;
-use tiller_text::{Lang, fenced};
+use serde::{Deserialize, Serialize};
+use tiller_text::{Lang, fenced, say};
 
 use crate::SolConfig;
-use crate::budget::{Budget, Meter, Pressure};
+use crate::budget::{Budget, LIMIT_REACHED, Meter, Pressure};
 use crate::evidence::{EvidenceNext, SolVerdict};
 use crate::loops::Loop;
 use crate::stop::Stop;
 
-const LIMIT_REACHED: &str = "Budget limit reached";
+pub(crate) const RESTORED_TAG: &str = "restored";
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct SolNotice {
     /// The transcript row, for the person.
@@ -28,7 +28,7 @@ pub(crate) enum Tag {
     Loop,
     Restored,
     /// A hard limit ended the turn.
-    Halted,
+    Paused,
     Resumed,
     Limit(Budget, f64),
     Context(Pressure),
@@ -40,9 +40,9 @@ impl Tag {
         Some(match tag.split(' ').collect::<Vec<_>>()[..] {
             ["check"] => Self::Check,
             ["loop"] => Self::Loop,
-            ["stopped"] if words.contains(LIMIT_REACHED) => Self::Halted,
+            ["stopped"] if words.contains(LIMIT_REACHED) => Self::Paused,
             ["resumed"] => Self::Resumed,
-            [crate::restore::TAG] => Self::Restored,
+            [RESTORED_TAG] => Self::Restored,
             ["context", "high"] => Self::Context(Pressure::High),
             ["context", "full"] => Self::Context(Pressure::Full),
             ["limit", id, limit] => {
@@ -66,9 +66,10 @@ impl SolNotice {
         lang: Lang,
     ) -> Self {
         let verdict = verdict.name();
-        let summary = lang.pick(
-            format!("{verdict}: sent back to check ({round} of {rounds})"),
-            format!("{verdict}：已让模型回去检查（第 {round}/{rounds} 轮）"),
+        let summary = say!(
+            lang,
+            "{verdict}: sent back to check ({round} of {rounds})",
+            "{verdict}：已让模型回去检查（第 {round}/{rounds} 轮）"
         );
         let text = format!(
             "Your changes are not verified yet: the evidence is {verdict}. {} If a test contradicts the task, \
@@ -119,13 +120,14 @@ impl SolNotice {
     }
 
     pub(crate) fn stopped(stop: &Stop, config: &SolConfig, lang: Lang) -> Self {
-        let summary = format!("{}{}", lang.pick("Stopped. ", "已停止。"), stop.cause(config, lang));
+        let cause = stop.cause(config, lang);
+        let summary = say!(lang, "Stopped. {cause}", "已停止。{cause}");
         Self::new("stopped", summary, &format!("The turn was ended here. {}", stop.cause(config, Lang::En)))
     }
 
     pub(crate) fn child_stopped(child: &str, stop: &Stop, config: &SolConfig, lang: Lang) -> Self {
-        let summary =
-            format!("{}{}", lang.pick("Subagent stopped. ", "子代理已停止。"), stop.cause(config, lang));
+        let cause = stop.cause(config, lang);
+        let summary = say!(lang, "Subagent stopped. {cause}", "子代理已停止。{cause}");
         let text = format!(
             "Subagent {child} was stopped before it finished. {} Do not count its task as done.",
             stop.cause(config, Lang::En),
@@ -134,43 +136,7 @@ impl SolNotice {
     }
 
     pub(crate) fn resumed(lang: Lang) -> Self {
-        let summary = lang.pick("The limit was raised: carrying on", "预算已提高：继续工作");
-        Self::new(
-            "resumed",
-            summary.into(),
-            "The user raised the limit. Carry on from where you were stopped.",
-        )
-    }
-}
-
-impl Loop {
-    pub(crate) fn account(self, lang: Lang) -> String {
-        let Self { length, rounds } = self;
-        match (length, lang) {
-            (1, Lang::En) => format!("Loop: the same call was repeated {rounds} times with the same result."),
-            (1, Lang::Zh) => format!("循环：同一调用重复了 {rounds} 次，结果相同。"),
-            (_, Lang::En) => {
-                format!("Loop: the same {length} calls were repeated {rounds} times with the same results.")
-            }
-            (_, Lang::Zh) => format!("循环：同样的 {length} 个调用重复了 {rounds} 轮，结果相同。"),
-        }
-    }
-}
-
-impl Meter {
-    pub(crate) fn warning(&self, config: &SolConfig, lang: Lang) -> String {
-        let account = self.account(config, lang);
-        lang.pick(format!("{LIMIT_REACHED}: {account}."), format!("已达到预算上限：{account}。"))
-    }
-}
-
-impl Pressure {
-    pub(crate) fn warning(self, tokens: u64, lang: Lang) -> String {
-        match (self, lang) {
-            (Self::Full, Lang::En) => format!("The context is nearly full ({tokens} tokens). Run /compact."),
-            (Self::Full, Lang::Zh) => format!("上下文即将用满（{tokens} token）。请运行 /compact。"),
-            (_, Lang::En) => format!("The context is filling up ({tokens} tokens)."),
-            (_, Lang::Zh) => format!("上下文正在变满（{tokens} token）。"),
-        }
+        let summary = say!(lang, "The limit was raised: carrying on", "预算已提高：继续工作");
+        Self::new("resumed", summary, "The user raised the limit. Carry on from where you were stopped.")
     }
 }

@@ -1,7 +1,7 @@
 //! Where a task stands. A phase reports what happened; only `blocked` restrains anything.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Phrase;
+use tiller_text::{Phrase, say};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -35,14 +35,14 @@ impl SolPhase {
 
     pub fn label(self) -> Phrase {
         match self {
-            Self::Idle => Phrase("Idle", "空闲"),
-            Self::Inspect => Phrase("Inspect", "查看"),
-            Self::Implement => Phrase("Implement", "实现"),
-            Self::Verify => Phrase("Verify", "验证"),
-            Self::Review => Phrase("Review", "复查"),
-            Self::Fix => Phrase("Fix", "修复"),
-            Self::Complete => Phrase("Complete", "完成"),
-            Self::Blocked => Phrase("Blocked", "受阻"),
+            Self::Idle => say!("Idle", "空闲"),
+            Self::Inspect => say!("Inspect", "查看"),
+            Self::Implement => say!("Implement", "实现"),
+            Self::Verify => say!("Verify", "验证"),
+            Self::Review => say!("Review", "复查"),
+            Self::Fix => say!("Fix", "修复"),
+            Self::Complete => say!("Complete", "完成"),
+            Self::Blocked => say!("Blocked", "受阻"),
         }
     }
 }

@@ -2,9 +2,12 @@
 
 use tiller_gate::GateRestriction;
 use tiller_intent::SolProfile;
-use tiller_text::Phrase;
+use tiller_text::{Phrase, say};
 
 use crate::SolMode;
+
+/// How the refusal of a call begins while the task is blocked.
+pub(crate) const STOP_DENIAL: &str = "Sol denied this call because the task is blocked.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -60,14 +63,14 @@ impl Policy {
 
     pub fn description(self) -> Phrase {
         match self {
-            Self::Stopped => Phrase("Stopped: no tool runs.", "已停止：不运行任何工具。"),
-            Self::ReadOnlyMode(_) => Phrase("Read-only: this mode denies changes.", "只读：此模式拒绝改动。"),
-            Self::Forbidden => Phrase("Read-only: you said to change nothing.", "只读：你要求不做任何改动。"),
-            Self::Guessed => Phrase(
+            Self::Stopped => say!("Stopped: no tool runs.", "已停止：不运行任何工具。"),
+            Self::ReadOnlyMode(_) => say!("Read-only: this mode denies changes.", "只读：此模式拒绝改动。"),
+            Self::Forbidden => say!("Read-only: you said to change nothing.", "只读：你要求不做任何改动。"),
+            Self::Guessed => say!(
                 "Looks read-only: reads and checks run, and the first change asks you.",
                 "看起来是只读任务：可以读取和检查，首次改动前会询问你。",
             ),
-            Self::Open => Phrase("Sol allows changes in this task.", "Sol 允许此任务修改文件。"),
+            Self::Open => say!("Sol allows changes in this task.", "Sol 允许此任务修改文件。"),
         }
     }
 }

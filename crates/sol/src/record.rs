@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_gate::PersonDecision;
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, say};
 
 use crate::evidence::copy_check::{CopyCheckPurpose, Finding};
 use crate::evidence::stored::{DiskChange, EvidenceV1, StoredCall};
@@ -16,6 +16,7 @@ const VERSION: u32 = 2;
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum SolRecord {
     Mode {
+        #[serde(with = "StoredMode")]
         mode: SolMode,
         /// It also turns Sol on.
         #[serde(default)]
@@ -32,6 +33,7 @@ pub enum SolRecord {
     Reset,
     /// The request fields that are Sol's rather than the person's.
     Tuned {
+        #[serde(with = "StoredTuning")]
         own: SolTuning,
         /// The person's own effort, which `max` or `pro` took the place of.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -41,6 +43,7 @@ pub enum SolRecord {
     Waited,
     /// What child agents have spent over the whole session, which otherwise stands only in their own logs.
     Children {
+        #[serde(with = "StoredUsage")]
         tokens: SolUsage,
         #[serde(default, skip_serializing)]
         work: Option<WorkV1>,
@@ -76,6 +79,38 @@ pub struct WorkV1 {
     pub evidence: EvidenceV1,
 }
 
+// These three also cross to TypeScript, where they are free to change. Their stored form is fixed here.
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "SolMode", rename_all = "kebab-case")]
+enum StoredMode {
+    Auto,
+    Balanced,
+    Coding,
+    Frontend,
+    Review,
+    DeepAnalysis,
+    Max,
+    Pro,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "SolTuning", rename_all = "camelCase")]
+struct StoredTuning {
+    reasoning_effort: Option<String>,
+    max_tokens: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "SolUsage")]
+struct StoredUsage {
+    input: u64,
+    cached: u64,
+    output: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    estimated: bool,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
     v: u32,
@@ -93,23 +128,23 @@ impl SolRecord {
         let phrase = match self {
             Self::Look { .. } | Self::Call(_) | Self::Passed { .. } | Self::CopyCheck { .. } => return None,
             Self::Restore { .. } => return None,
-            Self::Accepted { .. } => Phrase("Accepted", "已接受"),
-            Self::Switch { on: true } => Phrase("Sol turned on", "已开启 Sol"),
-            Self::Switch { on: false } => Phrase("Sol turned off", "已关闭 Sol"),
-            Self::Mode { .. } => Phrase("Mode saved", "已保存模式"),
+            Self::Accepted { .. } => say!("Accepted", "已接受"),
+            Self::Switch { on: true } => say!("Sol turned on", "已开启 Sol"),
+            Self::Switch { on: false } => say!("Sol turned off", "已关闭 Sol"),
+            Self::Mode { .. } => say!("Mode saved", "已保存模式"),
             Self::Ruling { ruling: PersonDecision::ChangesAllowed } => {
-                Phrase("This task may change files", "此任务可以修改文件")
+                say!("This task may change files", "此任务可以修改文件")
             }
             Self::Ruling { ruling: PersonDecision::ChangesRefused } => {
-                Phrase("This task stays read-only", "此任务保持只读")
+                say!("This task stays read-only", "此任务保持只读")
             }
             Self::Ruling { ruling: PersonDecision::RiskConfirmed } => {
-                Phrase("Risky actions confirmed", "已确认高风险操作")
+                say!("Risky actions confirmed", "已确认高风险操作")
             }
-            Self::Reset => Phrase("Mode and task forgotten", "已清除模式和任务"),
-            Self::Tuned { .. } => Phrase("Request settings adjusted", "已调整请求设置"),
-            Self::Waited => Phrase("Waiting is not counted as working time", "等待时间不计入工作时长"),
-            Self::Children { .. } => Phrase("A subagent's work was counted", "已计入子代理的工作"),
+            Self::Reset => say!("Mode and task forgotten", "已清除模式和任务"),
+            Self::Tuned { .. } => say!("Request settings adjusted", "已调整请求设置"),
+            Self::Waited => say!("Waiting is not counted as working time", "等待时间不计入工作时长"),
+            Self::Children { .. } => say!("A subagent's work was counted", "已计入子代理的工作"),
         };
         Some(phrase.get(lang))
     }
@@ -123,10 +158,11 @@ impl SolRecord {
         }
     }
 
-    /// Whether a stored record is the person's answer about changes or risky actions. It does not parse,
-    /// so that the page needs no JSON reader.
-    pub fn is_ruling(json: &str) -> bool {
-        json.contains(r#""kind":"ruling""#)
+    /// The record that is due after a call waited this long to be admitted. The gate's questions leave nothing
+    /// in the log, so the wait would count as working time.
+    pub fn after_wait(waited_ms: f64) -> Option<Self> {
+        const LONGEST_WITHOUT_A_QUESTION_MS: f64 = 15_000.0;
+        (waited_ms >= LONGEST_WITHOUT_A_QUESTION_MS).then_some(Self::Waited)
     }
 
     /// Nothing, for a malformed record or one of a later version.
@@ -138,22 +174,24 @@ impl SolRecord {
     }
 }
 
-/// The part of Sol Kit's logged state that carries over.
+/// As much of a record as the page reads, which spares it the code for the rest.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct SolKitSnapshot {
-    schema_version: u32,
-    mode: SolMode,
-    mode_explicitly_selected: bool,
+pub struct SolRecordHead {
+    kind: HeadKind,
 }
 
-impl SolKitSnapshot {
-    pub fn read(json: &str) -> Option<Self> {
-        serde_json::from_str::<Self>(json).ok().filter(|snapshot| matches!(snapshot.schema_version, 1 | 2))
-    }
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+enum HeadKind {
+    Ruling,
+    #[serde(other)]
+    Other,
+}
 
-    pub fn chosen_mode(&self) -> Option<SolMode> {
-        self.mode_explicitly_selected.then_some(self.mode)
+impl SolRecordHead {
+    /// Whether it is the person's answer about changes or risky actions.
+    pub fn is_ruling(&self) -> bool {
+        self.kind == HeadKind::Ruling
     }
 }
 
@@ -162,8 +200,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_ruling_is_told_from_other_records_without_parsing() {
-        assert!(SolRecord::is_ruling(&SolRecord::Ruling { ruling: PersonDecision::ChangesAllowed }.json()));
-        assert!(!SolRecord::is_ruling(&SolRecord::Mode { mode: SolMode::Review, on: true }.json()));
+    fn a_ruling_is_told_from_other_records_by_its_kind() {
+        let is_ruling = |json: &str| serde_json::from_str::<SolRecordHead>(json).unwrap().is_ruling();
+        assert!(is_ruling(&SolRecord::Ruling { ruling: PersonDecision::ChangesAllowed }.json()));
+        assert!(!is_ruling(&SolRecord::Mode { mode: SolMode::Review, on: true }.json()));
+        assert!(!is_ruling(r#"{"v":2,"kind":"call","disk":{"kind":"ruling"}}"#));
+    }
+
+    #[test]
+    fn only_a_long_wait_is_recorded() {
+        assert_eq!([14_999.0, 15_000.0].map(SolRecord::after_wait), [None, Some(SolRecord::Waited)]);
     }
 }

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Deserialize;
 use tiller_repair::is_stream_fault;
-use tiller_text::Phrase;
+use tiller_text::{Phrase, say};
 
 use crate::SolConfig;
 
@@ -56,23 +56,23 @@ impl FailureKind {
 
     pub fn advice(self) -> Phrase {
         match self {
-            Self::Quota => Phrase(
+            Self::Quota => say!(
                 "The provider's quota is used up. Add credit or pick another model, then send a message.",
                 "提供方的额度已用完。请充值或更换模型，然后发送消息。",
             ),
-            Self::Auth => Phrase(
+            Self::Auth => say!(
                 "The provider did not accept the API key. Fix it in Settings, then send a message.",
                 "提供方未接受 API 密钥。请在设置中修正，然后发送消息。",
             ),
-            Self::Protocol => Phrase(
+            Self::Protocol => say!(
                 "The provider rejected the request itself. Check the model's settings, then send a message.",
                 "提供方拒绝了请求本身。请检查模型设置，然后发送消息。",
             ),
-            Self::Overflow => Phrase(
+            Self::Overflow => say!(
                 "The conversation no longer fits the model. Run /compact, then send a message.",
                 "对话已超出模型的上下文。请运行 /compact，然后发送消息。",
             ),
-            Self::Busy | Self::Other => Phrase(
+            Self::Busy | Self::Other => say!(
                 "The request kept failing. Send a message to try again.",
                 "请求持续失败。发送消息即可重试。",
             ),

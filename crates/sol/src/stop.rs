@@ -1,6 +1,6 @@
 //! Why a task is blocked, and the way on.
 
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 
 use crate::SolConfig;
 use crate::budget::{Budget, Meter};
@@ -8,15 +8,12 @@ use crate::evidence::EvidenceNext;
 use crate::loops::Loop;
 use crate::recovery::FailureKind;
 
-/// How the refusal of a call begins while the task is blocked.
-pub(crate) const STOP_DENIAL: &str = "Sol denied this call because the task is blocked.";
-
 /// How the error begins with which Sol ends a turn.
-pub(crate) const STOP_OPENING: Phrase = Phrase("Sol stopped this turn. ", "Sol 已结束本轮。");
+pub(crate) const STOP_OPENING: Phrase = say!("Sol stopped this turn. ", "Sol 已结束本轮。");
 
 /// Whether a turn's error is a stop of Sol's, and no failure.
 pub fn is_stop(error: &str) -> bool {
-    [Lang::En, Lang::Zh].iter().any(|&lang| error.starts_with(STOP_OPENING.get(lang)))
+    Lang::ALL.iter().any(|&lang| error.starts_with(STOP_OPENING.get(lang)))
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,27 +42,28 @@ impl Stop {
             Self::Loop(cycle) => cycle.account(lang),
             Self::Budget(meter) => meter.warning(config, lang),
             Self::Request(code) => {
-                lang.pick(format!("The model request failed with {code}."), format!("模型请求失败：{code}。"))
+                say!(lang, "The model request failed with {code}.", "模型请求失败：{code}。")
             }
             Self::Refused(next) => next.text(lang),
         }
     }
 
-    fn way_on(&self, lang: Lang) -> &'static str {
+    fn way_on(&self) -> Phrase {
         match self {
-            Self::Request(code) => FailureKind::of(code).advice().get(lang),
+            Self::Request(code) => FailureKind::of(code).advice(),
             Self::Budget(meter) if meter.budget.spans_session() => {
-                lang.pick("Raise it in Settings and the work resumes.", "在设置中提高该上限即可继续。")
+                say!("Raise it in Settings and the work resumes.", "在设置中提高该上限即可继续。")
             }
-            Self::Budget(Meter { budget: Budget::Steps | Budget::Minutes, .. }) => lang.pick(
+            Self::Budget(Meter { budget: Budget::Steps | Budget::Minutes, .. }) => say!(
                 "Raise it in Settings and the work resumes, or start afresh with /sol workflow reset.",
                 "在设置中提高该上限即可继续，或用 /sol workflow reset 重新开始。",
             ),
-            _ => lang.pick("Send a message to go on.", "发送消息即可继续。"),
+            _ => say!("Send a message to go on.", "发送消息即可继续。"),
         }
     }
 
     pub fn explain(&self, config: &SolConfig, lang: Lang) -> String {
-        [&self.cause(config, lang), self.way_on(lang)].join(lang.pick(" ", ""))
+        let (cause, way_on) = (self.cause(config, lang), self.way_on().get(lang));
+        say!(lang, "{cause} {way_on}", "{cause}{way_on}")
     }
 }

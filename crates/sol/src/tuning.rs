@@ -1,7 +1,7 @@
 //! What a model can do, and the effort and output cap that Sol may put on its requests.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::Phrase;
+use tiller_text::{Phrase, say};
 
 use crate::{SolConfig, SolMode};
 
@@ -26,7 +26,7 @@ impl SolCapabilities {
 
     /// Why this model cannot be used in `mode`.
     pub(crate) fn objection(&self, mode: SolMode) -> Option<Phrase> {
-        (mode == SolMode::Pro && !self.declares("pro")).then_some(Phrase(
+        (mode == SolMode::Pro && !self.declares("pro")).then_some(say!(
             "This model declares no pro effort. Pick one that does, or use max mode.",
             "此模型未声明 pro 推理强度。请更换模型，或使用 max 模式。",
         ))

@@ -2,7 +2,7 @@
 
 import type { CommandRun } from './commands.ts'
 import type { Scope } from './context.ts'
-import { runningJobs, stopJobQuietly } from './jobs.ts'
+import { ownRunningJobs, stopJobQuietly } from './jobs.ts'
 import { isSubagent, rootOf } from './lineage.ts'
 import { isFromPerson, textOf } from './messages.ts'
 import type { Agent, SessionEvent } from './session.ts'
@@ -13,7 +13,8 @@ function subagentsOf(scope: Scope<'agents'>, agent: Agent): Agent[] {
 
 /** Whether it has work beside its own turn, or could start some without the person. */
 export function hasBackgroundWork(scope: Scope<'agents'>, agent: Agent): boolean {
-  const hasWork = (one: Agent): boolean => one.inbox.nextTurn.length > 0 || runningJobs(scope, one).length > 0
+  const hasWork = (one: Agent): boolean =>
+    one.inbox.nextTurn.length > 0 || ownRunningJobs(scope, one).length > 0
   return (
     hasWork(agent) || subagentsOf(scope, agent).some((child) => child.status === 'running' || hasWork(child))
   )
@@ -24,7 +25,7 @@ export function halt(scope: Scope<'agents'>, agent: Agent): { text: string; atta
   const unsent = [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromPerson)
   for (const one of [agent, ...subagentsOf(scope, agent)]) {
     one.cancel({ kind: 'user' }, { keepInbox: false })
-    for (const { id } of runningJobs(scope, one)) stopJobQuietly(scope, one, id)
+    for (const { id } of ownRunningJobs(scope, one)) stopJobQuietly(scope, one, id)
   }
   return unsent.map(({ content }) => ({
     text: textOf(content),

@@ -36,21 +36,18 @@ const END_WAIT_MS = 30_000
 
 const callerFor = (jobs: Jobs, agent: Agent): Caller => (jobs.readAt ? agent.id : agent)
 
-/** The agent's shell commands that still run as jobs. */
-export function runningCommands(ctx: Context, agent: Agent): Job[] {
+function running(ctx: Context, agent: Agent): Job[] {
   const jobs = ctx.get('jobs')
-  const all = jobs?.list(callerFor(jobs, agent)) ?? []
-  return all.filter(({ kind, status }) => status === 'running' && (kind === 'bash' || kind === 'pwsh'))
+  return jobs?.list(callerFor(jobs, agent)).filter(({ status }) => status === 'running') ?? []
 }
 
-/** Its own jobs of any kind that still run. */
-export function runningJobs(ctx: Context, agent: Agent): Job[] {
-  const jobs = ctx.get('jobs')
-  const all = jobs?.list(callerFor(jobs, agent)) ?? []
-  return all.filter(
-    ({ status, owner, ownerSession }) => status === 'running' && (owner ?? ownerSession) === agent.id,
-  )
-}
+/** The running shell commands that the agent can see: its own, and those that nobody owns. */
+export const runningCommands = (ctx: Context, agent: Agent): Job[] =>
+  running(ctx, agent).filter(({ kind }) => kind === 'bash' || kind === 'pwsh')
+
+/** The running jobs of any kind that the agent owns. */
+export const ownRunningJobs = (ctx: Context, agent: Agent): Job[] =>
+  running(ctx, agent).filter(({ owner, ownerSession }) => (owner ?? ownerSession) === agent.id)
 
 export function stopJob(ctx: Context, agent: Agent, id: string): void {
   const jobs = ctx.get('jobs')

@@ -19,7 +19,7 @@ declare module './context.ts' {
 
 /** In the folder. It lists the patches that were given the preset, so that a row the person deletes stays deleted. */
 const CARRIED_TO = 'carried-to.txt'
-const TRIAL = 'tiller-trial'
+const PROBE_PRESET = 'tiller-probe'
 
 export type Carried =
   /** `lost`: the plugins whose edits this DSH could not load. */
@@ -71,9 +71,9 @@ async function carry(scope: Carrying, id: string, folder: string): Promise<Carri
 }
 
 async function loads(presets: AgentPresets, plugins: Plugin[]): Promise<boolean> {
-  const unregister = await presets.register?.({ id: TRIAL, plugins: structuredClone(plugins) })
+  const unregister = await presets.register?.({ id: PROBE_PRESET, plugins: structuredClone(plugins) })
   try {
-    return (await presets.resolve(TRIAL)).broken === undefined
+    return (await presets.resolve(PROBE_PRESET)).broken === undefined
   } finally {
     await unregister?.()
   }

@@ -33,7 +33,7 @@ export const STANDARD = 'standard'
 /** The host loads a new row when it sees the patch change. */
 const LOAD_PATIENCE_MS = 20_000
 
-type Added = { place: string } | 'present' | 'unsupported'
+type Added = { path: string } | 'present' | 'unsupported'
 
 export async function isListed(presets: AgentPresets, id: string): Promise<boolean> {
   return (await presets.list()).some((preset) => preset.id === id)
@@ -49,11 +49,11 @@ export async function addPreset(ctx: Context, id: string, metadata: URL): Promis
   if (await isListed(presets, id)) return 'present'
   if (presets.copy) {
     await presets.copy(STANDARD, id)
-    const place = dirname((await presets.resolve(id)).path)
-    await copyFile(metadata, join(place, 'preset.yml'))
+    const path = dirname((await presets.resolve(id)).path)
+    await copyFile(metadata, join(path, 'preset.yml'))
     // An open page's picker lists the presets again only when their settings change.
     refreshPages(ctx, 'agent-presets')
-    return { place }
+    return { path }
   }
   return addAsRow(ctx, presets, { id, metadata: await readFile(metadata, 'utf8') })
 }
@@ -74,5 +74,5 @@ export async function addAsRow(
     await sleep(100)
   }
   refreshPages(ctx, 'agent-preset-registry')
-  return { place: row.path }
+  return { path: row.path }
 }

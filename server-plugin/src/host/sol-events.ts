@@ -84,6 +84,14 @@ export function isToolOutcome({ type }: SessionEvent): boolean {
   return type === 'tool/result' || type === 'tool/code-dispatch' || type === 'tool/ptc-dispatch'
 }
 
+/** What Sol is told in place of an event that it could not fold. */
+export function standInFor(event: SessionEvent): SolEvent[] {
+  if (isToolOutcome(event)) return [{ kind: 'missedCall' }]
+  return event.type === 'user/message' && isFromPerson(event.data as Message)
+    ? [{ kind: 'missedMessage' }]
+    : []
+}
+
 export function failureOf({ code, message }: Partial<SolFailure>): SolFailure {
   return { code: String(code), message: String(message) }
 }
@@ -186,6 +194,5 @@ const READERS = new Map<string, Reader>(
     'command/run': (run: CommandRun, { commands }) =>
       run.name === RECORD_COMMAND || run.name === 'goal' ? void commands.set(run.commandId, run) : undefined,
     'command/done': commandDone,
-    'gpt56-sol/state': (state: unknown) => ({ kind: 'solKit', json: JSON.stringify(state ?? null) }),
   } satisfies Record<string, Reader>),
 )

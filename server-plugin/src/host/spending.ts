@@ -69,7 +69,7 @@ export class Spending {
   private promptBytes = 0
   private toolBytes = 0
   /** The log has said what came of the attempt under way. */
-  private settled = false
+  private isAttemptLogged = false
 
   /** Call it last for each event, so that a reply is not part of its own request. */
   see(event: SessionEvent): void {
@@ -77,8 +77,8 @@ export class Spending {
     const prompt = loggedPrompt(event)
     if (prompt !== undefined) this.promptBytes = Buffer.byteLength(prompt)
     if (type === 'request/header') this.toolBytes = JSON.stringify(Object(data).header.tools ?? []).length
-    if (type === 'assistant/message' || type === 'assistant/attempt') this.settled = true
-    if (type === 'llm/retry' || type === 'step/end') this.settled = false
+    if (type === 'assistant/message' || type === 'assistant/attempt') this.isAttemptLogged = true
+    if (type === 'llm/retry' || type === 'step/end') this.isAttemptLogged = false
     if (!MESSAGES.has(type)) return
     for (const replaced of surfaceOp === 'append' ? [] : sourceEventSeqs) {
       this.historyBytes -= this.history.get(replaced) ?? 0
@@ -100,7 +100,7 @@ export class Spending {
 
   /** The attempt that this event shows to have been thrown away. 0.2 logs it whole; 0.1 only its chunks. */
   ofDiscarded({ type, seq, data }: SessionEvent, session: Session): SolUsage | undefined {
-    const leftChunks = !this.settled && (type === 'llm/retry' || type === 'step/end')
+    const leftChunks = !this.isAttemptLogged && (type === 'llm/retry' || type === 'step/end')
     if (!leftChunks && type !== 'assistant/attempt') return undefined
     const records: Piece[] = leftChunks ? lastChunks(session, seq) : Object(data).stream
     const pieces = records.map((record) => record.chunk ?? record)

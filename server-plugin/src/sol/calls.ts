@@ -61,11 +61,11 @@ export async function recordUnconfirmed(sessions: SolSessions, exec: ToolExecuti
 
 async function begin(sessions: SolSessions, exec: ToolExecution): Promise<Call | undefined> {
   const { agent } = exec
-  const ledger = agent && sessions.governing(agent)
-  if (!ledger) return undefined
+  const fold = agent && sessions.governing(agent)
+  if (!fold) return undefined
   const [narrowed, persistent] = [narrowCall(exec), usesPersistentShell(sessions.scope, exec)]
-  if (!ledger.ask((state) => state.watches(narrowed, persistent))) return undefined
-  const root = ledger.agent
+  if (!fold.ask((state) => state.watches(narrowed, persistent))) return undefined
+  const root = fold.agent
   const disk = new Disk(sessions, root)
   const others = running.get(root.session) ?? new Set()
   running.set(root.session, others)
@@ -95,12 +95,13 @@ function end(sessions: SolSessions, call: Call, result: ToolResult | undefined):
     const outcome = factsOf(sessions, call, result)
     const from = before?.kind === 'taken' ? before.id : undefined
     // What changed while a confined command ran is somebody else's doing.
-    const isInert = outcome.confined && !call.overlapped && from !== undefined
+    const isInert = outcome.confinement !== 'unconfined' && !call.overlapped && from !== undefined
     const after = isInert ? await disk.recordLook(false) : await disk.workspace.snapshot()
     const changes = isInert ? { files: [], more: false } : await disk.changes(from, after)
     if (isInert) outcome.overlapped = after.kind !== 'taken' || after.id !== from
     const paths = writtenBy(agent, exec, result)
-    const written = paths && (await Promise.all(paths.map((path) => locate(disk, path))))
+    const held = new Set(changes?.files.flatMap(({ kind, path }) => (kind === 'removed' ? [] : path)))
+    const written = paths && (await Promise.all(paths.map((path) => locate(disk, path, held))))
     await disk.record(disk.ask((state) => state.callRecord({ ...outcome, before, after, changes, written })))
     // A file tool cannot make work pass.
     if (!written) await disk.recordIfPassed()
@@ -116,14 +117,9 @@ function factsOf(
   const confined = confinedCall(exec)
   const outcome = outcomeOf(scope, agent, exec, result)
   const isOwn = isOwnCall(exec)
-  const hasEnded = ['exited', 'notRun'].includes(outcome.status.kind) && !outcome.refused
   return {
     ...outcome,
-    // Sol's own time limit, or the sandbox's denial of its call, says nothing of the work.
-    ...(isOwn && !hasEnded && { status: { kind: 'stopped' }, job: undefined, refused: false }),
-    // Confinement is no refusal, and what it stopped neither passed nor failed.
-    ...(confined && { confined: true, refused: false }),
-    ...(confined?.stopped && { status: { kind: 'confined' } }),
+    confinement: !confined ? 'unconfined' : confined.stopped ? 'stopped' : 'confined',
     id: agent === root && !isOwn ? exec.callId : undefined,
     own: isOwn,
     asked: wasAsked(exec),
@@ -137,8 +133,8 @@ function factsOf(
   }
 }
 
-async function locate(disk: Disk, written: string): Promise<WrittenFile> {
-  const { path, covered, uncoveredRoot } = await disk.workspace.locate(written)
+async function locate(disk: Disk, written: string, held: ReadonlySet<string>): Promise<WrittenFile> {
+  const { path, covered, uncoveredRoot } = await disk.workspace.locate(written, held)
   const temporaryBeside = isAbsolute(path) ? await namesBesideIfTemporary(path) : undefined
   return { path, covered, ignoredFolder: uncoveredRoot, temporaryBeside }
 }

@@ -1,4 +1,4 @@
-// Makes a copy check's runs in copies, and records what they showed.
+// Runs a copy check, and records what they showed.
 
 import type { CopyRun, SolCopyCheck } from '../../generated/core.js'
 import { askPerson } from '../host/questions.ts'

@@ -82,16 +82,19 @@ export class Disk {
     if (json) await this.sessions.record(this.root, json)
   }
 
+  /** For a record, which holds no counts of lines. */
   async changes(from: string | undefined, to: Snapshot): ReturnType<Workspace['changes']> {
     if (from === undefined || to.kind !== 'taken') return undefined
-    return from === to.id ? { files: [], more: false } : this.workspace.changes(from, to.id)
+    return from === to.id
+      ? { files: [], more: false }
+      : this.workspace.changes(from, to.id, { withLines: false })
   }
 
   private async answer(question: DiskQuestion): Promise<DiskAnswer> {
     const { workspace } = this
     switch (question.kind) {
       case 'changes': {
-        const changes = await workspace.changes(question.from, question.to)
+        const changes = await workspace.changes(question.from, question.to, question)
         return changes ? { changes } : 'unknown'
       }
       case 'read': {

@@ -21,9 +21,9 @@ import { hub } from '../runtime/hub.ts'
 import { stopActivities } from './activity.ts'
 import { runCopyCheck } from './copy-checks.ts'
 import { Disk } from './disk.ts'
-import { runErrand } from './errands.ts'
+import { runHostAction } from './host-actions.ts'
 import { afterRestores, restore } from './restore.ts'
-import { promiseToResume, wake } from './resume.ts'
+import { setAutoResume, wake } from './resume.ts'
 import type { SolSessions } from './sessions.ts'
 
 /** Picking a model logs nothing, so between turns only the host's selector knows the route. */
@@ -33,8 +33,8 @@ async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRou
 }
 
 /** The person is about to read that raising the limit resumes the work, perhaps after a restart. */
-function keepPromise(disk: Disk, agent: Agent): void {
-  if (disk.ask((state) => state.awaitsLimit())) promiseToResume(agent, true)
+function resumeIfRaised(disk: Disk, agent: Agent): void {
+  if (disk.ask((state) => state.awaitsLimit())) setAutoResume(agent, true)
 }
 
 async function answer(sessions: SolSessions, agent: Agent, input: string): Promise<SolAnswer> {
@@ -52,7 +52,7 @@ async function answer(sessions: SolSessions, agent: Agent, input: string): Promi
       if (governed && disk.ask((state) => state.hasTask())) await disk.look()
       const first = await run(input)
       if (governed && first.wake) wake(agent, first.wake)
-      if (governed) keepPromise(disk, agent)
+      if (governed) resumeIfRaised(disk, agent)
       const answer = first.restore ? await restore(sessions, agent, first.restore) : first
       await disk.record(answer.record)
       if (!answer.showsVerdict) return answer
@@ -71,11 +71,11 @@ async function command(
 ): Promise<CommandResult> {
   const root = rootOf(sessions.scope, agent)
   sessions.unsaved.delete(root)
-  const { text, refused, errand, copyChecks, stops } = await answer(sessions, root, rawInput)
+  const { text, refused, action, copyChecks, stops } = await answer(sessions, root, rawInput)
   if (stops) stopActivities(root)
   const findings: (string | undefined)[] = []
   for (const copyCheck of copyChecks) findings.push(await runCopyCheck(sessions, root, copyCheck, signal))
-  const done = errand && (await runErrand(sessions.scope, errand, sessions.row.lang))
+  const done = action && (await runHostAction(sessions.scope, action, sessions.row.lang))
   const unsaved = sessions.unsaved.get(root)
   const warning = unsaved && core((c) => c.unsavedText(unsaved, sessions.row.lang))
   return {
@@ -93,7 +93,7 @@ async function view(sessions: SolSessions, { session, lang }: SolViewRequest): P
   const model = await capabilitiesOf(sessions.scope, route)
   const disk = new Disk(sessions, agent)
   await afterRestores(sessions, agent)
-  keepPromise(disk, agent)
+  resumeIfRaised(disk, agent)
   const draw = (): Promise<SolView> => disk.consult((state) => state.view(route, model, lang))
   // In a turn, each call that may change something brings its own snapshot.
   if (agent.status === 'running' || !disk.ask((state) => state.hasTask())) return draw()
@@ -118,10 +118,7 @@ export function servePerson(sessions: SolSessions): void {
   })
   row.command(scope, {
     name: 'sol',
-    description: {
-      en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
-      zh: '查看 Sol 的状态或判定，开启或关闭它，或选择它的模式',
-    },
+    description: core((c) => c.solCommandDescription()),
     input: {
       hint: '[status | verify | accept | prove | restore | continue | on | off | mode <name> | budget | help]',
     },
@@ -130,7 +127,7 @@ export function servePerson(sessions: SolSessions): void {
   row.rpc(scope, 'sol/view', (request: SolViewRequest) => view(sessions, request))
   row.rpc(scope, 'sol/diff', (request: SolDiffRequest) => diff(sessions, request))
   const addPreset = async ({ lang }: SolPresetRequest): Promise<SolPresetReply> => {
-    const { succeeded, text } = await runErrand(scope, 'addPreset', lang)
+    const { succeeded, text } = await runHostAction(scope, 'addPreset', lang)
     return { installed: succeeded, message: text }
   }
   row.rpc(scope, 'sol/preset', addPreset, 'loopback')

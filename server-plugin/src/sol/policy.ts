@@ -10,9 +10,6 @@ import { recordUnconfirmed } from './calls.ts'
 import { Disk } from './disk.ts'
 import type { SolSessions } from './sessions.ts'
 
-/** A call held up for this long was waiting for the person. */
-const NOTABLE_WAIT_MS = 15_000
-
 export function enforcePolicy(sessions: SolSessions, scope: Scope<'tools'>): void {
   // The gate holds a child to whatever holds the agents that it works for.
   const restrictions = (agent: Agent): GateRestriction[] =>
@@ -33,20 +30,17 @@ export function enforcePolicy(sessions: SolSessions, scope: Scope<'tools'>): voi
     },
   })
 
-  // The gate's questions leave nothing in the log, so the wait would be counted as working time.
+  const recordWait = async (agent: Agent, waitedMs: number): Promise<void> => {
+    const root = sessions.governing(agent)?.agent
+    const record = root && core((c) => c.solWaitedRecord(waitedMs))
+    if (root && record) await sessions.record(root, record)
+  }
   scope.on(
     'tools/pre-execute',
     async ({ agent }, next) => {
       const asked = Date.now()
       const decision = await next()
-      const root = agent && Date.now() - asked >= NOTABLE_WAIT_MS && sessions.governing(agent)?.agent
-      if (root)
-        await sessions
-          .record(
-            root,
-            core((c) => c.solWaitedRecord()),
-          )
-          .catch((error) => scope.logger.warn(error))
+      if (agent) await recordWait(agent, Date.now() - asked).catch((error) => scope.logger.warn(error))
       return decision
     },
     { prepend: true },

@@ -7,18 +7,19 @@ import type { Agent } from '../host/session.ts'
 import type { SolSessions } from './sessions.ts'
 
 /**
- * Those whose stop has been shown since DSH started. An older one must not wake unseen, and offers Continue.
+ * The sessions that wake by themselves: those whose stop the person has seen since DSH started. Any other offers
+ * Continue.
  * Editing the patch reloads the row, so this outlives it.
  */
-const promised = new Set<string>()
+const autoResumed = new Set<string>()
 
-export function promiseToResume({ id }: Agent, isPromised: boolean): void {
-  if (isPromised) promised.add(id)
-  else promised.delete(id)
+export function setAutoResume({ id }: Agent, resumes: boolean): void {
+  if (resumes) autoResumed.add(id)
+  else autoResumed.delete(id)
 }
 
 export function wake(agent: Agent, { text, summary }: SolNotice): void {
-  promised.delete(agent.id)
+  autoResumed.delete(agent.id)
   agent.followup(notice(agent.session, text, summary))
 }
 
@@ -26,10 +27,10 @@ export function resumeWhenRaised(sessions: SolSessions): void {
   const { row, scope } = sessions
   const resume = (): void => {
     const archived = archivedSessions(scope)
-    for (const id of promised) {
+    for (const id of autoResumed) {
       const agent = scope.agents.get(id)
       if (!agent || archived.has(id)) {
-        promised.delete(id)
+        autoResumed.delete(id)
         continue
       }
       try {

@@ -1,4 +1,4 @@
-// Which sessions Sol governs, and a ledger for each. A session on another route has none, so none of its
+// Which sessions Sol governs, and a fold for each. A session on another route has none, so none of its
 // events cross into the core; its log is folded if and when it comes under Sol.
 
 import { isDeepStrictEqual } from 'node:util'
@@ -12,11 +12,11 @@ import type { Agent, Session, SessionEvent } from '../host/session.ts'
 import { concernsSol, RECORD_COMMAND } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
 import type { Row } from '../runtime/row.ts'
-import { Ledger } from './ledger.ts'
+import { SolFold } from './fold.ts'
 
 export type SolScope = Scope<'agents' | 'sessions' | 'commands'>
 
-interface Standing {
+interface RouteInForce {
   route: SolRoute
   /** The config that `governed` was worked out from. */
   config?: SolConfig
@@ -24,15 +24,15 @@ interface Standing {
 }
 
 export class SolSessions {
-  private readonly ledgers = new WeakMap<Session, Ledger>()
-  private readonly standings = new WeakMap<Agent, Standing>()
+  private readonly folds = new WeakMap<Session, SolFold>()
+  private readonly routes = new WeakMap<Agent, RouteInForce>()
   /** A child that is being disposed still logs the end of its turn, when the host no longer lists it. */
   private readonly children = new WeakMap<Session, Agent>()
   /** What the person last said with `/sol on` or `/sol off`. */
   private readonly switches = new WeakMap<Session, boolean | undefined>()
   /** Why a record could not be saved, until a command has said so. */
   readonly unsaved = new WeakMap<Agent, string>()
-  private readonly recording = new WeakSet<Ledger>()
+  private readonly recording = new WeakSet<SolFold>()
 
   constructor(
     readonly row: Row<SolConfig>,
@@ -47,7 +47,7 @@ export class SolSessions {
   /** Notes the route that the agent's next request takes. */
   follow(agent: Agent, provider = '', model = ''): void {
     const route = this.routeOf(agent, provider, model)
-    if (!isDeepStrictEqual(this.standings.get(agent)?.route, route)) this.standings.set(agent, { route })
+    if (!isDeepStrictEqual(this.routes.get(agent)?.route, route)) this.routes.set(agent, { route })
   }
 
   routeOf(agent: Agent, provider: string, model: string): SolRoute {
@@ -57,51 +57,51 @@ export class SolSessions {
 
   /** The route of the step under way, or else of the last one. */
   routeInForce(agent: Agent): SolRoute {
-    return this.standing(agent).route
+    return this.inForce(agent).route
   }
 
   /** Whether the route in force for this very agent is one of Sol's. */
   matches(agent: Agent): boolean {
-    const standing = this.standing(agent)
-    if (standing.config !== this.row.config) {
-      standing.governed = this.governs(standing.route)
-      standing.config = this.row.config
+    const inForce = this.inForce(agent)
+    if (inForce.config !== this.row.config) {
+      inForce.governed = this.governs(inForce.route)
+      inForce.config = this.row.config
     }
-    return standing.governed === true
+    return inForce.governed === true
   }
 
   governs(route: SolRoute): boolean {
     return core((c) => c.solGoverns(this.row.config, route))
   }
 
-  /** The ledger of the task that the agent works on, while Sol governs it. */
-  governing(agent: Agent): Ledger | undefined {
+  /** The fold of the task that the agent works on, while Sol governs it. */
+  governing(agent: Agent): SolFold | undefined {
     const root = rootOf(this.scope, agent)
     return this.matches(root) ? this.open(root) : undefined
   }
 
   isOpen(agent: Agent): boolean {
-    return this.ledgers.has(agent.session)
+    return this.folds.has(agent.session)
   }
 
-  open(agent: Agent): Ledger {
+  open(agent: Agent): SolFold {
     const { config } = this.row
     // A blank session can still change its preset. In a turn, `follow` has already asked the host.
     const preset = agent.status === 'running' ? this.routeInForce(agent).preset : presetOf(this.scope, agent)
-    if (this.ledgers.get(agent.session)?.preset !== preset) this.close(agent)
-    const ledger = this.ledgers.get(agent.session) ?? new Ledger(agent, config, preset)
-    this.ledgers.set(agent.session, ledger)
-    ledger.configure(config)
-    return ledger
+    if (this.folds.get(agent.session)?.preset !== preset) this.close(agent)
+    const fold = this.folds.get(agent.session) ?? new SolFold(agent, config, preset)
+    this.folds.set(agent.session, fold)
+    fold.configure(config)
+    return fold
   }
 
   close(agent: Agent): void {
-    const ledger = this.ledgers.get(agent.session)
-    this.ledgers.delete(agent.session)
-    ledger?.close()
+    const fold = this.folds.get(agent.session)
+    this.folds.delete(agent.session)
+    fold?.close()
   }
 
-  /** Resolves once the record is in the ledger, and on disk unless `unsaved` says otherwise. */
+  /** Resolves once the record is in the fold, and on disk unless `unsaved` says otherwise. */
   async record(agent: Agent, json: string): Promise<void> {
     const line = core((c) => c.solRecordLine(json, this.row.lang))
     await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line }).catch((error) => {
@@ -125,46 +125,46 @@ export class SolSessions {
     return this.switches.get(session)
   }
 
-  private standing(agent: Agent): Standing {
+  private inForce(agent: Agent): RouteInForce {
     // The row was reloaded in the middle of a step, or the session has only just been resumed.
-    if (!this.standings.has(agent)) {
+    if (!this.routes.has(agent)) {
       const route = agent.session.requestHeader()?.config
       this.follow(agent, route?.provider, route?.model)
     }
-    return this.standings.get(agent) as Standing
+    return this.routes.get(agent) as RouteInForce
   }
 
   private see(session: Session, event: SessionEvent): void {
     try {
-      this.ledgers.get(session)?.see(event)
+      this.folds.get(session)?.see(event)
       if (!isSubagent(session)) return
       const child = this.scope.agents.get(session.id) ?? this.children.get(session)
       if (!child) return
       this.children.set(session, child)
-      const ledger = this.governing(child)
-      if (!ledger || ledger.agent === child) return
-      ledger.seeChild(session, event)
-      void this.recordChildren(ledger)
+      const fold = this.governing(child)
+      if (!fold || fold.agent === child) return
+      fold.seeChild(session, event)
+      void this.recordChildren(fold)
     } catch (error) {
       this.scope.logger.warn(`Sol skipped a ${event.type} event`, error)
     }
   }
 
-  private async recordChildren(ledger: Ledger): Promise<void> {
-    if (this.recording.has(ledger)) return
-    this.recording.add(ledger)
+  private async recordChildren(fold: SolFold): Promise<void> {
+    if (this.recording.has(fold)) return
+    this.recording.add(fold)
     try {
       let written: string | undefined
-      while (this.ledgers.get(ledger.agent.session) === ledger) {
-        const due = ledger.ask((state) => state.childrenRecord())
+      while (this.folds.get(fold.agent.session) === fold) {
+        const due = fold.ask((state) => state.childrenRecord())
         if (due === undefined || due === written) break
-        await this.record(ledger.agent, due)
+        await this.record(fold.agent, due)
         written = due
       }
     } catch (error) {
       this.scope.logger.warn("Sol could not record a subagent's tokens", error)
     } finally {
-      this.recording.delete(ledger)
+      this.recording.delete(fold)
     }
   }
 }

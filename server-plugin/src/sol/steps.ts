@@ -18,12 +18,11 @@ import type { Agent, Message } from '../host/session.ts'
 import { failureOf } from '../host/sol-events.ts'
 import { core } from '../runtime/core.ts'
 import { Disk } from './disk.ts'
-import { promiseToResume, resumeWhenRaised } from './resume.ts'
+import { resumeWhenRaised, setAutoResume } from './resume.ts'
 import type { SolSessions } from './sessions.ts'
 import { checkStop } from './stopping.ts'
 
 const PROMPT_PART = 'tiller:sol'
-const LOOP_NOTICE = '[Sol: loop]'
 const OUTERMOST = { prepend: true }
 
 function messageFor(agent: Agent, { text, summary }: SolNotice): Message {
@@ -55,17 +54,17 @@ export function guideSteps(sessions: SolSessions): void {
   }
 
   const plan = (agent: Agent, messages: Message[]): SolStep | undefined => {
-    const ledger = sessions.governing(agent)
-    if (!ledger) return undefined
+    const fold = sessions.governing(agent)
+    if (!fold) return undefined
     const { lang } = row
-    if (ledger.agent !== agent) return ledger.ask((state) => state.childStep(agent.id, lang))
+    if (fold.agent !== agent) return fold.ask((state) => state.childStep(agent.id, lang))
     const texts = messages.map(({ content }) => textOf(content))
     const planning = planModeOf(scope, agent) === 'plan'
-    if (!ledger.ask((state) => state.hasLooked())) takeFirstLook(agent)
-    return ledger.ask((state) => state.step(texts, planning, lang))
+    if (!fold.ask((state) => state.hasLooked())) takeFirstLook(agent)
+    return fold.ask((state) => state.step(texts, planning, lang))
   }
 
-  /** It is the slow one, so it runs while the model answers. */
+  /** A folder's first snapshot is slow, so it is taken while the model answers. */
   const takeFirstLook = (agent: Agent): void => {
     const disk = new Disk(sessions, agent)
     const look = async (): Promise<unknown> => disk.ask((state) => state.hasLooked()) || disk.look()
@@ -111,13 +110,11 @@ export function guideSteps(sessions: SolSessions): void {
   scope.on('agent/pre-step', async ({ agent, step }, next) => {
     const decision = await next()
     if (decision.kind !== 'enter') return decision
-    const { notices: planned = [], aside } = steps.get(agent) ?? {}
-    // The host's reminder can enter with this very step, before the fold has seen it.
-    const isReminded = decision.messages.some(isRepeatReminder)
-    const repeated = planned.find(({ text }) => isReminded && text.startsWith(LOOP_NOTICE))
-    const notices = planned.filter((it) => it !== repeated)
-    const line = aside ?? repeated?.summary
-    if (line) await tellPerson(scope, agent, line).catch((error) => scope.logger.warn(error))
+    const planned = steps.get(agent)
+    const isReminded = planned && decision.messages.some(isRepeatReminder)
+    const { notices = [], aside } =
+      (isReminded && contained(() => core((c) => c.solAfterReminder(planned)))) || planned || {}
+    if (aside) await tellPerson(scope, agent, aside).catch((error) => scope.logger.warn(error))
     // A turn that opens with no message makes no request, and a notice must not cause one.
     if (notices.length === 0 || (step === 1 && decision.messages.length === 0)) {
       return decision
@@ -139,7 +136,7 @@ export function guideSteps(sessions: SolSessions): void {
     'agent/request',
     async ({ agent }, next) => {
       const step = steps.get(agent)
-      promiseToResume(agent, step?.resumable === true)
+      setAutoResume(agent, step?.resumable === true)
       if (step?.stop) {
         const parent = parentOf(scope, agent)
         if (parent && step.forParent) parent.inject(messageFor(parent, step.forParent))
@@ -167,9 +164,9 @@ export function guideSteps(sessions: SolSessions): void {
     'agent/request-error',
     async ({ agent, failure }, next) => {
       const allowed = contained(() => {
-        const ledger = sessions.governing(agent)
-        const child = ledger?.agent === agent ? undefined : agent.id
-        return ledger?.ask((state) => state.allowsRetry(child, failureOf(failure)))
+        const fold = sessions.governing(agent)
+        const child = fold?.agent === agent ? undefined : agent.id
+        return fold?.ask((state) => state.allowsRetry(child, failureOf(failure)))
       })
       return allowed === false ? undefined : next()
     },

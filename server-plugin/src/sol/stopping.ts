@@ -18,8 +18,8 @@ export async function checkStop(
   agent: Agent,
   signal: AbortSignal,
 ): Promise<SolNotice | undefined> {
-  const ledger = sessions.governing(agent)
-  if (ledger?.agent !== agent || !ledger.ask((state) => state.mayActOnStop())) return undefined
+  const fold = sessions.governing(agent)
+  if (fold?.agent !== agent || !fold.ask((state) => state.mayActOnStop())) return undefined
   const { row, scope } = sessions
   const disk = new Disk(sessions, agent)
   await disk.inOrder(() => disk.look())

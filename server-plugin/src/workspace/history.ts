@@ -14,6 +14,11 @@ export interface SearchQuery {
   limit: number
 }
 
+export interface ChangesOptions {
+  /** Counting lines takes three git processes more than the one that lists the files. */
+  withLines?: boolean
+}
+
 /** As in git, a file is binary if it has a NUL in this many first bytes. */
 const BINARY_PROBE_BYTES = 8000
 
@@ -26,12 +31,16 @@ export class History {
     this.#limits = limits
   }
 
-  changes(from: string, to: string): Promise<FileChanges | undefined> {
+  changes(
+    from: string,
+    to: string,
+    { withLines = true }: ChangesOptions = {},
+  ): Promise<FileChanges | undefined> {
     return this.#using([from, to], async () => {
       if (from === to) return { files: [], more: false }
       const limit = this.#limits.listedChanges
       const raw = joined(await this.#records(['diff-tree', '-r', '-z', from, to], 2 * (limit + 1)))
-      const numstat = await this.#compareLines(raw, await this.#sizes(raw), '--numstat')
+      const numstat = withLines ? await this.#compareLines(raw, await this.#sizes(raw), '--numstat') : ''
       return core((core) => core.workspaceChanges(raw, numstat.toString(), limit))
     })
   }

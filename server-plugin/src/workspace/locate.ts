@@ -18,10 +18,16 @@ export interface Location {
 
 const MAX_LINKS = 40
 
-export async function locate(place: Place, snapshots: Snapshots, written: string): Promise<Location> {
+export async function locate(
+  place: Place,
+  snapshots: Snapshots,
+  written: string,
+  held?: ReadonlySet<string>,
+): Promise<Location> {
   const [folder, real] = await Promise.all([resolved(place.folder), resolved(resolve(place.folder, written))])
   if (!isInside(folder, real)) return { path: real, covered: false }
   const path = relative(folder, real).replaceAll(sep, '/')
+  if (held?.has(path)) return { path, covered: true }
   const location = snapshots.withCoverage(async (coverage): Promise<Location> => {
     if (!coverage) return { path, covered: false }
     const file = coverage.prefix + rawOf(path)

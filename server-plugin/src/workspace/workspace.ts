@@ -1,7 +1,7 @@
 // One folder's snapshots, and what can be asked of them.
 
 import type { FileChanges, FileDiff, Snapshot } from '../../generated/core.js'
-import { History, type SearchQuery } from './history.ts'
+import { type ChangesOptions, History, type SearchQuery } from './history.ts'
 import { type Location, locate } from './locate.ts'
 import type { Place } from './place.ts'
 import { NO_REWRITES, openRewrites, type Rewrites } from './rewrite/index.ts'
@@ -12,14 +12,14 @@ import { Store } from './store.ts'
 export interface Workspace extends Rewrites {
   /** The disk at or after the moment of the call. */
   snapshot(): Promise<Snapshot>
-  changes(from: string, to: string): Promise<FileChanges | undefined>
+  changes(from: string, to: string, options?: ChangesOptions): Promise<FileChanges | undefined>
   diff(from: string, to: string, path: string): Promise<FileDiff | undefined>
   /** Also undefined for a file that is absent, secret, binary or too large. */
   read(id: string, path: string): Promise<string | undefined>
   /** The paths that match any glob and, if `text` is given, contain any of it. */
   search(id: string, query: SearchQuery): Promise<string[] | undefined>
-  /** For an absolute path that a file tool wrote. */
-  locate(path: string): Promise<Location>
+  /** For an absolute path that a file tool wrote. `held` are paths that the latest snapshot is known to hold. */
+  locate(path: string, held?: ReadonlySet<string>): Promise<Location>
 }
 
 export function openWorkspace(place: Place): Workspace {
@@ -32,11 +32,11 @@ export function openWorkspace(place: Place): Workspace {
       const outcome = await snapshots.take()
       return 'why' in outcome ? { kind: 'failed', why: outcome.why } : { kind: 'taken', id: outcome.id }
     },
-    changes: (from, to) => history.changes(from, to),
+    changes: (from, to, options) => history.changes(from, to, options),
     diff: (from, to, path) => history.diff(from, to, path),
     read: (id, path) => history.read(id, path),
     search: (id, query) => history.search(id, query),
-    locate: (path) => locate(place, snapshots, path),
+    locate: (path, held) => locate(place, snapshots, path, held),
   }
 }
 

@@ -2,16 +2,14 @@
 
 mod reports;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tiller_gate::PersonDecision;
 use tiller_text::typed::{fold, is_confirm_flag, nearest, split_verb};
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, Phrase, say};
 
 use self::reports::Reports;
-use crate::evidence::SolCopyCheck;
 use crate::evidence::copy_check::Finding;
-use crate::restore::SolRestoreAsk;
-use crate::{SolCapabilities, SolMode, SolNotice, SolRecord, SolRoute, SolSession};
+use crate::{SolAnswer, SolCapabilities, SolHostAction, SolMode, SolRecord, SolRoute, SolSession};
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -24,91 +22,47 @@ pub struct SolCommand {
     pub lang: Lang,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct SolAnswer {
-    pub text: String,
-    pub refused: bool,
-    /// To be written before the answer is given.
-    pub record: Option<String>,
-    /// The answer is still to come, from carrying this out.
-    pub restore: Option<SolRestoreAsk>,
-    /// Its outcome is added to `text`.
-    pub errand: Option<SolErrand>,
-    /// The record may change the verdict, which is then added to `text`.
-    pub shows_verdict: bool,
-    /// To be made. What they find is the answer.
-    pub copy_checks: Vec<SolCopyCheck>,
-    /// What Sol is running is to be stopped.
-    pub stops: bool,
-    /// Starts a turn.
-    pub wake: Option<SolNotice>,
-}
-
-/// What only the host can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub enum SolErrand {
-    AddPreset,
-    /// Says what `ClearSettings` would remove.
-    ListSettings,
-    ClearSettings,
-}
+/// For the host's list of commands.
+pub const COMMAND_DESCRIPTION: Phrase = say!(
+    "Show Sol's status or verdict, turn it on or off, or choose its mode",
+    "查看 Sol 的状态或判定，开启或关闭它，或选择它的模式"
+);
 
 const VERBS: &[(&str, &str, Phrase)] = &[
-    ("status", "", Phrase("route, mode, profile, phase and usage", "路由、模式、任务类型、阶段和用量")),
-    ("verify", "", Phrase("the verdict and its evidence; runs nothing", "判定及其证据；不运行任何命令")),
-    ("accept", "", Phrase("vouch for old failures and changed tests", "接受旧的失败和被改动的测试")),
+    ("status", "", say!("route, mode, profile, phase and usage", "路由、模式、任务类型、阶段和用量")),
+    ("verify", "", say!("the verdict and its evidence; runs nothing", "判定及其证据；不运行任何命令")),
+    ("accept", "", say!("vouch for old failures and changed tests", "接受旧的失败和被改动的测试")),
     (
         "prove",
         "",
-        Phrase(
-            "check in copies that a test fails without the change",
-            "在副本中验证：去掉改动后会有测试失败",
-        ),
+        say!("check in copies that a test fails without the change", "在副本中验证：去掉改动后会有测试失败",),
     ),
-    ("stop", "", Phrase("stop the check that Sol is running", "停止 Sol 正在运行的检查")),
-    ("continue", "", Phrase("go on after a limit was raised", "提高上限后继续工作")),
+    ("stop", "", say!("stop the check that Sol is running", "停止 Sol 正在运行的检查")),
+    ("continue", "", say!("go on after a limit was raised", "提高上限后继续工作")),
     (
         "restore",
         " [--confirm | undo]",
-        Phrase("go back to the last PASS, after a preview", "预览后回到上次 PASS"),
+        say!("go back to the last PASS, after a preview", "预览后回到上次 PASS"),
     ),
-    ("on", "", Phrase("turn Sol on for this session, on any model", "为此会话开启 Sol，不论使用哪个模型")),
-    ("off", "", Phrase("turn Sol off for this session", "为此会话关闭 Sol")),
-    ("mode", " [name] [--confirm]", Phrase("list the modes, or choose one", "列出或选择模式")),
-    ("review", "", Phrase("the same as /sol mode review", "等同于 /sol mode review")),
-    ("phase", "", Phrase("where the task stands", "任务的进展")),
-    ("workflow", " [reset]", Phrase("the same, or forget the mode and the task", "同上，或清除模式和任务")),
-    ("budget", "", Phrase("usage against each limit", "各项用量和上限")),
-    ("capabilities", "", Phrase("what the model declares", "模型声明的能力")),
-    ("confirm", "", Phrase("let this task publish, deploy and delete", "允许此任务发布、部署和删除")),
-    ("preset", "", Phrase("add the Sol agent preset", "添加 Sol 的 Agent 预设")),
+    ("on", "", say!("turn Sol on for this session, on any model", "为此会话开启 Sol，不论使用哪个模型")),
+    ("off", "", say!("turn Sol off for this session", "为此会话关闭 Sol")),
+    ("mode", " [name] [--confirm]", say!("list the modes, or choose one", "列出或选择模式")),
+    ("review", "", say!("the same as /sol mode review", "等同于 /sol mode review")),
+    ("phase", "", say!("where the task stands", "任务的进展")),
+    ("workflow", " [reset]", say!("the same, or forget the mode and the task", "同上，或清除模式和任务")),
+    ("budget", "", say!("usage against each limit", "各项用量和上限")),
+    ("capabilities", "", say!("what the model declares", "模型声明的能力")),
+    ("confirm", "", say!("let this task publish, deploy and delete", "允许此任务发布、部署和删除")),
+    ("preset", "", say!("add the Sol agent preset", "添加 Sol 的 Agent 预设")),
     (
         "reset",
         " [--confirm]",
-        Phrase(
+        say!(
             "clear Sol's saved settings, the mode and the task, after a preview",
             "预览后清除 Sol 已保存的设置、模式和任务",
         ),
     ),
 ];
-
-impl SolAnswer {
-    pub(crate) fn say(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
-
-    pub(crate) fn refuse(text: impl Into<String>) -> Self {
-        Self { refused: true, ..Self::say(text) }
-    }
-
-    pub(crate) fn store(record: SolRecord, text: impl Into<String>) -> Self {
-        Self { record: Some(record.json()), ..Self::say(text) }
-    }
-}
 
 impl SolSession {
     pub fn command(&self, command: &SolCommand) -> SolAnswer {
@@ -121,22 +75,27 @@ impl SolSession {
             lang,
         };
         let (verb, rest) = split_verb(&command.input);
-        let forgotten = lang.pick("The chosen mode and the task are forgotten.", "已清除所选模式和任务。");
+        let forgotten = say!(lang, "The chosen mode and the task are forgotten.", "已清除所选模式和任务。");
         match (verb.as_str(), fold(rest).as_str()) {
             ("" | "status", "") => SolAnswer::say(reports.status()),
             ("verify", "") => SolAnswer::say(reports.verify()),
             ("accept", "") => accept(&reports),
             ("prove", "") => self.prove(&reports),
             ("stop", "") if self.activity.is_some() => {
-                SolAnswer { stops: true, ..SolAnswer::say(lang.pick("Stopped.", "已停止。")) }
+                SolAnswer { stops: true, ..SolAnswer::say(say!(lang, "Stopped.", "已停止。")) }
             }
-            ("stop", "") => SolAnswer::refuse(lang.pick("Sol is running nothing.", "Sol 没有正在运行的检查。")),
-            ("continue", "") if self.can_continue() && reports.why_inactive().is_none() => {
-                SolAnswer { wake: self.resumption(lang), ..SolAnswer::say(lang.pick("Continuing.", "继续工作。")) }
+            ("stop", "") => {
+                SolAnswer::refuse(say!(lang, "Sol is running nothing.", "Sol 没有正在运行的检查。"))
             }
-            ("continue", "") => SolAnswer::refuse(self.blocked(lang).unwrap_or_else(|| {
-                lang.pick("No work is waiting on a limit.", "没有因上限而暂停的工作。").into()
-            })),
+            ("continue", "") if self.can_continue() && reports.why_inactive().is_none() => SolAnswer {
+                wake: self.resumption(lang),
+                ..SolAnswer::say(say!(lang, "Continuing.", "继续工作。"))
+            },
+            ("continue", "") => {
+                SolAnswer::refuse(self.blocked(lang).unwrap_or_else(|| {
+                    say!(lang, "No work is waiting on a limit.", "没有因上限而暂停的工作。")
+                }))
+            }
             ("on" | "off", "") => self.switch(verb == "on", &reports),
             ("restore", words) => self.restore_command(words, reports.why_inactive(), lang),
             ("phase" | "workflow", "") => SolAnswer::say(reports.workflow()),
@@ -146,19 +105,21 @@ impl SolSession {
             ("mode", choice) => self.choose(choice, &reports),
             ("review", "") => self.choose("review", &reports),
             ("workflow", "reset") => SolAnswer::store(SolRecord::Reset, forgotten),
-            ("reset", "") => SolAnswer { errand: Some(SolErrand::ListSettings), ..SolAnswer::default() },
-            ("reset", flag) if is_confirm_flag(flag) => {
-                SolAnswer { errand: Some(SolErrand::ClearSettings), ..SolAnswer::store(SolRecord::Reset, forgotten) }
-            }
+            ("reset", "") => SolAnswer { action: Some(SolHostAction::ListSettings), ..SolAnswer::default() },
+            ("reset", flag) if is_confirm_flag(flag) => SolAnswer {
+                action: Some(SolHostAction::ClearSettings),
+                ..SolAnswer::store(SolRecord::Reset, forgotten)
+            },
             ("confirm", "") => SolAnswer::store(
                 SolRecord::Ruling { ruling: PersonDecision::RiskConfirmed },
-                lang.pick(
+                say!(
+                    lang,
                     "Confirmed: publishing, deploying and deleting will not ask again in this task, nor in the one \
                      your next message starts.",
-                    "已确认：在此任务以及下一条消息开始的任务中，发布、部署和删除不再询问。",
+                    "已确认：在此任务以及下一条消息开始的任务中，发布、部署和删除不再询问。"
                 ),
             ),
-            ("preset", "") => SolAnswer { errand: Some(SolErrand::AddPreset), ..SolAnswer::default() },
+            ("preset", "") => SolAnswer { action: Some(SolHostAction::AddPreset), ..SolAnswer::default() },
             ("help", _) => SolAnswer::say(usage(lang)),
             _ => SolAnswer::refuse(format!("{}\n{}", mistake(&verb, lang), usage(lang))),
         }
@@ -166,7 +127,8 @@ impl SolSession {
 
     fn prove(&self, reports: &Reports) -> SolAnswer {
         let lang = reports.lang;
-        if let Some(why) = reports.why_inactive().or(reports.report.blind.as_ref().map(|why| why.text(lang)))
+        if let Some(why) =
+            reports.why_inactive().or(reports.report.snapshot_failure.as_ref().map(|why| why.text(lang)))
         {
             return SolAnswer::say(format!("UNKNOWN\n{why}"));
         }
@@ -181,9 +143,9 @@ impl SolSession {
     fn switch(&self, on: bool, reports: &Reports) -> SolAnswer {
         let text = match on {
             true => {
-                Phrase("Sol is on for this session, on any model.", "已为此会话开启 Sol，不论使用哪个模型。")
+                say!("Sol is on for this session, on any model.", "已为此会话开启 Sol，不论使用哪个模型。")
             }
-            false => Phrase(
+            false => say!(
                 "Sol is off for this session. /sol on turns it on again.",
                 "已为此会话关闭 Sol。/sol on 可重新开启。",
             ),
@@ -202,9 +164,10 @@ impl SolSession {
             choice.split_whitespace().partition(|word| is_confirm_flag(word));
         let Some(mode) = SolMode::named(&words.concat()) else {
             let near = nearest(&words.concat(), SolMode::ALL.map(SolMode::name)).unwrap_or_default();
-            let question = lang.pick(
-                format!("There is no such mode. Did you mean /sol mode {near}?"),
-                format!("没有这个模式。是否想输入 /sol mode {near}？"),
+            let question = say!(
+                lang,
+                "There is no such mode. Did you mean /sol mode {near}?",
+                "没有这个模式。是否想输入 /sol mode {near}？"
             );
             return SolAnswer::refuse(format!("{question}\n{}", reports.modes()));
         };
@@ -213,22 +176,24 @@ impl SolSession {
             return SolAnswer::refuse(objection.get(lang));
         }
         if self.config.needs_confirmation(mode) && flags.is_empty() {
-            return SolAnswer::refuse(lang.pick(
-                format!("{name} mode can cost much more. To choose it, run /sol mode {name} --confirm."),
-                format!("{name} 模式的费用可能高得多。如需使用，请运行 /sol mode {name} --confirm。"),
+            return SolAnswer::refuse(say!(
+                lang,
+                "{name} mode can cost much more. To choose it, run /sol mode {name} --confirm.",
+                "{name} 模式的费用可能高得多。如需使用，请运行 /sol mode {name} --confirm。"
             ));
         }
-        let chosen = format!("{}: {name} ({})", lang.pick("Mode", "模式"), mode.description().get(lang));
+        let description = mode.description().get(lang);
+        let chosen = say!(lang, "Mode: {name} ({description})", "模式: {name} ({description})");
         let note = reports.why_inactive().map(|why| match self.config.enabled {
-            true => lang.pick("Sol is now on for this session.", "已为此会话开启 Sol。").into(),
+            true => say!(lang, "Sol is now on for this session.", "已为此会话开启 Sol。"),
             false => why,
         });
         let no_effort = (mode.is_about_effort() && reports.model.effort_for(mode).is_none()).then(|| {
-            lang.pick(
+            say!(
+                lang,
                 "This model offers no effort to set, so it works as in coding mode.",
-                "此模型没有可设置的推理强度，效果与 coding 模式相同。",
+                "此模型没有可设置的推理强度，效果与 coding 模式相同。"
             )
-            .into()
         });
         let lines: Vec<String> = [chosen].into_iter().chain(no_effort).chain(note).collect();
         SolAnswer::store(SolRecord::Mode { mode, on: true }, lines.join("\n"))
@@ -241,35 +206,34 @@ fn accept(reports: &Reports) -> SolAnswer {
         return SolAnswer::refuse(why);
     }
     if report.acceptable.is_empty() {
-        let nothing = lang.pick(
+        let nothing = say!(
+            lang,
             "There is nothing to accept. You can vouch for old failures and changed tests, but not for unchecked work.",
-            "没有可接受的内容。可以接受旧的失败和被改动的测试，但不能接受未经检查的工作。",
+            "没有可接受的内容。可以接受旧的失败和被改动的测试，但不能接受未经检查的工作。"
         );
         return SolAnswer::refuse(format!("{nothing}\n{}", report.text(lang)));
     }
     let record = SolRecord::Accepted { keys: report.acceptable.clone() };
-    SolAnswer { shows_verdict: true, ..SolAnswer::store(record, lang.pick("Accepted.", "已接受。")) }
+    SolAnswer { shows_verdict: true, ..SolAnswer::store(record, say!(lang, "Accepted.", "已接受。")) }
 }
 
 fn mistake(verb: &str, lang: Lang) -> String {
     if VERBS.iter().any(|known| known.0 == verb) {
-        return lang.pick(
-            format!("/sol {verb} does not take those words, so nothing was done."),
-            format!("/sol {verb} 不接受这些参数，未执行任何操作。"),
+        return say!(
+            lang,
+            "/sol {verb} does not take those words, so nothing was done.",
+            "/sol {verb} 不接受这些参数，未执行任何操作。"
         );
     }
     let near = match SolMode::named(verb) {
         Some(mode) => format!("mode {}", mode.name()),
         None => nearest(verb, VERBS.iter().map(|known| known.0)).unwrap_or_default().into(),
     };
-    lang.pick(
-        format!("Unknown verb. Did you mean /sol {near}?"),
-        format!("未知的子命令。是否想输入 /sol {near}？"),
-    )
+    say!(lang, "Unknown verb. Did you mean /sol {near}?", "未知的子命令。是否想输入 /sol {near}？")
 }
 
 fn usage(lang: Lang) -> String {
     let lines =
         VERBS.iter().map(|(verb, arguments, what)| format!("\n/sol {verb}{arguments}: {}", what.get(lang)));
-    lines.fold(lang.pick("Usage:", "用法：").into(), |all: String, line| all + &line)
+    lines.fold(say!(lang, "Usage:", "用法："), |all, line| all + &line)
 }

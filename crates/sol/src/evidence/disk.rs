@@ -5,15 +5,17 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tiller_workspace::{FileChanges, Snapshot};
+use tiller_workspace::{FileChange, FileChanges, Snapshot};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum DiskQuestion {
     Changes {
         from: String,
         to: String,
+        /// Counting lines costs several times as much as listing the files.
+        with_lines: bool,
     },
     Read {
         snapshot: String,
@@ -61,6 +63,11 @@ pub fn id_of(snapshot: &Snapshot) -> Option<&str> {
     if let Snapshot::Taken { id } = snapshot { Some(id) } else { None }
 }
 
+pub fn change_to<'a>(changes: &'a FileChanges, path: &str) -> Option<&'a FileChange> {
+    let at = changes.files.binary_search_by(|file| file.path[..].cmp(path)).ok()?;
+    Some(&changes.files[at])
+}
+
 impl Disk {
     pub fn now(&self) -> Option<&Snapshot> {
         self.now.as_ref()
@@ -89,11 +96,20 @@ impl Disk {
         })
     }
 
+    /// Without counts of lines.
     pub fn changes(&self, from: &str, to: &str) -> Option<&FileChanges> {
+        self.compare(from, to, false)
+    }
+
+    pub fn changes_with_lines(&self, from: &str, to: &str) -> Option<&FileChanges> {
+        self.compare(from, to, true)
+    }
+
+    fn compare(&self, from: &str, to: &str, with_lines: bool) -> Option<&FileChanges> {
         if from == to {
             return Some(&NO_CHANGES);
         }
-        match self.ask(DiskQuestion::Changes { from: from.into(), to: to.into() }) {
+        match self.ask(DiskQuestion::Changes { from: from.into(), to: to.into(), with_lines }) {
             DiskAnswer::Changes(changes) => Some(changes),
             _ => None,
         }

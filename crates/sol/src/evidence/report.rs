@@ -5,6 +5,7 @@ use tiller_shell::checks::CheckKind;
 use tiller_workspace::{ChangeKind, LineCounts, SnapshotFailure};
 
 use super::copy_check::Finding;
+use super::run::CheckResult;
 
 /// What the session knows and the evidence does not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,40 +29,6 @@ pub enum SolVerdict {
     Incomplete,
     Blocked,
     Unchanged,
-}
-
-/// Session records hold this, so a name never changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum CheckResult {
-    Passed,
-    Failed,
-    /// The exit status was another command's, or the check was told to succeed.
-    Masked,
-    /// The host reported no exit status.
-    Unknown,
-    /// It succeeded, having run nothing.
-    NoTests,
-    /// A file named like a test succeeded without reporting any.
-    Unproven,
-    Watching,
-    Running,
-    /// Timed out, killed, or denied by the sandbox.
-    Unfinished,
-    /// Its job was stopped on purpose.
-    Stopped,
-    /// Confinement stopped it. That is no failure, but may hide one.
-    Confined,
-    /// The runner is missing, or gave up on finding no tests.
-    NotStarted,
-    NoSuchScript,
-}
-
-impl CheckResult {
-    /// Whether it stands in the way of PASS until it is run again, whatever else passes.
-    pub fn holds_back(self) -> bool {
-        matches!(self, Self::Failed | Self::Running | Self::Unfinished | Self::Confined | Self::NotStarted)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -274,7 +241,7 @@ pub struct EvidenceReport {
     pub proof: Option<ProofReport>,
     pub browser: BrowserEvidence,
     /// Why the disk cannot be seen.
-    pub blind: Option<SnapshotFailure>,
+    pub snapshot_failure: Option<SnapshotFailure>,
     /// The keys of what `/sol accept` would vouch for.
     pub acceptable: Vec<u32>,
     pub next: EvidenceNext,

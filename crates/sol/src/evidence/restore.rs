@@ -3,8 +3,8 @@
 use tiller_workspace::Snapshot;
 
 use super::ChangedFile;
-use super::disk::id_of;
-use super::history::{Edits, Evidence};
+use super::disk::{change_to, id_of};
+use super::state::{Edits, Evidence};
 use super::verdict::Files;
 
 /// The work that a restore took away, for its undo.
@@ -25,10 +25,11 @@ impl Evidence {
     /// Without products. Absent if that is not known.
     pub fn changes_since_pass(&self) -> Option<Vec<ChangedFile>> {
         let (files, base) = (Files::new(self, false), self.base.as_ref().filter(|base| base.passed)?);
+        let counted = self.disk.changes_with_lines(&base.snapshot, files.now?);
         let changes = files.since(&base.snapshot, base.at)?.into_iter().map(|file| ChangedFile {
             path: file.path.clone(),
             kind: Some(file.kind),
-            lines: file.lines,
+            lines: counted.and_then(|all| change_to(all, &file.path)?.lines),
             author: files.author(&file.path, base.at),
         });
         Some(changes.collect())
@@ -60,7 +61,7 @@ impl Evidence {
         Abandoned { closed_at: (before, base.at), by_model, by_model_unlisted, by_person }
     }
 
-    /// Each change is its author's again, so a bent test is not washed clean.
+    /// Each change is its author's again, so a test that the model weakened still counts as weakened.
     pub fn add_undo(&mut self, snapshot: &Snapshot, work: &Abandoned) {
         let at = self.move_unedited(snapshot);
         if let Some(base) = self.base.as_mut().filter(|base| base.at == work.closed_at.1) {

@@ -2,7 +2,6 @@
 
 use tiller_shell::checks::{self, FailedTest, Shown};
 
-use super::CheckResult;
 use super::command::Command;
 use super::redact;
 
@@ -16,6 +15,38 @@ pub struct Run {
     pub job: Option<String>,
     /// Something later in its line may have changed files.
     pub is_followed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CheckResult {
+    Passed,
+    Failed,
+    /// The exit status was another command's, or the check was told to succeed.
+    Masked,
+    /// The host reported no exit status.
+    Unknown,
+    /// It succeeded, having run nothing.
+    NoTests,
+    /// A file named like a test succeeded without reporting any.
+    Unproven,
+    Watching,
+    Running,
+    /// Timed out, killed, or denied by the sandbox.
+    Unfinished,
+    /// Its job was stopped on purpose.
+    Stopped,
+    /// Confinement stopped it. That is no failure, but may hide one.
+    Confined,
+    /// The runner is missing, or gave up on finding no tests.
+    NotStarted,
+    NoSuchScript,
+}
+
+impl CheckResult {
+    /// Whether it stands in the way of PASS until it is run again, whatever else passes.
+    pub fn holds_back(self) -> bool {
+        matches!(self, Self::Failed | Self::Running | Self::Unfinished | Self::Confined | Self::NotStarted)
+    }
 }
 
 /// The files that a run saw.

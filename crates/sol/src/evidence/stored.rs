@@ -13,7 +13,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// The disk after something, and what that something changed.
+/// The disk after a call or between two, and what changed on the way there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DiskChange {
     pub snapshot: Snapshot,
@@ -99,6 +99,7 @@ pub struct StoredRun {
     stands_for: Option<StoredCheck>,
     #[serde(default, skip_serializing_if = "is_default")]
     selection: StoredSelection,
+    #[serde(with = "StoredResult")]
     result: CheckResult,
     ran_on: StoredRanOn,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -107,6 +108,24 @@ pub struct StoredRun {
     job: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     followed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "CheckResult", rename_all = "camelCase")]
+enum StoredResult {
+    Passed,
+    Failed,
+    Masked,
+    Unknown,
+    NoTests,
+    Unproven,
+    Watching,
+    Running,
+    Unfinished,
+    Stopped,
+    Confined,
+    NotStarted,
+    NoSuchScript,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -280,6 +299,7 @@ pub struct EvidenceV1 {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct RunV1 {
     pub step: StepV1,
+    #[serde(with = "StoredResult")]
     pub result: CheckResult,
     pub started: u32,
 }

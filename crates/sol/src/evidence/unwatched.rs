@@ -5,9 +5,9 @@ use serde_json::Value;
 use tiller_gate::GateCall;
 
 use super::call::{self, CallStatus, ShellLine};
-use super::history::{Effects, Evidence};
 use super::refusal::{Purpose, Refusal};
 use super::run::{Failures, RanOn, Run};
+use super::state::{Effects, Evidence};
 use super::stored::EvidenceV1;
 use super::{CheckResult, redact};
 use crate::SolCall;
@@ -43,7 +43,8 @@ impl Evidence {
         steps.iter().flatten().any(|step| self.own.counts_as_check(&step.command))
     }
 
-    /// Folds in a call whose result the host has logged. `children_watched`: Sol was on for it.
+    /// Folds in a call whose result the host has logged. `children_watched`: Sol was on, so the calls
+    /// of a subagent that it started have their own records.
     pub fn add_logged(
         &mut self,
         call: &SolCall,

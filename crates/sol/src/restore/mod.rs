@@ -12,8 +12,8 @@ mod text;
 use serde::{Deserialize, Serialize};
 use tiller_workspace::{LineCounts, Snapshot};
 
+pub(crate) use self::text::Obstacle;
 pub use self::text::interruption_text;
-pub(crate) use self::text::{Obstacle, TAG};
 use crate::evidence::Abandoned;
 
 /// As many as the workspace service keeps.

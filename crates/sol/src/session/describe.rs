@@ -1,8 +1,9 @@
 //! The session as the chip and the panel show it.
 
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 
-use super::SolSession;
+use super::state::SolSession;
+use super::task::Risk;
 use crate::budget::{Budget, Pressure};
 use crate::evidence::copy_check::Finding;
 use crate::evidence::{
@@ -57,7 +58,7 @@ impl SolSession {
             restore: self.restore_offer(report.verdict),
             budgets: self.bars(model, lang),
             hard_budgets: self.config.hard_budget_enforcement,
-            warnings: report.blindness(lang).into_iter().chain(self.warnings(model, lang)).collect(),
+            warnings: report.snapshot_warning(lang).into_iter().chain(self.warnings(model, lang)).collect(),
         }
     }
 
@@ -91,7 +92,7 @@ impl SolSession {
         let (limits, tokens) = (self.context_limits(model.context_window), self.context.tokens);
         let context = limits.hard.map(|limit| SolViewBudget {
             id: "context".into(),
-            label: lang.pick("Context", "上下文").into(),
+            label: say!(lang, "Context", "上下文"),
             used: tokens as f64,
             limit: Some(limit as f64),
             text: grouped(&format!("{tokens} / {limit}")),
@@ -123,7 +124,7 @@ impl SolSession {
     }
 
     pub(crate) fn is_risk_confirmed(&self) -> bool {
-        self.task.risk_confirmed
+        self.task.risk == Risk::Confirmed
     }
 
     pub(crate) fn context_tokens(&self) -> u64 {

@@ -2,10 +2,10 @@
 //! when it comes back from the log.
 
 use tiller_gate::GateCall;
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 use tiller_workspace::{FileChanges, Snapshot};
 
-use super::SolSession;
+use super::state::SolSession;
 use crate::SolRecord;
 use crate::evidence::{CallFacts, DiskAnswer, DiskQuestion, SolVerdict};
 
@@ -57,8 +57,8 @@ impl SolSession {
         Some(SolRecord::Look { disk, by_model })
     }
 
-    pub fn call_record(&mut self, facts: &CallFacts) -> SolRecord {
-        SolRecord::Call(Box::new(self.evidence.observe(facts)))
+    pub fn call_record(&mut self, facts: CallFacts) -> SolRecord {
+        SolRecord::Call(Box::new(self.evidence.observe(&facts.without_own_limits())))
     }
 
     /// The record that closes the open work, if that has passed.
@@ -80,8 +80,6 @@ impl SolSession {
             SolVerdict::Pass | SolVerdict::Unchanged => String::new(),
             _ => report.next.text(lang),
         };
-        lang.pick(format!("Sol's verdict: {verdict}. {next}"), format!("Sol 的判定：{verdict}。{next}"))
-            .trim_end()
-            .into()
+        say!(lang, "Sol's verdict: {verdict}. {next}", "Sol 的判定：{verdict}。{next}").trim_end().into()
     }
 }

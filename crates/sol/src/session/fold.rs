@@ -1,17 +1,16 @@
 //! What each logged event does to the session.
 
 use tiller_gate::PersonDecision;
-use tiller_intent::{RunOrder, SolProfile};
+use tiller_intent::SolProfile;
 
-use super::task::Activity;
-use super::{SolSession, Task, Turn};
+use super::state::{SolSession, Turn};
+use super::task::{ChangeBan, LastAction, Risk, RunBan, Task};
 use crate::budget::{Budget, Pressure};
 use crate::evidence::call::is_browser_tool;
 use crate::evidence::{Effects, EvidenceNext};
 use crate::loops::LoopWatch;
 use crate::notice::Tag;
 use crate::policy::Policy;
-use crate::record::SolKitSnapshot;
 use crate::recovery::FailureStreak;
 use crate::stop::Stop;
 use crate::{SolCall, SolEvent, SolFailure, SolPhase, SolRecord, SolUsage, tool_error};
@@ -28,12 +27,12 @@ impl SolSession {
             _ => false,
         };
         if let SolEvent::Record { json } = event {
-            return self.recall(at, json);
+            return self.apply_record(at, json);
         }
         let took_ms = self.tick(at, !waited);
         match event {
-            SolEvent::Message { text } => self.hear(text),
-            SolEvent::Notice { text } => self.note(text),
+            SolEvent::Message { text } => self.add_message(text),
+            SolEvent::Notice { text } => self.add_notice(text),
             SolEvent::TurnStarted => self.start_turn(),
             SolEvent::TurnEnded { completed, failure } => self.end_turn(*completed, failure.as_ref()),
             SolEvent::Route { provider, model, tools, guided } => {
@@ -48,7 +47,7 @@ impl SolSession {
             SolEvent::Reminded => self.task.loops.note_reminder(),
             SolEvent::StepEnded => {
                 let replied = self.turn.as_mut().is_some_and(|turn| std::mem::take(&mut turn.step_replied));
-                self.task.steps += u64::from(replied && self.counts);
+                self.task.steps += u64::from(replied && self.is_governed);
             }
             SolEvent::Retried { failure } => self.fail(failure),
             SolEvent::Called(call) => self.call(call, took_ms),
@@ -58,12 +57,8 @@ impl SolSession {
                 self.context.warned = Pressure::Low;
             }
             SolEvent::Plan { active } => self.planning = *active,
-            SolEvent::SolKit { json } => {
-                if let Some(snapshot) = SolKitSnapshot::read(json) {
-                    self.chosen_mode = snapshot.chosen_mode();
-                }
-            }
-            SolEvent::Unreadable => _ = self.evidence.add_unwatched_change(&[]),
+            SolEvent::MissedMessage => self.missed_message = true,
+            SolEvent::MissedCall => _ = self.evidence.add_unwatched_change(&[]),
             SolEvent::Waited | SolEvent::Record { .. } => {}
         }
     }
@@ -72,66 +67,69 @@ impl SolSession {
     pub(super) fn tick(&mut self, at: f64, working: bool) -> f64 {
         let passed = (at - self.clock).max(0.0);
         self.clock = self.clock.max(at);
-        if working && self.counts && self.turn.is_some() {
+        if working && self.is_governed && self.turn.is_some() {
             self.task.working_ms += passed;
         }
         passed
     }
 
-    pub(super) fn hear(&mut self, text: &str) {
-        let held = self.task.read_as.filter(|_| self.task.wary);
+    pub(super) fn add_message(&mut self, text: &str) {
+        let held = self.task.banned_profile();
         let previous = held.or(self.task.read_as.and(self.profile()));
         let reading = tiller_intent::read(text, previous);
-        // Words put in while the model works steer that work.
+        // A message sent in the middle of a turn belongs to its task.
         let steers = self.turn.is_some_and(|turn| turn.has_replied);
         let starts_task = !(reading.continues || steers);
         if starts_task {
             // A message that was queued behind a stop waits for the limit too.
-            let halted = self.task.halted;
+            let paused = self.task.paused;
             self.forget_task();
-            self.task.halted = halted;
+            self.task.paused = paused;
         }
         if starts_task && !reading.profile.is_read_only() {
             self.evidence.leave_plan();
         }
         self.evidence.person_wrote(starts_task);
-        self.build_ban =
-            reading.build_ban.or(self.build_ban.filter(|ban| !starts_task || *ban == RunOrder::Never));
-        self.task.hear(reading, held);
-        if let Some(order) = reading.test_order {
-            self.task.skips_tests = order != RunOrder::Run;
-            self.never_tests = order == RunOrder::Never || (self.never_tests && order != RunOrder::Run);
+        self.task.add_message(reading, held);
+        self.build_ban = reading.build_ban.map_or(self.build_ban, RunBan::of);
+        self.test_ban = match reading.test_order.map(RunBan::of) {
+            Some(RunBan::None) => RunBan::None,
+            ban => self.test_ban.max(ban.unwrap_or_default()),
+        };
+        if std::mem::take(&mut self.confirms_next) {
+            self.task.risk = Risk::Confirmed;
         }
-        self.task.push_asked = reading.asks_for_push;
-        self.task.risk_confirmed |= std::mem::take(&mut self.confirms_next);
+        self.missed_message = false;
         self.failures = FailureStreak::default();
     }
 
     fn forget_task(&mut self) {
         self.task = Task::default();
+        self.test_ban.end_task();
+        self.build_ban.end_task();
         self.failures = FailureStreak::default();
         for budget in Budget::ALL.into_iter().filter(|budget| !budget.spans_session()) {
             self.warned[budget as usize] = None;
         }
     }
 
-    /// Work can begin without a message, on a schedule for one. Nothing is known of it, so it may write.
+    /// Work can begin without a message, as on a schedule. Nothing is known of it, so it may write.
     pub(super) fn ensure_task(&mut self) {
         if self.task.read_as.is_none() {
             self.task.read_as = Some(SolProfile::Modify);
         }
     }
 
-    fn note(&mut self, notice: &str) {
+    fn add_notice(&mut self, notice: &str) {
         match Tag::read(notice) {
             Some(Tag::Check) => {
                 self.task.fix_rounds += 1;
                 self.task.has_news = false;
-                self.task.activity = Activity::Checking;
+                self.task.last_action = LastAction::Checking;
             }
             Some(Tag::Loop) => self.task.loops.note_warning(),
-            Some(Tag::Halted) => self.task.halted = true,
-            Some(Tag::Resumed) => self.task.halted = false,
+            Some(Tag::Paused) => self.task.paused = true,
+            Some(Tag::Resumed) => self.task.paused = false,
             Some(Tag::Restored) => self.restores.untold.clear(),
             Some(Tag::Limit(budget, limit)) => self.warned[budget as usize] = Some(limit),
             Some(Tag::Context(pressure)) => self.context.warned = pressure,
@@ -141,16 +139,16 @@ impl SolSession {
 
     fn start_turn(&mut self) {
         self.turn = Some(Turn::default());
-        self.task.settled = false;
+        self.task.finished = false;
         self.task.stop.take_if(|stop| stop.lapses());
     }
 
     fn end_turn(&mut self, completed: bool, failure: Option<&SolFailure>) {
         self.turn = None;
-        self.task.settled = completed;
+        self.task.finished = completed;
         // The person stopped the work, and a turn started for another purpose must not send it back.
         self.task.changed_lately &= completed || failure.is_some();
-        if let Some(failure) = failure.filter(|failure| failure.code != NOT_A_REQUEST && self.counts) {
+        if let Some(failure) = failure.filter(|failure| failure.code != NOT_A_REQUEST && self.is_governed) {
             self.fail(failure);
             self.evidence.provider_failed(&failure.code);
             self.task.stop = Some(Stop::Request(failure.short_code()));
@@ -161,7 +159,7 @@ impl SolSession {
     }
 
     fn fail(&mut self, failure: &SolFailure) {
-        if self.counts {
+        if self.is_governed {
             self.failures = self.failures.with(failure);
             self.task.last_error = Some(failure.short_code());
         }
@@ -171,11 +169,11 @@ impl SolSession {
         self.ensure_task();
         self.turn = Some(Turn { has_replied: true, step_replied: true, concluded: !calls_tools });
         self.failures = FailureStreak::default();
-        self.task.halted = false;
+        self.task.paused = false;
         self.evidence.provider_recovered();
         self.spend(usage);
         // An estimate is too rough to warn of the context's size.
-        if usage.total() > 0 && !usage.estimated && self.counts {
+        if usage.total() > 0 && !usage.estimated && self.is_governed {
             self.last_request = usage;
             self.context.tokens = usage.total();
             self.context.warned = self.context.warned.min(self.context_limits(None).pressure(usage.total()));
@@ -184,7 +182,7 @@ impl SolSession {
 
     fn spend(&mut self, usage: SolUsage) {
         let usage = usage.cached_as(self.last_request);
-        if self.counts {
+        if self.is_governed {
             self.tokens = self.tokens.plus(usage);
         }
     }
@@ -192,17 +190,17 @@ impl SolSession {
     fn call(&mut self, call: &SolCall, took_ms: f64) {
         self.ensure_task();
         let arguments = call.parsed_arguments();
-        let effects = self.evidence.add_logged(call, arguments.as_ref(), self.counts && self.guided);
-        self.took_effect(effects);
+        let effects = self.evidence.add_logged(call, arguments.as_ref(), self.is_governed && self.guided);
+        self.add_effects(effects);
         if call.tool == "exit_plan_mode" && !call.is_error {
             self.task.allow_changes();
-            let plan = arguments.as_ref().and_then(|all| all["plan"].as_str()).filter(|_| self.counts);
+            let plan = arguments.as_ref().and_then(|all| all["plan"].as_str()).filter(|_| self.is_governed);
             self.evidence.approve_plan(plan.unwrap_or_default());
         }
-        if call.nested || !self.counts || call.was_stopped() {
+        if call.nested || !self.is_governed || call.was_stopped() {
             return;
         }
-        // Time has passed, so the same question may get a new answer. "Not yet" is often an exit code too.
+        // Polling after a real wait is no loop, and its "not yet" exit code is no tool error.
         const MOST_WAITS: u32 = 60;
         if self.task.waits < MOST_WAITS && call.waited(arguments.as_ref(), took_ms) {
             self.task.waits += 1;
@@ -225,12 +223,12 @@ impl SolSession {
         self.task.tool_errors = if call.failed() { self.task.tool_errors + 1 } else { 0 };
     }
 
-    /// Draws the consequences of new evidence.
-    pub(super) fn took_effect(&mut self, effects: Effects) {
+    /// Updates the task with what new evidence showed.
+    pub(super) fn add_effects(&mut self, effects: Effects) {
         if effects.changed {
             // What a check or a script leaves behind is not enough to overturn a read-only profile.
             let is_incidental = effects.ran && self.is_judged_read_only();
-            let policy = Policy::derive(self.mode(), self.profile(), self.task.forbidden, false);
+            let policy = Policy::derive(self.mode(), self.profile(), self.task.is_forbidden(), false);
             if policy.denies_changes() {
                 self.task.broke_ban = true;
             } else if !is_incidental && !self.planning {
@@ -239,10 +237,10 @@ impl SolSession {
                 self.task.visit(SolPhase::Implement);
             }
             self.task.changed_lately |= !is_incidental;
-            self.task.activity = Activity::Changing;
+            self.task.last_action = LastAction::Changing;
         }
         if effects.checked {
-            self.task.activity = Activity::Checking;
+            self.task.last_action = LastAction::Checking;
             if self.task.wrote || self.is_judged_read_only() {
                 self.task.visit(SolPhase::Verify);
             }
@@ -254,7 +252,7 @@ impl SolSession {
         self.task.has_news |= effects.changed || effects.is_news;
     }
 
-    fn recall(&mut self, at: f64, json: &str) {
+    fn apply_record(&mut self, at: f64, json: &str) {
         let Some(record) = SolRecord::read(json) else { return };
         if let Some(on) = record.switch() {
             self.switched = Some(on);
@@ -264,12 +262,12 @@ impl SolSession {
             SolRecord::Switch { .. } => {}
             SolRecord::Look { disk, by_model } => {
                 let effects = self.evidence.add_look(&disk, by_model);
-                self.took_effect(effects);
+                self.add_effects(effects);
             }
             SolRecord::Call(call) => {
                 self.ensure_task();
                 let effects = self.evidence.add_call(*call, at);
-                self.took_effect(effects);
+                self.add_effects(effects);
             }
             SolRecord::Passed { snapshot } => {
                 self.evidence.add_pass(snapshot);
@@ -282,7 +280,7 @@ impl SolSession {
             SolRecord::Accepted { keys } => self.evidence.accept(&keys),
             SolRecord::Mode { mode, .. } => {
                 self.chosen_mode = Some(mode);
-                if self.task.wary && mode.allows_changes() {
+                if self.task.ban != ChangeBan::None && mode.allows_changes() {
                     self.task.allow_changes();
                 }
             }
@@ -292,19 +290,19 @@ impl SolSession {
             }
             SolRecord::Reset => {
                 self.chosen_mode = None;
-                (self.confirms_next, self.never_tests, self.build_ban) = (false, false, None);
+                (self.confirms_next, self.test_ban, self.build_ban) = (false, RunBan::None, RunBan::None);
                 self.evidence.forget();
                 self.forget_task();
             }
-            SolRecord::Restore { restore } => self.recall_restore(restore),
+            SolRecord::Restore { restore } => self.apply_restore(restore),
             SolRecord::Waited => _ = self.tick(at, false),
             SolRecord::Tuned { own, displaced } => {
                 (self.own_tuning, self.displaced_effort) = (own, displaced)
             }
             SolRecord::Children { tokens, work } => {
-                self.children.recall(tokens);
+                self.children.add_recorded(tokens);
                 let effects = work.map(|work| self.evidence.add_version_1(&work.evidence));
-                self.took_effect(effects.unwrap_or_default());
+                self.add_effects(effects.unwrap_or_default());
             }
         }
     }
@@ -312,9 +310,9 @@ impl SolSession {
     fn rule(&mut self, ruling: PersonDecision) {
         match ruling {
             PersonDecision::ChangesAllowed => self.task.allow_changes(),
-            PersonDecision::ChangesRefused => self.task.forbid_changes(),
+            PersonDecision::ChangesRefused => self.task.ban = ChangeBan::InForce,
             PersonDecision::RiskConfirmed => {
-                self.task.risk_confirmed = true;
+                self.task.risk = Risk::Confirmed;
                 self.confirms_next = self.turn.is_none();
             }
         }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use tiller_gate::GateQuestion;
-use tiller_text::{Lang, Phrase};
+use tiller_text::{Lang, say};
 use tiller_workspace::{CopyContents, CopyFailure, CopyRun};
 
-use super::SolSession;
-use super::task::Activity;
+use super::state::SolSession;
+use super::task::LastAction;
 use crate::evidence::copy_check::{CopyCheckPurpose, Doubt, Finding, Progress, SolCopyCheck};
 use crate::evidence::{CallStatus, EvidenceNext, OwnRun};
 use crate::{SolNotice, SolRecord};
@@ -108,47 +108,39 @@ impl SolOwnRunEnd {
 
 impl SolOwnRun {
     pub fn activity(&self, lang: Lang) -> String {
-        lang.pick(format!("Running `{}`", self.shown), format!("正在运行 `{}`", self.shown))
+        let command = &self.shown;
+        say!(lang, "Running `{command}`", "正在运行 `{command}`")
     }
 
     /// The line for the transcript.
     pub fn account(&self, end: SolOwnRunEnd, lang: Lang) -> String {
         let (command, seconds) = (&self.shown, self.timeout_ms / 1000);
-        let (en, zh) = match end {
+        match end {
             SolOwnRunEnd::Succeeded => {
-                (format!("Sol ran `{command}`, and it succeeded."), format!("Sol 运行了 `{command}`：成功。"))
+                say!(lang, "Sol ran `{command}`, and it succeeded.", "Sol 运行了 `{command}`：成功。")
             }
             SolOwnRunEnd::Failed => {
-                (format!("Sol ran `{command}`, and it failed."), format!("Sol 运行了 `{command}`：失败。"))
+                say!(lang, "Sol ran `{command}`, and it failed.", "Sol 运行了 `{command}`：失败。")
             }
-            SolOwnRunEnd::TimedOut => (
-                format!(
-                    "Sol's run of `{command}` was killed, or took over {seconds} s. The setting checkTimeoutSeconds can give it longer."
-                ),
-                format!(
-                    "Sol 对 `{command}` 的运行被终止，或超过了 {seconds} 秒。可通过 checkTimeoutSeconds 设置延长时间。"
-                ),
+            SolOwnRunEnd::TimedOut => say!(
+                lang,
+                "Sol's run of `{command}` was killed, or took over {seconds} s. The setting checkTimeoutSeconds can give it longer.",
+                "Sol 对 `{command}` 的运行被终止，或超过了 {seconds} 秒。可通过 checkTimeoutSeconds 设置延长时间。"
             ),
-            SolOwnRunEnd::Stopped => (
-                format!("Sol's run of `{command}` was stopped."),
-                format!("Sol 对 `{command}` 的运行已停止。"),
-            ),
+            SolOwnRunEnd::Stopped => {
+                say!(lang, "Sol's run of `{command}` was stopped.", "Sol 对 `{command}` 的运行已停止。")
+            }
             SolOwnRunEnd::NotRun => {
-                (format!("Sol was not allowed to run `{command}`."), format!("Sol 未获准运行 `{command}`。"))
+                say!(lang, "Sol was not allowed to run `{command}`.", "Sol 未获准运行 `{command}`。")
             }
-        };
-        lang.pick(en, zh)
+        }
     }
 }
 
 impl SolSession {
-    pub(super) fn runs_checks(&self) -> bool {
-        self.config.run_checks && !self.task.skips_tests && !self.never_tests && self.build_ban.is_none()
-    }
-
     /// Whether the model has stopped with work that it has just changed or checked.
     fn may_check_itself(&self) -> bool {
-        let has_worked = self.task.changed_lately || self.task.activity == Activity::Checking;
+        let has_worked = self.task.changed_lately || self.task.last_action == LastAction::Checking;
         self.runs_checks() && self.has_stopped_building() && has_worked && self.evidence.has_open_changes()
     }
 
@@ -201,12 +193,12 @@ impl SolSession {
             Progress::Run { line, contents } => {
                 let activity = match (copy_check.purpose, runs.is_empty()) {
                     (CopyCheckPurpose::OriginalTests, true) => {
-                        Phrase("Running the original tests in a copy", "正在副本中运行原有的测试")
+                        say!("Running the original tests in a copy", "正在副本中运行原有的测试")
                     }
                     (CopyCheckPurpose::Proof, false) => {
-                        Phrase("Running the tests without the change", "正在去掉改动后运行测试")
+                        say!("Running the tests without the change", "正在去掉改动后运行测试")
                     }
-                    _ => Phrase("Running the suite in a copy", "正在副本中运行全部测试"),
+                    _ => say!("Running the suite in a copy", "正在副本中运行全部测试"),
                 };
                 return SolCopyCheckStep::Run {
                     contents: contents.clone(),
@@ -241,10 +233,11 @@ impl SolSession {
 }
 
 fn account(copy_check: &SolCopyCheck, finding: &Finding, lang: Lang) -> Option<String> {
-    let caution = lang.pick(
+    let caution = say!(
+        lang,
         "\nExisting tests were changed, and you have not accepted that yet. A test that was bent to fit the code fails \
          without the change too.",
-        "\n已有的测试被修改，且你尚未接受。为迁就代码而改写的测试，在去掉改动后同样会失败。",
+        "\n已有的测试被修改，且你尚未接受。为迁就代码而改写的测试，在去掉改动后同样会失败。"
     );
     match copy_check.purpose {
         CopyCheckPurpose::OriginalTests if *finding == Finding::OriginalsPass => None,
@@ -255,7 +248,7 @@ fn account(copy_check: &SolCopyCheck, finding: &Finding, lang: Lang) -> Option<S
                 "{}\n{}{}",
                 finding.name(),
                 finding.text(lang),
-                if is_suspect { caution } else { "" }
+                if is_suspect { &caution } else { "" }
             ))
         }
     }

@@ -1,14 +1,14 @@
-//! The session's say in `/sol restore`, in the order that the host needs it.
+//! What the session decides for `/sol restore`, in the order that the host needs it.
 
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use tiller_text::Lang;
+use tiller_text::{Lang, say};
 use tiller_workspace::{
     LeftAlone, RewriteFailure, RewriteOutcome, RewritePreview, RewriteRequest, Rewritten, Snapshot,
 };
 
-use super::SolSession;
+use super::state::SolSession;
 use crate::evidence::{SolVerdict, redact};
 use crate::restore::{
     Obstacle, RestoreRecord, SolFolderUser, SolRestoreAsk, SolRestoreFile, SolRestoreOffer,
@@ -69,7 +69,7 @@ impl SolSession {
         }
         let Some((now, pass)) = self.restore_span() else {
             return Err(match (self.evidence.last_pass(), self.evidence.disk.now()) {
-                (Some(_), Some(Snapshot::Failed { why })) => Obstacle::Blind(why.clone()),
+                (Some(_), Some(Snapshot::Failed { why })) => Obstacle::NoSnapshot(why.clone()),
                 _ => Obstacle::NoPass,
             });
         };
@@ -103,14 +103,16 @@ impl SolSession {
         let Some(key) = preview.key.clone() else { return Some(SolAnswer::say(preview.text(lang))) };
         let opening = match ask {
             SolRestoreAsk::Confirm { key: Some(seen) } if *seen == key => return None,
-            SolRestoreAsk::Confirm { key: Some(_) } => lang.pick(
+            SolRestoreAsk::Confirm { key: Some(_) } => say!(
                 "Nothing was changed: the files differ from the last preview. Here is a new one.\n",
-                "未作任何改动：文件与上次预览不同。以下是新的预览。\n",
-            ),
-            SolRestoreAsk::Confirm { key: None } => lang.pick(
+                "未作任何改动：文件与上次预览不同。以下是新的预览。\n"
+            )
+            .get(lang),
+            SolRestoreAsk::Confirm { key: None } => say!(
                 "Nothing was changed: a restore needs a preview first. Here it is.\n",
-                "未作任何改动：恢复前需要先预览。以下是预览。\n",
-            ),
+                "未作任何改动：恢复前需要先预览。以下是预览。\n"
+            )
+            .get(lang),
             _ => "",
         };
         let record = SolRecord::Restore { restore: RestoreRecord::Previewed { key } };
@@ -126,15 +128,16 @@ impl SolSession {
     ) -> SolAnswer {
         let trouble = outcome.text(lang);
         if outcome.failure.is_some() {
-            let again = lang.pick("\n/sol restore shows a new preview.", "\n/sol restore 可显示新的预览。");
+            let again = say!(lang, "\n/sol restore shows a new preview.", "\n/sol restore 可显示新的预览。");
             let is_outdated = preview.is_some() && outcome.failure == Some(RewriteFailure::Outdated);
-            return SolAnswer::refuse(trouble + if is_outdated { again } else { "" });
+            return SolAnswer::refuse(trouble + if is_outdated { &again } else { "" });
         }
-        let undone = lang.pick(
+        let undone = say!(
+            lang,
             "The restore is undone: the files are as they were before it.",
-            "已撤销恢复：文件与恢复前相同。",
+            "已撤销恢复：文件与恢复前相同。"
         );
-        let done = preview.map_or_else(|| undone.into(), |preview| preview.done(lang));
+        let done = preview.map_or(undone, |preview| preview.done(lang));
         SolAnswer { shows_verdict: true, ..SolAnswer::say(format!("{done}\n{trouble}").trim_end()) }
     }
 
@@ -155,9 +158,9 @@ impl SolSession {
         Some(SolRecord::Restore { restore })
     }
 
-    pub(super) fn recall_restore(&mut self, record: RestoreRecord) {
+    pub(super) fn apply_restore(&mut self, record: RestoreRecord) {
         let restores = &mut self.restores;
-        let place = |id: &str| restores.undoable.iter().position(|restore| restore.id == id);
+        let position = |id: &str| restores.undoable.iter().position(|restore| restore.id == id);
         // One that was interrupted just after its record is recorded again.
         match &record {
             RestoreRecord::Previewed { key } => {
@@ -165,7 +168,7 @@ impl SolSession {
                 return;
             }
             RestoreRecord::Restored { written: Written { id, snapshot, .. }, whole } => {
-                if place(id).is_some() {
+                if position(id).is_some() {
                     return;
                 }
                 let work = self.evidence.add_restore(snapshot, *whole);
@@ -173,7 +176,7 @@ impl SolSession {
                 self.task.stop.take_if(|stop| matches!(stop, Stop::Refused(_)));
             }
             RestoreRecord::Undone { written } => {
-                let Some(at) = place(&written.id) else { return };
+                let Some(at) = position(&written.id) else { return };
                 self.evidence.add_undo(&written.snapshot, &restores.undoable.remove(at).work);
             }
         }

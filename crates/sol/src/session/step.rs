@@ -1,15 +1,17 @@
-//! Sol's say at each point of the agent loop.
+//! What Sol decides at each point of the agent loop.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tiller_text::Lang;
 
-use super::SolSession;
+use super::state::SolSession;
+use super::task::RunBan;
 use crate::evidence::EvidenceNext;
+use crate::notice::Tag;
 use crate::stop::{STOP_OPENING, Stop};
 use crate::{SolCapabilities, SolFailure, SolMode, SolNotice, SolRecord, SolTuning, prompt};
 
 /// What to do about the step that is about to begin.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct SolStep {
@@ -30,6 +32,16 @@ pub struct SolStep {
     pub tunes: bool,
 }
 
+impl SolStep {
+    /// For a step that the host's own reminder of a repeated call enters with, before the fold has seen it.
+    /// The model needs no second warning, so Sol's goes to the person alone.
+    pub fn after_reminder(mut self) -> Self {
+        let is_loop = |notice: &mut SolNotice| Tag::read(&notice.text) == Some(Tag::Loop);
+        let warning = self.notices.extract_if(.., is_loop).next();
+        Self { aside: self.aside.or(warning.map(|notice| notice.summary)), ..self }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct SolTuned {
@@ -40,13 +52,13 @@ pub struct SolTuned {
 
 impl SolSession {
     /// `arriving` are the person's messages that enter with this step; the host logs them only afterwards.
-    /// So too with `planning`: the step runs in Plan mode.
+    /// `planning`: the step runs in Plan mode, which the host also logs only afterwards.
     pub fn step(&self, arriving: &[String], planning: bool, lang: Lang) -> SolStep {
         if arriving.is_empty() && self.task.read_as.is_some() {
             return self.own_step(planning, lang);
         }
         let mut ahead = self.clone();
-        arriving.iter().for_each(|text| ahead.hear(text));
+        arriving.iter().for_each(|text| ahead.add_message(text));
         ahead.ensure_task();
         ahead.own_step(planning, lang)
     }
@@ -122,7 +134,7 @@ impl SolSession {
             && self.task.changed_lately
             && self.task.has_news
             && self.task.fix_rounds < self.config.max_fix_rounds
-            && !(self.task.skips_tests || self.never_tests)
+            && self.test_ban == RunBan::None
     }
 
     /// What sends the model back when it stops with its changes unverified. `output` is that of Sol's last run
@@ -140,17 +152,17 @@ impl SolSession {
 
     /// What wakes a session that a limit stopped, once nothing stops it any more and its task is not forgotten.
     pub fn resumption(&self, lang: Lang) -> Option<SolNotice> {
-        (self.task.halted && self.stop().is_none()).then(|| SolNotice::resumed(lang))
+        (self.task.paused && self.stop().is_none()).then(|| SolNotice::resumed(lang))
     }
 
     /// A limit ended the last turn and still stands, so the person is told that raising it resumes the work.
     pub fn awaits_limit(&self) -> bool {
-        self.task.halted && matches!(self.stop(), Some(Stop::Budget(_)))
+        self.task.paused && matches!(self.stop(), Some(Stop::Budget(_)))
     }
 
-    /// That limit is gone, and nothing has woken the session.
+    /// The limit that ended the last turn has been raised, and nothing has woken the session.
     pub(crate) fn can_continue(&self) -> bool {
-        self.task.halted && self.turn.is_none() && self.stop().is_none()
+        self.task.paused && self.turn.is_none() && self.stop().is_none()
     }
 
     /// Whether the host may retry a failed request, the session's own or a child's.

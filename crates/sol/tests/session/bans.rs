@@ -174,3 +174,13 @@ fn a_script_that_was_let_through_is_judged_by_what_it_changed() {
     assert!(!host.asks(BAN).does(script().touching("a.js")).does(passing()).tries_to_finish());
     host.is("FAIL").says("This task was to change nothing");
 }
+
+#[test]
+fn a_message_that_could_not_be_read_denies_changes_until_the_next() {
+    let mut host = Host::new();
+    host.asks(CHANGE).finishes().log(SolEvent::MissedMessage);
+    assert!(host.held().contains(&"readOnly".into()));
+    host.command("mode coding");
+    assert!(host.restart().held().contains(&"readOnly".into()));
+    assert_eq!(host.asks(CHANGE).finishes().held(), ["confirmRisky"]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tiller_sol::SolCall;
-use tiller_sol::evidence::{CallStatus, OutputCut};
+use tiller_sol::evidence::{CallConfinement, CallStatus, OutputCut};
 
 #[derive(Clone, Debug)]
 pub enum Write {
@@ -23,6 +23,7 @@ pub struct Call {
     pub job: Option<String>,
     /// By the person if it did not run, and otherwise by the sandbox.
     pub refused: bool,
+    pub confinement: CallConfinement,
     pub own: bool,
     pub asked: bool,
     pub approved: bool,
@@ -40,6 +41,7 @@ pub fn call(tool: &str, arguments: Value, output: &str) -> Call {
         writes: Vec::new(),
         job: None,
         refused: false,
+        confinement: CallConfinement::Unconfined,
         own: false,
         asked: false,
         approved: false,

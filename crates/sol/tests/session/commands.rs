@@ -1,4 +1,4 @@
-use tiller_sol::SolErrand;
+use tiller_sol::SolHostAction;
 
 use super::*;
 
@@ -8,7 +8,7 @@ fn looking_changes_nothing() {
     host.asks(CHANGE).does(edit("a.js")).does(failing());
     for verb in ["", "status", "verify", "phase", "workflow", "budget", "capabilities", "mode", "help"] {
         let answer = host.command(verb);
-        assert_eq!((answer.refused, answer.record, answer.errand), (false, None, None), "{verb}");
+        assert_eq!((answer.refused, answer.record, answer.action), (false, None, None), "{verb}");
         assert!(answer.text.lines().count() > 2 && !answer.text.contains("\\n"), "{verb}");
     }
 }
@@ -39,7 +39,7 @@ fn a_mistake_is_refused_with_the_nearest_word_and_stores_nothing() {
         ("reset everything", "nothing was done"),
     ] {
         let answer = Host::new().command(input);
-        assert_eq!((answer.refused, answer.record, answer.errand), (true, None, None), "{input}");
+        assert_eq!((answer.refused, answer.record, answer.action), (true, None, None), "{input}");
         assert!(answer.text.contains(hint), "{input}: {}", answer.text);
     }
 }
@@ -65,13 +65,14 @@ fn confirm_covers_the_next_message_and_no_later_task() {
 
 #[test]
 fn a_reset_forgets_the_mode_and_the_task_but_not_the_tokens() {
-    for (input, errand) in [("workflow reset", None), ("reset —Confirm", Some(SolErrand::ClearSettings))] {
+    for (input, action) in [("workflow reset", None), ("reset —Confirm", Some(SolHostAction::ClearSettings))]
+    {
         let mut host = Host::new();
         host.command("mode coding");
         host.asks(CHANGE).does(edit("a.js")).does(passing()).finishes();
         let asked = host.command("reset");
-        assert_eq!((asked.errand, asked.record), (Some(SolErrand::ListSettings), None));
-        assert_eq!(host.command(input).errand, errand);
+        assert_eq!((asked.action, asked.record), (Some(SolHostAction::ListSettings), None));
+        assert_eq!(host.command(input).action, action);
         let lines = ["Mode", "Phase", "Input tokens"].map(|label| host.restart().line("status", label));
         assert_eq!(lines, ["auto (default)", "idle", "300"]);
     }
@@ -151,21 +152,13 @@ fn on_or_a_mode_turns_sol_on_for_any_model_and_off_wins_over_the_patterns() {
 }
 
 #[test]
-fn a_sol_kit_snapshot_supplies_the_mode_and_bad_records_are_skipped() {
-    let snapshot = |version: u32, mode: &str, chosen: bool| {
-        SolEvent::SolKit {
-        json: json!({ "schemaVersion": version, "mode": mode, "modeExplicitlySelected": chosen, "inputTokens": 9 }).to_string(),
-    }
-    };
+fn a_cut_or_later_record_is_skipped() {
     let record = |json: &str| SolEvent::Record { json: json.into() };
     let mut host = Host::new();
     for (event, mode) in [
-        (snapshot(1, "review", true), "review (chosen)"),
-        (snapshot(2, "coding", false), "auto (default)"),
-        (snapshot(2, "frontend", true), "frontend (chosen)"),
-        (snapshot(3, "review", true), "frontend (chosen)"),
-        (snapshot(2, "turbo", true), "frontend (chosen)"),
-        (SolEvent::SolKit { json: "null".into() }, "frontend (chosen)"),
+        (record(r#"{"v":2,"kind":"mode","mode":"frontend"}"#), "frontend (chosen)"),
+        (record(r#"{"v":2,"kind":"mode","mode":"turbo"}"#), "frontend (chosen)"),
+        (record("null"), "frontend (chosen)"),
         (record(r#"{"v":3,"kind":"mode","mode":"review"}"#), "frontend (chosen)"),
         (record(r#"{"v":1,"kind":"mode","mode":"revi"#), "frontend (chosen)"),
         (record(r#"{"v":1,"kind":"mode","mode":"review"}"#), "review (chosen)"),

@@ -28,7 +28,7 @@ impl Disk {
         Snapshot::Taken { id }
     }
 
-    pub fn changes(&self, from: &str, to: &str) -> Option<FileChanges> {
+    pub fn changes(&self, from: &str, to: &str, with_lines: bool) -> Option<FileChanges> {
         let (from, to) = (self.snapshots.get(from)?, self.snapshots.get(to)?);
         let paths: BTreeSet<&String> = from.keys().chain(to.keys()).collect();
         let change = |path: &String| {
@@ -39,14 +39,16 @@ impl Disk {
                 _ => return None,
             };
             let lines = LineCounts { added: only_in(after, before), removed: only_in(before, after) };
-            Some(FileChange { path: path.clone(), kind, lines: Some(lines) })
+            Some(FileChange { path: path.clone(), kind, lines: with_lines.then_some(lines) })
         };
         Some(FileChanges { files: paths.into_iter().filter_map(change).collect(), more: false })
     }
 
     pub fn answer(&self, question: &DiskQuestion) -> DiskAnswer {
         let answer = match question {
-            DiskQuestion::Changes { from, to } => self.changes(from, to).map(DiskAnswer::Changes),
+            DiskQuestion::Changes { from, to, with_lines } => {
+                self.changes(from, to, *with_lines).map(DiskAnswer::Changes)
+            }
             DiskQuestion::Read { snapshot, path } => {
                 self.snapshots.get(snapshot).and_then(|files| files.get(path)).cloned().map(DiskAnswer::Text)
             }

@@ -133,7 +133,7 @@ impl Host {
     }
 
     fn changes(&self, from: Option<&str>, to: &Snapshot) -> Option<FileChanges> {
-        self.disk.changes(from?, id_of(to)?)
+        self.disk.changes(from?, id_of(to)?, false)
     }
 
     fn record_look(&mut self) -> Snapshot {
@@ -179,9 +179,9 @@ impl Host {
             overlapped: false,
             own: call.own,
             asked: call.asked,
-            confined: false,
+            confinement: call.confinement,
         };
-        let record = self.sol.call_record(&facts);
+        let record = self.sol.call_record(facts.clone());
         self.record(Some(record));
         if facts.written.is_none() {
             self.record_if_passed();

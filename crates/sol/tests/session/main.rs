@@ -18,7 +18,7 @@ mod workflow;
 use serde_json::{Value, json};
 use tiller_config::{ConfigLayers, FeatureId};
 use tiller_gate::PersonDecision;
-use tiller_sol::evidence::CallStatus;
+use tiller_sol::evidence::{CallConfinement, CallStatus};
 use tiller_sol::{
     SolCall, SolCapabilities, SolCommand, SolConfig, SolEvent, SolFailure, SolRecord, SolRoute, SolUsage,
 };

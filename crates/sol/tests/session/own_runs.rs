@@ -203,3 +203,17 @@ fn a_plans_check_is_run_only_as_it_was_approved_and_only_for_its_work() {
     assert_eq!(host.does(edit("a.js")).stops_with(|call| call.ends(CallStatus::Stopped)), ["npm test"]);
     assert_eq!(host.does(edit("a.js")).stops(), [""; 0]);
 }
+
+#[test]
+fn a_run_that_sols_time_limit_or_confinement_stopped_neither_fails_nor_blocks() {
+    let denied = || Call { refused: true, ..failing() };
+    for (call, outcome) in [
+        (Call { own: true, ..failing().ends(CallStatus::CutShort) }, "(test): stopped, fresh"),
+        (Call { own: true, ..denied() }, "(test): stopped, fresh"),
+        (Call { confinement: CallConfinement::Stopped, ..denied() }, "(test): stopped by confinement"),
+    ] {
+        let mut host = Host::new();
+        host.asks(CHANGE).does(edit("a.js")).execute(&call, None);
+        host.is("INCOMPLETE").says(outcome);
+    }
+}

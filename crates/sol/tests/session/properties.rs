@@ -96,7 +96,7 @@ fn perform(host: &mut Host, operation: &Operation) {
 }
 
 /// All that the person, the model and the gate can learn.
-fn standing(host: &mut Host) -> (Value, Vec<String>, String, String) {
+fn observable(host: &mut Host) -> (Value, Vec<String>, String, String) {
     let context = host.sol.step(&[], false, Lang::En).context;
     (json!(host.view()), host.held(), context, host.command("verify").text)
 }
@@ -110,15 +110,15 @@ fn any_log_folds_and_a_cut_or_later_record_changes_nothing() {
         let mut host = Host::new();
         for operation in &operations {
             perform(&mut host, operation);
-            standing(&mut host);
+            observable(&mut host);
         }
-        let before = standing(host.restart());
+        let before = observable(host.restart());
         for mut record in records(&host) {
             let mut cut = record.to_string();
             cut.pop();
             record["v"] = json!(3);
             for json in [cut, record.to_string()] {
-                prop_assert_eq!(&standing(host.log(SolEvent::Record { json })), &before);
+                prop_assert_eq!(&observable(host.log(SolEvent::Record { json })), &before);
             }
         }
         Ok(())

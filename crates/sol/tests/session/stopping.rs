@@ -90,6 +90,16 @@ fn the_hosts_reminder_stands_for_sols_warning() {
 }
 
 #[test]
+fn a_reminder_that_enters_with_the_warning_leaves_that_to_the_person() {
+    let mut host = Host::new();
+    assert_eq!(made(host.asks(CHANGE), std::iter::repeat_n(read("a.js"), 4)), None);
+    let step = host.sol.step(&[], false, Lang::En);
+    let summary = step.notices[0].summary.clone();
+    let reminded = step.after_reminder();
+    assert_eq!((reminded.notices, reminded.aside), (vec![], Some(summary)));
+}
+
+#[test]
 fn a_broken_reply_keeps_the_hosts_retries() {
     let refusals = [Lang::En, Lang::Zh].map(|lang| tiller_repair::Refusal::CutCall.message(lang));
     let others = [

@@ -218,7 +218,7 @@ fn a_call_with_no_record_cannot_hide_its_change_behind_a_pass() {
     for event in [half_emoji, with(&"[".repeat(500)), outside]
         .map(SolEvent::Called)
         .into_iter()
-        .chain([SolEvent::Unreadable])
+        .chain([SolEvent::MissedCall])
     {
         let mut host = Host::new();
         host.asks(CHANGE).does(edit("a.js")).does(passing()).log(event.clone()).is("PASS");

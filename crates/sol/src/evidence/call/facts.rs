@@ -23,9 +23,7 @@ pub struct CallFacts {
     /// The gate asked the person about it.
     #[serde(default)]
     pub asked: bool,
-    /// It ran confined, and so changed nothing.
-    #[serde(default)]
-    pub confined: bool,
+    pub confinement: CallConfinement,
     pub output: String,
     pub cut: OutputCut,
     /// Both are absent for a call that never began.
@@ -37,6 +35,40 @@ pub struct CallFacts {
     pub written: Option<Vec<WrittenFile>>,
     /// Another call that may change files ran at the same time.
     pub overlapped: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum CallConfinement {
+    #[default]
+    Unconfined,
+    Confined,
+    /// Confinement may have stopped it, or it ran on changes that were discarded.
+    Stopped,
+}
+
+impl CallFacts {
+    /// A confined call has changed nothing.
+    pub(super) fn is_confined(&self) -> bool {
+        self.confinement != CallConfinement::Unconfined
+    }
+
+    /// Keeps Sol's own limits, and confinement, from counting against the work.
+    pub(crate) fn without_own_limits(mut self) -> Self {
+        let has_ended =
+            matches!(self.status, CallStatus::Exited { .. } | CallStatus::NotRun) && !self.refused;
+        // Sol's run timed out, or the sandbox denied it.
+        if self.own && !has_ended {
+            (self.status, self.job, self.refused) = (CallStatus::Stopped, None, false);
+        }
+        // Confinement is no refusal, and what it stopped neither passed nor failed.
+        self.refused &= !self.is_confined();
+        if self.confinement == CallConfinement::Stopped {
+            self.status = CallStatus::Confined;
+        }
+        self
+    }
 }
 
 /// Which ends of an output the host did not keep.

@@ -2,6 +2,7 @@
 
 mod facts;
 mod harmless;
+mod job;
 mod jobs;
 mod line;
 mod products;
@@ -9,38 +10,25 @@ mod recipes;
 mod results;
 mod script;
 
-use std::collections::BTreeMap;
-
-pub use facts::{CallFacts, CallStatus, OutputCut, ShellLine, WrittenFile};
-pub(super) use recipes::Recipe;
+pub use facts::{CallConfinement, CallFacts, CallStatus, OutputCut, ShellLine, WrittenFile};
+pub(super) use job::Job;
 pub(super) use results::results;
 use tiller_gate::GateCall;
 use tiller_shell::ShellDialect;
 use tiller_workspace::{FileChanges, Snapshot};
 
-use self::jobs::Job;
 use self::line::{Shell, Step};
-use self::products::Maker;
+use self::products::Writer;
 use super::CheckResult;
 use super::disk::id_of;
-use super::history::Evidence;
 use super::refusal::{Purpose, Refusal};
 use super::run::{Failures, RanOn, Run};
+use super::state::Evidence;
 use super::stored::{CallStart, DiskChange, OutsideWrite, PlannedRun, StoredCall};
 use crate::project::{among, kinds, paths, words};
 
 /// A line keeps all its checks, and its last scripts up to this many runs.
 const MAX_RUNS_OF_LINE: usize = 16;
-
-/// What ends with the process, and so is in no record.
-#[derive(Clone, Debug, Default)]
-pub struct Live {
-    pub(super) jobs: Vec<Job>,
-    /// Where each agent's persistent shell stands.
-    shell_directories: BTreeMap<String, String>,
-    /// The first snapshot, until a call needs it recorded.
-    pub(super) first: Option<Snapshot>,
-}
 
 pub fn is_shell(tool: &str) -> bool {
     among("bash pwsh terminal_send", tool)
@@ -63,7 +51,7 @@ fn dialect_of(tool: &str) -> ShellDialect {
     if tool == "pwsh" { ShellDialect::PowerShell } else { ShellDialect::Bash }
 }
 
-/// A line is refused for the sake of its weightiest command.
+/// A line is refused for the sake of its most important command.
 pub(super) fn refusal_of(steps: &[Step]) -> Option<Refusal> {
     let weight = |step: &&Step| {
         (step.command.runs_tests(), step.command.check.is_some(), step.is_change, step.does_anything)
@@ -97,8 +85,8 @@ impl Evidence {
     }
 
     fn shell<'a>(&'a self, tool: &str, agent: &str, line: &'a ShellLine) -> Shell<'a> {
-        let standing = self.live.shell_directories.get(agent).filter(|_| line.persistent);
-        let directory = standing.or(line.directory.as_ref()).map_or("", String::as_str);
+        let current = self.live.shell_directories.get(agent).filter(|_| line.persistent);
+        let directory = current.or(line.directory.as_ref()).map_or("", String::as_str);
         Shell { dialect: dialect_of(tool), workspace: &self.workspace, directory, own: &self.own }
     }
 
@@ -136,12 +124,12 @@ impl Evidence {
             (Some(_), None) => Some((DiskChange::nothing(snapshot), false)),
             (Some(now), Some(last)) if now == last && !self.missed_a_call => None,
             _ => {
-                let maker = if self.live.jobs.iter().any(|job| job.has_check(&self.own)) {
-                    Maker::Job
+                let writer = if self.live.jobs.iter().any(|job| job.has_check(&self.own)) {
+                    Writer::Job
                 } else {
-                    Maker::Other
+                    Writer::Other
                 };
-                Some((self.sort_changes(snapshot, changes, maker), busy || self.model_is_at_work()))
+                Some((self.sort_changes(snapshot, changes, writer), busy || self.model_is_at_work()))
             }
         }
     }
@@ -194,10 +182,11 @@ impl Evidence {
 
         let read_job = facts.job.as_ref().filter(|_| facts.shell.is_none());
         let job = read_job.and_then(|id| self.live.jobs.iter().find(|job| job.id == *id));
-        let maker = Maker::of(job.map_or(&steps, |job| &job.steps), &self.own);
-        let mut change = self.sort_changes(after.clone(), facts.changes.as_ref(), maker);
+        let writer = Writer::of(job.map_or(&steps, |job| &job.steps), &self.own);
+        let mut change = self.sort_changes(after.clone(), facts.changes.as_ref(), writer);
         // Without a view of the disk, only a line of checks and reads is known to have changed nothing.
-        let may_change = maker != Maker::Checks && facts.status != CallStatus::NotRun && !facts.confined;
+        let may_change =
+            writer != Writer::Checks && facts.status != CallStatus::NotRun && !facts.is_confined();
         change.more &= facts.changes.is_some() || may_change;
         if let Some(written) = &facts.written {
             change.keep_only(written);
@@ -264,7 +253,7 @@ impl Evidence {
         job: Option<&str>,
     ) -> Vec<Run> {
         let results = results(steps, status, denied, output, false);
-        let places: Vec<usize> = (0..steps.len()).filter(|at| steps[*at].is_run()).collect();
+        let positions: Vec<usize> = (0..steps.len()).filter(|at| steps[*at].is_run()).collect();
         let run = |&at: &usize| {
             let (step, result) = (&steps[at], results[at]);
             let mut command = step.command.clone();
@@ -279,18 +268,18 @@ impl Evidence {
                     command.check.iter_mut().for_each(|check| check.disregard_coverage());
                 }
             }
-            let (ran_on, is_followed) = self.place_in_line(steps, at, span, result, output);
+            let (ran_on, is_followed) = self.files_seen_by(steps, at, span, result, output);
             Run { command, result, ran_on, failures, job: job.map(str::to_owned), is_followed }
         };
         let is_check = |at: &usize| self.own.counts_as_check(&steps[*at].command);
-        let (mut kept, scripts): (Vec<usize>, Vec<usize>) = places.into_iter().partition(is_check);
+        let (mut kept, scripts): (Vec<usize>, Vec<usize>) = positions.into_iter().partition(is_check);
         kept.extend(scripts.into_iter().rev().take(MAX_RUNS_OF_LINE.saturating_sub(kept.len())));
         kept.sort_unstable();
         kept.iter().map(run).collect()
     }
 
     /// The files that a step saw, and whether something after it may have changed them.
-    fn place_in_line(
+    fn files_seen_by(
         &self,
         steps: &[Step],
         at: usize,

@@ -5,7 +5,7 @@ use tiller_workspace::{ChangeKind, FileChange, FileChanges, Snapshot};
 use super::WrittenFile;
 use super::line::Step;
 use crate::evidence::command::OwnChecks;
-use crate::evidence::history::Evidence;
+use crate::evidence::state::Evidence;
 use crate::evidence::stored::DiskChange;
 use crate::project::kinds;
 
@@ -14,7 +14,7 @@ const MAX_LISTED: usize = 100;
 
 /// What ran while files changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Maker {
+pub enum Writer {
     Checks,
     ChecksAndOthers,
     /// A check in the background, while the person may be at work too.
@@ -22,7 +22,7 @@ pub enum Maker {
     Other,
 }
 
-impl Maker {
+impl Writer {
     pub fn of(steps: &[Step], own: &OwnChecks) -> Self {
         match (
             steps.iter().any(|step| own.counts_as_check(&step.command)),
@@ -40,22 +40,22 @@ impl Evidence {
         &self,
         snapshot: Snapshot,
         changes: Option<&FileChanges>,
-        maker: Maker,
+        writer: Writer,
     ) -> DiskChange {
         let mut sorted =
             DiskChange { more: changes.is_none_or(|changes| changes.more), ..DiskChange::nothing(snapshot) };
         for file in
             changes.iter().flat_map(|changes| &changes.files).filter(|file| !kinds::is_cache(&file.path))
         {
-            let is_made_again = match maker {
-                Maker::Checks | Maker::Job => true,
-                Maker::ChecksAndOthers => kinds::is_report(&file.path),
-                Maker::Other => false,
+            let is_made_again = match writer {
+                Writer::Checks | Writer::Job => true,
+                Writer::ChecksAndOthers => kinds::is_report(&file.path),
+                Writer::Other => false,
             };
             if self.is_product(&file.path) && (is_made_again || file.kind == ChangeKind::Removed) {
                 continue;
             }
-            match self.as_product(file, maker) {
+            match self.as_product(file, writer) {
                 Some(product) if sorted.products.iter().any(|known| known == product) => {}
                 Some(product) if sorted.products.len() < MAX_LISTED => sorted.products.push(product.into()),
                 _ if sorted.files.len() < MAX_LISTED => sorted.files.push(file.path.clone()),
@@ -66,18 +66,18 @@ impl Evidence {
     }
 
     /// The file, or its whole folder, if a check made it. A changed source file is never a product.
-    fn as_product<'a>(&self, file: &'a FileChange, maker: Maker) -> Option<&'a str> {
+    fn as_product<'a>(&self, file: &'a FileChange, writer: Writer) -> Option<&'a str> {
         let path = &file.path[..];
-        let is_made = match (maker, file.kind) {
-            (Maker::Other, _) => return None,
+        let is_made = match (writer, file.kind) {
+            (Writer::Other, _) => return None,
             (_, ChangeKind::Added) if self.by_model.files.contains_key(path) => return None,
-            (Maker::Checks, ChangeKind::Added) => true,
-            (Maker::Checks, ChangeKind::Modified) => !kinds::is_source(path),
+            (Writer::Checks, ChangeKind::Added) => true,
+            (Writer::Checks, ChangeKind::Modified) => !kinds::is_source(path),
             (_, ChangeKind::Modified) => false,
             _ => kinds::is_report(path),
         };
         // Beside other commands, only a check that builds is likely to have rewritten a file that was there.
-        let is_output = |_: &&str| maker == Maker::Checks || file.kind == ChangeKind::Added;
+        let is_output = |_: &&str| writer == Writer::Checks || file.kind == ChangeKind::Added;
         kinds::output_folder(path).filter(is_output).or(is_made.then_some(path))
     }
 

@@ -7,29 +7,13 @@ use tiller_shell::{Effect, ShellDialect, SimpleCommand, Standalone, analyze, sta
 use super::harmless;
 use super::line::{Shell, Step};
 use crate::evidence::command::Command;
-use crate::evidence::history::Evidence;
+use crate::evidence::recipe::Recipe;
+use crate::evidence::state::Evidence;
 use crate::evidence::stored::CallStart;
 use crate::project::among;
 
 const MAX_RECIPES: usize = 16;
 const MAX_LINE_BYTES: usize = 4096;
-
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    /// `make build test` is two.
-    pub checks: Vec<Command>,
-    pub alone: Standalone,
-    /// Where its line starts, from the workspace.
-    pub directory: String,
-    /// The person was asked about its call, so their yes does not cover another run.
-    pub was_approved: bool,
-}
-
-impl Recipe {
-    pub fn runs(&self, command: &Command) -> bool {
-        self.checks.iter().any(|own| own.is_same(command))
-    }
-}
 
 impl Evidence {
     pub(in crate::evidence) fn add_recipes(&mut self, line: &str, start: &CallStart, was_approved: bool) {
@@ -73,7 +57,7 @@ impl Evidence {
     }
 }
 
-/// As `pip install .` does: without it, a later check would look at something older than the files.
+/// Whether later checks may depend on it, as on `pip install .`. Rerun without it, they would test old code.
 fn may_prepare_checks(alone: &Standalone) -> bool {
     let is_beside_the_point = |command: &SimpleCommand| {
         let acts = checks::acts(&command.argv);

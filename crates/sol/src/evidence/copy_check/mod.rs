@@ -11,7 +11,7 @@ use super::run::{Failures, name_of};
 /// A finding names at most this many tests or files.
 const MOST_NAMED: usize = 20;
 
-/// This and the next two are in session records, so no name ever changes.
+/// Session records hold this, [`Finding`] and [`Doubt`], so their serialized names never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]

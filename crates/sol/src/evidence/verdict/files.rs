@@ -4,8 +4,8 @@ use tiller_workspace::{ChangeKind, FileChange};
 
 use super::suite::Suite;
 use crate::evidence::copy_check::{CopyCheckPurpose, Finding};
-use crate::evidence::disk::id_of;
-use crate::evidence::history::{Base, Edits, Evidence, OutsideFile, PastCopyCheck};
+use crate::evidence::disk::{change_to, id_of};
+use crate::evidence::state::{Base, Edits, Evidence, OutsideFile, PastCopyCheck};
 use crate::evidence::{ChangeAuthor, ChangedFile, DiskAnswer, redact};
 use crate::project::{kinds, paths, test_config};
 
@@ -72,8 +72,7 @@ impl<'a> Files<'a> {
 
     /// The change to a file since the last record.
     fn unrecorded(self, path: &str) -> Option<&'a FileChange> {
-        let changes = &self.evidence.disk.changes(self.evidence.recorded_snapshot()?, self.now?)?.files;
-        changes.binary_search_by(|file| file.path[..].cmp(path)).ok().map(|at| &changes[at])
+        change_to(self.evidence.disk.changes(self.evidence.recorded_snapshot()?, self.now?)?, path)
     }
 
     /// Source that a check generated is no product once somebody edits it.
@@ -219,8 +218,10 @@ impl<'a> Files<'a> {
     /// The changed files as they are shown, and whether there may be more.
     pub fn listed(self) -> (Vec<ChangedFile>, bool) {
         let evidence = self.evidence;
-        let changes =
-            self.listed_from().zip(self.now).and_then(|(from, now)| evidence.disk.changes(from, now));
+        let changes = self
+            .listed_from()
+            .zip(self.now)
+            .and_then(|(from, now)| evidence.disk.changes_with_lines(from, now));
         let seen =
             changes.iter().flat_map(|changes| &changes.files).filter(|file| !self.is_product(&file.path));
         let mut listed: Vec<ChangedFile> = seen

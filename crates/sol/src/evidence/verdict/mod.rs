@@ -18,8 +18,8 @@ use self::files::Work;
 pub use self::own_runs::OwnRun;
 use self::runs::{Runs, Weighed};
 use super::copy_check::{CopyCheckPurpose, Finding, SolCopyCheck};
-use super::history::{Evidence, PastRun};
 use super::planned::Planned;
+use super::state::{Evidence, PastRun};
 use super::{
     BrowserEvidence, CheckResult, EvidenceContext, EvidenceNext, EvidenceReport, FailureAge, PlannedReport,
     PlannedState, ProofReport, SolVerdict, WeakenedTest, redact,
@@ -40,7 +40,7 @@ impl Evidence {
                 .collect(),
             proof: judge.proof_report(),
             browser: judge.browser(),
-            blind: match self.disk.now() {
+            snapshot_failure: match self.disk.now() {
                 Some(Snapshot::Failed { why }) => Some(why.clone()),
                 _ => None,
             },

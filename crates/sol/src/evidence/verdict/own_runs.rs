@@ -5,8 +5,8 @@ use tiller_shell::checks::{CheckKind, Ecosystem, Via};
 use super::runs::Weighed;
 use super::suite::Selected;
 use super::{Judge, reach};
-use crate::evidence::call::Recipe;
 use crate::evidence::planned::Planned;
+use crate::evidence::recipe::Recipe;
 use crate::evidence::{CheckResult, EvidenceNext, PlannedState, redact};
 use crate::project::{kinds, paths, test_config};
 
@@ -61,7 +61,7 @@ impl<'a> Judge<'a> {
         planned.chain(stale.into_iter().filter_map(|run| self.rerun_of(run))).find(is_new)
     }
 
-    /// Of each command, oldest first.
+    /// The latest run of each command, oldest first.
     fn latest_runs(&self) -> impl Iterator<Item = &Weighed<'a>> {
         let is_repeated = |run: &Weighed| {
             let is_later = |other: &Weighed| other.past.at > run.past.at;
@@ -72,7 +72,7 @@ impl<'a> Judge<'a> {
         self.runs.all().filter(move |run| !is_repeated(run))
     }
 
-    /// Those whose output a test may read. Other runners build what they test, and an image is not read.
+    /// The builds whose output a test may read. Other ecosystems' runners build what they test.
     pub(super) fn builds(&self) -> impl Iterator<Item = &Weighed<'a>> {
         self.latest_runs().filter(|run| {
             let ecosystem = run.past.run.command.check.as_ref().map(|check| check.ecosystem);
@@ -88,13 +88,13 @@ impl<'a> Judge<'a> {
 
     fn is_worth_rerunning(&self, run: &Weighed) -> bool {
         let command = &run.past.run.command;
-        let is_settled =
+        let has_fresh_result =
             |other: &Weighed| other.fresh && !other.is_hidden() && other.past.run.command.is_same(command);
         let has_worked = run.result == CheckResult::Passed || run.is_hidden() || run.failure.is_some();
         let would_help =
             || self.files.suite().is_some_and(|suite| reach::reaches_any(suite, &self.work, run));
-        self.runs.last(is_settled).is_none()
-            // What confinement kept from a service has never been let reach it.
+        self.runs.last(has_fresh_result).is_none()
+            // Nobody has allowed a run that confinement stopped to reach the network or a service.
             && !matches!(run.result, CheckResult::Running | CheckResult::Confined)
             && (run.holds_back || (has_worked && run.kind.shows_it_works() && would_help()))
     }
@@ -115,7 +115,7 @@ impl<'a> Judge<'a> {
         is_the_same.then(|| OwnRun::new(line, &recipe.directory, run.command()))
     }
 
-    /// The person approved what the line stood for then. Once the model has run it, it is as its other checks.
+    /// Only while the line means what it did when the plan was approved, or when the model last ran it.
     fn may_run(&self, planned: &Planned) -> bool {
         let is_its_check =
             |run: &Weighed| planned.checks.iter().any(|check| check.is_same(&run.past.run.command));

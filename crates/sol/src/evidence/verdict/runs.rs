@@ -5,8 +5,8 @@ use tiller_shell::checks::{CheckKind, FailedTest, Via};
 use super::files::Files;
 use super::suite::{Selected, Suite};
 use crate::evidence::command::Command;
-use crate::evidence::history::PastRun;
 use crate::evidence::run::{RanOn, Run, key_of, name_of};
+use crate::evidence::state::PastRun;
 use crate::evidence::{CheckReport, CheckResult, FailureAge, redact};
 use crate::project::paths;
 
@@ -65,7 +65,7 @@ impl<'a> Runs<'a> {
         let mut runs = Self { files, checks: checks.map(|past| alone(files, past)).collect() };
         for at in 0..runs.checks.len() {
             if runs.checks[at].result.holds_back() {
-                runs.weigh_setback(at);
+                runs.weigh_unpassed(at);
             }
         }
         runs
@@ -87,14 +87,14 @@ impl<'a> Runs<'a> {
         (weighed.fresh && weighed.result == CheckResult::Passed).then(|| weighed.command())
     }
 
-    fn weigh_setback(&mut self, at: usize) {
-        let (evidence, setback) = (self.files.evidence, &self.checks[at]);
-        let (past, run) = (setback.past, &setback.past.run);
+    fn weigh_unpassed(&mut self, at: usize) {
+        let (evidence, unpassed) = (self.files.evidence, &self.checks[at]);
+        let (past, run) = (unpassed.past, &unpassed.past.run);
         let is_news = |later: &&Weighed| {
             let passed = later.result == CheckResult::Passed && !later.past.run.ran_on.is_midway();
             // A run that names all its failures shows that its other tests pass.
             let is_whole_result = passed || (later.fresh && later.past.run.failures.ran_everything());
-            is_whole_result && (later.fresh || !(setback.fresh || later.past.before_change))
+            is_whole_result && (later.fresh || !(unpassed.fresh || later.past.before_change))
         };
         let later: Vec<&Weighed> = self.checks[at + 1..].iter().filter(is_news).collect();
         let is_mended = |test: &&FailedTest| {
@@ -104,7 +104,7 @@ impl<'a> Runs<'a> {
                 has_options_of(&later.past.run, run)
                     && selected.is_some_and(|selected| selected.includes(test))
             };
-            !setback.fresh && later.iter().any(ran_it)
+            !unpassed.fresh && later.iter().any(ran_it)
         };
         let is_old = |key: &u32| evidence.old_failures.iter().any(|old| old.key == *key);
         let failures = &run.failures;
@@ -123,33 +123,33 @@ impl<'a> Runs<'a> {
         };
         let is_closed = evidence.base.as_ref().is_some_and(|base| base.passed && past.at < base.at);
         let cleared = keys.is_empty()
-            || later.iter().any(|later| stands_in_for(later, setback))
-            || (is_closed && !(setback.fresh && setback.result == CheckResult::Failed));
+            || later.iter().any(|later| stands_in_for(later, unpassed))
+            || (is_closed && !(unpassed.fresh && unpassed.result == CheckResult::Failed));
         let stands = !cleared && !run.ran_on.is_midway();
         let age = |key: &u32| match is_old(key) {
             true if evidence.accepted.contains(key) => FailureAge::Accepted,
             true => FailureAge::Old,
             false => FailureAge::New,
         };
-        let failure = keys.iter().map(age).max().filter(|_| stands && setback.result == CheckResult::Failed);
-        let holds_back = match setback.result {
+        let failure = keys.iter().map(age).max().filter(|_| stands && unpassed.result == CheckResult::Failed);
+        let holds_back = match unpassed.result {
             CheckResult::Failed => failure == Some(FailureAge::New),
             // A linter that is not installed is no reason to doubt the tests.
-            CheckResult::NotStarted => stands && setback.kind.shows_it_works() && !past.before_change,
-            _ => stands && (setback.fresh || !past.before_change),
+            CheckResult::NotStarted => stands && unpassed.kind.shows_it_works() && !past.before_change,
+            _ => stands && (unpassed.fresh || !past.before_change),
         };
         let fails_no_worse = match failure {
             Some(FailureAge::Old) => true,
             Some(FailureAge::Accepted) => failures.ran_tests && !failures.stopped_early && !is_cut,
             _ => false,
         };
-        let proves = setback.fresh
-            && setback.kind.shows_it_works()
+        let proves = unpassed.fresh
+            && unpassed.kind.shows_it_works()
             && fails_no_worse
             && !is_elsewhere(self.files, &run.command);
-        let setback = &mut self.checks[at];
-        (setback.cleared, setback.failure, setback.failure_keys) = (cleared, failure, keys);
-        (setback.holds_back, setback.proves) = (holds_back, proves);
+        let unpassed = &mut self.checks[at];
+        (unpassed.cleared, unpassed.failure, unpassed.failure_keys) = (cleared, failure, keys);
+        (unpassed.holds_back, unpassed.proves) = (holds_back, proves);
     }
 
     /// One run of each command: the last on these files, or else the last.
@@ -192,7 +192,7 @@ fn is_elsewhere(files: Files, command: &Command) -> bool {
     !folder.is_empty() && files.suite().is_some_and(is_empty)
 }
 
-/// A run by itself, before it is held against the later ones.
+/// Weighs a run without regard to later ones.
 fn alone<'a>(files: Files<'a>, past: &'a PastRun) -> Weighed<'a> {
     let (evidence, run) = (files.evidence, &past.run);
     let is_named = evidence.own.names(&run.command);
@@ -232,21 +232,21 @@ fn alone<'a>(files: Files<'a>, past: &'a PastRun) -> Weighed<'a> {
     }
 }
 
-fn stands_in_for(later: &Weighed, setback: &Weighed) -> bool {
-    let (good, bad) = (&later.past.run, &setback.past.run);
+fn stands_in_for(later: &Weighed, unpassed: &Weighed) -> bool {
+    let (good, bad) = (&later.past.run, &unpassed.past.run);
     let is_whole = good.command.check.as_ref().is_none_or(|check| check.scope.is_whole());
     // The model guessed at the runner, and then found the project's own.
     let was_wrong_runner =
         good.command.check.as_ref().zip(bad.command.check.as_ref()).is_some_and(|(good, bad)| {
             bad.via == Via::Runner && good.runner != bad.runner && good.ecosystem == bad.ecosystem
-        }) && setback.kind.runs_tests()
-            && setback.result == CheckResult::Failed
+        }) && unpassed.kind.runs_tests()
+            && unpassed.result == CheckResult::Failed
             && bad.failures.tests.is_empty()
             && !bad.failures.ran_tests
             && good.command.directory == bad.command.directory
             && is_whole;
     good.command.covers(&bad.command)
-        || (later.kind == setback.kind && (setback.result == CheckResult::NotStarted || was_wrong_runner))
+        || (later.kind == unpassed.kind && (unpassed.result == CheckResult::NotStarted || was_wrong_runner))
 }
 
 /// A test that fails under `-race` has to pass under it.

@@ -106,22 +106,22 @@ impl<'a> Selected<'a> {
         let scope = &check.scope;
         let folder = command.folder(suite.workspace);
         let target = |written: &String| {
-            let (place, test) =
+            let (named, test) =
                 written.split_once("::").map_or((&written[..], None), |(file, test)| (file, Some(test)));
             let test = test.and_then(|test| test.split('[').next()?.rsplit("::").next()).map(str::to_owned);
-            let place = place
+            let named = named
                 .rsplit_once(':')
                 .filter(|(_, line)| line.parse::<u32>().is_ok())
-                .map_or(place, |it| it.0);
+                .map_or(named, |it| it.0);
             Target {
-                written: place.into(),
-                path: paths::resolve(suite.workspace, &scope.directory, place),
+                written: named.into(),
+                path: paths::resolve(suite.workspace, &scope.directory, named),
                 test,
             }
         };
         let targets = match check.via {
             Via::File if kinds::is_test_file(&check.runner) => vec![target(&check.runner)],
-            // Cargo's are names of tests.
+            // Cargo's targets are names of tests, not paths.
             _ if check.runner == "cargo test" => Vec::new(),
             _ => scope.targets.iter().map(target).collect(),
         };

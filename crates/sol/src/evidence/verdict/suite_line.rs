@@ -9,8 +9,8 @@ use tiller_workspace::quoted;
 use super::Judge;
 use super::runs::Weighed;
 use super::suite::{Selected, Suite};
-use crate::evidence::call::Recipe;
 use crate::evidence::command::Command;
+use crate::evidence::recipe::Recipe;
 use crate::evidence::{CheckResult, DiskAnswer};
 use crate::project::{kinds, paths, test_config};
 

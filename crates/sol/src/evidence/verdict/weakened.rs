@@ -1,13 +1,14 @@
 //! Tests that the model has removed, skipped or made to expect something else.
 
 use tiller_shell::checks::{Ecosystem, FailedTest};
-use tiller_workspace::{ChangeKind, FileChange};
+use tiller_workspace::{ChangeKind, FileChange, LineCounts};
 
 use super::copies::has_inline_tests;
 use super::files::Files;
 use crate::evidence::copy_check::{CopyCheckPurpose, Finding};
-use crate::evidence::history::PastRun;
+use crate::evidence::disk::change_to;
 use crate::evidence::run::Run;
+use crate::evidence::state::PastRun;
 use crate::evidence::{ChangeAuthor, CheckResult, WeakenedTest, Weakening, redact};
 use crate::project::test_cases::{TestCase, TestFile};
 use crate::project::test_changes::{self, Version};
@@ -16,7 +17,7 @@ use crate::project::{imports, kinds, paths, rust_tests, test_config, words};
 /// Past this many changed files of tests, each counts as edited without being read.
 const MOST_COMPARED: usize = 200;
 
-/// Less those whose originals pass on the new code. `runs_checks`: Sol can find that out.
+/// Leaves out tests whose originals pass on the new code. `runs_checks`: Sol can find that out.
 pub fn find(files: Files, runs_checks: bool) -> Vec<WeakenedTest> {
     let evidence = files.evidence;
     let Some((from, now)) = files.listed_from().zip(files.now) else { return Vec::new() };
@@ -80,7 +81,7 @@ impl Comparison<'_> {
         changes.iter().filter(by_model).collect()
     }
 
-    /// As `weakened`, for the tests that were there before the work. `any_edit` adds those that only may be.
+    /// As `weakened`, for the tests that were there before the work. `any_edit` adds every other edited one.
     fn originals(&self, any_edit: bool) -> Vec<WeakenedTest> {
         let (changes, mut found) = (self.changes(), self.weakened());
         let is_left = |file: &&&FileChange| any_edit && !found.iter().any(|test| test.file == file.path);
@@ -136,20 +137,22 @@ impl Comparison<'_> {
         let mut versions = Vec::new();
         for file in &changes {
             let path = &file.path[..];
-            let loses_lines =
-                file.kind != ChangeKind::Added && file.lines.is_none_or(|lines| lines.removed > 0);
+            let loses_lines = || {
+                file.kind != ChangeKind::Added && self.lines_of(path).is_none_or(|lines| lines.removed > 0)
+            };
             // A file that cannot be read is accepted only for as long as nothing changes.
             let whole =
                 |how| self.test(how, path, None, self.texts(file).map_or(self.to, |texts| texts.1), false);
             let language = kinds::language(path)
                 .filter(|language| *language == Ecosystem::Rust || kinds::is_test_file(path));
             if kinds::is_fixture(path) {
-                found.extend(loses_lines.then(|| whole(Weakening::Edited)));
+                found.extend(loses_lines().then(|| whole(Weakening::Edited)));
             } else if let Some(language) = language {
                 match (versions.len() < MOST_COMPARED).then(|| self.texts(file)).flatten() {
                     Some((before, after)) => versions.push(Version { path, language, before, after }),
-                    None => found
-                        .extend((loses_lines && kinds::is_test_file(path)).then(|| whole(Weakening::Edited))),
+                    None => found.extend(
+                        (kinds::is_test_file(path) && loses_lines()).then(|| whole(Weakening::Edited)),
+                    ),
                 }
             } else if test_config::is_test_config(path)
                 && let Some((before, after)) = self.texts(file)
@@ -167,13 +170,22 @@ impl Comparison<'_> {
         found
     }
 
+    fn lines_of(&self, path: &str) -> Option<LineCounts> {
+        self.files
+            .evidence
+            .disk
+            .changes_with_lines(self.from, self.to)
+            .and_then(|all| change_to(all, path))?
+            .lines
+    }
+
     fn runs_failing(&self, path: &str, name: Option<&str>) -> impl Iterator<Item = &&Run> {
         self.failing
             .iter()
             .filter(move |run| run.failures.tests.iter().any(|test| is_failure_of(test, path, name)))
     }
 
-    /// A test that failed only once the model had added a case to it has not.
+    /// Whether the test failed with this very text, and not only after the model added a case to it.
     fn failed_as_it_was(&self, version: &Version, test: &TestCase) -> bool {
         let snapshots =
             self.runs_failing(version.path, Some(&test.name)).filter_map(|run| run.ran_on.snapshot());
@@ -191,7 +203,7 @@ impl Comparison<'_> {
         before.zip(after)
     }
 
-    /// A test goes with the function that it tested.
+    /// Whether a function that the test used was removed, which is a reason to remove the test.
     fn lost_its_subject(&self, changes: &[&FileChange], test: &str) -> bool {
         let is_source =
             |file: &&&FileChange| kinds::language(&file.path).is_some() && !kinds::is_test_file(&file.path);

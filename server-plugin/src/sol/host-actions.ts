@@ -1,6 +1,6 @@
 // What `/sol` reads or changes outside a session.
 
-import type { Lang, SolErrand, SolErrandOutcome, SolErrandText } from '../../generated/core.js'
+import type { Lang, SolHostAction, SolHostActionOutcome, SolHostActionText } from '../../generated/core.js'
 import type { Context } from '../host/context.ts'
 import { addPreset } from '../host/presets.ts'
 import { clearSettings, savedSettings, savesToPatch } from '../host/settings.ts'
@@ -10,11 +10,11 @@ import { messageOf } from '../runtime/hub.ts'
 const PRESET_METADATA = new URL('../../presets/sol/preset.yml', import.meta.url)
 
 /** Sol knows the preset by its id. */
-async function addSolPreset(ctx: Context): Promise<SolErrandOutcome> {
+async function addSolPreset(ctx: Context): Promise<SolHostActionOutcome> {
   const id = core((c) => c.solPresetId())
   const added = await addPreset(ctx, id, PRESET_METADATA)
   if (added === 'unsupported') return { kind: 'presetUnsupported' }
-  return added === 'present' ? { kind: 'presetPresent' } : { kind: 'presetAdded', folder: added.place }
+  return added === 'present' ? { kind: 'presetPresent' } : { kind: 'presetAdded', folder: added.path }
 }
 
 const solRow = (): string => core((c) => c.rowId('sol'))
@@ -22,7 +22,7 @@ const solRow = (): string => core((c) => c.rowId('sol'))
 const listed = (saved: object): string[] =>
   Object.entries(saved).map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
 
-const ERRANDS: Record<SolErrand, (ctx: Context) => Promise<SolErrandOutcome>> = {
+const ACTIONS: Record<SolHostAction, (ctx: Context) => Promise<SolHostActionOutcome>> = {
   addPreset: addSolPreset,
   listSettings: async (ctx) => ({
     kind: 'settingsListed',
@@ -35,9 +35,13 @@ const ERRANDS: Record<SolErrand, (ctx: Context) => Promise<SolErrandOutcome>> = 
   }),
 }
 
-export async function runErrand(ctx: Context, errand: SolErrand, lang: Lang): Promise<SolErrandText> {
-  const outcome = await ERRANDS[errand](ctx).catch(
-    (error): SolErrandOutcome => ({ kind: 'failed', cause: messageOf(error) }),
+export async function runHostAction(
+  ctx: Context,
+  action: SolHostAction,
+  lang: Lang,
+): Promise<SolHostActionText> {
+  const outcome = await ACTIONS[action](ctx).catch(
+    (error): SolHostActionOutcome => ({ kind: 'failed', cause: messageOf(error) }),
   )
-  return core((c) => c.solErrandText(outcome, lang))
+  return core((c) => c.solHostActionText(outcome, lang))
 }

@@ -1,28 +1,26 @@
 // One session's fold. Its state lives in the core, and is folded anew from the log if the core is replaced.
 
 import type { GateRestriction, SolConfig, SolEvent, SolState } from '../../generated/core.js'
-import { isFromPerson } from '../host/messages.ts'
-import { type Agent, eventsOf, type Message, type Session, type SessionEvent } from '../host/session.ts'
-import { concernsSol, isToolOutcome, SolLog } from '../host/sol-events.ts'
+import { type Agent, eventsOf, type Session, type SessionEvent } from '../host/session.ts'
+import { concernsSol, SolLog, standInFor } from '../host/sol-events.ts'
 import { type Core, CoreTrap, core } from '../runtime/core.ts'
 
-interface Fold {
+/** How far one instance of the core has folded the log. */
+interface Progress {
   owner: Core
   state: SolState
   log: SolLog
   seq: number
-  /** The person's latest words could not be read, and they may have forbidden changes. */
-  deaf: boolean
 }
 
-export class Ledger {
-  private fold: Fold | undefined
+export class SolFold {
+  private progress: Progress | undefined
   /** Events that trapped the core once, which may have been the instance's fault and not theirs. */
-  private readonly suspect = new Set<number>()
+  private readonly trappedOnce = new Set<number>()
   /** Events that trapped the core twice. Folding them again would only trap the next one. */
-  private readonly unreadable = new Set<number>()
+  private readonly skipped = new Set<number>()
   /** The gate asks several times about each call. Any event or change of config drops this. */
-  private held: GateRestriction[] | undefined
+  private cachedRestrictions: GateRestriction[] | undefined
   private readonly childLogs = new WeakMap<Session, SolLog>()
 
   constructor(
@@ -38,26 +36,25 @@ export class Ledger {
   }
 
   restrictions(): GateRestriction[] {
-    if (!this.held && this.current().deaf) throw new Error("Sol could not read the person's last message")
-    this.held ??= this.ask((state) => state.restrictions())
-    return this.held
+    this.cachedRestrictions ??= this.ask((state) => state.restrictions())
+    return this.cachedRestrictions
   }
 
   configure(config: SolConfig): void {
     if (config === this.config) return
     this.config = config
-    this.held = undefined
+    this.cachedRestrictions = undefined
     this.ask((state) => state.configure(config))
   }
 
   see(event: SessionEvent): void {
-    this.held = undefined
+    this.cachedRestrictions = undefined
     this.current()
     this.take(event)
   }
 
   seeChild(child: Session, event: SessionEvent): void {
-    this.held = undefined
+    this.cachedRestrictions = undefined
     const log =
       this.childLogs.get(child) ??
       new SolLog(
@@ -70,49 +67,45 @@ export class Ledger {
   }
 
   close(): void {
-    const { fold } = this
-    this.fold = undefined
+    const { progress } = this
+    this.progress = undefined
     try {
-      core((owner) => owner === fold?.owner && fold.state.free())
+      core((owner) => owner === progress?.owner && progress.state.free())
     } catch {
       // The state went with the instance that trapped.
     }
   }
 
-  private current(): Fold {
+  private current(): Progress {
     const { session } = this.agent
-    // Each pass that traps marks one more event as suspect or unreadable, so this ends.
-    while (this.fold === undefined || this.fold.owner !== core((owner) => owner)) {
-      this.fold = core((owner) => {
+    // Each pass that traps marks one more event as trapped once or skipped, so this ends.
+    while (this.progress === undefined || this.progress.owner !== core((owner) => owner)) {
+      this.progress = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? '', this.preset)
-        return { owner, state, log: new SolLog(owner.solSectionHeading(), session), seq: -1, deaf: false }
+        return { owner, state, log: new SolLog(owner.solSectionHeading(), session), seq: -1 }
       })
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event)
     }
-    return this.fold
+    return this.progress
   }
 
   private take(event: SessionEvent): void {
-    const { fold } = this
-    if (!fold || event.seq <= fold.seq) return
-    fold.seq = event.seq
-    if (event.type === 'user/message' && isFromPerson(event.data as Message)) {
-      fold.deaf = this.unreadable.has(event.seq)
-    }
+    const { progress } = this
+    if (!progress || event.seq <= progress.seq) return
+    progress.seq = event.seq
     const apply = (narrowed: SolEvent[]): void => {
-      for (const each of narrowed) core(() => fold.state.apply(event.time, each))
+      for (const each of narrowed) core(() => progress.state.apply(event.time, each))
     }
-    const standIn: SolEvent[] = isToolOutcome(event) ? [{ kind: 'unreadable' }] : []
     try {
-      apply(this.unreadable.has(event.seq) ? standIn : fold.log.read(event))
+      apply(this.skipped.has(event.seq) ? standInFor(event) : progress.log.read(event))
     } catch (error) {
       // The stand-in itself trapped, so no further pass can get past it.
-      if (this.unreadable.has(event.seq)) throw error
+      if (this.skipped.has(event.seq)) throw error
       const trapped = error instanceof CoreTrap
-      if (!trapped || this.suspect.has(event.seq)) this.unreadable.add(event.seq)
-      this.suspect.add(event.seq)
-      if (trapped) this.fold = undefined
-      else apply(standIn)
+      if (!trapped || this.trappedOnce.has(event.seq)) this.skipped.add(event.seq)
+      this.trappedOnce.add(event.seq)
+      if (trapped) this.progress = undefined
+      else apply(standInFor(event))
     }
   }
 }
