@@ -1,7 +1,8 @@
 //! Groups a line's terms into clauses.
 
 use crate::lexicon::LEXICON;
-use crate::tag::{Tags, role::*};
+use crate::prose::Line;
+use crate::role::*;
 use crate::words::{Token, tokens};
 
 /// How a clause is tied to the one before it.
@@ -18,14 +19,19 @@ pub enum Link {
 #[derive(Debug, Default)]
 pub struct Clause {
     pub link: Link,
-    pub terms: Vec<Tags>,
+    pub terms: Vec<Roles>,
     /// A question mark ends it.
     pub asked: bool,
 }
 
 /// The clauses of a line. In program output, only those from where the person's own words resume.
-pub fn clauses(line: &str, is_output: bool) -> Vec<Clause> {
-    let mut builder = Builder { muted: is_output, ..Builder::default() };
+pub fn clauses(line: &Line) -> Vec<Clause> {
+    let (line, in_output) = match line {
+        Line::Own(own) => (own, false),
+        Line::Output(output) => (output, true),
+        Line::Trace | Line::Diff | Line::Code => return Vec::new(),
+    };
+    let mut builder = Builder { in_output, ..Builder::default() };
     let tokens = tokens(line);
     let mut words = Vec::new();
     for token in tokens.iter().chain([&Token::Stop]) {
@@ -56,18 +62,20 @@ struct Builder {
     done: Vec<Clause>,
     open: Clause,
     /// Every role in the open clause.
-    seen: Tags,
-    muted: bool,
+    seen: Roles,
+    /// The person's own words have not resumed yet.
+    in_output: bool,
 }
 
 impl Builder {
-    fn push(&mut self, term: Tags, next: Option<Tags>) {
+    fn push(&mut self, term: Roles, next: Option<Roles>) {
         // Programs say "please" too, but not "please fix".
         let next_is = |roles| next.is_some_and(|next| next.is(roles));
-        let resumes = term.is(Voice) && (!term.is(Request) || next_is(Repair | Explain | Diagnose | Han))
-            || term.is(Repair) && next_is(Pronoun);
-        self.muted &= !resumes;
-        if self.muted {
+        let resumes = term.is(OwnWords)
+            && (!term.is(Request) || next_is(SureChange | Explain | Diagnose | Chinese))
+            || term.is(SureChange) && next_is(Pronoun);
+        self.in_output &= !resumes;
+        if self.in_output {
             return;
         }
         let joiner = [(And, Link::And), (But, Link::But), (Then, Link::Then)]
@@ -79,10 +87,10 @@ impl Builder {
                 && self.open.terms.len() <= 2
                 && self.open.terms.iter().all(|term| term.is(Filler));
             if link != Link::Then && is_first {
-                return self.open.terms.push(Filler | Back);
+                return self.open.terms.push(Filler | RefersBack);
             }
             self.cut(link);
-            if !term.is(Back) {
+            if !term.is(RefersBack) {
                 return;
             }
         } else if next.is_some_and(|next| self.runs_on(term, next)) {
@@ -93,22 +101,22 @@ impl Builder {
     }
 
     /// Whether a new clause starts here with no punctuation: "it broke can you look", "thats wrong fix it".
-    fn runs_on(&self, term: Tags, next: Tags) -> bool {
+    fn runs_on(&self, term: Roles, next: Roles) -> bool {
         let (Some(first), Some(last)) = (self.open.terms.first(), self.open.terms.last()) else {
             return false;
         };
-        if term.is(Han) {
+        if term.is(Chinese) {
             return term.is(Request)
-                && term.is(Voice)
-                && !last.is(Not | Request | Filler | Wish | Subject | Question);
+                && term.is(OwnWords)
+                && !last.is(Not | Request | Filler | Want | Subject | Question);
         }
-        let leads_on = Subject | Grammar | Aux | Not | Request | Wish | Question | HowTo | Determiner | Or;
+        let leads_on = Subject | Grammar | Aux | Not | Request | Want | Question | HowTo | Determiner | Or;
         let is_bound = last.is(leads_on) && !last.is(Pronoun);
-        let is_order = term.is(Repair) && next.is(Pronoun | Determiner) && !last.is(Filler);
-        let is_restart = term.is(Only) && next.is(Change | Explain) && !next.is(Nounish | Inflected);
+        let is_order = term.is(SureChange) && next.is(Pronoun | Determiner) && !last.is(Filler);
+        let is_restart = term.is(Only) && next.is(Change | Explain) && !next.is(AlsoNoun | Inflected);
         let in_question = first.is(Aux) || self.seen.is(HowTo | If);
         !is_bound
-            && (term.is(Request) && term.is(Voice) && !last.is(Filler)
+            && (term.is_all(Request | OwnWords) && !last.is(Filler)
                 || (is_order || is_restart) && !in_question && !last.is(Filler))
     }
 
@@ -120,7 +128,7 @@ impl Builder {
             self.open.asked = false;
             return;
         }
-        self.seen = Tags::default();
+        self.seen = Roles::default();
         let clause = std::mem::replace(&mut self.open, Clause { link, ..Clause::default() });
         match self.done.last_mut() {
             Some(last) if extends_negated_list(last, &clause) => last.terms.extend(clause.terms),
@@ -132,10 +140,10 @@ impl Builder {
 /// "Don't create, edit or delete files" is one clause.
 fn extends_negated_list(last: &Clause, clause: &Clause) -> bool {
     const LONGEST_LIST: usize = 8;
-    let is_verb = |term: &Tags| term.is(Change | Touch);
+    let is_verb = |term: &Roles| term.is(Change | GeneralChange);
     let before_verbs = last.terms.iter().rev().take(LONGEST_LIST).find(|term| !is_verb(term));
     clause.link == Link::Comma
-        && before_verbs.is_some_and(|term| term.is(Not) && !term.is(Mild | Han))
+        && before_verbs.is_some_and(|term| term.is(Not) && !term.is(WeakNot | Chinese))
         && last.terms.last().is_some_and(is_verb)
         && match clause.terms[..] {
             [only] => is_verb(&only),

@@ -5,34 +5,35 @@
 
 use crate::SolProfile;
 use crate::message::Message;
-use crate::tag::{Tags, role::*};
+use crate::role::*;
+use crate::target::{is_topic, points_back};
 
-/// A remark of at most this many words leans on the conversation for its meaning.
+/// A remark of at most this many words only makes sense as a follow-up.
 const FRAGMENT_WORDS: usize = 5;
 /// Up to this length, "it" or "again" more likely means something from an earlier turn than from this one.
 const SHORT_WORDS: usize = 9;
 /// How many terms make up a message's opening.
 const OPENING_TERMS: usize = 4;
 
-pub fn continues(message: &Message, previous: SolProfile, wants_words: bool) -> bool {
+pub fn continues(message: &Message, previous: SolProfile, wants_only_words: bool) -> bool {
     let roles = message.roles();
-    let opening = Tags::of(&message.terms[..message.terms.len().min(OPENING_TERMS)]);
+    let opening = Roles::of(&message.terms[..message.terms.len().min(OPENING_TERMS)]);
     let was_writing = !previous.is_read_only();
-    let is_remark = !(message.orders || message.leans || message.asks.is_some());
-    let length = words(message, |term| !term.is(Filler | Request | Firm));
+    let is_remark = !(message.orders() || message.wants() || message.asks().is_some());
+    let length = words(message, |term| !term.is(Filler | Request | OrderMarker));
     let is_short = length <= SHORT_WORDS;
     let topics = words(message, is_topic) + usize::from(message.has_code);
     // "Thanks" and "now" lead into a new request as readily as into a follow-up.
-    let turns = message.agrees || opening.is(Turn | Resume);
+    let has_lead_in = message.agrees() || opening.is(Transition | Resume);
 
-    let refers_back = opening.is(Back)
-        || roles.is(Back) && is_short
-        || message.terms.iter().any(|term| term.is(Back) && term.is(Subject))
+    let refers_back = opening.is(RefersBack)
+        || roles.is(RefersBack) && is_short
+        || message.terms.iter().any(|term| term.is_all(RefersBack | Subject))
         || (is_short || was_writing) && !message.has_code && points_back(&message.terms);
-    let has_no_subject = topics == 0 || turns && topics == 1 && !is_remark && !wants_words;
-    let takes_up_proposal = message.agrees && !was_writing && !wants_words;
-    let comments = is_remark && (turns || length <= FRAGMENT_WORDS);
-    let corrects = is_short && roles.is(Instead) && !wants_words;
+    let has_no_subject = topics == 0 || has_lead_in && topics == 1 && !is_remark && !wants_only_words;
+    let takes_up_proposal = message.agrees() && !was_writing && !wants_only_words;
+    let comments = is_remark && (has_lead_in || length <= FRAGMENT_WORDS);
+    let corrects = is_short && roles.is(Instead) && !wants_only_words;
     !roles.is(NewTask)
         && (refers_back || has_no_subject || takes_up_proposal || was_writing && (comments || corrects))
 }
@@ -41,32 +42,20 @@ pub fn continues(message: &Message, previous: SolProfile, wants_words: bool) -> 
 pub fn only_carries_on(message: &Message, previous: SolProfile) -> bool {
     let roles = message.roles();
     let resumes = roles.is(Resume) && !message.approves();
-    let describes = roles.is(Subject) || message.limits || message.terms.is_empty();
+    let describes = roles.is(Subject) || message.limits() || message.terms.is_empty();
     // Only a diagnosis is waiting for symptoms. Anywhere else they report a bug.
-    let informs = !message.agrees
+    let informs = !message.agrees()
         && match previous {
             SolProfile::Diagnose => {
-                describes || roles.is(Symptom | Back) || roles.is(Aux | Aspect) && !roles.is(Change)
+                describes || roles.is(Symptom | RefersBack) || roles.is(Aux | Aspect) && !roles.is(Change)
             }
             _ => describes && !roles.is(Symptom | Flaw),
         };
-    !(message.orders || message.leans || message.is_foreign()) && (resumes || informs)
-}
-
-fn is_topic(term: Tags) -> bool {
-    term.is_unknown() || term.is(Plain | File | Ui | MaybeUi | Backend) || term.is(Work) && !term.is(Change)
+    !(message.orders() || message.wants() || message.is_foreign()) && (resumes || informs)
 }
 
 /// Counts the wanted terms. An unlisted Chinese word is a term for each character, and most have two.
-fn words(message: &Message, wanted: impl Fn(Tags) -> bool) -> usize {
-    let halves = |term: &Tags| if term.is(Han) && term.is_unknown() { 1 } else { 2 };
+fn words(message: &Message, wanted: impl Fn(Roles) -> bool) -> usize {
+    let halves = |term: &Roles| if term.is(Chinese) && term.is_unknown() { 1 } else { 2 };
     message.terms.iter().filter(|term| wanted(**term)).map(halves).sum::<usize>() / 2
-}
-
-/// A pronoun refers back only if nothing before it could be what it means, and no noun follows it.
-pub fn points_back(terms: &[Tags]) -> bool {
-    let mut rest = terms.iter().skip_while(|term| !term.is(Pronoun) && !is_topic(**term));
-    let is_noun = |next: &Tags| is_topic(*next) && !next.is(Inflected) || next.is(Work | Ui | Backend);
-    rest.next()
-        .is_some_and(|term| term.is(Pronoun) && !(term.is(Determiner) && rest.next().is_some_and(is_noun)))
 }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use crate::tag::{ASK, Tags, role::*};
+use crate::role::*;
 use crate::words::{Token, is_han, tokens};
 
 const FILES: &[&str] = &[
@@ -26,17 +26,17 @@ const FILES: &[&str] = &[
 #[derive(Default)]
 pub struct Lexicon {
     /// Every phrase, and with no roles every beginning of one. Each word is followed by a space.
-    phrases: HashMap<String, Tags>,
+    phrases: HashMap<String, Roles>,
     /// Every English word of any phrase.
     spellings: BTreeSet<String>,
 }
 
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let mut lexicon = Lexicon::default();
-    let mut roles = Tags::default();
+    let mut roles = Roles::default();
     for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#')) {
         match heading(line) {
-            Some(names) => roles = Tags::of(&names.filter_map(Tags::named).collect::<Vec<_>>()),
+            Some(names) => roles = Roles::of(&names.filter_map(Roles::named).collect::<Vec<_>>()),
             None => line.split(',').flat_map(spell_out).for_each(|phrase| lexicon.add(&phrase, roles)),
         }
     }
@@ -54,7 +54,7 @@ fn spell_out(pattern: &str) -> Vec<String> {
 }
 
 impl Lexicon {
-    fn add(&mut self, phrase: &str, roles: Tags) {
+    fn add(&mut self, phrase: &str, roles: Roles) {
         let mut key = String::new();
         for token in tokens(phrase) {
             let Token::Word(word) = token else { continue };
@@ -64,53 +64,63 @@ impl Lexicon {
                 self.spellings.insert(word);
             }
         }
-        self.phrases.entry(key).and_modify(|tags| *tags = *tags | roles);
+        self.phrases.entry(key).and_modify(|known| *known = *known | roles);
     }
 
-    /// Tags a run of words that no punctuation interrupts.
-    pub fn terms(&self, words: &[&str]) -> Vec<Tags> {
+    /// Roles a run of words that no punctuation interrupts.
+    pub fn terms(&self, words: &[&str]) -> Vec<Roles> {
         let words: Vec<&str> = words.iter().map(|word| self.respell(word)).collect();
         let mut terms = Vec::new();
         let mut rest = &words[..];
         while let Some(first) = rest.first() {
-            let (length, tags) = self.longest(rest).unwrap_or_else(|| (1, self.inflected(first)));
+            let (length, roles) = self.longest(rest).unwrap_or_else(|| (1, self.inflected(first)));
             terms.push(match first {
-                _ if first.starts_with(is_han) => tags | Han,
-                _ if !first.is_ascii() && tags.is_unknown() => Foreign,
-                _ => tags,
+                _ if first.starts_with(is_han) => roles | Chinese,
+                _ if !first.is_ascii() && roles.is_unknown() => Foreign,
+                _ => roles,
             });
             rest = &rest[length..];
         }
         terms
     }
 
-    pub fn name(&self, extension: Option<&str>) -> Tags {
-        extension.and_then(|extension| self.longest(&["dot", extension])).map_or(Plain, |(_, tags)| tags)
+    pub fn name(&self, extension: Option<&str>) -> Roles {
+        extension.and_then(|extension| self.longest(&["dot", extension])).map_or(Neutral, |(_, roles)| roles)
     }
 
-    fn longest(&self, words: &[&str]) -> Option<(usize, Tags)> {
+    fn longest(&self, words: &[&str]) -> Option<(usize, Roles)> {
         let mut key = String::new();
         let matches = words.iter().enumerate().map_while(|(at, word)| {
             key.extend([word, " "]);
             Some((at + 1, *self.phrases.get(&key)?))
         });
-        matches.filter(|(_, tags)| !tags.is_unknown()).last()
+        matches.filter(|(_, roles)| !roles.is_unknown()).last()
     }
 
     /// An inflected word keeps what its stem is about, but none of its stem's grammar.
-    fn inflected(&self, word: &str) -> Tags {
-        let kept =
-            ASK | Change | Touch | Light | Report | Symptom | Flaw | Work | Strategy | Ui | MaybeUi | Backend;
+    fn inflected(&self, word: &str) -> Roles {
+        let kept = AskVerb
+            | Change
+            | GeneralChange
+            | LightVerb
+            | Report
+            | Symptom
+            | Flaw
+            | Reviewable
+            | Design
+            | Ui
+            | MaybeUi
+            | Backend;
         let repeated = word.strip_prefix("re").and_then(|verb| self.longest(&[verb]));
-        if word.len() > 6 && repeated.is_some_and(|(_, tags)| tags.is(Change)) {
+        if word.len() > 6 && repeated.is_some_and(|(_, roles)| roles.is(Change)) {
             return Change;
         }
         let mut stems = stems(word).peekable();
         if stems.peek().is_none() {
-            return Tags::default();
+            return Roles::default();
         }
-        let tags = stems.find_map(|stem| self.longest(&[&stem])).map(|(_, tags)| tags).unwrap_or_default();
-        tags.without(tags.without(kept)) | Inflected
+        let roles = stems.find_map(|stem| self.longest(&[&stem])).map(|(_, roles)| roles).unwrap_or_default();
+        roles.without(roles.without(kept)) | Inflected
     }
 
     fn respell<'a>(&'a self, word: &'a str) -> &'a str {
@@ -169,7 +179,7 @@ mod tests {
     fn the_vocabulary_is_well_formed() {
         for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#')) {
             match heading(line) {
-                Some(mut names) => assert!(names.all(|name| Tags::named(name).is_some()), "{line}"),
+                Some(mut names) => assert!(names.all(|name| Roles::named(name).is_some()), "{line}"),
                 None => {
                     let is_spelling =
                         |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == ' ' || !c.is_ascii();

@@ -1,29 +1,36 @@
-//! Reads what kind of work a message asks for, with no model call.
+//! Reads what a person's message asks for, with no model call. [`read`] is the way in.
 //!
-//! `prose` sets pasted material aside, `words` and `lexicon` turn the rest into tagged terms, `clause` groups
-//! them, `intent` and `ban` read each clause, `sentence` reads it beside its neighbours, `message` adds the
-//! clauses up, `follow_up` ties them to the task before, and `decide` picks the profile. The words themselves
-//! are data, in `vocabulary/`.
+//! | Step | Modules |
+//! |---|---|
+//! | Set pasted material aside | `prose` |
+//! | Turn words into terms, each a set of `role`s listed in `vocabulary/` | `words`, `lexicon` |
+//! | Group the terms into clauses | `clause` |
+//! | Find each clause's `purpose` and `ban`, alone and then among its neighbours, which gives a `part` | `grammar`, `context` |
+//! | Add the parts up | `message` |
+//! | Tie the message to the task before, and pick the profile | `follow_up`, `decide` |
+//!
+//! Orders about the tests, the build and a push are found apart from that, in `run_order` and `push`.
 
 mod ban;
-mod chinese;
 mod clause;
+mod context;
 mod decide;
-mod english;
 mod follow_up;
-mod intent;
+mod grammar;
 mod lexicon;
 mod message;
+mod part;
 mod profile;
 mod prose;
-mod pushing;
-mod sentence;
-mod tag;
-mod testing;
+mod purpose;
+mod push;
+mod role;
+mod run_order;
+mod target;
 mod words;
 
 pub use profile::SolProfile;
-pub use testing::RunOrder;
+pub use run_order::RunOrder;
 
 /// What one message from the person asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,5 +53,17 @@ pub struct Reading {
 
 /// Reads a message, given the profile of the task before it.
 pub fn read(text: &str, previous: Option<SolProfile>) -> Reading {
-    decide::decide(text, previous)
+    let lines = prose::lines(text);
+    let message = message::Message::read(&lines);
+    let wants_only_words = decide::wants_only_words(&message);
+    let continued = previous.filter(|task| follow_up::continues(&message, *task, wants_only_words));
+    Reading {
+        profile: decide::profile(&message, wants_only_words, continued),
+        forbids_changes: message.forbids_changes(),
+        asks_for_change: !wants_only_words && message.asks_for_change(),
+        continues: continued.is_some(),
+        test_order: run_order::test_order(&lines),
+        build_ban: run_order::build_ban(&lines),
+        asks_for_push: push::asks_for_push(&lines),
+    }
 }

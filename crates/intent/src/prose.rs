@@ -5,7 +5,7 @@ use tiller_text::typed::fold;
 /// Bytes read at each end of a long message. People write before or after what they paste.
 const END_BYTES: usize = 16 * 1024;
 /// Stands in for a quotation or for text left unread, so that its neighbours do not join up.
-const SOMETHING: &str = " _ ";
+const PLACEHOLDER: &str = " _ ";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Line {
@@ -17,6 +17,11 @@ pub enum Line {
     Code,
 }
 
+/// The lines that the person wrote.
+pub fn own(lines: &[Line]) -> impl DoubleEndedIterator<Item = &str> {
+    lines.iter().filter_map(|line| if let Line::Own(own) = line { Some(own.as_str()) } else { None })
+}
+
 pub fn lines(text: &str) -> Vec<Line> {
     let mut reader = Reader::default();
     let text = unwrap_quotes(text.trim());
@@ -26,11 +31,11 @@ pub fn lines(text: &str) -> Vec<Line> {
         let boundary = |from| (from..text.len()).find(|at| text.is_char_boundary(*at)).unwrap_or(text.len());
         let (head, tail) = (boundary(END_BYTES), boundary(text.len() - END_BYTES));
         let tail = text[tail..].find('\n').map_or(tail, |line_end| tail + line_end);
-        reader.read(&format!("{}{SOMETHING}", &text[..head]));
+        reader.read(&format!("{}{PLACEHOLDER}", &text[..head]));
         for line in text[head..tail.max(head)].lines() {
             reader.crosses_fence(line.trim());
         }
-        reader.read(&format!("{SOMETHING}{}", &text[tail..]));
+        reader.read(&format!("{PLACEHOLDER}{}", &text[tail..]));
     }
     reader.lines
 }
@@ -60,7 +65,7 @@ impl Reader {
             } else if outside.is_some() {
                 self.lines.push(if is_trace(&line) || is_output(&line) { Line::Trace } else { Line::Code });
             } else if !line.is_empty() {
-                let line = self.sort(raw, &line);
+                let line = self.classify(raw, &line);
                 self.lines.push(line);
             }
         }
@@ -79,7 +84,7 @@ impl Reader {
         Some(mark)
     }
 
-    fn sort(&mut self, raw: &str, line: &str) -> Line {
+    fn classify(&mut self, raw: &str, line: &str) -> Line {
         self.in_diff = starts_with_any(line, &["diff --git", "@@ ", "--- a/", "+++ "])
             || self.in_diff && (raw.starts_with(['+', '-', ' ']) || line.starts_with("index "));
         let after_paste = self.lines.last().is_some_and(|last| !matches!(last, Line::Own(_)));
@@ -178,7 +183,7 @@ fn without_quotations(line: &str) -> String {
                 own.extend(&chars[at + 1..end]);
                 own.push(' ');
             }
-            Some(_) => own.push_str(SOMETHING),
+            Some(_) => own.push_str(PLACEHOLDER),
             None => own.push(c),
         }
         at = end.unwrap_or(at) + 1;

@@ -141,6 +141,33 @@ fn a_question_outweighs_only_the_work_it_is_about() {
     check(None, &questions, |reading| reading.profile == Answer);
 }
 
+/// The examples beside the rules in `decide.rs`.
+#[test]
+fn each_kind_of_read_only_work_gets_its_profile() {
+    let reviews = ["Review my diff", "check my diff thoroughly", "Check this for bugs", "Look at my branch"];
+    check(None, &reviews, |reading| reading.profile == Review);
+    let diagnoses = [
+        "thoughts on the cause?",
+        "Investigate the crash thoroughly",
+        "Debug the importer",
+        "Why do I get a segfault?",
+        "Why is the total 3?",
+        "Explain this\nTraceback (most recent call last):",
+        "Find the commit that broke it",
+        "Where does it hang?",
+    ];
+    check(None, &diagnoses, |reading| reading.profile == Diagnose);
+    let analyses = [
+        "Explain the scheduler in depth",
+        "What are the pros and cons of each approach to sharding the orders table?",
+        "Evaluate moving to Postgres",
+        "Analyse the billing module",
+    ];
+    check(None, &analyses, |reading| reading.profile == DeepAnalysis);
+    let answers = ["why do we use Redis?", "explain why it is fast", "how do I catch a panic?"];
+    check(None, &answers, |reading| reading.profile == Answer);
+}
+
 #[test]
 fn a_description_is_not_a_ban() {
     let descriptions = [
@@ -301,7 +328,7 @@ fn other_languages_may_write() {
 fn the_way_it_is_typed_does_not_matter() {
     let widen =
         |c: char| if c.is_ascii_punctuation() { char::from_u32(c as u32 + 0xFEE0).unwrap() } else { c };
-    for line in include_str!("cases/tasks.jsonl").lines() {
+    for line in include_str!("cases/plain.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let text = case["text"].as_str().unwrap();
         let variants = [

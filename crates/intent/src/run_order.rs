@@ -1,6 +1,6 @@
-//! Whether a message says not to run the tests, or to run them.
+//! Whether a message says not to run the tests or the build, or to run the tests.
 
-use crate::prose::{Line, lines};
+use crate::prose::{Line, own};
 
 /// What the person said about running the tests or the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,9 +11,7 @@ pub enum RunOrder {
 }
 
 /// The last such order in the person's own words.
-pub fn test_order(text: &str) -> Option<RunOrder> {
-    let own =
-        lines(text).into_iter().filter_map(|line| if let Line::Own(own) = line { Some(own) } else { None });
+pub fn test_order(lines: &[Line]) -> Option<RunOrder> {
     let order_in = |sentence: &str| {
         let clauses = sentence.split([',', ';', ':', '、', '(', ')']);
         let runs = clauses.filter_map(|clause| english(clause).or_else(|| chinese(clause))).next_back()?;
@@ -25,11 +23,13 @@ pub fn test_order(text: &str) -> Option<RunOrder> {
             (false, false) => RunOrder::NotInThisTask,
         })
     };
-    own.filter_map(|line| line.split(['.', '!', '?', '。']).filter_map(order_in).next_back()).next_back()
+    own(lines)
+        .filter_map(|line| line.split(['.', '!', '?', '。']).filter_map(order_in).next_back())
+        .next_back()
 }
 
 /// Whether the person's own words say not to run the build, and for how long.
-pub fn build_ban(text: &str) -> Option<RunOrder> {
+pub fn build_ban(lines: &[Line]) -> Option<RunOrder> {
     const DENIALS: [&str; 9] = ["don't", "dont", "do not", "never", "skip", "不要", "不用", "别", "跳过"];
     const BETWEEN: [&str; 8] = ["run", "the", "a", "any", "npm", "re", "运行", "跑"];
     let bans = |sentence: &&str| {
@@ -43,13 +43,12 @@ pub fn build_ban(text: &str) -> Option<RunOrder> {
             builds(rest)
         })
     };
-    let own =
-        lines(text).into_iter().filter_map(|line| if let Line::Own(own) = line { Some(own) } else { None });
     let lasts = |sentence: &str| LASTING.iter().any(|words| format!(" {sentence} ").contains(words));
-    let ban = own.filter_map(|line| line.split(['.', '!', '?', '。']).find(bans).map(lasts)).max()?;
+    let ban = own(lines).filter_map(|line| line.split(['.', '!', '?', '。']).find(bans).map(lasts)).max()?;
     Some(if ban { RunOrder::Never } else { RunOrder::NotInThisTask })
 }
 
+/// They make an order last beyond its task.
 const LASTING: [&str; 11] = [
     " never ",
     "from now on",
@@ -189,7 +188,7 @@ mod tests {
             ("不要改测试", None),
             ("Add the line \"don't run the tests\" to the README", None),
         ] {
-            assert_eq!(test_order(text), expected, "{text}");
+            assert_eq!(test_order(&crate::prose::lines(text)), expected, "{text}");
         }
     }
 }

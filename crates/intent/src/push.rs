@@ -1,6 +1,6 @@
 //! Whether a message asks for a push. A push that is missed costs one question, so doubt means no.
 
-use crate::prose::{Line, lines};
+use crate::prose::{Line, own};
 use crate::words::{Token, tokens};
 
 const VERBS: &str = "push, 推送, 推";
@@ -21,11 +21,9 @@ const PUTS_OFF: &str = "ask me, i say, i tell, i approve, i confirm, later, tomo
     问我, 我确认, 我同意, 等我, 稍后, 明天";
 
 /// Whether the person's own words order a push, and nowhere rule one out.
-pub fn asks_for_push(text: &str) -> bool {
-    let own =
-        lines(text).into_iter().filter_map(|line| if let Line::Own(own) = line { Some(own) } else { None });
+pub fn asks_for_push(lines: &[Line]) -> bool {
     let words: Vec<String> =
-        own.flat_map(|line| tokens(&line).into_iter().chain([Token::Stop])).map(word).collect();
+        own(lines).flat_map(|line| tokens(line).into_iter().chain([Token::Stop])).map(word).collect();
     let mut asks = false;
     for sentence in words.split(|word| word == ".").filter(|sentence| has(sentence, MENTIONS)) {
         if has(sentence, PUTS_OFF) {
@@ -92,6 +90,7 @@ fn after<'a>(words: &'a [String], list: &str) -> Option<&'a [String]> {
 #[cfg(test)]
 mod tests {
     use super::asks_for_push;
+    use crate::prose::lines;
 
     #[test]
     fn an_order_to_push_is_found() {
@@ -112,7 +111,7 @@ mod tests {
             "帮我 commit 并 push",
             "提交並推送",
         ] {
-            assert!(asks_for_push(text), "{text}");
+            assert!(asks_for_push(&lines(text)), "{text}");
         }
     }
 
@@ -141,7 +140,7 @@ mod tests {
             "你提交，我自己推送",
             "推荐一个库",
         ] {
-            assert!(!asks_for_push(text), "{text}");
+            assert!(!asks_for_push(&lines(text)), "{text}");
         }
     }
 }

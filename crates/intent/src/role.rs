@@ -1,37 +1,37 @@
 //! The roles a word or phrase can play. The vocabulary files name them in their headings.
 
-macro_rules! tags {
+#![allow(non_upper_case_globals)]
+
+macro_rules! roles {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         enum Bit { $($name,)* }
-        #[allow(non_upper_case_globals)]
-        pub mod role {
-            $($(#[$doc])* pub const $name: super::Tags = super::Tags(1 << super::Bit::$name as u32);)*
-        }
-        const NAMES: &[(&str, Tags)] = &[$((stringify!($name), role::$name),)*];
+        $($(#[$doc])* pub const $name: Roles = Roles(1 << Bit::$name as u32);)*
+        const NAMES: &[(&str, Roles)] = &[$((stringify!($name), $name),)*];
     };
 }
 
-tags! {
+roles! {
     /// A verb that changes something.
     Change,
     /// A change verb that is hardly ever anything but an order: "fix".
-    Repair,
+    SureChange,
     /// A change verb for what is done to a project and not to a reply, whatever its object: "refactor".
-    Mend,
+    ProjectChange,
     /// Says that text is the work, which a reply can hold as well as a file: "translate".
-    Wording,
+    TextWork,
     /// A change verb that is as often a noun: "build".
-    Nounish,
-    /// A change verb that as often only directs the looking: "show", "skip".
-    Loose,
+    AlsoNoun,
+    /// A change verb that as often only says what to look at: "show", "skip".
+    WeakChange,
     /// A verb for changing in general, which a ban can be made of: "touch".
-    Touch,
-    /// A `Touch` verb for one kind of change, whose ban leaves room for others: "implement".
-    Partial,
+    GeneralChange,
+    /// A `GeneralChange` verb for one kind of change, whose ban leaves room for others: "implement".
+    PartialChange,
     /// A verb whose object says what is wanted: "do a review", "write a parser".
-    Light,
+    LightVerb,
     /// A noun for something delivered in the reply: "summary".
     Report,
+    /// This and the next three are verbs that ask for words, one for each read-only profile.
     Explain,
     Diagnose,
     Review,
@@ -53,7 +53,7 @@ tags! {
     /// Makes what follows a request: "can you".
     Request,
     /// Says how things ought to be: "should".
-    Wish,
+    Want,
     /// Politeness and hedging.
     Filler,
     Subject,
@@ -62,46 +62,48 @@ tags! {
     /// Any other word of grammar.
     Grammar,
     /// A preposition that confines what is said to a place or an occasion.
-    Place,
+    Confining,
     And,
     But,
     Then,
     Or,
     If,
     /// After a Chinese verb, marks an order: 一下.
-    Firm,
+    OrderMarker,
     /// 一下, which shows that the word before it is a verb, listed or not.
-    Once,
+    VerbMarker,
     /// After a Chinese verb, marks a description: 了, 的.
     Aspect,
     /// Puts a Chinese object before its verb: 把.
-    Fronting,
+    ObjectMarker,
     Not,
     /// A negation that as often describes as forbids: "no", "without".
-    Mild,
+    WeakNot,
     /// A whole ban in a phrase: "change nothing".
     Ban,
+    /// "Anything", "any files".
     Everything,
     Code,
     /// "Yet", "for now".
-    Hold,
+    NotYet,
     /// "In this repo": a place that does not narrow a ban.
-    Here,
+    InProject,
     Except,
     Only,
     /// Sets one way of working against another: "rather than".
     Instead,
     /// "I'll fix it myself".
     Myself,
+    /// A sign that something is broken: "crash".
     Symptom,
-    /// What reviews look for.
+    /// What reviews look for: "bugs".
     Flaw,
-    /// What gets reviewed.
-    Work,
-    /// Asks for depth.
-    Deep,
-    /// A subject that calls for depth.
-    Strategy,
+    /// What gets reviewed: "diff".
+    Reviewable,
+    /// Asks for depth: "thorough".
+    Depth,
+    /// A subject that calls for depth: "architecture".
+    Design,
     Ui,
     /// Part of an interface in some contexts only: "table".
     MaybeUi,
@@ -117,33 +119,38 @@ tags! {
     /// Carries the task on as it is: "continue", "thanks".
     Resume,
     /// Points back at earlier turns.
-    Back,
+    RefersBack,
     /// Leads into a follow-up or into a new request: "now".
-    Turn,
+    Transition,
     NewTask,
     /// Where the person's own words resume on a pasted line.
-    Voice,
+    OwnWords,
     Foreign,
     /// Set by the lexicon on "fixed", "fixing" and "fixes".
     Inflected,
     /// Set by the lexicon on Chinese terms.
-    Han,
+    Chinese,
     /// Listed only so that it is not read as a typo, or as its parts.
-    Plain,
+    Neutral,
 }
 
-/// A set of roles.
+/// A set of roles. Once looked up, a word or phrase is nothing but its roles, and is called a term.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Tags(u128);
+pub struct Roles(u128);
 
-impl Tags {
+impl Roles {
     pub fn named(name: &str) -> Option<Self> {
-        NAMES.iter().find(|(known, _)| *known == name).map(|(_, tags)| *tags)
+        NAMES.iter().find(|(known, _)| *known == name).map(|(_, roles)| *roles)
     }
 
     /// Whether any of `roles` is in the set.
     pub fn is(self, roles: Self) -> bool {
         self.0 & roles.0 != 0
+    }
+
+    /// Whether all of `roles` are in the set.
+    pub fn is_all(self, roles: Self) -> bool {
+        self.0 & roles.0 == roles.0
     }
 
     pub fn without(self, roles: Self) -> Self {
@@ -152,7 +159,7 @@ impl Tags {
 
     /// Whether this is a term the vocabulary does not list.
     pub fn is_unknown(self) -> bool {
-        self.without(role::Han | role::Inflected).0 == 0
+        self.without(Chinese | Inflected).0 == 0
     }
 
     pub fn of(terms: &[Self]) -> Self {
@@ -160,7 +167,7 @@ impl Tags {
     }
 }
 
-impl std::ops::BitOr for Tags {
+impl std::ops::BitOr for Roles {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -168,6 +175,5 @@ impl std::ops::BitOr for Tags {
     }
 }
 
-/// Every way of asking for something other than a change.
-pub const ASK: Tags =
-    Tags(role::Explain.0 | role::Diagnose.0 | role::Review.0 | role::Study.0 | role::Look.0);
+/// Every verb that asks for something other than a change.
+pub const AskVerb: Roles = Roles(Explain.0 | Diagnose.0 | Review.0 | Study.0 | Look.0);
