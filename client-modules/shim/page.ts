@@ -16,7 +16,7 @@ declare const TILLER_CSS: string
 /** Registers one feature's views. `scope` ends when the feature is turned off. */
 export type FeatureViews = (page: Page, scope: Scope<'slots'>) => void
 
-const SLOTS_SETTLE_MS = 500
+const SLOT_REPORT_DELAY_MS = 500
 
 type Handler = (payload: never) => unknown
 
@@ -111,7 +111,7 @@ export class Page {
   private readonly reportSlots = (): void => {
     setTimeout(() => {
       if (!this.ended && JSON.stringify(this.slotReport()) !== this.toldSlots) this.refresh()
-    }, SLOTS_SETTLE_MS)
+    }, SLOT_REPORT_DELAY_MS)
   }
 
   private showSkew(trouble: Trouble | undefined): void {

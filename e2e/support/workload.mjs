@@ -236,7 +236,7 @@ async function modes({ dsh, live, did, pick, word, kept }) {
   // As the Build/Plan control does it.
   const switchTo = (plan) => async () => {
     await session.command(plan ? '/plan' : '/plan off')
-    await live.tiller('plan/standing', { session: id })
+    await live.tiller('plan/status', { session: id })
   }
   const inPlan = async () => {
     const { active, pending } = await stored.projection('plan')

@@ -40,7 +40,7 @@ test('so is one that was queued at kill -9, and a switch to Plan just before the
   const waiting = await backedUp()
   const { session } = waiting.tree
   await session.command('/plan')
-  await dsh.tiller('plan/standing', { session: session.id })
+  await dsh.tiller('plan/status', { session: session.id })
   await dsh.restart('SIGKILL')
   assert.equal((await session.projection('plan')).active, true)
   assert.match((await waiting.tree.node(1)).problem, /restart/)

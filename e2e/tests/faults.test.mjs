@@ -264,7 +264,7 @@ describe('awkward input', { concurrency: true }, () => {
       const tree = new Tree(root)
       await tree.tell(1, [use(report('return', 'Use it.'))])
       assert.equal((await tree.node(1)).gist, 'Use it.')
-      const { available } = await dsh.tiller('plan/standing', { session: root.id })
+      const { available } = await dsh.tiller('plan/status', { session: root.id })
       const { refused } = await tree.ask('act', { action: { plan: { node: 1 } } })
       assert.equal(available, preset === 'code')
       assert.match(refused ?? 'planned', available ? /^planned$/ : /plan mode/i)
@@ -273,7 +273,7 @@ describe('awkward input', { concurrency: true }, () => {
 })
 
 describe('a browser', () => {
-  const ENDPOINTS = `status plan/standing sol/view brainstorm/tree brainstorm/detail brainstorm/export
+  const ENDPOINTS = `status plan/status sol/view brainstorm/tree brainstorm/detail brainstorm/export
     brainstorm/act`.split(/\s+/)
   const LOCAL = ['settings/check', 'sol/preset']
 

@@ -217,8 +217,8 @@ describe('in Plan', { concurrency: true }, () => {
       assert.match(seen, /one/, name)
     }
     const child = (await dsh.sessions()).find(({ parentSessionId }) => parentSessionId === session.id)
-    const standing = await dsh.tiller('plan/standing', { session: child.sessionId, parent: session.id })
-    assert.equal(standing.inherited, 'plan')
+    const status = await dsh.tiller('plan/status', { session: child.sessionId, parent: session.id })
+    assert.equal(status.inherited, 'plan')
     assertUntouched(session)
   })
 

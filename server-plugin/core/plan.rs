@@ -1,13 +1,17 @@
 //! The mode that a session must be in, and each mode's model.
 
+use serde::Serialize;
 use tiller_gate::GateConfig;
 use tiller_plan::jobs::{self, BuildJob};
-use tiller_plan::{ModeFacts, ModeMoment, ModelChange, ModelFacts, ModelStay, PlanMode};
+use tiller_plan::{
+    AppliedModel, Enforcement, LoadedModel, ModeFacts, ModeMoment, ModelChange, ModelFacts, ModelLog,
+    PlanMode,
+};
 use tiller_text::Lang;
-use tsify::Ts;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::boundary::{read, reply};
+use crate::boundary::{Reply, read, reply};
 
 #[wasm_bindgen(js_name = planModeToSet)]
 pub fn mode_to_set(moment: Ts<ModeMoment>, facts: Ts<ModeFacts>) -> Result<Option<Ts<PlanMode>>, JsError> {
@@ -19,29 +23,31 @@ pub fn model_change(facts: Ts<ModelFacts>) -> Result<Option<Ts<ModelChange>>, Js
     tiller_plan::model_change(&read(&facts)?).as_ref().map(reply).transpose()
 }
 
-#[wasm_bindgen(js_name = planStayRecord)]
-pub fn stay_record(stay: Ts<ModelStay>) -> Result<String, JsError> {
-    Ok(read(&stay)?.record())
+#[wasm_bindgen(js_name = planAppliedRecord)]
+pub fn applied_record(applied: Ts<AppliedModel>) -> Result<String, JsError> {
+    Ok(read(&applied)?.record())
 }
 
-#[wasm_bindgen(js_name = planLastStay)]
-pub fn last_stay(records: Vec<String>) -> Result<Option<Ts<ModelStay>>, JsError> {
-    records.iter().rev().find_map(|args| ModelStay::of_record(args)).as_ref().map(reply).transpose()
+#[wasm_bindgen(js_name = planLoadModel)]
+pub fn load_model(log: Ts<ModelLog>) -> Result<Option<Ts<LoadedModel>>, JsError> {
+    read(&log)?.load().as_ref().map(reply).transpose()
 }
 
-#[wasm_bindgen(js_name = planToolsLetPast)]
-pub fn tools_let_past(config: Ts<GateConfig>) -> Result<Vec<String>, JsError> {
-    Ok(read(&config)?.changing_tools())
+#[derive(Serialize, Tsify)]
+pub struct PlanEnforcement {
+    enforced: bool,
+    line: String,
 }
 
 #[wasm_bindgen(js_name = planEnforcement)]
 pub fn enforcement(
     enforce: bool,
     gate_attached: bool,
-    let_past: Vec<String>,
+    config: Ts<GateConfig>,
     lang: Ts<Lang>,
-) -> Result<String, JsError> {
-    Ok(tiller_plan::enforcement(enforce, gate_attached, &let_past, read(&lang)?))
+) -> Reply<PlanEnforcement> {
+    let state = Enforcement::of(enforce, gate_attached, read(&config)?.changing_tools());
+    reply(&PlanEnforcement { enforced: state == Enforcement::Enforced, line: state.line(read(&lang)?) })
 }
 
 #[wasm_bindgen(js_name = planJobsStillRunning)]

@@ -1,11 +1,12 @@
 //! Stream repair.
 
+use serde::Serialize;
 use tiller_repair::{
-    Arguments, Ending, Judgement, ModelMatch, RecentText, Refusal, RepairConfig, RepairNotice, RepairRoute,
-    RepairTally,
+    Arguments, Ending, Judgement, ModelMatch, RecentText, Refusal, RepairConfig, RepairHistory, RepairNotice,
+    RepairRoute, RepairStatus, TurnHistory,
 };
 use tiller_text::Lang;
-use tsify::Ts;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::boundary::{Reply, read, reply};
@@ -32,8 +33,13 @@ pub fn read_words(recent: Vec<u8>, words: &str) -> Option<Vec<u8>> {
 }
 
 #[wasm_bindgen(js_name = mayRetryUnbounded)]
-pub fn may_retry_unbounded(refused: u32) -> bool {
-    tiller_repair::may_retry_unbounded(refused)
+pub fn may_retry_unbounded(turn: Ts<TurnHistory>) -> Result<bool, JsError> {
+    Ok(read(&turn)?.may_retry_unbounded())
+}
+
+#[wasm_bindgen(js_name = judgeRunaway)]
+pub fn judge_runaway() -> Reply<Judgement> {
+    reply(&Judgement::RUNAWAY)
 }
 
 #[wasm_bindgen(js_name = judgeEnding)]
@@ -46,21 +52,47 @@ pub fn refusal_message(refusal: Ts<Refusal>, lang: Ts<Lang>) -> Result<String, J
     Ok(read(&refusal)?.message(read(&lang)?))
 }
 
-#[wasm_bindgen(js_name = repairAdvice)]
-pub fn repair_advice(
+/// The history to keep, and what to tell the person.
+#[derive(Serialize, Tsify)]
+pub struct RepairUpdate {
+    history: RepairHistory,
+    notice: Option<RepairNotice>,
+}
+
+#[wasm_bindgen(js_name = repairAttempted)]
+pub fn attempted(
+    history: Ts<RepairHistory>,
+    route: Ts<RepairRoute>,
+    judgement: Ts<Judgement>,
+) -> Reply<RepairUpdate> {
+    let mut history = read(&history)?;
+    let notice = history.attempted(read(&route)?, read(&judgement)?);
+    reply(&RepairUpdate { history, notice })
+}
+
+#[wasm_bindgen(js_name = repairGaveUp)]
+pub fn gave_up(
+    history: Ts<RepairHistory>,
     config: Ts<RepairConfig>,
     route: Ts<RepairRoute>,
     model: Ts<ModelMatch>,
-) -> Reply<RepairNotice> {
-    reply(&RepairNotice::advice(&read(&config)?, read(&route)?, read(&model)?))
+) -> Reply<RepairUpdate> {
+    let mut history = read(&history)?;
+    let notice = history.session.gave_up(RepairNotice::advice(&read(&config)?, read(&route)?, read(&model)?));
+    reply(&RepairUpdate { history, notice })
 }
 
 #[wasm_bindgen(js_name = repairNoticeText)]
-pub fn repair_notice_text(notice: Ts<RepairNotice>, lang: Ts<Lang>) -> Result<String, JsError> {
+pub fn notice_text(notice: Ts<RepairNotice>, lang: Ts<Lang>) -> Result<String, JsError> {
     Ok(read(&notice)?.text(read(&lang)?))
 }
 
-#[wasm_bindgen(js_name = repairTallyText)]
-pub fn repair_tally_text(tally: Ts<RepairTally>, lang: Ts<Lang>) -> Result<String, JsError> {
-    Ok(read(&tally)?.text(read(&lang)?))
+#[wasm_bindgen(js_name = repairNoticeRecord)]
+pub fn notice_record(notice: Ts<RepairNotice>) -> Result<String, JsError> {
+    Ok(read(&notice)?.record())
+}
+
+#[wasm_bindgen(js_name = repairStatusLines)]
+pub fn status_lines(status: Ts<RepairStatus>, lang: Ts<Lang>) -> Result<Vec<String>, JsError> {
+    Ok(read(&status)?.lines(read(&lang)?))
 }

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use tiller_plan::jobs::BuildJob;
-use tiller_plan::{PlanMode, PlanProjection, PlanStanding};
+use tiller_plan::{PlanMode, PlanProjection, PlanStatus};
 use tiller_workspace::ConfinementLevel;
 use wasm_bindgen::JsValue;
 
@@ -37,14 +37,14 @@ fn samples() -> AnyView {
 }
 
 fn answers(method: &str, payload: &JsValue) -> Option<JsValue> {
-    (method == "plan/standing").then(|| {
+    (method == "plan/status").then(|| {
         let session = js_sys::Reflect::get(payload, &"session".into()).unwrap_or_default();
-        bridge::to_js(&PlanStanding {
+        bridge::to_js(&PlanStatus {
             available: session != "No plan mode",
             enforced: session != "Not enforced",
             inherited: (session == "Subagent").then_some(PlanMode::Plan),
             model_problem: (session == "Model unavailable").then(|| "unknown model “large”".into()),
-            moves_model: false,
+            sets_model: false,
             level: Some(ConfinementLevel::Sealed),
             jobs: Vec::from_iter(
                 (session == "Plan").then(|| BuildJob { id: "bash-1".into(), label: "npm run dev".into() }),

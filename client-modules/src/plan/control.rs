@@ -4,12 +4,12 @@ use leptos::html::Span;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
-use tiller_plan::{Control, ControlInput, PlanMode, PlanProjection, PlanStanding};
+use tiller_plan::{Control, ControlInput, PlanMode, PlanProjection, PlanStatus, mode_to_carry};
 use tiller_shortcut::Shortcut;
 use tiller_text::say;
 use tsify::Tsify;
 
-use super::{StandingQuery, choices, row_state, setting};
+use super::{StatusQuery, choices, row_state, setting};
 use crate::app::lang;
 use crate::bridge::call;
 use crate::ui::{Choice, Dropdown, Look};
@@ -49,14 +49,14 @@ const STOP_JOB: &str = "stop ";
 const STOP: &str = "M4 4h8v8H4z";
 
 #[derive(Clone, Copy)]
-struct Seat {
+struct Switcher {
     props: Signal<PlanControlProps>,
-    state: RwSignal<SeatState>,
+    state: RwSignal<State>,
 }
 
 #[derive(Default)]
-struct SeatState {
-    standing: Option<PlanStanding>,
+struct State {
+    status: Option<PlanStatus>,
     requested: Option<PlanMode>,
     sending: bool,
     refusal: Option<String>,
@@ -64,12 +64,12 @@ struct SeatState {
     asked: u32,
 }
 
-impl Seat {
+impl Switcher {
     fn control(self) -> Control {
         let (props, state) = (self.props.read(), self.state.read());
         Control::of(&ControlInput {
             projection: props.projection,
-            standing: state.standing.clone(),
+            status: state.status.clone(),
             requested: state.requested,
             locked: props.locked,
         })
@@ -117,12 +117,12 @@ impl Seat {
             state.asked += 1;
             state.asked
         })?;
-        let query = StandingQuery { session: Some(session), parent };
-        let standing: PlanStanding = call("plan/standing", &query).await.ok()?;
-        let moves_model = standing.moves_model;
-        self.state.try_update(|state| (state.asked == asked).then(|| state.standing = Some(standing)))??;
+        let query = StatusQuery { session: Some(session), parent };
+        let status: PlanStatus = call("plan/status", &query).await.ok()?;
+        let sets_model = status.sets_model;
+        self.state.try_update(|state| (state.asked == asked).then(|| state.status = Some(status)))??;
         // The server has selected the mode's model by now, and the host's selector does not notice.
-        if !moves_model {
+        if !sets_model {
             return None;
         }
         call("host/reload-model", &query.session).await.ok()
@@ -133,13 +133,13 @@ impl Seat {
         let enforced = self.control().enforced;
         let mut menu = choices(enforced, true);
         let state = self.state.read();
-        let Some(standing) = state.standing.as_ref() else { return menu };
+        let Some(status) = state.status.as_ref() else { return menu };
         if let (Some(plan), Some(level)) =
-            (menu.iter_mut().find(|it| it.id == PlanMode::Plan.id()), standing.level)
+            (menu.iter_mut().find(|it| it.id == PlanMode::Plan.id()), status.level)
         {
             plan.detail.extend(["\n", level.summary().get(lang())]);
         }
-        menu.extend(standing.jobs.iter().map(|job| Choice {
+        menu.extend(status.jobs.iter().map(|job| Choice {
             detail: say!(
                 lang(),
                 "Began in Build, so it can still change files",
@@ -163,7 +163,7 @@ impl Seat {
     fn problem(self) -> Option<String> {
         let state = self.state.read();
         let model_problem = || {
-            let why = state.standing.as_ref()?.model_problem.as_deref()?;
+            let why = state.status.as_ref()?.model_problem.as_deref()?;
             Some(say!(lang(), "Model not switched: {why}", "模型未切换：{why}"))
         };
         state.refusal.clone().or_else(model_problem)
@@ -175,8 +175,8 @@ fn stop_label(job: &str) -> String {
 }
 
 pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
-    let seat = Seat { props, state: RwSignal::default() };
-    let control = Memo::new(move |_| seat.control());
+    let switcher = Switcher { props, state: RwSignal::default() };
+    let control = Memo::new(move |_| switcher.control());
     let element = NodeRef::<Span>::new();
 
     let row = row_state();
@@ -185,25 +185,21 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
         // Reading, unlike `track`, makes a memo compute and so subscribe.
         drop(row.read());
         session_state.get();
-        seat.state.update(|state| state.refusal = None);
-        spawn_local(async move { _ = seat.refresh().await });
+        switcher.state.update(|state| state.refusal = None);
+        spawn_local(async move { _ = switcher.refresh().await });
     });
 
-    // Another workspace is another session. The draft goes along, and so must the mode it was written for.
     let PlanControlProps { carried, projection, .. } = props.get_untracked();
-    if let Some(mode) = carried.map(PlanProjection::target) {
-        // A session that has yet to be loaded will take the default, whatever its projection says.
-        let default = PlanMode::of_id(&untrack(|| setting("defaultMode")));
-        if mode != default || projection.is_none_or(|own| own.target() != mode) {
-            seat.switch(mode);
-        }
+    let default = PlanMode::of_id(&untrack(|| setting("defaultMode")));
+    if let Some(mode) = carried.and_then(|before| mode_to_carry(before, projection, default)) {
+        switcher.switch(mode);
     }
 
     Effect::new(move |seen: Option<u32>| {
         let presses = props.read().presses;
         let Control { mode, disabled, .. } = control.get_untracked();
         if seen.is_some_and(|seen| presses.wrapping_sub(seen) % 2 == 1) && !disabled {
-            seat.switch(mode.other());
+            switcher.switch(mode.other());
             // An open question covers the composer, and a switch must not go unseen.
             if element.get_untracked().is_some_and(|element| element.offset_width() == 0) {
                 let name = mode.other().name();
@@ -221,21 +217,22 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
     };
     let on_select = Callback::new(move |id: String| {
         if let Some(job) = id.strip_prefix(STOP_JOB).map(String::from) {
-            return spawn_local(async move { _ = seat.stop(job).await });
+            return spawn_local(async move { _ = switcher.stop(job).await });
         }
         let mode = PlanMode::of_id(&id);
         if mode != control.get_untracked().mode {
-            seat.switch(mode);
+            switcher.switch(mode);
         }
     });
     // Nothing tells the page that a job has ended.
     let recheck_jobs = move || {
-        if seat.state.with_untracked(|state| state.standing.as_ref().is_some_and(|it| !it.jobs.is_empty())) {
-            spawn_local(async move { _ = seat.refresh().await });
+        if switcher.state.with_untracked(|state| state.status.as_ref().is_some_and(|it| !it.jobs.is_empty()))
+        {
+            spawn_local(async move { _ = switcher.refresh().await });
         }
     };
     let problem = move || {
-        seat.problem().map(
+        switcher.problem().map(
             |text| view! { <span class="tiller-error" role="alert" title=text.clone()>{text.clone()}</span> },
         )
     };
@@ -250,7 +247,7 @@ pub fn plan_control(props: Signal<PlanControlProps>) -> AnyView {
         >
             <Dropdown
                 look=Look::Composer
-                choices=Memo::new(move |_| seat.menu())
+                choices=Memo::new(move |_| switcher.menu())
                 selected=Signal::derive(move || control.get().mode.id().to_string())
                 on_select
                 label=Signal::derive(|| say!(lang(), "Mode", "模式"))

@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
 use tiller_config::FeatureId;
-use tiller_plan::PlanStanding;
+use tiller_plan::PlanStatus;
 use tiller_status::SettingStatus;
 use tiller_text::say;
 use tsify::Tsify;
 
-use super::{StandingQuery, choices, row_state, setting};
+use super::{StatusQuery, choices, row_state, setting};
 use crate::app::{lang, with_status};
 use crate::bridge::call;
 use crate::settings::save_setting;
@@ -29,8 +29,8 @@ pub fn default_mode_row(props: Signal<DefaultModeProps>) -> AnyView {
     Effect::new(move || {
         drop(row.read());
         spawn_local(async move {
-            let standing: Result<PlanStanding, _> = call("plan/standing", &StandingQuery::default()).await;
-            enforced.try_set(standing.ok().map(|standing| standing.enforced));
+            let status: Result<PlanStatus, _> = call("plan/status", &StatusQuery::default()).await;
+            enforced.try_set(status.ok().map(|status| status.enforced));
         });
     });
     let on_select = Callback::new(move |id: String| {

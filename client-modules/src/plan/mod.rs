@@ -49,9 +49,9 @@ pub fn is_plan_shortcut(event: &KeyboardEvent, in_draft: bool) -> bool {
     matches!(Shortcut::parse(&untrack(|| setting("shortcut"))), Ok(Some(shortcut)) if press.is(&shortcut))
 }
 
-/// Asks the server for a `PlanStanding`.
+/// Asks the server for a `PlanStatus`.
 #[derive(Default, Serialize)]
-struct StandingQuery {
+struct StatusQuery {
     session: Option<String>,
     parent: Option<String>,
 }

@@ -1,7 +1,7 @@
 //! What the Build/Plan control shows.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::{Lang, Phrase, say};
+use tiller_text::{Phrase, say};
 use tiller_workspace::ConfinementLevel;
 
 use crate::jobs::BuildJob;
@@ -11,7 +11,7 @@ use crate::{PlanMode, PlanProjection};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct PlanStanding {
+pub struct PlanStatus {
     /// The session's agent preset has a plan mode.
     pub available: bool,
     /// The gate is attached, Plan is set to use it, and no tool that changes files is let past it.
@@ -24,7 +24,7 @@ pub struct PlanStanding {
     pub model_problem: Option<String>,
     /// A mode's setting has selected a model for it, now or before.
     #[serde(default)]
-    pub moves_model: bool,
+    pub sets_model: bool,
     /// How far the session's commands can be confined.
     #[serde(default)]
     pub level: Option<ConfinementLevel>,
@@ -37,7 +37,7 @@ pub struct PlanStanding {
 pub struct ControlInput {
     pub projection: Option<PlanProjection>,
     /// Absent until the server has answered.
-    pub standing: Option<PlanStanding>,
+    pub status: Option<PlanStatus>,
     /// A switch that was sent and is not yet in the projection.
     pub requested: Option<PlanMode>,
     /// The host has locked the composer.
@@ -63,14 +63,14 @@ const PENDING: Phrase = say!("Switching: the model is told at its next step", "�
 
 impl Control {
     pub fn of(input: &ControlInput) -> Self {
-        let standing = input.standing.as_ref();
-        let enforced = standing.map(|standing| standing.enforced);
+        let status = input.status.as_ref();
+        let enforced = status.map(|status| status.enforced);
         let fixed = |mode, hint| Self { mode, pending: false, disabled: true, enforced, hint };
-        if let Some(mode) = standing.and_then(|standing| standing.inherited) {
+        if let Some(mode) = status.and_then(|status| status.inherited) {
             return fixed(mode, INHERITED);
         }
         // The projection outlives a change of preset, so it alone does not prove a plan mode.
-        if standing.map_or(input.projection.is_none(), |standing| !standing.available) {
+        if status.map_or(input.projection.is_none(), |status| !status.available) {
             return fixed(PlanMode::Build, NO_PLAN_MODE);
         }
         let projection = input.projection.unwrap_or_default();
@@ -95,50 +95,26 @@ pub fn describe(mode: PlanMode, enforced: Option<bool>) -> Phrase {
     }
 }
 
-/// The line under Plan in `/tiller` and Settings. `let_past` are allowed tools that can change files.
-pub fn enforcement(enforce: bool, gate_attached: bool, let_past: &[String], lang: Lang) -> String {
-    let line = match (enforce, gate_attached) {
-        (false, _) => say!(
-            "Plan is not enforced, because “Enforce Plan” is off. The model is only asked to plan.",
-            "“强制执行 Plan”已关闭，Plan 不会强制执行，只会请模型先做方案。",
-        ),
-        (true, false) => say!(
-            "Plan is not enforced, because the gate could not attach to this DSH's tools.",
-            "无法接入当前 DSH 的工具，Plan 不会强制执行。",
-        ),
-        (true, true) if let_past.is_empty() => {
-            say!("Plan is enforced: changes are refused.", "Plan 已强制执行：修改会被拒绝。")
-        }
-        (true, true) => {
-            let tools = let_past.join(say!(", ", "、").get(lang));
-            return say!(
-                lang,
-                "Plan is not enforced, because “Read-only tools” lists {tools}, which can make changes.",
-                "“只读工具”中列有可以做出修改的 {tools}，因此 Plan 不会强制执行。"
-            );
-        }
-    };
-    line.get(lang).into()
-}
-
 #[cfg(test)]
 mod tests {
+    use tiller_text::Lang;
+
     use super::*;
     use crate::PlanMode::{Build, Plan};
 
-    const STANDING: PlanStanding = PlanStanding {
+    const STATUS: PlanStatus = PlanStatus {
         available: true,
         enforced: true,
         inherited: None,
         model_problem: None,
-        moves_model: false,
+        sets_model: false,
         level: None,
         jobs: Vec::new(),
     };
 
     fn input(active: bool, pending: bool) -> ControlInput {
         let projection = Some(PlanProjection { active, pending });
-        ControlInput { projection, standing: Some(STANDING), ..ControlInput::default() }
+        ControlInput { projection, status: Some(STATUS), ..ControlInput::default() }
     }
 
     fn shown(input: ControlInput) -> (PlanMode, bool, bool) {
@@ -158,20 +134,19 @@ mod tests {
 
     #[test]
     fn a_mode_that_cannot_be_chosen_is_disabled_with_the_reason() {
-        let with = |standing| ControlInput { standing: Some(standing), ..input(true, false) };
-        let minimal = Control::of(&with(PlanStanding { available: false, ..STANDING }));
+        let with = |status| ControlInput { status: Some(status), ..input(true, false) };
+        let minimal = Control::of(&with(PlanStatus { available: false, ..STATUS }));
         assert_eq!((minimal.mode, minimal.disabled, minimal.hint), (Build, true, NO_PLAN_MODE));
-        let child = Control::of(&with(PlanStanding { inherited: Some(Build), ..STANDING }));
+        let child = Control::of(&with(PlanStatus { inherited: Some(Build), ..STATUS }));
         assert_eq!((child.mode, child.disabled, child.hint), (Build, true, INHERITED));
         assert_eq!(shown(ControlInput { locked: true, ..input(true, false) }), (Plan, false, true));
     }
 
     #[test]
     fn enforcement_is_claimed_only_on_the_servers_word() {
-        let soft = PlanStanding { enforced: false, ..STANDING };
-        let hint =
-            |standing| Control::of(&ControlInput { standing, ..input(true, false) }).hint.get(Lang::En);
-        assert!(hint(Some(soft)).contains("not enforced") && hint(Some(STANDING)).contains("refused"));
+        let soft = PlanStatus { enforced: false, ..STATUS };
+        let hint = |status| Control::of(&ControlInput { status, ..input(true, false) }).hint.get(Lang::En);
+        assert!(hint(Some(soft)).contains("not enforced") && hint(Some(STATUS)).contains("refused"));
         assert!(!hint(None).contains("not enforced") && !hint(None).contains("refused"));
     }
 }

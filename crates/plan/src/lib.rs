@@ -5,15 +5,17 @@
 
 mod config;
 mod control;
+mod enforcement;
 pub mod jobs;
 mod mode;
 mod models;
 mod route;
-mod settle;
+mod sync;
 
 pub use config::PlanConfig;
-pub use control::{Control, ControlInput, PlanStanding, describe, enforcement};
+pub use control::{Control, ControlInput, PlanStatus, describe};
+pub use enforcement::Enforcement;
 pub use mode::{PlanMode, PlanProjection};
-pub use models::{ModelChange, ModelFacts, ModelStay, ModelUse, model_change};
+pub use models::{AppliedModel, LoadedModel, ModelChange, ModelFacts, ModelLog, ModelUse, model_change};
 pub use route::{ModeModel, ModeRoute};
-pub use settle::{ModeFacts, ModeMoment, ModeSwitch, mode_to_set};
+pub use sync::{ModeFacts, ModeMoment, ModeSwitch, mode_to_carry, mode_to_set};

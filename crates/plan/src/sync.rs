@@ -1,11 +1,11 @@
 //! The mode that a session must be put in, so that the label, the gate and the next request agree.
 //!
 //! The label and the gate read the log. The host keeps the next request's mode in memory, and the two
-//! part at a restart, and when a turn is stopped between a plan's approval and the next step.
+//! disagree after a restart, and when a turn is stopped between a plan's approval and the next step.
 
 use serde::Deserialize;
 
-use crate::PlanMode;
+use crate::{PlanMode, PlanProjection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -16,6 +16,8 @@ pub enum ModeMoment {
     PresetChanged,
     DefaultChanged,
     TurnEnded,
+    /// The person answered the review of a plan with anything but approval.
+    KeptPlanning,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -47,10 +49,12 @@ pub struct ModeFacts {
 pub fn mode_to_set(moment: ModeMoment, facts: &ModeFacts) -> Option<PlanMode> {
     let ModeFacts { default_mode, shown, next, inherited, .. } = *facts;
     let mode = match (moment, inherited, &facts.blank) {
+        // The answer comes after any switch made while the review was open, and the model is told of it.
+        (ModeMoment::KeptPlanning, ..) => return (shown == PlanMode::Build).then_some(PlanMode::Plan),
         // A child forked to carry out an approved plan copies a log that ends before the approval.
         (ModeMoment::Opened, Some(PlanMode::Build), _) => PlanMode::Build,
         (_, Some(_), _) | (ModeMoment::DefaultChanged, _, None) => return None,
-        // The model has been told of the approval, so it stands.
+        // The model has been told of the approval, so it holds.
         (ModeMoment::TurnEnded, ..) => next,
         (ModeMoment::DefaultChanged, ..) => default_mode,
         // The person is at the screen, and has seen the label.
@@ -67,6 +71,18 @@ pub fn mode_to_set(moment: ModeMoment, facts: &ModeFacts) -> Option<PlanMode> {
     (mode != shown || mode != next).then_some(mode)
 }
 
+/// On the new-session screen, another workspace is another session. The draft goes along, and so must the mode
+/// that it was written for. `None` if the new session will be in that mode anyway.
+pub fn mode_to_carry(
+    before: PlanProjection,
+    own: Option<PlanProjection>,
+    default: PlanMode,
+) -> Option<PlanMode> {
+    let mode = before.target();
+    // A session that has yet to be loaded will take the default, whatever its projection says.
+    (mode != default || own.is_none_or(|own| own.target() != mode)).then_some(mode)
+}
+
 /// Switching away from the default and back again is no choice.
 fn is_chosen(switches: &[ModeSwitch]) -> bool {
     let given = switches.iter().rfind(|switch| !switch.commanded).map(|switch| switch.mode);
@@ -75,7 +91,7 @@ fn is_chosen(switches: &[ModeSwitch]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::ModeMoment::{DefaultChanged, Opened, PresetChanged, TurnEnded};
+    use super::ModeMoment::{DefaultChanged, KeptPlanning, Opened, PresetChanged, TurnEnded};
     use super::*;
     use crate::PlanMode::{Build, Plan};
 
@@ -128,6 +144,21 @@ mod tests {
         assert_eq!(mode_to_set(Opened, &started(Plan, Build)), Some(Plan));
         assert_eq!(mode_to_set(TurnEnded, &started(Plan, Build)), Some(Build));
         assert_eq!(mode_to_set(TurnEnded, &started(Plan, Plan)), None);
+    }
+
+    #[test]
+    fn to_keep_planning_undoes_a_switch_made_during_the_review() {
+        assert_eq!(mode_to_set(KeptPlanning, &started(Build, Build)), Some(Plan));
+        assert_eq!(mode_to_set(KeptPlanning, &started(Plan, Build)), None);
+    }
+
+    #[test]
+    fn a_draft_takes_its_mode_to_another_workspace() {
+        let [build, plan] = [false, true].map(|active| PlanProjection { active, pending: false });
+        assert_eq!(mode_to_carry(plan, Some(build), Plan), Some(Plan));
+        assert_eq!(mode_to_carry(build, Some(build), Plan), Some(Build));
+        assert_eq!(mode_to_carry(build, None, Build), Some(Build));
+        assert_eq!(mode_to_carry(build, Some(build), Build), None);
     }
 
     #[test]

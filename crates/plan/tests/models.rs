@@ -2,7 +2,7 @@
 
 use tiller_plan::PlanMode::{Build, Plan};
 use tiller_plan::{
-    ModeModel, ModeRoute, ModelFacts, ModelStay, ModelUse, PlanConfig, PlanMode, model_change,
+    AppliedModel, ModeModel, ModeRoute, ModelFacts, ModelLog, ModelUse, PlanConfig, PlanMode, model_change,
 };
 
 /// `provider/model@effort`
@@ -41,8 +41,8 @@ impl Session {
             mode: Build,
             config: PlanConfig::default(),
             current: route(model),
-            stay: None,
-            forgotten: false,
+            applied: None,
+            needs_reapplying: false,
             used: Vec::new(),
             default_model: route("one/default@high"),
             offered: ["one/a", "one/b", "two/a", "two/c"].map(route).into(),
@@ -53,11 +53,11 @@ impl Session {
     fn follow(&mut self) -> &mut Self {
         if let Some(change) = model_change(&self.facts) {
             self.facts.current = change.routes.iter().find_map(served).unwrap_or(self.facts.current.clone());
-            let stay = ModelStay { route: self.facts.current.clone(), ..change.stay };
-            (self.record, self.is_unsent) = (Some(stay.clone().record()), true);
-            self.facts.stay = Some(stay);
+            let applied = AppliedModel { route: self.facts.current.clone(), ..change.applied };
+            (self.record, self.is_unsent) = (Some(applied.clone().record()), true);
+            self.facts.applied = Some(applied);
         }
-        self.facts.forgotten = false;
+        self.facts.needs_reapplying = false;
         self
     }
 
@@ -83,8 +83,8 @@ impl Session {
     }
 
     fn restart(&mut self) -> &mut Self {
-        (self.facts.current, self.facts.forgotten) = (self.logged.clone(), self.is_unsent);
-        self.facts.stay = self.record.as_deref().and_then(ModelStay::of_record);
+        (self.facts.current, self.facts.needs_reapplying) = (self.logged.clone(), self.is_unsent);
+        self.facts.applied = self.record.as_deref().and_then(AppliedModel::of_record);
         self.follow()
     }
 
@@ -180,4 +180,18 @@ fn after_any_sequence_the_model_is_the_setting_or_else_the_persons_own() {
             assert_eq!(session.facts.current, route(&expected), "seed {seed}, step {step}");
         }
     }
+}
+
+#[test]
+fn a_loaded_session_gets_its_model_again_unless_the_host_restores_it_or_it_follows_the_default() {
+    let own = r#"{"provider":"one","model":"own"}"#;
+    let record = |setting: &str| {
+        format!(r#"{{"v":1,"stay":{{"mode":"plan","setting":{setting},"route":{own},"own":{own}}}}}"#)
+    };
+    let load = |setting, has_requests, host_restores| {
+        let records = vec![record("null"), record(setting), "malformed".into()];
+        ModelLog { records, has_requests, host_restores }.load().unwrap().needs_reapplying
+    };
+    assert!(load(own, false, false) && load("null", true, false));
+    assert!(!load(own, true, true) && !load("null", false, false));
 }

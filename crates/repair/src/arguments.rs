@@ -10,7 +10,7 @@ use serde::Deserialize;
 #[serde(from = "u32")]
 pub struct Arguments {
     opening: Opening,
-    place: Place,
+    within: Within,
     depth: u32,
 }
 
@@ -24,9 +24,9 @@ enum Opening {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Place {
+enum Within {
     #[default]
-    Outside,
+    Structure,
     String,
     Escape,
 }
@@ -56,13 +56,13 @@ impl Arguments {
         if self.opening == Opening::None && !byte.is_ascii_whitespace() {
             self.opening = if byte == b'{' { Opening::Brace } else { Opening::Other };
         }
-        match (self.place, byte) {
-            (Place::Escape, _) | (Place::Outside, b'"') => self.place = Place::String,
-            (Place::String, b'\\') => self.place = Place::Escape,
-            (Place::String, b'"') => self.place = Place::Outside,
-            (Place::Outside, _) if self.depth == MAX_DEPTH => {}
-            (Place::Outside, b'{' | b'[') => self.depth += 1,
-            (Place::Outside, b'}' | b']') => self.depth = self.depth.saturating_sub(1),
+        match (self.within, byte) {
+            (Within::Escape, _) | (Within::Structure, b'"') => self.within = Within::String,
+            (Within::String, b'\\') => self.within = Within::Escape,
+            (Within::String, b'"') => self.within = Within::Structure,
+            (Within::Structure, _) if self.depth == MAX_DEPTH => {}
+            (Within::Structure, b'{' | b'[') => self.depth += 1,
+            (Within::Structure, b'}' | b']') => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
         self
@@ -70,7 +70,7 @@ impl Arguments {
 
     pub(crate) fn shape(self) -> Shape {
         match self.opening {
-            _ if self.depth > 0 || self.place != Place::Outside => Shape::Open,
+            _ if self.depth > 0 || self.within != Within::Structure => Shape::Open,
             Opening::None => Shape::Empty,
             Opening::Brace => Shape::Object,
             Opening::Other => Shape::Bare,
@@ -80,7 +80,7 @@ impl Arguments {
 
 impl From<Arguments> for u32 {
     fn from(state: Arguments) -> Self {
-        (state.depth << 4) | ((state.place as u32) << 2) | state.opening as u32
+        (state.depth << 4) | ((state.within as u32) << 2) | state.opening as u32
     }
 }
 
@@ -91,12 +91,12 @@ impl From<u32> for Arguments {
             1 => Opening::Brace,
             _ => Opening::Other,
         };
-        let place = match (packed >> 2) & 3 {
-            0 => Place::Outside,
-            1 => Place::String,
-            _ => Place::Escape,
+        let within = match (packed >> 2) & 3 {
+            0 => Within::Structure,
+            1 => Within::String,
+            _ => Within::Escape,
         };
-        Self { opening, place, depth: packed >> 4 }
+        Self { opening, within, depth: packed >> 4 }
     }
 }
 
@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn nesting_past_the_limit_never_closes() {
-        let deep = Arguments { opening: Opening::Brace, place: Place::Outside, depth: MAX_DEPTH - 1 };
+        let deep = Arguments { opening: Opening::Brace, within: Within::Structure, depth: MAX_DEPTH - 1 };
         assert_eq!(Arguments::from(u32::from(deep.read("[[]]]"))).depth, MAX_DEPTH);
     }
 }

@@ -1,13 +1,13 @@
 //! The decision at the end of a stream.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::arguments::Shape;
 use crate::fence::ends_inside_fence;
 use crate::protocol::{Protocol, is_by_policy, is_refused_call, is_reported_cut, is_torn_event};
 use crate::{Content, Ending, Finish, Parameters, Purpose, RawCall, Refusal, leak, prose};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct Judgement {
     pub remedy: Remedy,
@@ -15,7 +15,7 @@ pub struct Judgement {
     pub coverable: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Remedy {
@@ -34,13 +34,18 @@ pub enum Remedy {
 }
 
 /// The finish reason of a repaired reply, as the host spells it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Repaired {
     Stop,
     ToolCalls,
     MaxTokens,
+}
+
+impl Judgement {
+    /// Of a stream that was ended early, because it was a loop.
+    pub const RUNAWAY: Self = Self { remedy: refuse(Refusal::Runaway), coverable: false };
 }
 
 pub fn judge(ending: &Ending) -> Judgement {
@@ -176,7 +181,7 @@ fn is_whole(call: &RawCall, closed_by_endpoint: bool) -> bool {
         }
 }
 
-fn refuse(refusal: Refusal) -> Remedy {
+const fn refuse(refusal: Refusal) -> Remedy {
     Remedy::Refuse { refusal, doubted: None }
 }
 

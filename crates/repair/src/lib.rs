@@ -7,6 +7,7 @@
 mod arguments;
 mod ending;
 mod fence;
+mod history;
 mod judge;
 mod leak;
 mod notice;
@@ -19,9 +20,10 @@ mod route;
 
 pub use arguments::Arguments;
 pub use ending::{Block, Content, Ending, Finish, Parameters, Purpose, RawCall};
+pub use history::{RepairHistory, SessionHistory, TurnHistory};
 pub use judge::{Judgement, Remedy, Repaired, judge};
-pub use notice::{RepairNotice, RepairTally};
+pub use notice::{RepairNotice, RepairStatus, RepairTally};
 pub use pattern::{PatternError, check_pattern};
-pub use refusal::{Refusal, is_stream_fault, may_retry_unbounded};
+pub use refusal::{Refusal, is_stream_fault};
 pub use repetition::RecentText;
 pub use route::{ModelMatch, RepairConfig, RepairRoute};

@@ -19,11 +19,25 @@ pub enum RepairNotice {
     SlowPattern { model: String },
 }
 
+const RECORD_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Stored<'a> {
+    v: u32,
+    #[serde(flatten)]
+    notice: &'a RepairNotice,
+}
+
 impl RepairNotice {
     pub fn advice(config: &RepairConfig, route: RepairRoute, matched: ModelMatch) -> Self {
         let pattern = config.pattern_with(&route.model, matched);
         let provider = (!config.covers_provider(&route.provider)).then(|| route.provider.clone());
         Self::Advice { route, pattern, provider }
+    }
+
+    /// The arguments of its record in the session's log.
+    pub fn record(&self) -> String {
+        serde_json::to_string(&Stored { v: RECORD_VERSION, notice: self }).unwrap_or_default()
     }
 
     pub fn text(&self, lang: Lang) -> String {
@@ -71,27 +85,71 @@ fn advice(route: &RepairRoute, pattern: Option<&str>, add: Option<&str>, lang: L
 }
 
 /// Attempts since DSH started, titles aside.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(default)]
 pub struct RepairTally {
     pub repaired: u32,
     pub refused: u32,
 }
 
-impl RepairTally {
-    pub fn text(self, lang: Lang) -> String {
-        let Self { repaired, refused } = self;
-        say!(
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct RepairStatus {
+    pub config: RepairConfig,
+    pub tally: RepairTally,
+    /// Each route on which a turn has failed for want of a setting, and whether its model matches now.
+    pub failed: Vec<(RepairRoute, ModelMatch)>,
+    pub slow_models: Vec<String>,
+}
+
+impl RepairStatus {
+    /// For `/tiller` and Settings. Advice goes away once it has been followed.
+    pub fn lines(self, lang: Lang) -> Vec<String> {
+        let Self { config, tally: RepairTally { repaired, refused }, failed, slow_models } = self;
+        let uncovered =
+            failed.into_iter().filter(|(route, matched)| !config.covers(&route.provider, *matched));
+        let advice = uncovered.map(|(route, matched)| RepairNotice::advice(&config, route, matched));
+        let mut lines = vec![say!(
             lang,
             "{repaired} repaired, {refused} refused since DSH started",
-            "DSH 启动以来已修复 {repaired} 次，拒绝 {refused} 次"
-        )
+            "DSH 启动以来已修复 {repaired} 次，拒绝 {refused} 次",
+        )];
+        for notice in advice.chain(slow_models.into_iter().map(|model| RepairNotice::SlowPattern { model })) {
+            lines.extend(notice.text(lang).lines().map(String::from));
+        }
+        lines
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn glm() -> RepairRoute {
+        RepairRoute { provider: "relay".into(), model: "glm".into() }
+    }
+
+    #[test]
+    fn a_record_is_the_notice_with_its_version() {
+        assert_eq!(RepairNotice::Calls.record(), r#"{"v":1,"kind":"calls"}"#);
+        assert_eq!(
+            RepairNotice::Advice { route: glm(), pattern: Some("^glm$".into()), provider: None }.record(),
+            r#"{"v":1,"kind":"advice","route":{"provider":"relay","model":"glm"},"pattern":"^glm$","provider":null}"#,
+        );
+    }
+
+    #[test]
+    fn status_drops_advice_that_has_been_followed() {
+        let lines = |matched| {
+            let (config, tally) = (RepairConfig::default(), RepairTally { repaired: 1, refused: 2 });
+            RepairStatus { config, tally, failed: vec![(glm(), matched)], slow_models: vec![] }
+                .lines(Lang::En)
+        };
+        assert_eq!(lines(ModelMatch::Found), ["1 repaired, 2 refused since DSH started"]);
+        assert!(lines(ModelMatch::NotFound)[1].starts_with("glm failed for a missing end marker"));
+    }
 
     #[test]
     fn advice_names_only_the_settings_that_must_change() {

@@ -5,9 +5,6 @@ use tiller_text::{Lang, Phrase, say};
 
 use crate::protocol::{Protocol, is_dropped_connection, is_reported_cut};
 
-/// As many as the host's default policy makes.
-const MOST_ATTEMPTS: u32 = 6;
-
 const RUNAWAY: Phrase = say!(
     "The reply kept repeating itself, so Tiller stopped and discarded it. If this keeps happening, reword the \
      request or pick another model. If you asked for the repetition, turn off \"Stop runaway replies\" in \
@@ -76,10 +73,4 @@ pub fn is_stream_fault(message: &str) -> bool {
         || Protocol::missing_terminator(message).is_some()
         || is_reported_cut(message)
         || Refusal::ALL.iter().any(is_ours)
-}
-
-/// Whether a policy with no cap may go on, after Tiller has failed this many attempts in a row. Such a policy is
-/// meant for outages, and each of these attempts is paid for.
-pub fn may_retry_unbounded(refused: u32) -> bool {
-    refused < MOST_ATTEMPTS
 }

@@ -23,7 +23,7 @@ export interface PromptAssembly {
 export interface AssemblyContext {
   agent?: Agent
   signal?: AbortSignal
-  /** Late 0.2 settles the step's model before it assembles the prompt. */
+  /** Late 0.2 chooses the step's model before it assembles the prompt. */
   modelSelection?: { provider: string; model: string }
 }
 

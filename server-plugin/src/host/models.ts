@@ -2,10 +2,12 @@
 
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { isDeepStrictEqual } from 'node:util'
-import type { ModeRoute } from '../../generated/core.js'
+import type { ModelUse, ModeRoute } from '../../generated/core.js'
+import { Queue } from '../runtime/queue.ts'
 import type { CommandRun } from './commands.ts'
 import type { Context, Scope } from './context.ts'
 import { callGateway, hasGateway } from './gateway.ts'
+import { eventsByMode } from './plan-mode.ts'
 import { projected } from './projections.ts'
 import { type Agent, eventsOf, type Session, type SessionEvent } from './session.ts'
 
@@ -36,7 +38,7 @@ declare module './session.ts' {
 }
 
 const ownSelection = new AsyncLocalStorage<true>()
-let selections: Promise<unknown> = Promise.resolve()
+const selections = new Queue()
 /** Selections made where there is no gateway, or for a subagent. `routeWithoutGateway` applies them. */
 const unrouted = new WeakMap<Agent, Route>()
 
@@ -53,6 +55,19 @@ export function loggedModel({ type, data }: SessionEvent): Route | undefined {
   return type === 'request/header' ? bare((data as { header: { config: Route } }).header.config) : undefined
 }
 
+/** The routes of the session's requests, oldest first, without repeats in a row. */
+export function modelsUsed(session: Session): ModelUse[] {
+  const used: ModelUse[] = []
+  let route: Route | undefined
+  for (const [event, mode] of eventsByMode(session)) {
+    route = loggedModel(event) ?? route
+    const last = used.at(-1)
+    if (event.type === 'step/end' && route && (last?.mode !== mode || last.route !== route))
+      used.push({ mode, route })
+  }
+  return used
+}
+
 /** Whether the host itself restores the session's model. 0.1 logs it only with a request, 0.2 when it is picked. */
 export function remembersModel(session: Session): boolean {
   return (
@@ -60,14 +75,14 @@ export function remembersModel(session: Session): boolean {
   )
 }
 
-/** Whether the host has settled the session's model since the last `record` command, and so restores it. */
+/** Whether the host has logged the session's model since the last `record` command, and so restores it. */
 export function keptModelSince(ctx: Context, session: Session, record: string): boolean {
-  const settles = ({ type, data }: SessionEvent): boolean =>
+  const fixesModel = ({ type, data }: SessionEvent): boolean =>
     type === 'command/run'
       ? (data as CommandRun).name === record
       : type === 'step/start' || type === 'request/header' || type === 'model/selection'
   // The headless profile starts from its own selection, whatever the log says.
-  return hasGateway(ctx) && eventsOf(session).findLast(settles)?.type !== 'command/run'
+  return hasGateway(ctx) && eventsOf(session).findLast(fixesModel)?.type !== 'command/run'
 }
 
 /**
@@ -129,18 +144,16 @@ export function selectModel(
   agent: Agent,
   choice: Route | (() => Promise<Route[]>),
 ): Promise<Route | undefined> {
-  const selected = selections.then(async () =>
+  return selections.run(async () =>
     firstServed(typeof choice === 'function' ? await choice() : [choice], (route) =>
       select(ctx, agent, bare(route)),
     ),
   )
-  selections = selected.catch(() => {})
-  return selected
 }
 
 /**
  * As `selectModel`, for an agent that `readsModelEarly`. The last route, which is the safest, is selected at
- * once. It is bettered or taken back when the host has answered.
+ * once. Once the host has answered, it is replaced by the best route that it serves, or by the old one.
  */
 export async function selectModelAtOnce(
   ctx: Context,

@@ -1,6 +1,6 @@
 // The `tiller-plan` row: enforcement, the default mode, and each mode's model.
 
-import type { ModeMoment, PlanConfig, PlanStanding } from '../../generated/core.js'
+import type { Lang, ModeMoment, PlanConfig, PlanEnforcement, PlanStatus } from '../../generated/core.js'
 import { learnConfiner } from '../gate/confinement.ts'
 import { gateConfig } from '../gate/request.ts'
 import { tellPerson } from '../host/commands.ts'
@@ -18,10 +18,10 @@ import {
 } from '../host/plan-mode.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
-import { featureRow, type Row } from '../runtime/row.ts'
+import { type Attachment, featureRow, type Row } from '../runtime/row.ts'
 import { buildJobs, nameBuildJobs, stopBuildJobs } from './build-jobs.ts'
 import { enforcePlan } from './enforce.ts'
-import { followReviews, settleMode } from './mode.ts'
+import { followReviews, syncMode } from './mode.ts'
 import { ModeModels } from './models.ts'
 import { replyWithUnreviewedPlans } from './unattended.ts'
 
@@ -30,58 +30,64 @@ export { Config } from '../host/config.ts'
 export const name = 'tiller-plan'
 
 /** Without a session, it asks only whether Plan is enforced. */
-interface StandingQuery {
+interface StatusQuery {
   session?: string
   /** The session that started it, if it is a subagent. */
   parent?: string
 }
 
-const toolsLetPast = (): string[] => core((c) => c.planToolsLetPast(gateConfig()))
+const enforcement = (row: Row<PlanConfig>, gate: Attachment, lang: Lang): PlanEnforcement =>
+  core((c) => c.planEnforcement(row.config.enforce, gate.attached, gateConfig(), lang))
 
 export const apply = featureRow<PlanConfig>('plan', (row) => {
   const gate = row.uses(['tools'], (scope) => enforcePlan(row, scope))
-  row.report((lang) => {
-    const letPast = toolsLetPast()
-    return [core((c) => c.planEnforcement(row.config.enforce, gate.attached, letPast, lang))]
+  row.report((lang) => [enforcement(row, gate, lang).line])
+  row.needs(['agents'], (scope) => {
+    const models = new ModeModels(scope, row)
+    followSessions(row, scope, models, gate)
+    answerControl(row, scope, models, gate)
   })
-  row.needs(['agents'], (scope) => followSessions(row, scope, () => gate.attached && row.config.enforce))
   row.needsSeam(() => lackedForPlanMode(row.ctx))
   row.needsLogs()
 })
 
-function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isGated: () => boolean): void {
-  const models = new ModeModels(scope, row)
+function followSessions(
+  row: Row<PlanConfig>,
+  scope: Scope<'agents'>,
+  models: ModeModels,
+  gate: Attachment,
+): void {
   const warn = (error: unknown): void => scope.logger.warn(error)
   const follow = (agent: Agent): Promise<unknown> => models.follow(agent).catch(warn)
-  const settle = (agent: Agent, moment: ModeMoment): void => {
+  const sync = (agent: Agent, moment: ModeMoment): void => {
     try {
-      settleMode(scope, agent, moment, row.config.defaultMode)
+      syncMode(scope, agent, moment, row.config.defaultMode)
     } catch (error) {
       warn(error)
     }
   }
   const open = (agent: Agent, moment: ModeMoment = 'opened'): void => {
-    settle(agent, moment)
+    sync(agent, moment)
     void follow(agent)
   }
 
   // Sessions may be loaded already, as when the row is enabled or restarted.
-  for (const agent of scope.agents.list?.() ?? []) if (agent.status !== 'running') settle(agent, 'opened')
+  for (const agent of scope.agents.list?.() ?? []) if (agent.status !== 'running') sync(agent, 'opened')
   let { defaultMode } = row.config
   row.onConfig(scope, (config) => {
     if (config.defaultMode === defaultMode) return
     defaultMode = config.defaultMode
-    for (const agent of scope.agents.list?.() ?? []) settle(agent, 'defaultChanged')
+    for (const agent of scope.agents.list?.() ?? []) sync(agent, 'defaultChanged')
   })
   scope.on('agent/created', async ({ agent }) => {
     open(agent)
     const parent = parentOf(scope, agent)
     try {
-      if (parent) models.handDown(agent, parent, rootOf(scope, agent))
+      if (parent) models.inherit(agent, parent, rootOf(scope, agent))
     } catch (error) {
       warn(error)
     }
-    // Such a host holds the first step for this listener, and for none after it.
+    // This is the last listener that such a host waits for before it reads the first step's model.
     if (readsModelEarly(agent)) await follow(agent)
   })
   // `/plan <message>` starts a step in the same tick as it switches.
@@ -93,11 +99,12 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isGated: (
     const agent = (ended || mayChangePlanMode(event)) && scope.agents.get(session.id)
     if (!agent) return
     // The log takes no event while it is announcing one.
-    if (ended) return queueMicrotask(() => settle(agent, 'turnEnded'))
+    if (ended) return queueMicrotask(() => sync(agent, 'turnEnded'))
     queueMicrotask(() =>
       event.type === 'agent-preset/selected' ? open(agent, 'presetChanged') : void follow(agent),
     )
-    if (isGated() && !isSubagent(session)) setImmediate(() => nameBuildJobs(scope, agent).catch(warn))
+    if (gate.attached && row.config.enforce && !isSubagent(session))
+      setImmediate(() => nameBuildJobs(scope, agent).catch(warn))
   })
   // An approval logs nothing until the next request has already been given its model.
   scope.on('tools/result', ({ name, agent }) => {
@@ -112,32 +119,43 @@ function followSessions(row: Row<PlanConfig>, scope: Scope<'agents'>, isGated: (
     { prepend: true },
   )
   routeWithoutGateway(scope)
-  followReviews(scope)
+  followReviews(scope, row)
   replyWithUnreviewedPlans(scope)
+}
 
+/** The endpoints of the Build/Plan control in the page. */
+function answerControl(
+  row: Row<PlanConfig>,
+  scope: Scope<'agents'>,
+  models: ModeModels,
+  gate: Attachment,
+): void {
   row.rpc(scope, 'plan/stop-job', async ({ session, job }: { session: string; job: string }) => {
     const agent = scope.agents.get(session)
     if (agent) await tellPerson(scope, agent, stopBuildJobs(scope, agent, String(job)))
     return null
   })
 
-  row.rpc(scope, 'plan/standing', async ({ session, parent }: StandingQuery): Promise<PlanStanding> => {
-    const standing = { available: true, enforced: isGated() && toolsLetPast().length === 0 }
+  row.rpc(scope, 'plan/status', async ({ session, parent }: StatusQuery): Promise<PlanStatus> => {
+    const status = { available: true, enforced: enforcement(row, gate, row.lang).enforced }
     const agent = session ? await loadAgent(scope, parent ?? session) : undefined
-    if (!agent) return standing
+    if (!agent) return status
     if (parent || isSubagent(agent.session)) {
-      return { ...standing, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? 'build' }
+      return { ...status, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? 'build' }
     }
     // The control asks after each switch, and the host acknowledges /plan before it is on disk.
-    await scope.get('sessions')?.flush(agent.session).catch(warn)
+    await scope
+      .get('sessions')
+      ?.flush(agent.session)
+      .catch((error) => scope.logger.warn(error))
     const modelProblem = await models.follow(agent)
-    const level = standing.enforced ? ((await learnConfiner(scope, agent))?.level ?? 'none') : undefined
+    const level = status.enforced ? ((await learnConfiner(scope, agent))?.level ?? 'none') : undefined
     return {
-      ...standing,
+      ...status,
       level,
       jobs: buildJobs(scope, agent),
       available: hasPlanMode(scope, agent),
-      movesModel: models.moves(agent),
+      setsModel: models.setsModel(agent),
       ...(modelProblem && { modelProblem }),
     }
   })

@@ -1,6 +1,6 @@
 // Keeps a session on the model that Settings gives its mode.
 
-import type { ModelChange, ModelStay, ModelUse, PlanConfig, PlanMode } from '../../generated/core.js'
+import type { AppliedModel, ModelChange, PlanConfig, PlanMode } from '../../generated/core.js'
 import { storedRecords, writeRecord } from '../host/commands.ts'
 import type { Scope } from '../host/context.ts'
 import { isSubagent } from '../host/lineage.ts'
@@ -9,14 +9,14 @@ import {
   defaultModel,
   inheritModel,
   keptModelSince,
-  loggedModel,
+  modelsUsed,
   offeredModels,
   type Route,
   readsModelEarly,
   selectModel,
   selectModelAtOnce,
 } from '../host/models.ts'
-import { eventsByMode, planModeOf } from '../host/plan-mode.ts'
+import { planModeOf } from '../host/plan-mode.ts'
 import type { Agent, Session } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
@@ -25,25 +25,13 @@ import type { Row } from '../runtime/row.ts'
 const RECORD_COMMAND = 'tiller-model'
 
 interface Followed {
-  stay: ModelStay | undefined
+  applied: AppliedModel | undefined
   /** Until its model is first worked out after it was loaded. */
-  forgotten: boolean
+  needsReapplying: boolean
   /** The mode and the settings for which it was last worked out. */
   asked?: string
   /** Resolves once the selection is made and stored, with what went wrong if anything did. */
-  settled?: Promise<string | undefined>
-}
-
-function modelsUsed(session: Session): ModelUse[] {
-  const used: ModelUse[] = []
-  let route: Route | undefined
-  for (const [event, mode] of eventsByMode(session)) {
-    route = loggedModel(event) ?? route
-    const last = used.at(-1)
-    if (event.type === 'step/end' && route && (last?.mode !== mode || last.route !== route))
-      used.push({ mode, route })
-  }
-  return used
+  selected?: Promise<string | undefined>
 }
 
 export class ModeModels {
@@ -57,14 +45,14 @@ export class ModeModels {
   ) {}
 
   /** Whether a setting decides the session's model, or once did. */
-  moves({ session }: Agent): boolean {
+  setsModel({ session }: Agent): boolean {
     const { planModel, buildModel } = this.row.config
-    return Boolean(planModel || buildModel || this.followed(session).stay)
+    return Boolean(planModel || buildModel || this.followed(session).applied)
   }
 
   /** Resolves once the agent has its mode's model, with the reason if it could not get it. */
   async follow(agent: Agent): Promise<string | undefined> {
-    if (isSubagent(agent.session) || !this.moves(agent)) return undefined
+    if (isSubagent(agent.session) || !this.setsModel(agent)) return undefined
     if (readsModelEarly(agent)) this.offered ??= await offeredModels(this.ctx)
     const { config } = this.row
     const mode = planModeOf(this.ctx, agent) ?? 'build'
@@ -72,27 +60,29 @@ export class ModeModels {
     const asked = JSON.stringify([mode, config.planModel, config.buildModel])
     if (followed.asked !== asked) {
       followed.asked = asked
-      followed.settled = this.enter(agent, mode, followed)
+      followed.selected = this.enter(agent, mode, followed)
     }
-    return followed.settled
+    return followed.selected
   }
 
   /** A subagent works on the model of the agent that started it. */
-  handDown(child: Agent, parent: Agent, root: Agent): void {
-    if (this.moves(root)) inheritModel(child, parent)
+  inherit(child: Agent, parent: Agent, root: Agent): void {
+    if (this.setsModel(root)) inheritModel(child, parent)
   }
 
   private followed(session: Session): Followed {
-    let followed = this.sessions.get(session)
-    if (!followed) {
-      const records = storedRecords(session, RECORD_COMMAND)
-      const stay = records.length > 0 ? core((c) => c.planLastStay(records)) : undefined
-      // A blank session with no setting to follow starts on DSH's default, which the person may have changed since.
-      const matters = stay && (stay.setting || session.requestHeader())
-      followed = { stay, forgotten: Boolean(matters) && !keptModelSince(this.ctx, session, RECORD_COMMAND) }
-      this.sessions.set(session, followed)
-    }
+    const followed = this.sessions.get(session) ??
+      this.load(session) ?? { applied: undefined, needsReapplying: false }
+    this.sessions.set(session, followed)
     return followed
+  }
+
+  private load(session: Session): Followed | undefined {
+    const records = storedRecords(session, RECORD_COMMAND)
+    if (records.length === 0) return undefined
+    const hasRequests = session.requestHeader() !== undefined
+    const hostRestores = keptModelSince(this.ctx, session, RECORD_COMMAND)
+    return core((c) => c.planLoadModel({ records, hasRequests, hostRestores }))
   }
 
   private async enter(agent: Agent, mode: PlanMode, followed: Followed): Promise<string | undefined> {
@@ -108,7 +98,8 @@ export class ModeModels {
         : selectModel(ctx, agent, async () =>
             choose(...(await Promise.all([currentModel(ctx, agent), offeredModels(ctx)]))),
           ))
-      if (change) await this.keep(agent, followed, { ...change.stay, route: taken ?? change.stay.route })
+      if (change)
+        await this.keep(agent, followed, { ...change.applied, route: taken ?? change.applied.route })
       return undefined
     } catch (error) {
       // The host's reason may not say which model it means.
@@ -127,18 +118,18 @@ export class ModeModels {
     offered: Route[],
   ): ModelChange | undefined {
     if (!current) throw new Error('the session has no model')
-    const { stay, forgotten } = followed
-    followed.forgotten = false
-    const used = stay ? [] : modelsUsed(session)
-    const facts = { mode, config: this.row.config, current, stay, forgotten, used, offered }
+    const { applied, needsReapplying } = followed
+    followed.needsReapplying = false
+    const used = applied ? [] : modelsUsed(session)
+    const facts = { mode, config: this.row.config, current, applied, needsReapplying, used, offered }
     return core((c) => c.planModelChange({ ...facts, defaultModel: defaultModel(this.ctx) ?? current }))
   }
 
-  private async keep(agent: Agent, followed: Followed, stay: ModelStay): Promise<void> {
-    followed.stay = stay
+  private async keep(agent: Agent, followed: Followed, applied: AppliedModel): Promise<void> {
+    followed.applied = applied
     const [commands, sessions] = [this.ctx.get('commands'), this.ctx.get('sessions')]
     if (!commands || !sessions) return
-    const record = { name: RECORD_COMMAND, args: core((c) => c.planStayRecord(stay)) }
+    const record = { name: RECORD_COMMAND, args: core((c) => c.planAppliedRecord(applied)) }
     // The model was selected all the same.
     await writeRecord({ commands, sessions }, agent, record).catch((error) => this.ctx.logger.warn(error))
   }

@@ -1,12 +1,16 @@
-// What outlasts one stream, and telling the person about it.
+// Keeps the core's history of attempts between streams, and writes its notices.
 
 import type {
   Judgement,
   Lang,
+  ModelMatch,
   RepairConfig,
-  RepairNotice,
+  RepairHistory,
   RepairRoute,
   RepairTally,
+  RepairUpdate,
+  SessionHistory,
+  TurnHistory,
 } from '../../generated/core.js'
 import { type FailedRequest, retriesForEver } from '../host/agent-events.ts'
 import { writeRecord } from '../host/commands.ts'
@@ -18,28 +22,15 @@ import { messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
 import { type Coverage, routeKey } from './coverage.ts'
 
-const RECORD = { name: 'tiller-repair', version: 1 }
-
-interface Turn {
-  doubted?: string | undefined
-  toldOfCalls?: boolean
-  /** Attempts in a row that Tiller has discarded. */
-  refused?: number
-}
+const RECORD = 'tiller-repair'
 
 // Editing the patch reloads the row, and these outlive it.
-const tally: RepairTally = { repaired: 0, refused: 0 }
-const advised = new Map<string, RepairRoute>()
-/** The route of each agent whose last attempt a setting would have repaired. */
-const coverable = new WeakMap<Agent, RepairRoute>()
-const lastAdvice = new WeakMap<Agent, string>()
-const turns = new WeakMap<AbortSignal, Turn>()
+let tally: RepairTally = {}
+const sessions = new WeakMap<Agent, SessionHistory>()
+const turns = new WeakMap<AbortSignal, TurnHistory>()
+const failedRoutes = new Map<string, RepairRoute>()
 
-function turnOf({ signal }: Pick<StreamRequest, 'signal'>): Turn {
-  const turn = (signal && turns.get(signal)) ?? {}
-  if (signal) turns.set(signal, turn)
-  return turn
-}
+const turnOf = (signal: AbortSignal | undefined): TurnHistory => (signal && turns.get(signal)) ?? {}
 
 export class Reporter {
   private records: Scope<'agents' | 'commands' | 'sessions'> | undefined
@@ -67,16 +58,17 @@ export class Reporter {
   }
 
   doubted(request: StreamRequest): string | undefined {
-    return turnOf(request).doubted
+    return turnOf(request.signal).doubted ?? undefined
   }
 
   /** Never rejects: a notice that cannot be written must not change how the stream ends. */
   async judged(request: StreamRequest, judgement: Judgement): Promise<void> {
     if (purposeOf(request) !== 'reply') return
     try {
-      this.remember(request, judgement)
-      const notice = this.noticeOf(request, judgement)
-      if (notice && request.sessionId) await this.tell(request.sessionId, notice)
+      const { provider, model } = request
+      await this.update(request, (history) =>
+        core((c) => c.repairAttempted(history, { provider, model }, judgement)),
+      )
     } catch (error) {
       this.failed(error)
     }
@@ -87,78 +79,58 @@ export class Reporter {
     this.row.ctx.logger.warn(error)
   }
 
-  private remember(request: StreamRequest, judgement: Judgement): void {
-    const { remedy } = judgement
-    const { provider, model, sessionId } = request
-    const agent = sessionId && this.records?.agents.get(sessionId)
-    if (agent && judgement.coverable) coverable.set(agent, { provider, model })
-    else if (agent) coverable.delete(agent)
-    const turn = turnOf(request)
-    const isRefused = remedy.kind === 'refuse' || remedy.kind === 'retry'
-    turn.doubted = remedy.kind === 'refuse' ? remedy.doubted : undefined
-    turn.refused = isRefused ? (turn.refused ?? 0) + 1 : 0
-    if (remedy.kind === 'repair') tally.repaired++
-    if (isRefused) tally.refused++
-  }
-
   private mayRetry(failed: FailedRequest): boolean {
     try {
-      return !retriesForEver(failed) || core((c) => c.mayRetryUnbounded(turnOf(failed).refused ?? 0))
+      return !retriesForEver(failed) || core((c) => c.mayRetryUnbounded(turnOf(failed.signal)))
     } catch (error) {
       this.failed(error)
       return true
     }
   }
 
-  /** When the host has given up: says which setting would have helped, once in each session. */
+  /** For when the host has given up on a turn. */
   private async advise(agent: Agent): Promise<void> {
-    const route = coverable.get(agent)
-    coverable.delete(agent)
+    const route = sessions.get(agent)?.coverable
     if (!route) return
-    advised.set(routeKey(route), route)
-    const notice = this.adviceFor(route)
-    if (lastAdvice.get(agent) === JSON.stringify(notice)) return
-    lastAdvice.set(agent, JSON.stringify(notice))
-    await this.tell(agent.id, notice)
-  }
-
-  private adviceFor(route: RepairRoute): RepairNotice {
+    failedRoutes.set(routeKey(route), route)
     const match = this.coverage.match(route.model)
-    return core((c) => c.repairAdvice(this.row.config, route, match))
+    await this.update({ sessionId: agent.id }, (history) =>
+      core((c) => c.repairGaveUp(history, this.row.config, route, match)),
+    )
   }
 
-  private noticeOf(request: StreamRequest, { remedy }: Judgement): RepairNotice | undefined {
-    if (remedy.kind !== 'repair') return undefined
-    if (remedy.reason !== 'tool-calls') return { kind: 'answer' }
-    // An endpoint that omits one terminator omits them all, and a row before every step would be noise.
-    const turn = turnOf(request)
-    if (turn.toldOfCalls) return undefined
-    turn.toldOfCalls = true
-    return { kind: 'calls' }
-  }
-
-  // Written before the reply is: a row after a turn's last reply turns off the host's Branch button.
-  private async tell(sessionId: string, notice: RepairNotice): Promise<void> {
+  // The notice is written before the reply is: a row after a turn's last reply turns off the host's Branch button.
+  private async update(
+    { sessionId, signal }: Pick<StreamRequest, 'sessionId' | 'signal'>,
+    decide: (history: RepairHistory) => RepairUpdate,
+  ): Promise<void> {
+    const agent = sessionId ? this.records?.agents.get(sessionId) : undefined
+    const { history, notice } = decide({
+      tally,
+      turn: turnOf(signal),
+      session: (agent && sessions.get(agent)) ?? {},
+    })
+    tally = history.tally
+    if (signal) turns.set(signal, history.turn)
+    if (agent) sessions.set(agent, history.session)
+    if (!notice) return
     const { records, lang } = this
-    const line = core((c) => c.repairNoticeText(notice, lang))
+    const record = core((c) => ({
+      args: c.repairNoticeRecord(notice),
+      line: c.repairNoticeText(notice, lang),
+    }))
     // With no page there is no transcript to read, and the stock profiles print no log.
-    if (!this.row.ctx.get('connection')) console.error(`${RECORD.name}: ${line}`)
-    const agent = records?.agents.get(sessionId)
-    if (!records || !agent) return
-    const args = JSON.stringify({ v: RECORD.version, ...notice })
-    await writeRecord(records, agent, { name: RECORD.name, args, line })
+    if (sessionId && !this.row.ctx.get('connection')) console.error(`${RECORD}: ${record.line}`)
+    if (agent && records) await writeRecord(records, agent, { name: RECORD, ...record })
   }
 
   private lines(lang: Lang): string[] {
-    const { coverage } = this
-    const notices: RepairNotice[] = [
-      ...[...advised.values()].filter((route) => !coverage.covers(route)).map((it) => this.adviceFor(it)),
-      ...coverage.slowModels.map((model) => ({ kind: 'slowPattern' as const, model })),
-    ]
-    return core((c) => [
-      c.repairTallyText(tally, lang),
-      ...notices.flatMap((notice) => c.repairNoticeText(notice, lang).split('\n')),
-      ...(this.fault ? [this.fault] : []),
+    const { coverage, row, fault } = this
+    const failed = [...failedRoutes.values()].map((route): [RepairRoute, ModelMatch] => [
+      route,
+      coverage.match(route.model),
     ])
+    const status = { config: row.config, tally, failed, slowModels: coverage.slowModels }
+    return [...core((c) => c.repairStatusLines(status, lang)), ...(fault ? [fault] : [])]
   }
 }

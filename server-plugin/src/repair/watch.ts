@@ -21,11 +21,6 @@ import { RunawayWatch } from './runaway.ts'
 
 type Rules = RepairConfig & { covered: boolean }
 
-const RUNAWAY: Judgement = {
-  remedy: { kind: 'refuse', refusal: 'runaway', doubted: undefined },
-  coverable: false,
-}
-
 export async function* watch(
   request: StreamRequest,
   source: Stream,
@@ -86,7 +81,7 @@ class Attempt {
     const { request, reporter, blocks, ranAway } = this
     if (!blocks) return undefined
     try {
-      const judgement = ranAway ? RUNAWAY : this.judge(chunk, blocks)
+      const judgement = ranAway ? core((c) => c.judgeRunaway()) : this.judge(chunk, blocks)
       const chunks = this.apply(judgement.remedy, blocks, chunk)
       await reporter.judged(request, judgement)
       return chunks

@@ -174,19 +174,19 @@ export class Row<Config> implements LoadedRow {
     parts = this.parts,
   ): Attachment {
     const attachment: Attachment = { attached: false }
-    const settle = (outcome: Attachment): void => {
+    const update = (outcome: Attachment): void => {
       Object.assign(attachment, { failure: undefined, lacked: undefined }, outcome)
       hub.onStatusChange?.()
     }
     const part = this.ctx.inject(services, (scope) => {
       try {
         attach(scope)
-        settle({ attached: true })
-        scope.effect(() => () => settle({ attached: false }))
+        update({ attached: true })
+        scope.effect(() => () => update({ attached: false }))
       } catch (error) {
         scope.logger.warn(error)
         const lacked = error instanceof MissingSeam ? error.seam : undefined
-        settle({ attached: false, failure: messageOf(error), lacked })
+        update({ attached: false, failure: messageOf(error), lacked })
         // What it registered before it threw would go on running, in a feature that is shown as off.
         queueMicrotask(() => part.dispose())
       }

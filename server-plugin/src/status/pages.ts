@@ -10,7 +10,7 @@ import type { Row } from '../runtime/row.ts'
 import { currentStatus } from './status.ts'
 
 /** Reloading a row changes the status several times over; pages hear of it once. */
-const SETTLE_MS = 50
+const DEBOUNCE_MS = 50
 const MAX_SLOTS = 16
 const TEXT_FIELDS = ['session', 'parent']
 
@@ -88,13 +88,13 @@ export function servePages<Config>(row: Row<Config>, scope: Scope<'connection'>)
     }
     hub.onStatusChange = () => {
       clearTimeout(timer)
-      timer = setTimeout(tell, SETTLE_MS).unref()
+      timer = setTimeout(tell, DEBOUNCE_MS).unref()
     }
     return () => {
       hub.onStatusChange = undefined
       clearTimeout(timer)
       // Pages ask again, find nobody, and take Tiller's views down.
-      setTimeout(tell, SETTLE_MS).unref()
+      setTimeout(tell, DEBOUNCE_MS).unref()
     }
   })
 }
