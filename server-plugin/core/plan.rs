@@ -5,7 +5,7 @@ use tiller_gate::GateConfig;
 use tiller_plan::jobs::{self, BuildJob};
 use tiller_plan::{
     AppliedModel, Enforcement, LoadedModel, ModeFacts, ModeMoment, ModelChange, ModelFacts, ModelLog,
-    PlanMode,
+    PlanMode, PlanStatus,
 };
 use tiller_text::Lang;
 use tsify::{Ts, Tsify};
@@ -35,7 +35,7 @@ pub fn load_model(log: Ts<ModelLog>) -> Result<Option<Ts<LoadedModel>>, JsError>
 
 #[derive(Serialize, Tsify)]
 pub struct PlanEnforcement {
-    enforced: bool,
+    status: PlanStatus,
     line: String,
 }
 
@@ -47,7 +47,7 @@ pub fn enforcement(
     lang: Ts<Lang>,
 ) -> Reply<PlanEnforcement> {
     let state = Enforcement::of(enforce, gate_attached, read(&config)?.changing_tools());
-    reply(&PlanEnforcement { enforced: state == Enforcement::Enforced, line: state.line(read(&lang)?) })
+    reply(&PlanEnforcement { status: PlanStatus::of(&state), line: state.line(read(&lang)?) })
 }
 
 #[wasm_bindgen(js_name = planJobsStillRunning)]

@@ -5,10 +5,10 @@ use tiller_text::{Phrase, say};
 use tiller_workspace::ConfinementLevel;
 
 use crate::jobs::BuildJob;
-use crate::{PlanMode, PlanProjection};
+use crate::{Enforcement, PlanMode, PlanProjection};
 
 /// What only the server knows about a session's mode.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct PlanStatus {
@@ -31,6 +31,13 @@ pub struct PlanStatus {
     /// While the session is in Plan.
     #[serde(default)]
     pub jobs: Vec<BuildJob>,
+}
+
+impl PlanStatus {
+    /// Before anything is known of a session.
+    pub fn of(enforcement: &Enforcement) -> Self {
+        Self { available: true, enforced: *enforcement == Enforcement::Enforced, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -137,7 +137,7 @@ function answerControl(
   })
 
   row.rpc(scope, 'plan/status', async ({ session, parent }: StatusQuery): Promise<PlanStatus> => {
-    const status = { available: true, enforced: enforcement(row, gate, row.lang).enforced }
+    const { status } = enforcement(row, gate, row.lang)
     const agent = session ? await loadAgent(scope, parent ?? session) : undefined
     if (!agent) return status
     if (parent || isSubagent(agent.session)) {
