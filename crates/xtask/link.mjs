@@ -4,6 +4,7 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
+import { encode } from '../../client-modules/shim/base85.ts'
 
 const stage = process.argv[2]
 const manifest = JSON.parse(readFileSync(`${stage}/package.json`, 'utf8'))
@@ -67,7 +68,7 @@ async function linkClient() {
       TILLER_VERSION,
       TILLER_CSS: JSON.stringify(css.outputFiles[0].text),
       // The host serves client.js uncompressed. Level 9 is slow on an unoptimised build.
-      TILLER_WASM: JSON.stringify(gzipSync(wasm, { level: wasm.length < 3e6 ? 9 : 1 }).toString('base64')),
+      TILLER_WASM: JSON.stringify(encode(gzipSync(wasm, { level: wasm.length < 3e6 ? 9 : 1 }))),
     },
     banner: { js: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={};` },
     footer: { js: 'return module.exports}});' },

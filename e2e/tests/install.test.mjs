@@ -5,6 +5,7 @@ import { delimiter, join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { gunzipSync } from 'node:zlib'
+import { decode, encode } from '../../client-modules/shim/base85.ts'
 import { useDsh } from '../support/dsh.mjs'
 import { BUNDLE, ROOT } from '../support/home.mjs'
 
@@ -70,9 +71,20 @@ test('the bundle runs no script and brings no other package', () => {
 function shippedTexts(dist) {
   const files = readdirSync(dist, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
   const texts = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
-  const [packed] = /H4sI[\w+/=]{1000,}/.exec(readFileSync(join(dist, 'client.js'), 'latin1'))
-  return [...texts, gunzipSync(Buffer.from(packed, 'base64')).toString('latin1')]
+  const page = readFileSync(join(dist, 'client.js'), 'latin1')
+  // Until the next release, the committed dist/ holds base64.
+  const [base64] = /H4sI[\w+/=]{1000,}/.exec(page) ?? []
+  const packed = base64 ? Buffer.from(base64, 'base64') : decode(/[(-~]{100000,}/.exec(page)[0])
+  return [...texts, gunzipSync(packed).toString('latin1')]
 }
+
+test("the encoding of the page's Wasm gives back any bytes, whatever their number", () => {
+  for (let length = 0; length < 600; length++) {
+    const counted = Uint8Array.from({ length }, (_, at) => at * 151 + length)
+    for (const bytes of [counted, new Uint8Array(length), new Uint8Array(length).fill(255)])
+      assert.deepEqual(decode(encode(bytes)), bytes)
+  }
+})
 
 test('nothing shipped holds gallery code', () => {
   const texts = shippedTexts(profile('web', 'node_modules/dsh-tiller/dist'))

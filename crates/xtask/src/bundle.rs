@@ -14,6 +14,7 @@ use crate::tools::{Tools, WASM_TARGET};
 /// The unpacked bundle.
 pub const STAGE: &str = "target/bundle";
 pub const TARBALL: &str = "target/dsh-tiller.tgz";
+const CLIENT_WASM: &str = "client-modules/generated/tiller-client_bg.wasm";
 
 #[derive(Clone, Copy, Default)]
 pub struct Build {
@@ -47,7 +48,7 @@ pub fn pack(tools: &Tools, build: Build) -> Result<()> {
     if wanted(Part::Server, "server-plugin/generated/core_bg.wasm") {
         build_server(tools, build)?;
     }
-    if wanted(Part::Client, "client-modules/generated/tiller-client_bg.wasm") {
+    if wanted(Part::Client, CLIENT_WASM) {
         build_client(tools, build)?;
     }
 
@@ -110,7 +111,15 @@ fn build_client(tools: &Tools, build: Build) -> Result<()> {
         "generated",
         "--cargo-profile",
     ]);
-    trunk.arg(if build.dev { "quick" } else { "release" }).current_dir("client-modules").run()
+    trunk.arg(if build.dev { "quick" } else { "release" }).current_dir("client-modules").run()?;
+    if build.dev { Ok(()) } else { shrink_client(tools) }
+}
+
+/// The server's Wasm is left as it is: `wasm-opt` takes far longer on it, and it compiles no sooner.
+fn shrink_client(tools: &Tools) -> Result<()> {
+    // The module ships gzipped, and inlining a function into its only caller makes it compress worse.
+    let passes = ["-Oz", "--one-caller-inline-max-function-size=0"];
+    tools.wasm_opt()?.args(passes).args([CLIENT_WASM, "--output", CLIENT_WASM]).run()
 }
 
 fn wasm_command(tools: &Tools, program: &str, build: Build) -> Command {

@@ -13,6 +13,7 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 /// Last on the PATH, so that its Python does not take the place of the machine's.
 const RUNNERS: &str = ".tools/runners";
 const CONDA_RUST: &str = "1.96.0";
+const BINARYEN: u32 = 121;
 
 pub struct Tools {
     path: OsString,
@@ -84,6 +85,16 @@ impl Tools {
             )?;
         }
         Ok(pip())
+    }
+
+    /// Only an optimised build needs it, so it is installed on first use.
+    pub fn wasm_opt(&self) -> Result<Command> {
+        let printed = self.command("wasm-opt").arg("--version").says().unwrap_or_default();
+        if printed.split_whitespace().find_map(|word| word.parse().ok()) < Some(BINARYEN) {
+            let by_hand = format!("wasm-opt, from Binaryen {BINARYEN} or later");
+            self.install_from_conda(&[format!("binaryen={BINARYEN}")], &by_hand)?;
+        }
+        Ok(self.command("wasm-opt"))
     }
 
     /// The test runners that the scripted model uses, beside Node's and Cargo.
