@@ -57,7 +57,7 @@ interface RowSource {
   data(first: LogEvent, latest: LogEvent): object | undefined
 }
 
-/** After the host's own row for the same event, and before its turn's footer at 0.1. */
+/** After the host's own row for the same event, and before its turn's footer, whose offset is 0.1. */
 const JUST_AFTER = 0.01
 
 function define(scope: Scope, definitions: Definitions, { id, kind, match, data }: RowSource): void {

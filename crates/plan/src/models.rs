@@ -147,7 +147,7 @@ impl ModelFacts {
     fn presumed_applied(&self) -> Option<AppliedModel> {
         let mode = self.used.last().map_or(self.mode, |last| last.mode);
         let setting = self.config.model_of(mode)?;
-        // It may have been given that model, and the person have picked another since.
+        // The person may have picked another model since, so this mode's earlier requests count too.
         let in_this_mode =
             self.used.iter().rev().take_while(|used| used.mode == mode).map(|used| &used.route);
         let given = std::iter::once(&self.current).chain(in_this_mode).find(|route| setting.names(route))?;

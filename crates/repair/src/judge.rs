@@ -142,7 +142,7 @@ fn judge_unterminated(ending: &Ending, protocol: Protocol) -> Remedy {
     let cut_block = ending.blocks.iter().any(|block| {
         !block.closed && (!protocol.leaves_blocks_open() || matches!(block.content, Content::Other))
     });
-    // Reasoning leads to something. Only these protocols keep blocks in the order they were written.
+    // A reply that ends in reasoning was cut before its answer. Only these protocols keep blocks in the order they were written.
     let still_thinking = closed_by_endpoint
         && ending.blocks.last().is_some_and(|block| matches!(block.content, Content::Reasoning));
     if cut_block || still_thinking {
@@ -153,7 +153,7 @@ fn judge_unterminated(ending: &Ending, protocol: Protocol) -> Remedy {
     let text_is_vouched_for = closed_by_endpoint || (protocol.sends_usage_last() && ending.has_usage());
     if reason == Repaired::Stop && !text_is_vouched_for {
         let words = ending.texts().last().map(prose::answer).and_then(prose::dangling_words);
-        // Wording is only a sign. Two attempts that end on the same words were meant to.
+        // Wording only suggests a cut. If a second attempt ends on the same words, the model meant to end there.
         if words.is_some() && words != ending.doubted.as_deref() {
             return Remedy::Refuse { refusal: Refusal::MidSentence, doubted: words.map(str::to_owned) };
         }

@@ -104,7 +104,7 @@ export function keepClaimed({ session }: Agent, claimed: readonly Message[]): vo
   }
 }
 
-/** Takes the person's messages out of the queue, which a failed turn strands and a shutdown empties. */
+/** Takes the person's messages out of the queue, since a failed turn would leave them there and a shutdown would drop them. */
 export function takeQueued({ inbox }: Agent): Message[] {
   return [...inbox.nextStep, ...inbox.nextTurn].filter((it) => isFromPerson(it) && inbox.remove(it.id))
 }

@@ -1,4 +1,4 @@
-// The host's shell service, and the two reaches into a `bash` call for which there is no seam.
+// The host's shell service, and the two changes to a `bash` call for which the host has no hook.
 
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { ConfinedLaunch } from '../../generated/core.js'
@@ -71,7 +71,7 @@ export const writesNothing = ({ sandboxPolicy }: ShellRequest): boolean => sandb
 export function launching({ line, env, hostRoot }: ConfinedLaunch): Rewrite {
   return (request) => {
     const own = request.sandboxPolicy
-    // The host's sandbox would refuse the mounts of a line that confines by itself, and more tightly.
+    // This line confines itself, more tightly than the host's sandbox, which would refuse its mounts.
     const mode = hostRoot == null ? 'danger-full-access' : 'workspace-write'
     // That mode opens /tmp too, which a session that may write nothing must not gain.
     const keepsOwn = hostRoot != null && writesNothing(request)
@@ -101,7 +101,7 @@ interface Rewriting {
   command: string
   rewrite: Rewrite
   applied: boolean
-  /** The store outlives the call, in whatever the call set going. */
+  /** The async store outlives the call, in any work that the call started. */
   isOver: boolean
 }
 
@@ -110,7 +110,7 @@ const wrappers = new WeakMap<object, { users: number; beneath: PropertyDescripto
 
 const ownResolve = (shell: Shell) => Object.getOwnPropertyDescriptor(shell, 'resolve')
 
-/** Wraps `shell.resolve` until each caller has let go. */
+/** Wraps `shell.resolve` until the last caller has released it. */
 function wrapResolve(shell: Shell): () => void {
   const beneath = ownResolve(shell)
   let wrapper: Shell['resolve'] = beneath?.value
