@@ -128,8 +128,8 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
   })
 
   test("a subagent's change is the model's", async () => {
-    const errand = dsh.mock.on('Spoil the sum for me', [edit('sum.mjs', 'b + a', 'b - a')])
-    const story = await (await passed()).ask('Also have it reworked', [delegate(errand)])
+    const subtask = dsh.mock.on('Spoil the sum for me', [edit('sum.mjs', 'b + a', 'b - a')])
+    const story = await (await passed()).ask('Also have it reworked', [delegate(subtask)])
     // On DSH 0.2 the child works in the background, and its end starts another turn.
     await until('a send-back', () => story.sendBacks.length > 0)
     await story.expect('INCOMPLETE', { says: /passed, stale/, lacks: /your edit/, sentBack: 1 })

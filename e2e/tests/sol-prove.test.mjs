@@ -27,8 +27,10 @@ async function prove(story) {
 function withNewTest(text, { empty }) {
   const [, lead, rest] = /^([\s\S]*?)((?:def test_|test\(|#\[test\]|func Test)[\s\S]*)$/.exec(text)
   const added = rest.replace(/adds/i, (name) => `${name}2`).replace('2, 3', '3, 2')
-  const hollow = added.replace(/ {4}assert sum.*/, '    pass').replace(/.*assert[._].*\n|\tif [^}]*}\n/, '')
-  return `${lead}${rest}\n${empty ? hollow : added}`
+  const unasserted = added
+    .replace(/ {4}assert sum.*/, '    pass')
+    .replace(/.*assert[._].*\n|\tif [^}]*}\n/, '')
+  return `${lead}${rest}\n${empty ? unasserted : added}`
 }
 
 describe('an installed project', { concurrency: 2 }, () => {

@@ -175,8 +175,8 @@ Run /sol restore --confirm to go back. /sol restore undo takes that back.`,
     await during(other, /^Another session/)
 
     const child = held()
-    const errand = dsh.mock.on(`errand ${session.id}`, [child.step])
-    await story.ask('Have a helper think', [delegate(errand, { run_in_background: true })])
+    const subtask = dsh.mock.on(`subtask ${session.id}`, [child.step])
+    await story.ask('Have a helper think', [delegate(subtask, { run_in_background: true })])
     await child.reached
     await refused(/^A subagent/)
     child.gate.release()

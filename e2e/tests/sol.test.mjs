@@ -51,8 +51,8 @@ const spending = (step, fresh, cached = 0) => ({
 test('turned on after the fact, Sol does not trust a pass that a child worked after', async (t) => {
   t.after(() => dsh.configure('tiller-sol'))
   const session = await dsh.newSession({ files: PROJECT, model: 'mock-b' })
-  const errand = dsh.mock.on('Add the extra module', [write('extra.mjs'), 'Added.'])
-  const steps = [read('sum.mjs'), mend, runTests, delegate(errand), afterSubagents(dsh)]
+  const subtask = dsh.mock.on('Add the extra module', [write('extra.mjs'), 'Added.'])
+  const steps = [read('sum.mjs'), mend, runTests, delegate(subtask), afterSubagents(dsh)]
   await session.prompt(dsh.mock.on('Fix the sum, then add a module', steps))
   assert.ok(session.file('extra.mjs'))
   await dsh.configure('tiller-sol', { modelPatterns: ['*'] })

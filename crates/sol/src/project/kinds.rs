@@ -163,7 +163,7 @@ pub fn is_lock_file(path: &str) -> bool {
     extension(path) == "lock" || among("package-lock.json pnpm-lock.yaml go.sum", file_name(path))
 }
 
-/// Whether people write such a file, as opposed to a program that runs.
+/// Whether such a file is written by hand, and not generated.
 pub fn is_source(path: &str) -> bool {
     const EXTENSIONS: &str =
         "json yaml yml toml ini cfg xml html css scss less sh sql proto graphql mod gradle";
@@ -173,8 +173,8 @@ pub fn is_source(path: &str) -> bool {
         || (among(EXTENSIONS, extension(path)) && !is_report(path) && !is_lock_file(path))
 }
 
-/// Whether nothing can depend on the file without naming it. Go compiles a whole folder, and tools find their
-/// settings by themselves.
+/// Whether whatever depends on the file must name it. Not so in Go, which compiles a whole folder, nor for
+/// settings, which tools find by themselves.
 pub fn is_used_only_by_name(path: &str) -> bool {
     let (name, stem) = (file_name(path), stem(path));
     let is_found =

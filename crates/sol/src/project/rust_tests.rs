@@ -1,4 +1,4 @@
-//! Rust keeps tests inside its sources, so one version's tests meet another's code only by splicing.
+//! Rust keeps tests inside its sources, so running one version's tests on another's code takes splicing.
 
 use tiller_shell::checks::Ecosystem;
 
@@ -11,7 +11,7 @@ pub fn splice(code: &str, tests: &str) -> Option<String> {
     (!has_tests(&code) && !has_tests(&rest)).then(|| format!("{code}\n{tests}"))
 }
 
-/// The code, and the items at the margin that only tests compile.
+/// The code, and the top-level items that only tests compile.
 pub fn split(text: &str) -> (String, String) {
     let (mut code, mut tests) = (String::new(), String::new());
     let mut is_in_test_item = false;

@@ -30,8 +30,7 @@ pub struct Loss<'a> {
 
 type IsFailing<'a> = &'a dyn Fn(&Version, &TestCase) -> bool;
 
-/// A test may move between the files, or be renamed. One that `is_failing` as it was may only be added to
-/// at its end.
+/// Moving or renaming a test is no loss. For a test that `is_failing`, any edit but an addition at its end is one.
 pub fn losses<'a>(versions: &[Version<'a>], is_failing: IsFailing) -> Vec<Loss<'a>> {
     let read = |version: &Version| {
         [version.before, version.after].map(|text| TestFile::read(tests_in(version, text), version.language))
