@@ -299,6 +299,15 @@ test('a slow answer is followed by one more fetch, and a failed one withdraws th
   await panel(page).getByText('part-7.mjs').waitFor()
 })
 
+test("of Sol's records, only the person's decisions get a row in Chat", async () => {
+  const { page, session } = await open()
+  await session.prompt(dsh.mock.on('What does sum do?', ['It adds.']))
+  await session.command('/sol mode coding')
+  await session.command('/sol confirm')
+  await chat(page).getByText('Risky actions confirmed').filter({ visible: true }).waitFor()
+  assert.equal(await chat(page).getByText('Mode saved').filter({ visible: true }).count(), 0)
+})
+
 test('a loop and a spent quota give their reasons in the transcript and in the panel', async () => {
   const { page, session } = await open({ dark: true })
   const failure = page.locator('[data-chat-flow-kind=turn-error]')
