@@ -86,8 +86,8 @@ export class Tree {
   }
 
   /** Waits until nothing runs or is pending, and gives the nodes. */
-  settled() {
-    return until('the tree to settle', async () => {
+  idle() {
+    return until('the tree to be idle', async () => {
       const nodes = await this.nodes()
       return nodes.every(({ session, pending }) => !session?.running && !pending) && nodes
     })

@@ -198,7 +198,7 @@ async function wholeBrainstorms({ dsh, live, did, word, lasting }) {
   }
 }
 
-async function errands({ dsh, live, did, word }) {
+async function assignments({ dsh, live, did, word }) {
   live.mock.on(ASKS.explore, [report('return', 'Explored.')])
   for (;;) {
     const session = await Session.create(live)
@@ -212,20 +212,20 @@ async function errands({ dsh, live, did, word }) {
       async () => (await stored.node(0)).title,
     )
     for (const title of [word(), word()]) await tree.act({ split: { node: 0, title, words: '' } })
-    // Cut short, an errand must say so rather than vanish or seem to go on.
+    // Cut short, an assignment must say so rather than vanish or seem to go on.
     const isAccountedFor = async () => {
       const nodes = (await stored.nodes()).slice(1, 3)
       return nodes.every(({ pending, problem, state }) => !pending && (problem || state === 'returned'))
     }
     await did(
       'explore',
-      `${title} errands`,
+      `${title} assignments`,
       true,
       () => tree.act({ explore: { nodes: [1, 2] } }),
       isAccountedFor,
     )
-    await tree.settled()
-    const merge = () => tree.act({ merge: { nodes: [1, 2], constraint: '' } }).then(() => tree.settled())
+    await tree.idle()
+    const merge = () => tree.act({ merge: { nodes: [1, 2], constraint: '' } }).then(() => tree.idle())
     await did('merge', `${title} brief`, 'brief', merge, async () => (await stored.node(3))?.kind)
   }
 }
@@ -315,7 +315,7 @@ export class Workload {
 
   /** `long` adds the lane that needs many rounds to get anywhere. */
   constructor(dsh, seed = 1, { long = false } = {}) {
-    this.lanes = [branches, errands, modes, tasks, ...(long ? [wholeBrainstorms] : [])]
+    this.lanes = [branches, assignments, modes, tasks, ...(long ? [wholeBrainstorms] : [])]
     this.dsh = dsh
     this.random = seeded(seed)
   }

@@ -59,7 +59,7 @@ test('exploring changes no file on any model: by tool, by script or by subagent'
   ])
   await tree.run('explore all')
   await until('the subagent', () => dsh.mock.sent(child).length === 2)
-  await tree.settled()
+  await tree.idle()
   assert.deepEqual(
     ['shared.txt', 'tool.txt', 'child.txt'].map((path) => root.file(path)),
     ['mine', undefined, undefined],
@@ -76,7 +76,7 @@ test("a branch's first change asks, once, and says that the folder is shared", a
   const attempt = async (id, steps, label) => {
     await tree.act({ send: { node: id, text: script(dsh, steps) } })
     const question = await (await tree.branch(id)).answer(label)
-    await tree.settled()
+    await tree.idle()
     return question
   }
   const { question } = await attempt(1, [write('1', 'a.txt'), write('2', 'b.txt'), 'Done.'], 'Allow changes')
@@ -86,7 +86,7 @@ test("a branch's first change asks, once, and says that the folder is shared", a
   await tree.tell(1, [write('5', 'e.txt'), 'Done.'])
   dsh.mock.on(ASKS.conclude, [write('6', 'f.txt'), report('return', 'Done.')])
   await tree.run('return A')
-  await tree.settled()
+  await tree.idle()
   assert.deepEqual(
     [...'abcdef'].map((name) => root.file(`${name}.txt`)),
     ['1', '2', undefined, undefined, '5', undefined],
@@ -177,7 +177,7 @@ test('64 long conclusions merge on a 128k model, which can read the rest and sti
   }
   dsh.mock.on(ASKS.merge, [call('brainstorm_read', { node: 64, part: 'conclusion' }), 'The brief.'])
   await tree.run(`merge ${titles.join(', ')}`)
-  assert.equal((await tree.settled()).at(-1).gist, 'The brief.')
+  assert.equal((await tree.idle()).at(-1).gist, 'The brief.')
   const [asked, afterReading] = dsh.mock.sent(ASKS.merge).slice(-2)
   assert.deepEqual(
     [timesIn(asked, 'Start 64.'), timesIn(asked, 'Middle 64.'), timesIn(afterReading, 'Middle 64.')],
@@ -224,7 +224,7 @@ test('a side question during a merge gets its own answer, which is not the brief
     await steer(tree.session, question)
     held.release(first)
     await until('the answer', () => dsh.mock.sent(question).length === 1)
-    assert.equal((await tree.settled()).at(-1).gist, 'The brief.')
+    assert.equal((await tree.idle()).at(-1).gist, 'The brief.')
   }
   assert.equal((await tree.nodes()).length, 5)
 })
@@ -234,7 +234,7 @@ test('a long brief is shortened once; a killed merge and a failed exploration ca
   await tree.act({ split: { node: 1, title: 'C', words: '' } })
   dsh.mock.on(ASKS.explore, [{ status: 402, error: { message: 'Insufficient balance.' } }])
   await tree.run('explore all')
-  assert.match((await tree.settled())[2].problem, /Insufficient balance/)
+  assert.match((await tree.idle())[2].problem, /Insufficient balance/)
   dsh.mock.on(ASKS.merge, [latch])
   await tree.run('merge A, B: no new service')
   await dsh.restart('SIGKILL')
@@ -248,7 +248,7 @@ test('a long brief is shortened once; a killed merge and a failed exploration ca
   assert.deepEqual([words, conclusion.source, dsh.mock.sent(shorten).length], ['no new service', 'Short.', 1])
   dsh.mock.on(ASKS.explore, [report('return', 'Paid up.')])
   await tree.run('explore all')
-  assert.equal((await tree.settled())[2].gist, 'Paid up.')
+  assert.equal((await tree.idle())[2].gist, 'Paid up.')
 })
 
 test('a plan that was killed before its first reply is started by Plan this', async () => {

@@ -51,7 +51,7 @@ test('End asks while something runs, and an ended tree stays one pick away', asy
   await screenshot(view.page, 'brainstorm-end')
   await view.press('Stop and end')
   await view.shows(title, 'Ended')
-  assert.ok((await tree.settled()).every(({ session }) => !session?.running))
+  assert.ok((await tree.idle()).every(({ session }) => !session?.running))
 
   await tree.session.prompt(script(dsh, [split(['Poll']), 'One.'], 'Brainstorm syncing. Keep it cheap'))
   await view.press('#3 Brainstorm syncing')

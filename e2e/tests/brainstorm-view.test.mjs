@@ -48,7 +48,7 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await view.submit('Your words', 'cheap ones')
   await view.shows('Cron', 'Asleep')
   assert.match(dsh.mock.sent(ASKS.suggest)[0].text, /cheap ones/)
-  await tree.settled()
+  await tree.idle()
 
   dsh.mock.on(ASKS.handoff, ['I would rather not.'])
   await view.press('Split')
@@ -98,7 +98,7 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await view.select('Redis')
   await view.press('Refresh state')
   await view.section('Current state').getByText('Halfway.').waitFor()
-  await tree.settled()
+  await tree.idle()
   await view.press('Return')
   await view.shows('Redis', 'Returned')
 
@@ -162,7 +162,7 @@ test('Explore all says how many will run and can be stopped, and a second tab fo
   await view.shows('Cron', /Awake|Unfinished/)
   await view.shows('Redis', 'Exploring')
   await view.press('Stop all')
-  await tree.settled()
+  await tree.idle()
   await other.button('Stop all').waitFor({ state: 'detached' })
   held.release()
 

@@ -36,7 +36,7 @@ test('directions sleep for free, then wake as titled sessions that report and re
 
   const text = script(dsh, [report('state', 'Halfway.'), report('return', 'Use **Redis**.')], 'Look: closely')
   assert.equal(await tree.run(` SEND  redis ： ${text}`), 'Sent to #1 “Redis”.')
-  const [, redis] = await tree.settled()
+  const [, redis] = await tree.idle()
   const [first] = dsh.mock.sent(text)
   assert.equal(textOf(first.body.messages[first.at]), text)
   assert.deepEqual(toolsOf(first).sort(), ['brainstorm_read', 'brainstorm_report', 'brainstorm_split'])
@@ -163,25 +163,25 @@ test('the person suggests, splits, refreshes, returns and corrects', async () =>
   const tree = new Tree(await dsh.newSession())
   dsh.mock.on(ASKS.suggest, [split(['Poll', 'Push']), 'Two directions.'])
   await tree.run('suggest how to sync')
-  await tree.settled()
+  await tree.idle()
 
   dsh.mock.on(ASKS.handoff, ['I would rather not.'])
   await tree.run('split Hybrid -- compare only, change nothing')
-  assert.match((await tree.settled())[3].problem, /without giving the handoff/)
+  assert.match((await tree.idle())[3].problem, /without giving the handoff/)
   dsh.mock.on(ASKS.handoff, [split(['Hybrid'])])
   await tree.run('handoff hybrid')
-  assert.equal((await tree.settled())[3].problem, null)
+  assert.equal((await tree.idle())[3].problem, null)
   const [request] = await tree.tell(3, [split(['Sleeper']), 'Split again.'])
   assert.match(request.text, /\ncompare only, change nothing\n.*Handoff for Hybrid\./s)
   assert.match(JSON.stringify(request.body.tools), /Decisions, Rejected options, Exact figures/)
 
   dsh.mock.on(ASKS.refresh, [report('state', 'Leaning to push.')])
   await tree.run('refresh Hybrid')
-  assert.equal((await tree.settled())[3].gist, 'Leaning to push.')
+  assert.equal((await tree.idle())[3].gist, 'Leaning to push.')
   dsh.mock.on(ASKS.conclude, [report('return', 'Rejected: polling. Timeout: 75 ms.')])
   await tree.run('return Hybrid')
   assert.deepEqual(
-    (await tree.settled()).slice(3).map(({ state }) => state),
+    (await tree.idle()).slice(3).map(({ state }) => state),
     ['returned', 'asleep'],
   )
 
@@ -203,7 +203,7 @@ test('Explore all runs eight at once, and Stop leaves the rest asleep', async ()
   await tree.run('explore all')
   await until('nine requests', () => dsh.mock.sent(ASKS.explore).length === 9)
   assert.equal(await tree.run('stop'), 'Stopped 9 branches.')
-  const nodes = await tree.settled()
+  const nodes = await tree.idle()
   held.release('Too late.')
   assert.deepEqual([nodes[1].state, nodes[10].state, nodes[10].session], ['returned', 'asleep', null])
   assert.match(nodes[2].problem, /^Stopped/)
@@ -222,12 +222,12 @@ test('two explored branches become one brief, then a plan, then a verdict', asyn
     branchOf(request) === 'Broken' ? failing : report('return', `Finding of ${branchOf(request)}.`),
   )
   await tree.act({ explore: { nodes: [1, 2, 4] } })
-  assert.match((await tree.settled())[4].problem, /No such model/)
+  assert.match((await tree.idle())[4].problem, /No such model/)
   assert.match(await tree.run('compare redis, cron'), /110 tokens.*Finding of Redis.*Finding of Cron/s)
 
   dsh.mock.on(ASKS.merge, ['Redis, filled by cron.'])
   await tree.run('merge Redis, Cron: no new service')
-  const brief = (await tree.settled()).at(-1)
+  const brief = (await tree.idle()).at(-1)
   const [merge] = dsh.mock.sent(ASKS.merge)
   for (const text of ['Finding of Redis.', 'Finding of Cron.', 'no new service'])
     assert.equal(timesIn(merge, text), 1)
@@ -289,7 +289,7 @@ test('handoffs for splits made in a row are written in turn, and one can be with
   for (const words of ['split B', 'split C', 'split D', 'stop C']) await tree.run(words)
   held.release()
   assert.deepEqual(
-    (await tree.settled()).slice(2).map(({ gist, problem }) => problem ?? gist),
+    (await tree.idle()).slice(2).map(({ gist, problem }) => problem ?? gist),
     ['Handoff for B.', 'Stopped before the agent gave the handoff.', 'Handoff for D.'],
   )
 })

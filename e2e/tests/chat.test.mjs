@@ -209,7 +209,7 @@ test('what an explored branch and a plan session were given, and the conclusion'
   const conclusion = '## Summary\nKeep prices for `30 s`.\n\n- It needs <b>one</b> more server'
   dsh.mock.on(ASKS.explore, [read('sum.mjs'), report('return', ''), report('return', conclusion)])
   await tree.run('explore #1')
-  await tree.settled()
+  await tree.idle()
   const concluded = [/^Keep prices for 30 s\.$/, /^It needs <b>one<\/b> more server$/]
   const given = [/^Keep it cheap/, /^Try Redis for the prices\.$/, /^Explore this direction$/]
   const branch = await browser.open(dsh, { session: await tree.branch(1) })

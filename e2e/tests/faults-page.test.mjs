@@ -245,7 +245,7 @@ test("a record that follows a turn leaves the host's Branch button on", async ()
   const page = await browser.open(dsh, { session: tree.session })
   dsh.mock.on(ASKS.merge, [{ text: 'Use both.', finish: null }])
   await tree.act({ merge: { nodes: [1, 2], constraint: '' } })
-  await tree.settled()
+  await tree.idle()
   await tree.run('rename #1: After the turn')
   for (const live of [true, false]) {
     if (!live) await page.reload()

@@ -186,7 +186,7 @@ function contract({ late }) {
     tree = await Tree.grow(dsh, ['Cache', 'Index'], root)
     const [first] = await tree.tell(1, [report('return', 'Caching halves the load.')])
     assert.deepEqual([first.body.model, first.text.includes('Handoff for Cache.')], ['mock-b', true])
-    await tree.settled()
+    await tree.idle()
     await dsh.restart('SIGKILL')
 
     assert.deepEqual((await tree.nodes()).map(({ title }) => title).slice(1), ['Cache', 'Index'])

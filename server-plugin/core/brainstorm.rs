@@ -7,8 +7,8 @@ use tiller_brainstorm::wire::{
     Answer, BrainstormView, MarkdownRequest, NodeDetail, NodeId, ParsedMarkdown, TreeExport,
 };
 use tiller_brainstorm::{
-    BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormScene, BrainstormTool, ConductFacts,
-    Ledger, MemberConduct, MemberSession, Membership, NoticeReceipts, ReaderContext,
+    BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormSituation, BrainstormTool, ConductFacts,
+    Forest, MemberConduct, MemberSession, Membership, NoticeReceipts, ReaderContext,
 };
 use tiller_text::Lang;
 use tsify::{Ts, Tsify};
@@ -20,33 +20,33 @@ const MOST_CACHED: usize = 16;
 
 thread_local! {
     /// By root session, the most recently used last.
-    static LEDGERS: RefCell<Vec<(String, Ledger)>> = const { RefCell::new(Vec::new()) };
+    static FORESTS: RefCell<Vec<(String, Forest)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Makes `root` the session that the calls below are about, and says how many of its `stored`
 /// records have been folded.
 #[wasm_bindgen(js_name = brainstormSelect)]
 pub fn select(root: &str, stored: u32) -> u32 {
-    LEDGERS.with_borrow_mut(|ledgers| {
-        ledgers.retain(|(_, ledger)| ledger.revision() > 0);
-        let cached = ledgers.iter().position(|(id, _)| id == root).map(|index| ledgers.remove(index).1);
-        let ledger = cached.filter(|ledger| ledger.revision() <= stored).unwrap_or_default();
-        if ledgers.len() == MOST_CACHED {
-            ledgers.remove(0);
+    FORESTS.with_borrow_mut(|forests| {
+        forests.retain(|(_, forest)| forest.revision() > 0);
+        let cached = forests.iter().position(|(id, _)| id == root).map(|index| forests.remove(index).1);
+        let forest = cached.filter(|forest| forest.revision() <= stored).unwrap_or_default();
+        if forests.len() == MOST_CACHED {
+            forests.remove(0);
         }
-        let folded = ledger.revision();
-        ledgers.push((root.to_owned(), ledger));
+        let folded = forest.revision();
+        forests.push((root.to_owned(), forest));
         folded
     })
 }
 
-fn selected<T>(with: impl FnOnce(&mut Ledger) -> T) -> T {
-    LEDGERS.with_borrow_mut(|ledgers| with(&mut ledgers.last_mut().expect("a root is selected first").1))
+fn selected<T>(with: impl FnOnce(&mut Forest) -> T) -> T {
+    FORESTS.with_borrow_mut(|forests| with(&mut forests.last_mut().expect("a root is selected first").1))
 }
 
 #[wasm_bindgen(js_name = brainstormFold)]
 pub fn fold(record: &str) {
-    selected(|ledger| ledger.push(record));
+    selected(|forest| forest.push(record));
 }
 
 // The boundary carries named types only, so lists and generic answers get a name here.
@@ -70,43 +70,43 @@ pub struct ReadAnswer(Answer<String>);
 pub struct NodeIds(Vec<NodeId>);
 
 #[wasm_bindgen(js_name = brainstormSessions)]
-pub fn sessions(scene: Ts<BrainstormScene>, every_tree: bool) -> Reply<MemberSessions> {
-    let scene = read(&scene)?;
-    reply(&MemberSessions(selected(|ledger| tiller_brainstorm::sessions(ledger, &scene, every_tree))))
+pub fn sessions(situation: Ts<BrainstormSituation>, every_tree: bool) -> Reply<MemberSessions> {
+    let situation = read(&situation)?;
+    reply(&MemberSessions(selected(|forest| tiller_brainstorm::sessions(forest, &situation, every_tree))))
 }
 
 #[wasm_bindgen(js_name = brainstormDecide)]
-pub fn decide(scene: Ts<BrainstormScene>, event: Ts<BrainstormEvent>) -> Reply<BrainstormAnswer> {
-    let (scene, event) = (read(&scene)?, read(&event)?);
-    reply(&BrainstormAnswer(selected(|ledger| tiller_brainstorm::decide(ledger, &scene, event))))
+pub fn decide(situation: Ts<BrainstormSituation>, event: Ts<BrainstormEvent>) -> Reply<BrainstormAnswer> {
+    let (situation, event) = (read(&situation)?, read(&event)?);
+    reply(&BrainstormAnswer(selected(|forest| tiller_brainstorm::decide(forest, &situation, event))))
 }
 
 #[wasm_bindgen(js_name = brainstormView)]
-pub fn view(scene: Ts<BrainstormScene>) -> Reply<BrainstormView> {
-    let scene = read(&scene)?;
-    reply(&selected(|ledger| tiller_brainstorm::view(ledger, &scene)))
+pub fn view(situation: Ts<BrainstormSituation>) -> Reply<BrainstormView> {
+    let situation = read(&situation)?;
+    reply(&selected(|forest| tiller_brainstorm::view(forest, &situation)))
 }
 
 #[wasm_bindgen(js_name = brainstormDetails)]
-pub fn details(scene: Ts<BrainstormScene>, nodes: Ts<NodeIds>) -> Reply<DetailAnswer> {
-    let (scene, NodeIds(nodes)) = (read(&scene)?, read(&nodes)?);
-    reply(&DetailAnswer(selected(|ledger| tiller_brainstorm::details(ledger, &scene, &nodes))))
+pub fn details(situation: Ts<BrainstormSituation>, nodes: Ts<NodeIds>) -> Reply<DetailAnswer> {
+    let (situation, NodeIds(nodes)) = (read(&situation)?, read(&nodes)?);
+    reply(&DetailAnswer(selected(|forest| tiller_brainstorm::details(forest, &situation, &nodes))))
 }
 
 #[wasm_bindgen(js_name = brainstormExport)]
-pub fn export(scene: Ts<BrainstormScene>) -> Reply<ExportAnswer> {
-    let scene = read(&scene)?;
-    reply(&ExportAnswer(selected(|ledger| tiller_brainstorm::export(ledger, &scene))))
+pub fn export(situation: Ts<BrainstormSituation>) -> Reply<ExportAnswer> {
+    let situation = read(&situation)?;
+    reply(&ExportAnswer(selected(|forest| tiller_brainstorm::export(forest, &situation))))
 }
 
 #[wasm_bindgen(js_name = brainstormNotice)]
 pub fn notice(
-    scene: Ts<BrainstormScene>,
+    situation: Ts<BrainstormSituation>,
     receipts: Ts<NoticeReceipts>,
     reader: Ts<ReaderContext>,
 ) -> Result<Option<Ts<BrainstormNotice>>, JsError> {
-    let (scene, receipts, reader) = (read(&scene)?, read(&receipts)?, read(&reader)?);
-    selected(|ledger| tiller_brainstorm::notice(ledger, &scene, &receipts, reader))
+    let (situation, receipts, reader) = (read(&situation)?, read(&receipts)?, read(&reader)?);
+    selected(|forest| tiller_brainstorm::notice(forest, &situation, &receipts, reader))
         .as_ref()
         .map(reply)
         .transpose()
@@ -114,18 +114,18 @@ pub fn notice(
 
 #[wasm_bindgen(js_name = brainstormRead)]
 pub fn read_text(
-    scene: Ts<BrainstormScene>,
+    situation: Ts<BrainstormSituation>,
     arguments: &str,
     reader: Ts<ReaderContext>,
 ) -> Reply<ReadAnswer> {
-    let (scene, reader) = (read(&scene)?, read(&reader)?);
-    reply(&ReadAnswer(selected(|ledger| tiller_brainstorm::read(ledger, &scene, arguments, reader))))
+    let (situation, reader) = (read(&situation)?, read(&reader)?);
+    reply(&ReadAnswer(selected(|forest| tiller_brainstorm::read(forest, &situation, arguments, reader))))
 }
 
 #[wasm_bindgen(js_name = brainstormConduct)]
-pub fn conduct(scene: Ts<BrainstormScene>, facts: Ts<ConductFacts>) -> Reply<MemberConduct> {
-    let (scene, facts) = (read(&scene)?, read(&facts)?);
-    reply(&selected(|ledger| tiller_brainstorm::conduct(ledger, &scene, facts)))
+pub fn conduct(situation: Ts<BrainstormSituation>, facts: Ts<ConductFacts>) -> Reply<MemberConduct> {
+    let (situation, facts) = (read(&situation)?, read(&facts)?);
+    reply(&selected(|forest| tiller_brainstorm::conduct(forest, &situation, facts)))
 }
 
 #[wasm_bindgen(js_name = brainstormMarkdown)]

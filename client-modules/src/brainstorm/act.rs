@@ -18,12 +18,12 @@ impl Board {
 
     /// `accepted` runs even if the view has gone by then.
     pub fn act_then(self, spot: Spot, action: BrainstormAction, accepted: Box<dyn FnOnce()>) {
-        if self.scene.read_untracked().busy.contains(&spot) {
+        if self.state.read_untracked().busy.contains(&spot) {
             return;
         }
-        self.change(&|scene| {
-            scene.busy.push(spot);
-            scene.refusal = None;
+        self.change(&|state| {
+            state.busy.push(spot);
+            state.refusal = None;
         });
         let enters = matches!(action, BrainstormAction::Enter { .. });
 
@@ -48,19 +48,19 @@ impl Board {
             if self.is_gone() {
                 return;
             }
-            self.change(&|scene| scene.busy.retain(|busy| *busy != spot));
+            self.change(&|state| state.busy.retain(|busy| *busy != spot));
             match outcome {
                 Ok(ActOutcome { session: Some(session), .. }) if enters => self.enter(spot, session),
-                Ok(outcome) => self.change(&|scene| {
+                Ok(outcome) => self.change(&|state| {
                     match outcome.unsaved {
-                        true => scene.refusal = Some((Spot::TOOLBAR, outcome.message.clone())),
-                        false => scene.toast = (scene.toast.0 + 1, outcome.message.clone()),
+                        true => state.refusal = Some((Spot::TOOLBAR, outcome.message.clone())),
+                        false => state.toast = (state.toast.0 + 1, outcome.message.clone()),
                     }
-                    scene.confirming = None;
+                    state.confirming = None;
                     // The server keeps the branches and the constraint of a merge that fails.
-                    scene.picked.retain(|_| !merges);
-                    scene.comparing &= converged.is_none();
-                    scene.awaited = converged.or(outcome.node.map(Awaited::Node)).or(scene.awaited);
+                    state.picked.retain(|_| !merges);
+                    state.comparing &= converged.is_none();
+                    state.awaited = converged.or(outcome.node.map(Awaited::Node)).or(state.awaited);
                 }),
                 Err(why) => self.refuse(spot, why),
             }
@@ -97,17 +97,17 @@ impl Board {
             return;
         }
         let spot = if self.find(&spot.selector()).is_some() { spot } else { Spot::TOOLBAR };
-        self.change(&|scene| scene.refusal = Some((spot, why.clone())));
+        self.change(&|state| state.refusal = Some((spot, why.clone())));
     }
 
     pub fn refusal(self, spot: Spot) -> String {
-        let scene = self.scene.read();
-        scene.refusal.iter().find(|(at, _)| *at == spot).map(|(_, why)| why.clone()).unwrap_or_default()
+        let state = self.state.read();
+        state.refusal.iter().find(|(at, _)| *at == spot).map(|(_, why)| why.clone()).unwrap_or_default()
     }
 
     /// Holds a spot's controls, with its refusal under them.
     pub fn spot(self, spot: Spot, class: &'static str, children: Vec<AnyView>) -> AnyView {
-        let busy = move || self.scene.read().busy.contains(&spot).to_string();
+        let busy = move || self.state.read().busy.contains(&spot).to_string();
         let refusal =
             redraw_on(move || self.refusal(spot), move || text("p", "tiller-error", &self.refusal(spot)));
         view! {

@@ -7,7 +7,8 @@ use super::board::{Board, Confirm, Spot};
 use super::form::{Form, Look};
 use super::kit::{Button, el, when};
 use super::{confirm, icons};
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 
 impl Board {
     pub fn allows(self, id: NodeId, verb: Verb) -> bool {
@@ -23,7 +24,7 @@ pub fn spot(node: NodeId) -> Spot {
 pub fn tools(board: Board, node: NodeId) -> AnyView {
     let can_end = move || !board.ended() && board.node(node).is_some_and(|node| node.kind == NodeKind::Root);
     let end = move || {
-        Button::round(icons::FLAG, t("End brainstorm", "结束头脑风暴")).view(move || {
+        Button::round(icons::FLAG, say!("End brainstorm", "结束头脑风暴").get(lang())).view(move || {
             match untrack(|| confirm::working(board)) {
                 0 => board.act(spot(node), Action::End),
                 _ => board.confirm(Confirm::End),
@@ -77,65 +78,65 @@ fn button(node: NodeId, verb: Verb, has_worked: bool) -> Option<(Button, Press)>
     use Press::{Act, Open};
     Some(match verb {
         Verb::Plan => (
-            Button::primary(t("Plan this", "据此制定计划"))
-                .hint(t("Open a Plan-mode session from this conclusion", "根据这份结论打开 Plan 模式的会话")),
+            Button::primary(say!("Plan this", "据此制定计划").get(lang()))
+                .hint(say!("Open a Plan-mode session from this conclusion", "根据这份结论打开 Plan 模式的会话").get(lang())),
             Act(Action::Plan { node }),
         ),
         Verb::MergeAgain => (
-            Button::primary(t("Merge again", "重新合并"))
-                .hint(t("With the same branches and constraint", "沿用相同的分支和约束")),
+            Button::primary(say!("Merge again", "重新合并").get(lang()))
+                .hint(say!("With the same branches and constraint", "沿用相同的分支和约束").get(lang())),
             Act(Action::MergeAgain { node }),
         ),
         Verb::Explore => (
-            Button::primary(if has_worked { t("Explore again", "重新探索") } else { t("Explore", "探索") }).icon(icons::PLAY)
-                .hint(t("Wake it to work on its own and return a conclusion", "唤醒它，让它独立探索并返回结论")),
+            Button::primary(if has_worked { say!("Explore again", "重新探索").get(lang()) } else { say!("Explore", "探索").get(lang()) }).icon(icons::PLAY)
+                .hint(say!("Wake it to work on its own and return a conclusion", "唤醒它，让它独立探索并返回结论").get(lang())),
             Act(Action::Explore { nodes: vec![node] }),
         ),
-        Verb::Stop => (Button::plain(t("Stop", "停止")).icon(icons::STOP), Act(Action::Stop { node: Some(node) })),
-        Verb::Enter => (Button::plain(t("Enter conversation", "进入对话")), Act(Action::Enter { node })),
+        Verb::Stop => (Button::plain(say!("Stop", "停止").get(lang())).icon(icons::STOP), Act(Action::Stop { node: Some(node) })),
+        Verb::Enter => (Button::plain(say!("Enter conversation", "进入对话").get(lang())), Act(Action::Enter { node })),
         Verb::Return => (
-            Button::plain(t("Return", "返回结论")).hint(t("Ask it for its conclusion", "请它给出结论")),
+            Button::plain(say!("Return", "返回结论").get(lang())).hint(say!("Ask it for its conclusion", "请它给出结论").get(lang())),
             Act(Action::Return { node }),
         ),
-        Verb::Reopen => (Button::plain(t("Reopen", "重新打开")), Act(Action::Reopen { node })),
+        Verb::Reopen => (Button::plain(say!("Reopen", "重新打开").get(lang())), Act(Action::Reopen { node })),
         Verb::Restart => (
-            Button::plain(t("Restart", "重启"))
-                .hint(t("Go on in a new session, from its handoffs", "根据交接内容，在新会话中继续")),
+            Button::plain(say!("Restart", "重启").get(lang()))
+                .hint(say!("Go on in a new session, from its handoffs", "根据交接内容，在新会话中继续").get(lang())),
             Act(Action::Restart { node }),
         ),
         Verb::Handoff => (
-            Button::plain(t("Ask for handoff", "请求交接"))
-                .hint(t("Ask its parent to write its handoff", "请上级撰写交接内容")),
+            Button::plain(say!("Ask for handoff", "请求交接").get(lang()))
+                .hint(say!("Ask its parent to write its handoff", "请上级撰写交接内容").get(lang())),
             Act(Action::Handoff { node }),
         ),
-        Verb::Suggest => (Button::ghost(t("Suggest directions", "建议方向")).icon(icons::BRANCH), Open("suggest")),
-        Verb::Split => (Button::ghost(t("Split", "拆分")).icon(icons::PLUS), Open("split")),
-        Verb::Refresh => (Button::ghost(t("Refresh state", "刷新状态")).icon(icons::REFRESH), Act(Action::Refresh { node })),
-        Verb::Rename => (Button::round(icons::PENCIL, t("Rename", "重命名")), Open("rename")),
-        Verb::Discard => (Button::round(icons::TRASH, t("Discard", "舍弃")), Act(Action::Discard { node })),
+        Verb::Suggest => (Button::ghost(say!("Suggest directions", "建议方向").get(lang())).icon(icons::BRANCH), Open("suggest")),
+        Verb::Split => (Button::ghost(say!("Split", "拆分").get(lang())).icon(icons::PLUS), Open("split")),
+        Verb::Refresh => (Button::ghost(say!("Refresh state", "刷新状态").get(lang())).icon(icons::REFRESH), Act(Action::Refresh { node })),
+        Verb::Rename => (Button::round(icons::PENCIL, say!("Rename", "重命名").get(lang())), Open("rename")),
+        Verb::Discard => (Button::round(icons::TRASH, say!("Discard", "舍弃").get(lang())), Act(Action::Discard { node })),
         Verb::Send | Verb::Correct | Verb::Merge => return None,
     })
 }
 
 fn rename(board: Board, node: NodeId, spot: Spot) -> AnyView {
-    let title = t("New title", "新标题");
-    Form { spot, look: Look::Panel, fields: vec![(title, title)], submit: t("Save", "保存") }
+    let title = say!("New title", "新标题").get(lang());
+    Form { spot, look: Look::Panel, fields: vec![(title, title)], submit: say!("Save", "保存").get(lang()) }
         .view(board, move |title, _| Action::Rename { node, title })
 }
 
 fn suggest(board: Board, node: NodeId, spot: Spot) -> AnyView {
     let words =
-        (t("Your words", "你的原话"), t("What should they cover? (optional)", "希望涵盖什么？（可选）"));
-    Form { spot, look: Look::Panel, fields: vec![words], submit: t("Suggest", "建议") }
+        (say!("Your words", "你的原话").get(lang()), say!("What should they cover? (optional)", "希望涵盖什么？（可选）").get(lang()));
+    Form { spot, look: Look::Panel, fields: vec![words], submit: say!("Suggest", "建议").get(lang()) }
         .view(board, move |words, _| Action::Suggest { node, words })
 }
 
 fn split(board: Board, node: NodeId, spot: Spot) -> AnyView {
-    let title = (t("Title", "标题"), t("Title of the new direction", "新方向的标题"));
+    let title = (say!("Title", "标题").get(lang()), say!("Title of the new direction", "新方向的标题").get(lang()));
     let words = (
-        t("Your words", "你的原话"),
-        t("Your words, passed on exactly (optional)", "你的原话，将原样转达（可选）"),
+        say!("Your words", "你的原话").get(lang()),
+        say!("Your words, passed on exactly (optional)", "你的原话，将原样转达（可选）").get(lang()),
     );
-    Form { spot, look: Look::Panel, fields: vec![title, words], submit: t("Add direction", "添加方向") }
+    Form { spot, look: Look::Panel, fields: vec![title, words], submit: say!("Add direction", "添加方向").get(lang()) }
         .view(board, move |title, words| Action::Split { node, title, words })
 }

@@ -70,7 +70,7 @@ pub enum Confirm {
 
 /// What the person has done to the view.
 #[derive(Default)]
-pub struct Scene {
+pub struct ViewState {
     pub selected: Option<NodeId>,
     /// The root of an earlier tree, if the person picked one.
     pub tree: Option<NodeId>,
@@ -86,7 +86,7 @@ pub struct Scene {
     pub toast: (u32, String),
 }
 
-impl Scene {
+impl ViewState {
     pub fn show(&mut self, nodes: &[NodeView], id: NodeId) {
         let above = ancestors(nodes, id);
         self.folded.retain(|folded| !above.contains(folded));
@@ -108,19 +108,19 @@ pub struct Board {
     pub props: Signal<BrainstormProps>,
     pub root: NodeRef<Div>,
     pub shown: RwSignal<Shown>,
-    pub scene: RwSignal<Scene>,
+    pub state: RwSignal<ViewState>,
     pub outline: Memo<Outline>,
     pub fetch: StoredValue<Fetch>,
 }
 
 impl Board {
     pub fn new(props: Signal<BrainstormProps>) -> Self {
-        let (shown, scene) = (RwSignal::new(Shown::default()), RwSignal::new(Scene::default()));
+        let (shown, state) = (RwSignal::new(Shown::default()), RwSignal::new(ViewState::default()));
         let outline = Memo::new(move |_| {
-            let scene = scene.read();
-            Outline::new(shown.read().nodes(), &scene.folded, &scene.query)
+            let state = state.read();
+            Outline::new(shown.read().nodes(), &state.folded, &state.query)
         });
-        Self { props, root: NodeRef::new(), shown, scene, outline, fetch: StoredValue::default() }
+        Self { props, root: NodeRef::new(), shown, state, outline, fetch: StoredValue::default() }
     }
 
     pub fn is_wide(self) -> bool {
@@ -166,15 +166,15 @@ impl Board {
 
     pub fn select(self, id: NodeId) {
         self.bookmark().set(&id.0.to_string());
-        self.change(&|scene| {
-            scene.show(self.shown.read_untracked().nodes(), id);
-            scene.awaited = None;
+        self.change(&|state| {
+            state.show(self.shown.read_untracked().nodes(), id);
+            state.awaited = None;
         });
     }
 
-    pub fn change(self, edit: &dyn Fn(&mut Scene)) {
+    pub fn change(self, edit: &dyn Fn(&mut ViewState)) {
         self.hold_focus();
-        edit(&mut self.scene.write());
+        edit(&mut self.state.write());
     }
 
     pub fn find(self, selector: &str) -> Option<HtmlElement> {
@@ -211,7 +211,7 @@ impl Board {
     }
 
     pub fn is_gone(self) -> bool {
-        self.scene.is_disposed()
+        self.state.is_disposed()
     }
 }
 

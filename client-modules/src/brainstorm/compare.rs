@@ -9,9 +9,10 @@ use super::form::{Form, Look};
 use super::handoff::heading;
 use super::kit::{Button, el, live, redraw_on, text, when};
 use super::markdown::markdown;
-use super::standing::{Standing, spent, tokens};
+use super::status::{Status, spent, tokens};
 use super::{actions, icons};
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 
 pub fn comparison(board: Board) -> AnyView {
     let columns = redraw_on(
@@ -24,19 +25,19 @@ pub fn comparison(board: Board) -> AnyView {
     );
     let merge = move || {
         let constraint = (
-            t("Constraint", "约束"),
-            t("A constraint the brief must respect (optional)", "简报必须遵守的约束（可选）"),
+            say!("Constraint", "约束").get(lang()),
+            say!("A constraint the brief must respect (optional)", "简报必须遵守的约束（可选）").get(lang()),
         );
         Form {
             spot: Spot::MERGE,
             look: Look::Bar,
             fields: vec![constraint],
-            submit: t("Merge into a brief", "合并为简报"),
+            submit: say!("Merge into a brief", "合并为简报").get(lang()),
         }
         .view(board, move |constraint, _| BrainstormAction::Merge { nodes: picked(board), constraint })
     };
     view! {
-        <div class="tiller-compare" role="region" aria-label=t("Comparison", "比较") tabindex="-1" data-refuge="">
+        <div class="tiller-compare" role="region" aria-label=say!("Comparison", "比较").get(lang()) tabindex="-1" data-refuge="">
             {columns}
             {when(move || !board.ended(), merge)}
         </div>
@@ -46,16 +47,16 @@ pub fn comparison(board: Board) -> AnyView {
 
 /// In the tree's order.
 fn picked(board: Board) -> Vec<NodeId> {
-    let scene = board.scene.read();
-    board.shown.read().nodes().iter().map(|node| node.id).filter(|id| scene.picked.contains(id)).collect()
+    let state = board.state.read();
+    board.shown.read().nodes().iter().map(|node| node.id).filter(|id| state.picked.contains(id)).collect()
 }
 
 fn column(subject: Subject) -> AnyView {
     let Subject { board, id, .. } = subject;
-    let leave_out = Button::round(icons::CROSS, t("Leave out", "移出比较")).view(move || {
-        board.change(&|scene| {
-            toggle(&mut scene.picked, id);
-            scene.comparing = scene.picked.len() >= 2;
+    let leave_out = Button::round(icons::CROSS, say!("Leave out", "移出比较").get(lang())).view(move || {
+        board.change(&|state| {
+            toggle(&mut state.picked, id);
+            state.comparing = state.picked.len() >= 2;
         });
     });
     let title = subject.of_node(|_, node| text("h2", "", &node.title));
@@ -68,7 +69,7 @@ fn column(subject: Subject) -> AnyView {
         let latest = latest
             .into_iter()
             .find_map(|kind| Some(section(heading(kind), markdown(&subject.handoff(kind)?.body))));
-        let none = subject.detail(|_| Some(t("No state or conclusion yet.", "还没有状态或结论。")));
+        let none = subject.detail(|_| Some(say!("No state or conclusion yet.", "还没有状态或结论。").get(lang())));
         latest.unwrap_or_else(|| {
             vec![text("p", "tiller-hint", none.unwrap_or_default()), subject.reply()].into_any()
         })
@@ -87,7 +88,7 @@ fn cost(Subject { board, .. }: Subject, node: &NodeView) -> AnyView {
     let most = picked(board).into_iter().filter_map(|id| board.node(id)).map(|node| spent(&node).fresh).max();
     let share = format!("width:{}%", spent(node).fresh * 100 / most.unwrap_or(0).max(1));
     let tokens = if node.kind == NodeKind::Brief { String::new() } else { tokens(spent(node)) };
-    let facts = el("div", "tiller-facts", vec![Standing::of(board, node).view(), text("span", "", &tokens)]);
+    let facts = el("div", "tiller-facts", vec![Status::of(board, node).view(), text("span", "", &tokens)]);
     el(
         "div",
         "tiller-cost",

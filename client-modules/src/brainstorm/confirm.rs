@@ -6,13 +6,14 @@ use tiller_brainstorm::wire::{BrainstormAction, NodeId, NodeKind, NodeVerb, Node
 
 use super::board::{Board, Confirm, Spot};
 use super::kit::{Button, el, live, redraw_on, text};
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 
 const SPOT: Spot = Spot::whole("confirm");
 
 impl Board {
     pub fn confirm(self, what: Confirm) {
-        self.change(&|scene| scene.confirming = Some(what));
+        self.change(&|state| state.confirming = Some(what));
         self.focus(&(SPOT.selector() + " .tiller-primary"));
     }
 }
@@ -31,7 +32,7 @@ pub fn working(board: Board) -> usize {
 }
 
 pub fn strip(board: Board) -> AnyView {
-    let asked = move || board.scene.read().confirming;
+    let asked = move || board.state.read().confirming;
     redraw_on(
         move || asked().map(|what| (what as u8).to_string()).unwrap_or_default(),
         move || asked().map_or_else(|| ().into_any(), |what| ask(board, what)),
@@ -45,38 +46,38 @@ fn ask(board: Board, what: Confirm) -> AnyView {
         Confirm::End => board.act(SPOT, BrainstormAction::StopAndEnd),
     };
     let label = match what {
-        Confirm::Explore => t("Start exploring", "开始探索"),
-        Confirm::End => t("Stop and end", "停止并结束"),
+        Confirm::Explore => say!("Start exploring", "开始探索").get(lang()),
+        Confirm::End => say!("Stop and end", "停止并结束").get(lang()),
     };
-    let cancel = move || board.change(&|scene| scene.confirming = None);
+    let cancel = move || board.change(&|state| state.confirming = None);
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
             event.stop_propagation();
             cancel();
         }
     };
-    let buttons = vec![Button::ghost(t("Cancel", "取消")).view(cancel), Button::primary(label).view(agree)];
+    let buttons = vec![Button::ghost(say!("Cancel", "取消").get(lang())).view(cancel), Button::primary(label).view(agree)];
     let strip = board.spot(SPOT, "tiller-strip", vec![question, el("div", "tiller-form-buttons", buttons)]);
     view! { <div on:keydown=on_key>{strip}</div> }.into_any()
 }
 
 fn question(board: Board, what: Confirm) -> String {
     let count = if what == Confirm::End { working(board) } else { sleeping(board).len() };
-    let costs = "spends tokens until it returns or you stop it, and changes no file.";
-    let (en, zh) = match (what, count) {
-        (Confirm::End, _) => (
-            format!("Still running: {count}. Ending the brainstorm stops that work."),
-            format!("仍有 {count} 项在运行。结束头脑风暴会停止它们。"),
+    match (what, count) {
+        (Confirm::End, _) => say!(
+            lang(),
+            "Still running: {count}. Ending the brainstorm stops that work.",
+            "仍有 {count} 项在运行。结束头脑风暴会停止它们。"
         ),
-        (Confirm::Explore, _) => (
-            match count {
-                1 => format!("1 direction will run. It {costs}"),
-                _ => format!("{count} directions will run in parallel. Each {costs}"),
-            },
-            format!(
-                "将并行运行 {count} 个方向。每个方向都会消耗 token，直到返回结论或被你停止；不会修改文件。"
-            ),
+        (Confirm::Explore, 1) => say!(
+            lang(),
+            "1 direction will run. It spends tokens until it returns or you stop it, and changes no file.",
+            "将运行 1 个方向。它会消耗 token，直到返回结论或被你停止；不会修改文件。"
         ),
-    };
-    t(&en, &zh).into()
+        (Confirm::Explore, _) => say!(
+            lang(),
+            "{count} directions will run in parallel. Each spends tokens until it returns or you stop it, and changes no file.",
+            "将并行运行 {count} 个方向。每个方向都会消耗 token，直到返回结论或被你停止；不会修改文件。"
+        ),
+    }
 }

@@ -11,8 +11,9 @@ use super::board::{Board, Spot};
 use super::form::{Form, Look};
 use super::kit::{Button, el, live, redraw_on, text, when};
 use super::markdown::markdown;
-use super::standing::{Standing, spent, tokens};
-use crate::app::t;
+use super::status::{Status, spent, tokens};
+use crate::app::lang;
+use tiller_text::say;
 
 /// One node, and its handoffs once they have come.
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ pub struct Subject {
 }
 
 pub fn pane(board: Board) -> AnyView {
-    let selected = move || board.scene.read().selected;
+    let selected = move || board.state.read().selected;
     let content = redraw_on(
         move || selected().map(|id| id.to_string()).unwrap_or_default(),
         move || match selected() {
@@ -32,7 +33,7 @@ pub fn pane(board: Board) -> AnyView {
         },
     );
     view! {
-        <div class="tiller-detail" role="region" aria-label=t("Details", "详情") tabindex="-1" data-refuge="">
+        <div class="tiller-detail" role="region" aria-label=say!("Details", "详情").get(lang()) tabindex="-1" data-refuge="">
             {content}
         </div>
     }
@@ -99,18 +100,18 @@ impl Subject {
             move || board.allows(id, NodeVerb::Send) || !board.draft(message, "0").get().is_empty();
         let message_box = move || {
             let placeholder = match kind {
-                NodeKind::Root => t("Message the root session", "给根会话发消息"),
-                _ => t("Message this direction", "给这个方向发消息"),
+                NodeKind::Root => say!("Message the root session", "给根会话发消息").get(lang()),
+                _ => say!("Message this direction", "给这个方向发消息").get(lang()),
             };
-            let field = (t("Message", "消息"), placeholder);
-            Form { spot: message, look: Look::Message, fields: vec![field], submit: t("Send", "发送") }
+            let field = (say!("Message", "消息").get(lang()), placeholder);
+            Form { spot: message, look: Look::Message, fields: vec![field], submit: say!("Send", "发送").get(lang()) }
                 .view(board, move |text, _| BrainstormAction::Send { node: id, text })
         };
         vec![scroller("tiller-detail-content", content), when(writable, message_box)].into_any()
     }
 
     fn facts(self, node: &NodeView) -> AnyView {
-        let mut facts = vec![Standing::of(self.board, node).view(), text("span", "", &node.id.to_string())];
+        let mut facts = vec![Status::of(self.board, node).view(), text("span", "", &node.id.to_string())];
         facts.extend(
             Some(spent(node)).filter(|spent| spent.fresh > 0).map(|spent| text("span", "", &tokens(spent))),
         );
@@ -123,20 +124,11 @@ impl Subject {
         let advice = match node.session.as_ref().map(|session| session.presence) {
             _ if node.state == NodeState::Discarded || self.board.ended() => "",
             Some(SessionPresence::Missing) => {
-                t("Its session is gone. Its handoffs remain.", "它的会话已不存在，交接内容仍在。")
+                say!("Its session is gone. Its handoffs remain.", "它的会话已不存在，交接内容仍在。").get(lang())
             }
-            Some(SessionPresence::Archived) => t(
-                "Its session is archived: it still takes messages, but cannot be entered.",
-                "它的会话已归档：仍可发消息，但无法进入。",
-            ),
-            _ if alone => t(
-                "No directions yet. Have the agent suggest some, or split one off yourself.",
-                "还没有方向。可以请智能体建议，也可以自己拆分一个。",
-            ),
-            _ if node.state == NodeState::Asleep && node.pending.is_none() => t(
-                "It costs nothing until you explore it or send it a message.",
-                "在探索它或给它发消息之前，不产生任何费用。",
-            ),
+            Some(SessionPresence::Archived) => say!("Its session is archived: it still takes messages, but cannot be entered.", "它的会话已归档：仍可发消息，但无法进入。").get(lang()),
+            _ if alone => say!("No directions yet. Have the agent suggest some, or split one off yourself.", "还没有方向。可以请智能体建议，也可以自己拆分一个。").get(lang()),
+            _ if node.state == NodeState::Asleep && node.pending.is_none() => say!("It costs nothing until you explore it or send it a message.", "在探索它或给它发消息之前，不产生任何费用。").get(lang()),
             _ => "",
         };
         text("p", "tiller-hint", advice)
@@ -149,23 +141,20 @@ impl Subject {
         let spot = Spot::on(id, "plan");
         let enter = move || untrack(plan).into_iter().for_each(|plan| board.enter(spot, plan.session.id));
         let view = move || {
-            let standing = live(move || {
-                plan().map_or_else(|| ().into_any(), |plan| Standing::of_plan(board, &plan).view())
+            let status = live(move || {
+                plan().map_or_else(|| ().into_any(), |plan| Status::of_plan(board, &plan).view())
             });
             let button = when(enterable, move || {
-                Button::plain(t("Enter plan conversation", "进入计划对话")).view(enter)
+                Button::plain(say!("Enter plan conversation", "进入计划对话").get(lang())).view(enter)
             });
             let outdated = when(
                 move || plan().is_some_and(|plan| plan.outdated),
                 || {
-                    let why = t(
-                        "The conclusion changed after this plan began. Plan this opens a new one.",
-                        "这份计划开始之后，结论有了变动。“据此制定计划”会打开新的计划。",
-                    );
+                    let why = say!("The conclusion changed after this plan began. Plan this opens a new one.", "这份计划开始之后，结论有了变动。“据此制定计划”会打开新的计划。").get(lang());
                     text("p", "tiller-hint", why)
                 },
             );
-            let link = vec![text("h3", "", t("Plan", "计划")), standing, button];
+            let link = vec![text("h3", "", say!("Plan", "计划").get(lang())), status, button];
             vec![board.spot(spot, "tiller-plan-link", link), outdated].into_any()
         };
         when(move || plan().is_some(), view)
@@ -176,9 +165,9 @@ impl Subject {
         let board = self.board;
         let said = self.detail(|detail| detail.words.clone()).map(|said| {
             let heading = match kind {
-                NodeKind::Root => t("Topic", "主题"),
-                NodeKind::Branch => t("Your words at the split", "你拆分时的原话"),
-                NodeKind::Brief => t("Constraint", "约束"),
+                NodeKind::Root => say!("Topic", "主题").get(lang()),
+                NodeKind::Branch => say!("Your words at the split", "你拆分时的原话").get(lang()),
+                NodeKind::Brief => say!("Constraint", "约束").get(lang()),
             };
             section(heading, text("p", "tiller-said", &said))
         });
@@ -190,7 +179,7 @@ impl Subject {
             self.detail(|detail| Some(detail.sources.clone())).filter(|ids| !ids.is_empty()).map(|ids| {
                 let buttons =
                     el("div", "tiller-buttons tiller-sources", ids.into_iter().map(source).collect());
-                section(t("Merged from", "合并自"), buttons)
+                section(say!("Merged from", "合并自").get(lang()), buttons)
             });
         sources.into_iter().chain(said).collect::<Vec<_>>().into_any()
     }
@@ -198,7 +187,7 @@ impl Subject {
     pub fn reply(self) -> AnyView {
         live(move || {
             let reply = self.detail(|detail| detail.latest_reply.as_deref().map(markdown));
-            reply.map_or_else(|| ().into_any(), |reply| section(t("Latest reply", "最新回复"), reply))
+            reply.map_or_else(|| ().into_any(), |reply| section(say!("Latest reply", "最新回复").get(lang()), reply))
         })
     }
 }

@@ -10,7 +10,8 @@ use super::board::{Board, Spot};
 use super::drafts::Draft;
 use super::icons;
 use super::kit::{Button, el};
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Look {
@@ -51,7 +52,7 @@ impl Board {
     }
 
     fn close(self, spot: Spot) {
-        self.change(&|scene| drop(scene.refusal.take_if(|(at, _)| *at == spot)));
+        self.change(&|state| drop(state.refusal.take_if(|(at, _)| *at == spot)));
         for part in ["open", "0", "1"] {
             self.draft(spot, part).set("");
         }
@@ -93,7 +94,7 @@ impl Form {
             children.push(button);
             "tiller-form tiller-form-bar"
         } else {
-            let cancel = Button::ghost(t("Cancel", "取消")).view(move || board.close(spot));
+            let cancel = Button::ghost(say!("Cancel", "取消").get(lang())).view(move || board.close(spot));
             children.push(el("div", "tiller-form-buttons", vec![cancel, button]));
             if look == Look::Editor { "tiller-form tiller-form-editor" } else { "tiller-form" }
         };

@@ -9,7 +9,8 @@ use super::form::{Form, Look};
 use super::icons;
 use super::kit::{Button, el, live, redraw_on, text, when, words};
 use super::markdown::markdown;
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 
 impl Subject {
     pub fn handoff(self, kind: HandoffKind) -> Option<HandoffView> {
@@ -32,16 +33,16 @@ impl Subject {
         let (name, correct, write) = match kind {
             HandoffKind::Inherited => (
                 "inherited",
-                t("Correct the inherited handoff", "修正继承的交接"),
-                t("Write the inherited handoff", "撰写继承的交接"),
+                say!("Correct the inherited handoff", "修正继承的交接").get(lang()),
+                say!("Write the inherited handoff", "撰写继承的交接").get(lang()),
             ),
             HandoffKind::State => (
                 "state",
-                t("Correct the current state", "修正当前状态"),
-                t("Write the current state", "撰写当前状态"),
+                say!("Correct the current state", "修正当前状态").get(lang()),
+                say!("Write the current state", "撰写当前状态").get(lang()),
             ),
             HandoffKind::Conclusion => {
-                ("conclusion", t("Correct the conclusion", "修正结论"), t("Write the conclusion", "撰写结论"))
+                ("conclusion", say!("Correct the conclusion", "修正结论").get(lang()), say!("Write the conclusion", "撰写结论").get(lang()))
             }
         };
         let spot = Spot::on(id, name);
@@ -52,14 +53,14 @@ impl Subject {
             let handoff = self.handoff(kind);
             let is_older = kind == HandoffKind::Conclusion && self.state_is_later();
             let tag = match &handoff {
-                Some(_) if is_older => t("Before its current state", "早于当前状态"),
-                Some(handoff) if handoff.corrected => t("Corrected by you", "已由你修正"),
+                Some(_) if is_older => say!("Before its current state", "早于当前状态").get(lang()),
+                Some(handoff) if handoff.corrected => say!("Corrected by you", "已由你修正").get(lang()),
                 Some(_) => "",
                 None => {
                     return el(
                         "h3",
                         "tiller-absent",
-                        vec![words(heading(kind)), text("small", "", t("None yet", "暂无"))],
+                        vec![words(heading(kind)), text("small", "", say!("None yet", "暂无").get(lang()))],
                     );
                 }
             };
@@ -95,7 +96,7 @@ impl Subject {
     /// What the person wrote, and the model has since replaced.
     pub fn earlier_corrections(self) -> AnyView {
         let one = |(kind, handoff): &(HandoffKind, HandoffView)| {
-            let tag = text("small", "", t("Earlier, as you corrected it", "较早的版本，由你修正"));
+            let tag = text("small", "", say!("Earlier, as you corrected it", "较早的版本，由你修正").get(lang()));
             let head = el("div", "tiller-section-head", vec![el("h3", "", vec![words(heading(*kind)), tag])]);
             el("section", "tiller-section", vec![head, markdown(&handoff.body)])
         };
@@ -119,7 +120,7 @@ impl Subject {
             spot,
             look: Look::Editor,
             fields: vec![(heading(kind), "Markdown")],
-            submit: t("Save", "保存"),
+            submit: say!("Save", "保存").get(lang()),
         }
         .view(board, correct)
     }
@@ -127,8 +128,8 @@ impl Subject {
 
 pub fn heading(kind: HandoffKind) -> &'static str {
     match kind {
-        HandoffKind::Inherited => t("Inherited handoff", "继承的交接"),
-        HandoffKind::State => t("Current state", "当前状态"),
-        HandoffKind::Conclusion => t("Conclusion", "结论"),
+        HandoffKind::Inherited => say!("Inherited handoff", "继承的交接").get(lang()),
+        HandoffKind::State => say!("Current state", "当前状态").get(lang()),
+        HandoffKind::Conclusion => say!("Conclusion", "结论").get(lang()),
     }
 }

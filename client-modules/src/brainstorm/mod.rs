@@ -12,7 +12,7 @@ mod handoff;
 pub mod icons;
 mod markdown;
 mod stage;
-mod standing;
+mod status;
 mod sync;
 mod toolbar;
 pub mod transcript;
@@ -28,7 +28,8 @@ use web_sys::HtmlElement;
 use self::board::{Board, Spot};
 use self::form::{Form, Look};
 use self::kit::{Button, el, live, redraw_on, text, when};
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 use crate::mount::{MountedView, mount};
 use crate::ui::{icon, kit};
 
@@ -67,7 +68,7 @@ pub fn brainstorm(props: Signal<BrainstormProps>) -> AnyView {
         move || {
             let shown = board.shown.read();
             let page = shown.tree.as_ref().map(|_| "tree").or(shown.note.as_ref().map(|_| "empty"));
-            [page.unwrap_or_default(), t("en", "zh")].concat()
+            [page.unwrap_or_default(), &(lang() as u8).to_string()].concat()
         },
         move || {
             let (has_tree, has_note) = board.shown.with(|shown| (shown.tree.is_some(), shown.note.is_some()));
@@ -85,7 +86,7 @@ pub fn brainstorm(props: Signal<BrainstormProps>) -> AnyView {
             {when(move || board.shown.read().failure.is_some(), move || failure(board))}
             {page}
             <div class="tiller-done" role="status">
-                {redraw_on(move || board.scene.read().toast.0.to_string(), move || toast(board))}
+                {redraw_on(move || board.state.read().toast.0.to_string(), move || toast(board))}
             </div>
         </div>
     }
@@ -93,40 +94,37 @@ pub fn brainstorm(props: Signal<BrainstormProps>) -> AnyView {
 }
 
 fn workspace(board: Board) -> AnyView {
-    let body = move || match board.scene.with(|scene| scene.comparing) {
+    let body = move || match board.state.with(|state| state.comparing) {
         true => compare::comparison(board),
         false => el("div", "tiller-brainstorm-body", vec![stage::stage(board), detail::pane(board)]),
     };
-    let body = redraw_on(move || board.scene.read().comparing.to_string(), body);
+    let body = redraw_on(move || board.state.read().comparing.to_string(), body);
     vec![toolbar::toolbar(board), body].into_any()
 }
 
 fn empty_state(board: Board) -> AnyView {
-    let about = t(
-        "Each direction is its own session, asleep and free until you wake it. Compare what they conclude, then plan the best.",
-        "每个方向都是独立的会话，唤醒之前不产生任何费用。比较它们的结论，再为最好的那个制定计划。",
-    );
+    let about = say!("Each direction is its own session, asleep and free until you wake it. Compare what they conclude, then plan the best.", "每个方向都是独立的会话，唤醒之前不产生任何费用。比较它们的结论，再为最好的那个制定计划。").get(lang());
     let note =
         live(move || text("p", "tiller-warning", board.shown.read().note.as_deref().unwrap_or_default()));
-    let title = text("h2", "", t("Explore directions apart", "分头探索多个方向"));
+    let title = text("h2", "", say!("Explore directions apart", "分头探索多个方向").get(lang()));
     el("div", "tiller-empty", vec![icon(icons::BRANCH), title, text("p", "", about), note, start_form(board)])
 }
 
 fn start_form(board: Board) -> AnyView {
-    let topic = (t("Topic", "主题"), t("Topic (optional)", "主题（可选）"));
-    Form { spot: Spot::whole("start"), look: Look::Bar, fields: vec![topic], submit: t("Start", "开始") }
+    let topic = (say!("Topic", "主题").get(lang()), say!("Topic (optional)", "主题（可选）").get(lang()));
+    Form { spot: Spot::whole("start"), look: Look::Bar, fields: vec![topic], submit: say!("Start", "开始").get(lang()) }
         .view(board, |topic, _| BrainstormAction::Start { topic })
 }
 
 fn failure(board: Board) -> AnyView {
     let why = live(move || {
-        let lead = t("The brainstorm could not be loaded. ", "无法加载头脑风暴。");
+        let lead = say!("The brainstorm could not be loaded. ", "无法加载头脑风暴。").get(lang());
         text("p", "tiller-error", &[lead, board.shown.read().failure.as_deref().unwrap_or_default()].concat())
     });
-    let retry = live(move || Button::plain(t("Try again", "重试")).view(move || board.refresh()));
+    let retry = live(move || Button::plain(say!("Try again", "重试").get(lang())).view(move || board.refresh()));
     view! { <div class="tiller-strip" role="alert">{why}{retry}</div> }.into_any()
 }
 
 fn toast(board: Board) -> AnyView {
-    text("p", "", &board.scene.read().toast.1)
+    text("p", "", &board.state.read().toast.1)
 }

@@ -10,7 +10,8 @@ use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use super::board::{Board, TAB_STOP};
 use super::kit::{Button, el, live, memo, text, watch, when};
 use super::{icons, tree};
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 
 const WINDOW: &str = ".tiller-window";
 const ZOOM_STEP: f64 = 1.25;
@@ -51,7 +52,7 @@ pub fn stage(board: Board) -> AnyView {
         drop(shape.read());
         board.props.track();
         board.shown.track();
-        board.scene.track();
+        board.state.track();
         stage.place_soon();
     }));
     let camera = move || {
@@ -61,7 +62,7 @@ pub fn stage(board: Board) -> AnyView {
     };
     let far = move || stage.camera().is_some_and(Camera::is_far).to_string();
     let edges = memo(Box::new(move || stage.placed.read().map.edges.clone()));
-    let nothing_found = || text("p", "tiller-nothing", t("No direction matches.", "没有匹配的方向。"));
+    let nothing_found = || text("p", "tiller-nothing", say!("No direction matches.", "没有匹配的方向。").get(lang()));
     view! {
         <div class="tiller-stage" on:keydown=move |event| stage.on_key(&event) on:focusin=move |_| stage.on_focus()>
             <div
@@ -91,10 +92,10 @@ impl Stage {
             text("span", "", &format!("{}%", (zoom * 100.0 + 0.5) as i32))
         });
         let controls = vec![
-            Button::round(icons::MINUS, t("Zoom out", "缩小")).view(move || self.zoom(1.0 / ZOOM_STEP)),
+            Button::round(icons::MINUS, say!("Zoom out", "缩小").get(lang())).view(move || self.zoom(1.0 / ZOOM_STEP)),
             percent,
-            Button::round(icons::PLUS, t("Zoom in", "放大")).view(move || self.zoom(ZOOM_STEP)),
-            Button::round(icons::FIT, t("Fit to window", "适应窗口")).view(move || self.fit()),
+            Button::round(icons::PLUS, say!("Zoom in", "放大").get(lang())).view(move || self.zoom(ZOOM_STEP)),
+            Button::round(icons::FIT, say!("Fit to window", "适应窗口").get(lang())).view(move || self.fit()),
         ];
         el("div", "tiller-zoom", controls)
     }
@@ -112,14 +113,14 @@ impl Stage {
     }
 
     fn place(self) {
-        let (outline, scene) = (self.board.outline.read_untracked(), self.board.scene.read_untracked());
+        let (outline, state) = (self.board.outline.read_untracked(), self.board.state.read_untracked());
         let selected = untrack(|| self.board.tab_stop());
         let mut placed = self.placed.write();
-        let searched = placed.query != scene.query;
+        let searched = placed.query != state.query;
         let newly_selected = placed.selected != selected;
-        let unfolded = selected.is_some_and(|id| placed.folded.contains(&id) && !scene.folded.contains(&id));
+        let unfolded = selected.is_some_and(|id| placed.folded.contains(&id) && !state.folded.contains(&id));
         (placed.selected, placed.query, placed.folded) =
-            (selected, scene.query.clone(), scene.folded.clone());
+            (selected, state.query.clone(), state.folded.clone());
 
         let Some(window) = self.board.find(WINDOW).filter(|_| self.is_map()) else {
             let was_map = placed.framing.take().is_some();

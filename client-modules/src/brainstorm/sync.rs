@@ -6,12 +6,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiller_brainstorm::map::opening_folds;
 use tiller_brainstorm::wire::{
-    self, Answer, BrainstormView, DetailRequest, Errand, NodeDetail, NodeId, NodeKind, NodeVerb, NodeView,
+    self, Answer, BrainstormView, DetailRequest, Assignment, NodeDetail, NodeId, NodeKind, NodeVerb, NodeView,
     TreeRequest, TreeView,
 };
 
 use super::SessionPulse;
-use super::board::{Awaited, Board, Confirm, Fetch, Scene, Shown, Spot};
+use super::board::{Awaited, Board, Confirm, Fetch, ViewState, Shown, Spot};
 use super::kit::{memo, watch};
 use crate::app::{lang, with_status};
 use crate::bridge;
@@ -26,7 +26,7 @@ pub async fn ask<T: DeserializeOwned>(endpoint: &str, request: impl Serialize) -
 
 impl Board {
     pub fn request(self) -> TreeRequest {
-        TreeRequest { session: self.session(), lang: untrack(lang), tree: self.scene.read_untracked().tree }
+        TreeRequest { session: self.session(), lang: untrack(lang), tree: self.state.read_untracked().tree }
     }
 
     pub fn follow_server(self) {
@@ -99,32 +99,32 @@ impl Board {
         let nodes = &tree.nodes;
         let find =
             |test: &dyn Fn(&NodeView) -> bool| nodes.iter().find(|node| test(node)).map(|node| node.id);
-        let mut scene = self.scene.write();
+        let mut state = self.state.write();
         if is_new {
-            let toast = std::mem::take(&mut scene.toast);
-            *scene = Scene { folded: opening_folds(nodes), toast, tree: scene.tree, ..Scene::default() };
+            let toast = std::mem::take(&mut state.toast);
+            *state = ViewState { folded: opening_folds(nodes), toast, tree: state.tree, ..ViewState::default() };
             let bookmark = untrack(|| self.bookmark().get());
-            scene.show(nodes, find(&|node| node.id.0.to_string() == bookmark).unwrap_or(tree.current));
+            state.show(nodes, find(&|node| node.id.0.to_string() == bookmark).unwrap_or(tree.current));
         }
-        let arrived = match scene.awaited {
+        let arrived = match state.awaited {
             Some(Awaited::Node(id)) => find(&|node| node.id == id),
             Some(Awaited::BriefAfter(last)) => find(&|node| node.kind == NodeKind::Brief && node.id > last),
             None => None,
         };
-        if let (Some(Awaited::BriefAfter(_)), None) = (scene.awaited, arrived)
-            && let Some(merging) = find(&|node| node.pending == Some(Errand::Merge))
+        if let (Some(Awaited::BriefAfter(_)), None) = (state.awaited, arrived)
+            && let Some(merging) = find(&|node| node.pending == Some(Assignment::Merge))
                 .or_else(|| find(&|node| node.actions.contains(&NodeVerb::MergeAgain)))
         {
-            scene.show(nodes, merging);
+            state.show(nodes, merging);
         }
-        scene.picked.retain(|&id| find(&|node| node.id == id && super::standing::comparable(node)).is_some());
-        scene
+        state.picked.retain(|&id| find(&|node| node.id == id && super::status::comparable(node)).is_some());
+        state
             .confirming
             .take_if(|asked| if *asked == Confirm::End { tree.ended } else { tree.sleeping.is_empty() });
-        let was_away = scene.refusal.take_if(|(_, why)| bridge::is_unreachable(why)).is_some();
+        let was_away = state.refusal.take_if(|(_, why)| bridge::is_unreachable(why)).is_some();
         let reached =
             self.shown.with_untracked(|shown| shown.reached + u32::from(was_away || shown.failure.is_some()));
-        drop(scene);
+        drop(state);
         self.shown.set(Shown { tree: Some(tree), reached, ..Shown::default() });
         if let Some(id) = arrived {
             self.select(id);

@@ -9,8 +9,9 @@ use super::board::{Board, Confirm, Spot, TAB_STOP};
 use super::confirm::{self, sleeping};
 use super::icons;
 use super::kit::{Button, el, redraw_on, text, when};
-use super::standing::comparable;
-use crate::app::t;
+use super::status::comparable;
+use crate::app::lang;
+use tiller_text::say;
 use crate::ui::{Choice, Dropdown, icon};
 
 pub fn toolbar(board: Board) -> AnyView {
@@ -20,10 +21,10 @@ pub fn toolbar(board: Board) -> AnyView {
     };
     let stop = move || {
         let stop = move || board.act(Spot::TOOLBAR, BrainstormAction::Stop { node: None });
-        Button::plain(t("Stop all", "全部停止")).icon(icons::STOP).view(stop)
+        Button::plain(say!("Stop all", "全部停止").get(lang())).icon(icons::STOP).view(stop)
     };
-    let export = Button::round(icons::DOWNLOAD, t("Export as Markdown", "导出为 Markdown"));
-    let browsing = move || !board.scene.read().comparing;
+    let export = Button::round(icons::DOWNLOAD, say!("Export as Markdown", "导出为 Markdown").get(lang()));
+    let browsing = move || !board.state.read().comparing;
     let finding = when(browsing, move || {
         vec![search(board), when(move || board.is_wide(), move || shape(board)), folding(board)].into_any()
     });
@@ -69,10 +70,10 @@ fn search(board: Board) -> AnyView {
             {icon(icons::SEARCH)}
             <input
                 type="search"
-                aria-label=t("Search directions", "搜索方向")
-                placeholder=t("Search", "搜索")
-                prop:value=move || board.scene.read().query.clone()
-                on:input=move |event| board.change(&|scene| scene.query = event_target_value(&event))
+                aria-label=say!("Search directions", "搜索方向").get(lang())
+                placeholder=say!("Search", "搜索").get(lang())
+                prop:value=move || board.state.read().query.clone()
+                on:input=move |event| board.change(&|state| state.query = event_target_value(&event))
                 on:keydown=on_key
             />
             <span role="status">{redraw_on(count, move || text("span", "", &count()))}</span>
@@ -86,8 +87,8 @@ fn shape(board: Board) -> AnyView {
         move || board.is_map().to_string(),
         move || {
             let (drawing, label, preference) = match board.is_map() {
-                true => (icons::LIST, t("Show as an outline", "显示为大纲"), "true"),
-                false => (icons::BRANCH, t("Show as a map", "显示为导图"), ""),
+                true => (icons::LIST, say!("Show as an outline", "显示为大纲").get(lang()), "true"),
+                false => (icons::BRANCH, say!("Show as a map", "显示为导图").get(lang()), ""),
             };
             Button::round(drawing, label).view(move || {
                 board.hold_focus();
@@ -102,18 +103,18 @@ fn folding(board: Board) -> AnyView {
         board.outline.read().rows.iter().any(|row| row.depth > 1 || matches!(row.fold, Fold::Closed { .. }))
     };
     when(nested, move || {
-        let unfold = move || board.change(&|scene| scene.folded.clear());
+        let unfold = move || board.change(&|state| state.folded.clear());
         vec![
-            Button::round(icons::UNFOLD, t("Unfold all", "全部展开")).view(unfold),
-            Button::round(icons::FOLD, t("Fold all", "全部折叠")).view(move || board.fold_all()),
+            Button::round(icons::UNFOLD, say!("Unfold all", "全部展开").get(lang())).view(unfold),
+            Button::round(icons::FOLD, say!("Fold all", "全部折叠").get(lang())).view(move || board.fold_all()),
         ]
         .into_any()
     })
 }
 
 fn back(board: Board) -> AnyView {
-    let back = move || board.change(&|scene| scene.comparing = false);
-    Button::ghost(t("Back to the tree", "回到树")).icon(icons::BACK).view(back)
+    let back = move || board.change(&|state| state.comparing = false);
+    Button::ghost(say!("Back to the tree", "回到树").get(lang())).icon(icons::BACK).view(back)
 }
 
 fn candidates(board: Board) -> Vec<NodeId> {
@@ -128,23 +129,20 @@ fn compare(board: Board) -> AnyView {
     /// With nothing picked, up to this many reports are simply all shown.
     const FEW: usize = 4;
     let open = move || {
-        let (mut all, picked) = (untrack(|| candidates(board)), board.scene.read_untracked().picked.clone());
+        let (mut all, picked) = (untrack(|| candidates(board)), board.state.read_untracked().picked.clone());
         untrack(|| all.retain(|&id| board.ended() || board.allows(id, NodeVerb::Merge)));
         let picked = if picked.is_empty() && all.len() <= FEW { all } else { picked };
         if picked.len() < 2 {
-            let why = t(
-                "Tick two or more directions to compare. Space ticks the selected one.",
-                "请勾选至少两个方向再比较。按空格可勾选当前选中的方向。",
-            );
+            let why = say!("Tick two or more directions to compare. Space ticks the selected one.", "请勾选至少两个方向再比较。按空格可勾选当前选中的方向。").get(lang());
             return board.refuse(Spot::TOOLBAR, why.into());
         }
-        board.change(&|scene| (scene.picked, scene.comparing, scene.refusal) = (picked.clone(), true, None));
+        board.change(&|state| (state.picked, state.comparing, state.refusal) = (picked.clone(), true, None));
     };
-    let picked = move || board.scene.read().picked.len();
+    let picked = move || board.state.read().picked.len();
     redraw_on(
         move || picked().to_string(),
         move || {
-            let label = counted(t("Compare", "比较"), picked());
+            let label = counted(say!("Compare", "比较").get(lang()), picked());
             if picked() < 2 { Button::plain(&label) } else { Button::primary(&label) }
                 .icon(icons::COLUMNS)
                 .view(open)
@@ -160,7 +158,7 @@ fn explore_all(board: Board) -> AnyView {
     let ask = move || board.confirm(Confirm::Explore);
     match sleeping(board).len() {
         0 => ().into_any(),
-        count => Button::plain(&counted(t("Explore all", "全部探索"), count)).icon(icons::PLAY).view(ask),
+        count => Button::plain(&counted(say!("Explore all", "全部探索").get(lang()), count)).icon(icons::PLAY).view(ask),
     }
 }
 
@@ -185,25 +183,19 @@ fn picker(board: Board) -> AnyView {
     let on_select = Callback::new(move |id: String| {
         // The latest is followed, so that a tree started after it is shown too.
         let latest = untrack(|| trees(board)).last().map(|tree| tree.root);
-        board.change(&|scene| scene.tree = id.parse().ok().map(NodeId).filter(|&root| Some(root) != latest));
+        board.change(&|state| state.tree = id.parse().ok().map(NodeId).filter(|&root| Some(root) != latest));
         board.refresh();
     });
-    let label = t("Brainstorms of this session", "此会话的头脑风暴").to_owned();
+    let label = say!("Brainstorms of this session", "此会话的头脑风暴").get(lang()).to_owned();
     el("div", "tiller-tree-picker", vec![view! { <Dropdown choices selected on_select label /> }.into_any()])
 }
 
 fn ended(board: Board) -> AnyView {
-    let note = t(
-        "This brainstorm has ended. Reopen its root to go on, or start another; this one stays readable.",
-        "这次头脑风暴已结束。可以重新打开根节点继续，或另起一次；这一次仍可查看。",
-    );
+    let note = say!("This brainstorm has ended. Reopen its root to go on, or start another; this one stays readable.", "这次头脑风暴已结束。可以重新打开根节点继续，或另起一次；这一次仍可查看。").get(lang());
     el("div", "tiller-strip", vec![text("p", "", note), super::start_form(board)])
 }
 
 fn earlier() -> AnyView {
-    let note = t(
-        "An earlier brainstorm. It can be read, compared and exported.",
-        "这是较早的一次头脑风暴，可以查看、比较和导出。",
-    );
+    let note = say!("An earlier brainstorm. It can be read, compared and exported.", "这是较早的一次头脑风暴，可以查看、比较和导出。").get(lang());
     el("div", "tiller-strip", vec![text("p", "", note)])
 }

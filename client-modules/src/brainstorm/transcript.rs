@@ -14,7 +14,8 @@ use super::handoff::heading;
 use super::icons;
 use super::kit::{el, live, text, words};
 use super::markdown::markdown;
-use crate::app::t;
+use crate::app::lang;
+use tiller_text::say;
 use crate::mount::{MountedView, mount};
 use crate::ui::icon;
 use crate::{bridge, transcript};
@@ -45,9 +46,9 @@ pub fn row(props: Signal<BrainstormRowProps>) -> AnyView {
     live(move || {
         let BrainstormRowProps { kind, said, failed } = &*props.read();
         let title = match kind {
-            BrainstormRowKind::Split => t("Split", "拆分"),
-            BrainstormRowKind::Report => t("Report", "汇报"),
-            BrainstormRowKind::Read => t("Read the rest of", "阅读全文"),
+            BrainstormRowKind::Split => say!("Split", "拆分").get(lang()),
+            BrainstormRowKind::Report => say!("Report", "汇报").get(lang()),
+            BrainstormRowKind::Read => say!("Read the rest of", "阅读全文").get(lang()),
         };
         transcript::row(icons::BRANCH, title, said, *failed)
     })
@@ -93,9 +94,9 @@ pub fn printed_reports(typed: &str, reports: &str) -> AnyView {
 pub fn what_was_given(notice: &str) -> AnyView {
     let part = |Given { kind, from, text: said }: Given| {
         let name = match kind {
-            GivenKind::Topic => t("Topic", "主题"),
-            GivenKind::WordsAtSplit => t("Your words at the split", "你拆分时的原话"),
-            GivenKind::Constraint => t("Constraint", "约束"),
+            GivenKind::Topic => say!("Topic", "主题").get(lang()),
+            GivenKind::WordsAtSplit => say!("Your words at the split", "你拆分时的原话").get(lang()),
+            GivenKind::Constraint => say!("Constraint", "约束").get(lang()),
             GivenKind::Handoff(kind) => heading(kind),
         };
         let body = if matches!(kind, GivenKind::Handoff(_)) { formatted(said) } else { plain(said) };

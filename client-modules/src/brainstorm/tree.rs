@@ -8,8 +8,9 @@ use web_sys::Element;
 
 use super::board::{Board, TAB_STOP, toggle};
 use super::kit::{el, live, memo, text, words};
-use super::standing::{Standing, comparable};
-use crate::app::t;
+use super::status::{Status, comparable};
+use crate::app::lang;
+use tiller_text::say;
 use crate::ui::{CHECK, CHEVRON, icon};
 
 /// A larger tree leaves the gists to the detail pane.
@@ -23,8 +24,8 @@ struct Card {
     title: String,
     gist: String,
     class: &'static str,
-    standing: Standing,
-    plan: Option<Standing>,
+    status: Status,
+    plan: Option<Status>,
     comparable: bool,
     here: bool,
 }
@@ -47,34 +48,34 @@ impl Card {
                 NodeState::Discarded => "tiller-card tiller-card-aside tiller-card-discarded",
                 _ => "tiller-card",
             },
-            standing: Standing::of(board, node),
-            plan: node.plan.as_ref().map(|plan| Standing::of_plan(board, plan)),
+            status: Status::of(board, node),
+            plan: node.plan.as_ref().map(|plan| Status::of_plan(board, plan)),
             comparable: comparable(node),
             here: tree.current == id,
         })
     }
 
     fn view(&self) -> AnyView {
-        let mut facts = vec![self.standing.view()];
-        facts.extend(self.here.then(|| text("span", "tiller-tag", t("This session", "当前会话"))));
+        let mut facts = vec![self.status.view()];
+        facts.extend(self.here.then(|| text("span", "tiller-tag", say!("This session", "当前会话").get(lang()))));
         facts.extend(
-            self.plan.map(|plan| el("span", "tiller-tag", vec![words(t("Plan", "计划")), plan.view()])),
+            self.plan.map(|plan| el("span", "tiller-tag", vec![words(say!("Plan", "计划").get(lang())), plan.view()])),
         );
         let mut parts = vec![
             text("div", "tiller-card-title", &self.title),
             el("div", "tiller-card-facts", facts),
             text("div", "tiller-card-gist", &self.gist),
         ];
-        let pick = t("Pick to compare (Space)", "选中以比较（空格）");
+        let pick = say!("Pick to compare (Space)", "选中以比较（空格）").get(lang());
         parts.extend(self.comparable.then(|| handle("tiller-pick", pick, vec![icon(CHECK)])));
         parts.extend(match self.fold {
             _ if !self.foldable => None,
             Fold::Leaf => None,
-            Fold::Open => Some(handle("tiller-fold", t("Fold", "折叠"), vec![icon(CHEVRON)])),
+            Fold::Open => Some(handle("tiller-fold", say!("Fold", "折叠").get(lang()), vec![icon(CHEVRON)])),
             Fold::Closed { hidden, running } => {
                 let class = if running { "tiller-fold tiller-fold-running" } else { "tiller-fold" };
                 let count = text("span", "", &hidden.to_string());
-                Some(handle(class, t("Unfold", "展开"), vec![icon(CHEVRON), count]))
+                Some(handle(class, say!("Unfold", "展开").get(lang()), vec![icon(CHEVRON), count]))
             }
         });
         el("div", self.class, parts)
@@ -90,7 +91,7 @@ pub fn tree(board: Board) -> AnyView {
     let ids = move || board.outline.read().rows.iter().map(|row| row.id).collect::<Vec<_>>();
     let stop = memo(Box::new(move || board.tab_stop().map(|id| id.to_string()).unwrap_or_default()));
     view! {
-        <div role="tree" aria-label=t("Directions", "方向")>
+        <div role="tree" aria-label=say!("Directions", "方向").get(lang())>
             <For each=ids key=|id| id.0 children=move |id| item(board, id, stop) />
         </div>
     }
@@ -108,7 +109,7 @@ fn item(board: Board, id: NodeId, stop: Memo<String>) -> AnyView {
     let depth = board.outline.read_untracked().row(id).map_or(0, |row| row.depth);
     let checked = move || {
         let comparable = card.read().as_ref().is_some_and(|card| card.comparable);
-        comparable.then(|| board.scene.read().picked.contains(&id).to_string())
+        comparable.then(|| board.state.read().picked.contains(&id).to_string())
     };
     view! {
         <div
@@ -119,7 +120,7 @@ fn item(board: Board, id: NodeId, stop: Memo<String>) -> AnyView {
             aria-posinset=of_row(|row| row.position)
             aria-setsize=of_row(|row| row.siblings)
             aria-expanded=expanded
-            aria-selected=move || (board.scene.read().selected == Some(id)).to_string()
+            aria-selected=move || (board.state.read().selected == Some(id)).to_string()
             aria-checked=checked
             on:click=move |event| on_click(board, id, &event)
             on:keydown=move |event| on_key(board, id, &event)
@@ -162,7 +163,7 @@ fn on_key(board: Board, id: NodeId, event: &KeyboardEvent) {
             board.select(id);
             board.focus("[data-refuge]");
         }
-        (_, "*") => board.change(&|scene| scene.folded.clear()),
+        (_, "*") => board.change(&|state| state.folded.clear()),
         (_, "/") => board.focus("[type=search]"),
         _ => return,
     }
@@ -173,15 +174,15 @@ impl Board {
     /// The selected node or, if a search hides it, the first one found.
     pub fn tab_stop(self) -> Option<NodeId> {
         let outline = self.outline.read();
-        self.scene.read().selected.filter(|&id| outline.row(id).is_some()).or_else(|| outline.first_found())
+        self.state.read().selected.filter(|&id| outline.row(id).is_some()).or_else(|| outline.first_found())
     }
 
     fn pick(self, id: NodeId) {
         if untrack(|| self.node(id)).is_some_and(|node| comparable(&node)) {
             self.select(id);
-            self.change(&|scene| {
-                toggle(&mut scene.picked, id);
-                scene.refusal = None;
+            self.change(&|state| {
+                toggle(&mut state.picked, id);
+                state.refusal = None;
             });
         }
     }
@@ -189,19 +190,19 @@ impl Board {
     /// It is selected first, so the map holds it still and the selection is never folded away.
     fn fold(self, id: NodeId) {
         self.select(id);
-        self.change(&|scene| toggle(&mut scene.folded, id));
+        self.change(&|state| toggle(&mut state.folded, id));
     }
 
     /// Leaves the root and its children.
     pub fn fold_all(self) {
         let shown = self.shown.read_untracked();
         let nodes = shown.nodes();
-        self.change(&|scene| {
+        self.change(&|state| {
             let root = nodes.first().map(|root| root.id);
-            scene.folded =
+            state.folded =
                 nodes.iter().filter_map(|node| node.parent).filter(|&id| Some(id) != root).collect();
-            let above = scene.selected.map(|id| ancestors(nodes, id)).unwrap_or_default();
-            scene.selected = above.iter().rev().nth(1).copied().or(scene.selected);
+            let above = state.selected.map(|id| ancestors(nodes, id)).unwrap_or_default();
+            state.selected = above.iter().rev().nth(1).copied().or(state.selected);
         });
     }
 }

@@ -123,7 +123,7 @@ fn node(index: u32, request: &TreeRequest) -> NodeView {
             stage: PlanStage::BuildEnded,
         }),
         session: (state != NodeState::Asleep).then_some(session),
-        pending: running.then_some(Errand::Explore),
+        pending: running.then_some(Assignment::Explore),
         problem: None,
         gist: if index == 0 { String::new() } else { GIST.into() },
         revision: 1,

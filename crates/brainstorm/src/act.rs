@@ -3,25 +3,25 @@
 use tiller_text::say;
 
 use crate::draft::{self, Decided, Draft};
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::Member;
 use crate::record::{Change, MemberRole};
-use crate::scene::{BrainstormScene, BrainstormStep};
+use crate::situation::{BrainstormSituation, BrainstormStep};
 use crate::text;
 use crate::tree::Node;
 use crate::wire::{BrainstormAction, HandoffKind, NodeId, NodeKind, NodeVerb};
 
-pub(crate) fn act(ledger: &Ledger, scene: &BrainstormScene, action: BrainstormAction) -> Decided {
+pub(crate) fn act(forest: &Forest, situation: &BrainstormSituation, action: BrainstormAction) -> Decided {
     match action {
-        BrainstormAction::Start { topic } => start(ledger, scene, &topic),
-        action => Member::require(ledger, scene)?.act(action),
+        BrainstormAction::Start { topic } => start(forest, situation, &topic),
+        action => Member::require(forest, situation)?.act(action),
     }
 }
 
-fn start(ledger: &Ledger, scene: &BrainstormScene, topic: &str) -> Decided {
-    match draft::open_tree(ledger, scene) {
+fn start(forest: &Forest, situation: &BrainstormSituation, topic: &str) -> Decided {
+    match draft::open_tree(forest, situation) {
         Some(member) => member.start_again(topic),
-        None => draft::in_new_tree(ledger, scene, topic, "", scene.lang, |member| {
+        None => draft::in_new_tree(forest, situation, topic, "", situation.lang, |member| {
             let title = &member.node.title;
             let mut draft = Draft::new(member);
             draft.node = Some(member.node.id);
@@ -31,8 +31,8 @@ fn start(ledger: &Ledger, scene: &BrainstormScene, topic: &str) -> Decided {
 }
 
 /// After a message typed in a branch's own composer.
-pub(crate) fn heard(ledger: &Ledger, scene: &BrainstormScene) -> Draft {
-    let Some(member) = draft::open_tree(ledger, scene) else { return Draft::default() };
+pub(crate) fn heard(forest: &Forest, situation: &BrainstormSituation) -> Draft {
+    let Some(member) = draft::open_tree(forest, situation) else { return Draft::default() };
     let mut draft = Draft::new(&member);
     if member.in_play(member.node).is_ok() {
         draft.address(&member, member.node);
@@ -41,8 +41,8 @@ pub(crate) fn heard(ledger: &Ledger, scene: &BrainstormScene) -> Draft {
 }
 
 /// After the person renamed a branch's session in the session list.
-pub(crate) fn retitled(ledger: &Ledger, scene: &BrainstormScene, typed: &str) -> Draft {
-    let Some(member) = own_branch(ledger, scene) else { return Draft::default() };
+pub(crate) fn retitled(forest: &Forest, situation: &BrainstormSituation, typed: &str) -> Draft {
+    let Some(member) = own_branch(forest, situation) else { return Draft::default() };
     let (node, typed) = (member.node, text::one_line(typed));
     let mut draft = Draft::new(&member);
     let Some(parent) = member.tree.parent(node).filter(|_| !typed.is_empty()) else { return draft };
@@ -51,19 +51,19 @@ pub(crate) fn retitled(ledger: &Ledger, scene: &BrainstormScene, typed: &str) ->
         draft.changes.push(Change::Rename { node: node.id, title: title.clone() });
     }
     if title != typed {
-        draft.then.push(BrainstormStep::Retitle { session: scene.session.clone(), title });
+        draft.then.push(BrainstormStep::Retitle { session: situation.session.clone(), title });
     }
     draft
 }
 
-pub(crate) fn allow_changes(ledger: &Ledger, scene: &BrainstormScene) -> Draft {
-    let Some(member) = own_branch(ledger, scene) else { return Draft::default() };
+pub(crate) fn allow_changes(forest: &Forest, situation: &BrainstormSituation) -> Draft {
+    let Some(member) = own_branch(forest, situation) else { return Draft::default() };
     let mut draft = Draft::new(&member);
     if !member.node.may_change_files {
         let it = member.node.label();
         draft.changes.push(Change::AllowChanges { node: member.node.id });
         draft.line = Some(say!(
-            scene.lang,
+            situation.lang,
             "You let {it} change files in this folder.",
             "你已允许 {it}修改此文件夹中的文件。"
         ));
@@ -72,8 +72,8 @@ pub(crate) fn allow_changes(ledger: &Ledger, scene: &BrainstormScene) -> Draft {
 }
 
 /// The asking session, if it is a branch of a tree that can still take a record.
-fn own_branch<'a>(ledger: &'a Ledger, scene: &'a BrainstormScene) -> Option<Member<'a>> {
-    Member::find(ledger, scene).ok().filter(|member| member.role == MemberRole::Branch && !member.superseded)
+fn own_branch<'a>(forest: &'a Forest, situation: &'a BrainstormSituation) -> Option<Member<'a>> {
+    Member::find(forest, situation).ok().filter(|member| member.role == MemberRole::Branch && !member.superseded)
 }
 
 impl<'a> Member<'a> {

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tiller_gate::GateRestriction;
 
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::Member;
 use crate::record::MemberRole;
-use crate::scene::{BrainstormScene, PersonWrote};
+use crate::situation::{BrainstormSituation, PersonWrote};
 use crate::wire::NodeState;
 
 const UNATTENDED: &str = "A brainstorm's branches share the user's folder, so one that works on its own changes \
@@ -17,7 +17,7 @@ const DECLINED: &str = "The user chose to keep this branch read-only. Describe t
 const DISCARDED: &str =
     "The user discarded this part of the brainstorm; they can take that back with /brainstorm reopen.";
 
-/// What the host knows beside the scene.
+/// What the host knows beside the situation.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct ConductFacts {
@@ -37,13 +37,13 @@ pub struct MemberConduct {
     pub silenced: bool,
 }
 
-pub fn conduct(ledger: &Ledger, scene: &BrainstormScene, facts: ConductFacts) -> MemberConduct {
+pub fn conduct(forest: &Forest, situation: &BrainstormSituation, facts: ConductFacts) -> MemberConduct {
     let read_only = |way_out: &str| vec![GateRestriction::ReadOnly { way_out: way_out.into() }];
-    let Ok(member) = Member::find(ledger, scene) else {
+    let Ok(member) = Member::find(forest, situation) else {
         // Its tree may be out of reach only for now.
-        let own = scene.membership.as_ref().filter(|membership| membership.session == scene.session);
+        let own = situation.membership.as_ref().filter(|membership| membership.session == situation.session);
         let explores =
-            own.is_some_and(|own| own.role == MemberRole::Branch) && scene.person_wrote == PersonWrote::Never;
+            own.is_some_and(|own| own.role == MemberRole::Branch) && situation.person_wrote == PersonWrote::Never;
         return MemberConduct {
             restrictions: if explores { read_only(UNATTENDED) } else { Vec::new() },
             ..MemberConduct::default()
@@ -54,7 +54,7 @@ pub fn conduct(ledger: &Ledger, scene: &BrainstormScene, facts: ConductFacts) ->
     let is_branch = member.role == MemberRole::Branch;
     let restrictions = match () {
         // Once the tree has ended, the session is the person's like any other.
-        _ if tree.ended && scene.person_wrote != PersonWrote::Never => Vec::new(),
+        _ if tree.ended && situation.person_wrote != PersonWrote::Never => Vec::new(),
         _ if silenced => read_only(DISCARDED),
         _ if !is_branch => Vec::new(),
         _ if !member.is_attended() => read_only(UNATTENDED),

@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use tiller_text::say;
 
 use crate::fit::{self, ReaderContext};
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::Member;
 use crate::prompt::{name, names};
 use crate::quote::{self, Fitted, Part, Quote};
 use crate::record::MemberRole;
-use crate::scene::BrainstormScene;
+use crate::situation::BrainstormSituation;
 use crate::text;
 use crate::tree::{Handoff, Node};
 use crate::wire::{HandoffKind, NodeId, NodeKind, NodeState};
@@ -49,7 +49,7 @@ type Key = (NodeId, char, u32);
 
 const ROLE: char = 'r';
 const ENDED: char = 'e';
-const STANDING: char = 'x';
+const STATUS: char = 'x';
 const DISCARDED: char = 'd';
 /// The handoff of this revision was shortened or left out.
 const CUT: char = 'p';
@@ -81,12 +81,12 @@ struct Notice<'a> {
 }
 
 pub fn notice(
-    ledger: &Ledger,
-    scene: &BrainstormScene,
+    forest: &Forest,
+    situation: &BrainstormSituation,
     receipts: &NoticeReceipts,
     reader: ReaderContext,
 ) -> Option<BrainstormNotice> {
-    let member = Member::find(ledger, scene).ok()?;
+    let member = Member::find(forest, situation).ok()?;
     let opening = receipt_opening(&member.tree.root_session);
     let lines = if member.tree.ended { &receipts.logged } else { &receipts.visible };
     let listed = lines.iter().filter_map(|line| line.strip_prefix(&opening)?.strip_suffix(']'));
@@ -184,7 +184,7 @@ impl<'a> Notice<'a> {
                 !is_independent || kind == HandoffKind::State
             });
         }
-        self.own_standing();
+        self.own_discard();
         if tree.ended && self.known.contains(&(node.id, ROLE, ends)) {
             self.add((node.id, ENDED, ends), || {
                 ("The brainstorm has ended. Send no more reports.".into(), Vec::new())
@@ -222,11 +222,11 @@ impl<'a> Notice<'a> {
                 self.reporters.push(node);
             }
         }
-        self.own_standing();
+        self.own_discard();
     }
 
     /// That the session's node is discarded, and then that it no longer is.
-    fn own_standing(&mut self) {
+    fn own_discard(&mut self) {
         let node = self.member.node;
         // The keys count up, so an even one told of a discard and an odd one of its end.
         let next =
@@ -248,7 +248,7 @@ impl<'a> Notice<'a> {
         for source in merging.into_iter().flat_map(|asked| &asked.sources).filter_map(|&id| tree.get(id)) {
             // A report that was cut when it was only news is sent again, now that it comes first.
             if let Some((kind, report)) = source.latest_report()
-                && !self.known.contains(&(source.id, MERGED, node.errands))
+                && !self.known.contains(&(source.id, MERGED, node.assignments))
                 && self.known.contains(&(source.id, CUT, report.revision))
             {
                 self.known.remove(&(source.id, letter(kind), report.revision));
@@ -256,7 +256,7 @@ impl<'a> Notice<'a> {
             let (is_child, sent) = (source.parent == Some(node.id), self.items.len());
             self.reports(if is_child { "child branch" } else { "branch" }, source, true, |_| true);
             if self.items.len() > sent {
-                self.add((source.id, MERGED, node.errands), Default::default);
+                self.add((source.id, MERGED, node.assignments), Default::default);
             }
         }
         for child in tree.children(node) {
@@ -298,7 +298,7 @@ impl<'a> Notice<'a> {
                 (false, true) => "has returned, and its conclusion stands",
                 (false, false) => "is open again, so its report may change",
             };
-            self.add((from.id, STANDING, from.shifted), || {
+            self.add((from.id, STATUS, from.shifted), || {
                 (format!("Branch {} {news}.", name(from)), Vec::new())
             });
         }
@@ -387,7 +387,7 @@ impl<'a> Notice<'a> {
             say!(lang, "Report from {from}", "来自 {from}的汇报")
         };
         let cut =
-            if is_whole { "" } else { lang.pick(" (shortened to fit)", "（已缩短以放入上下文）") };
+            if is_whole { "" } else { say!(" (shortened to fit)", "（已缩短以放入上下文）").get(lang) };
         text::clip(&summary, LONGEST - cut.chars().count()) + cut
     }
 }

@@ -2,10 +2,10 @@
 
 use tiller_text::{Lang, say};
 
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::{self, Member};
-use crate::record::{self, Change, Lapse, MemberRole};
-use crate::scene::{BrainstormDecision, BrainstormScene, BrainstormStep};
+use crate::record::{self, Change, Unfinished, MemberRole};
+use crate::situation::{BrainstormDecision, BrainstormSituation, BrainstormStep};
 use crate::text;
 use crate::tree::Node;
 use crate::wire::{ActOutcome, MAX_TITLE_CHARS, NodeId, SessionPresence};
@@ -48,7 +48,7 @@ impl Draft {
     }
 
     pub fn open(&mut self, member: &Member, node: &Node, role: MemberRole, title: String) -> String {
-        let session = member.scene.spare_session.clone();
+        let session = member.situation.spare_session.clone();
         let like = member.model_session(node).to_owned();
         let (it, tree) = (node.label(), &member.tree.root().title);
         let line = match role {
@@ -94,7 +94,7 @@ impl Draft {
             self.changes.push(Change::Reopen { node: node.id });
         }
         let ticket = member::ticket(node);
-        let is_queued = member.scene.queued.contains(&ticket);
+        let is_queued = member.situation.queued.contains(&ticket);
         if is_queued || ((node.asked.is_some() || node.exploring) && member.pending(node).is_none()) {
             self.changes.push(Change::Dismiss { node: node.id });
         }
@@ -104,7 +104,7 @@ impl Draft {
 
     pub fn withdraw(&mut self, member: &Member, node: &Node) {
         if member.pending(node).is_some() {
-            self.changes.push(Change::Lapse { node: node.id, cause: Lapse::Stopped });
+            self.changes.push(Change::Unfinished { node: node.id, cause: Unfinished::Stopped });
             self.then.push(BrainstormStep::Withdraw { ticket: member::ticket(node) });
         }
     }
@@ -147,24 +147,24 @@ impl Draft {
 /// Decides on a new tree rooted in the asking session. If `decide` refuses, no tree is started.
 /// `said` is the message that asked for it in chat.
 pub(crate) fn in_new_tree(
-    ledger: &Ledger,
-    scene: &BrainstormScene,
+    forest: &Forest,
+    situation: &BrainstormSituation,
     topic: &str,
     said: &str,
     reader: Lang,
     decide: impl FnOnce(&Member) -> Decided,
 ) -> Decided {
     // The host does not load a subagent's session again, so its branches could never report.
-    if scene.delegated {
+    if situation.delegated {
         return Err(say!(
-            scene.lang,
+            situation.lang,
             "A subagent cannot hold a brainstorm. Take the directions to the session that started it.",
             "子代理无法进行头脑风暴。请把这些方向带回启动它的会话。"
         ));
     }
-    let topic = text::bounded(topic, scene.config.max_handoff_chars, scene.lang)?;
+    let topic = text::bounded(topic, situation.config.max_handoff_chars, situation.lang)?;
     // The default title is said in the reader's language, below.
-    let configured = if scene.config.root_title == "Brainstorm" { "" } else { &scene.config.root_title };
+    let configured = if situation.config.root_title == "Brainstorm" { "" } else { &situation.config.root_title };
     let names = [topic.as_deref().unwrap_or(""), configured, text::first_sentence(said)];
     let name = names
         .into_iter()
@@ -173,26 +173,26 @@ pub(crate) fn in_new_tree(
     let title = text::clip(&name.unwrap_or_else(|| say!(reader, "Brainstorm", "头脑风暴")), MAX_TITLE_CHARS);
     // A member of another session's tree has none in its own log, where this one goes.
     let elsewhere =
-        scene.membership.as_ref().is_some_and(|m| m.session == scene.session && m.root != m.session);
-    let node = if elsewhere { NodeId(0) } else { ledger.next_id() };
-    let start = Change::Start { node, session: scene.session.clone(), title: title.clone(), topic };
+        situation.membership.as_ref().is_some_and(|m| m.session == situation.session && m.root != m.session);
+    let node = if elsewhere { NodeId(0) } else { forest.next_id() };
+    let start = Change::Start { node, session: situation.session.clone(), title: title.clone(), topic };
 
-    let mut fresh = Ledger::default();
+    let mut fresh = Forest::default();
     fresh.apply(start.clone());
     let tree = fresh.trees().first().ok_or_else(|| {
         say!(
-            scene.lang,
+            situation.lang,
             "This session has no ids left. Start in a new one.",
             "此会话的编号已用尽，请在新会话中开始。"
         )
     })?;
-    let mut draft = decide(&Member::at(&fresh, scene, tree, tree.root(), MemberRole::Root))?;
+    let mut draft = decide(&Member::at(&fresh, situation, tree, tree.root(), MemberRole::Root))?;
     draft.changes.insert(0, start);
-    draft.then.insert(0, BrainstormStep::Claim { session: scene.session.clone(), title });
+    draft.then.insert(0, BrainstormStep::Claim { session: situation.session.clone(), title });
     Ok(draft)
 }
 
 /// The asking session's tree, if it is a node of one that has not ended.
-pub(crate) fn open_tree<'a>(ledger: &'a Ledger, scene: &'a BrainstormScene) -> Option<Member<'a>> {
-    Member::find(ledger, scene).ok().filter(|member| !member.tree.ended && member.role != MemberRole::Plan)
+pub(crate) fn open_tree<'a>(forest: &'a Forest, situation: &'a BrainstormSituation) -> Option<Member<'a>> {
+    Member::find(forest, situation).ok().filter(|member| !member.tree.ended && member.role != MemberRole::Plan)
 }

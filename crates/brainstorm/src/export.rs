@@ -4,17 +4,17 @@ use std::fmt::Write;
 
 use tiller_text::say;
 
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::Member;
-use crate::scene::BrainstormScene;
+use crate::situation::BrainstormSituation;
 use crate::text;
 use crate::tree::{Handoff, Node};
 use crate::wire::{Answer, HandoffKind, NodeKind, NodeState, PlanStage, SessionPresence, TreeExport};
 
 const LONGEST_FILE_STEM: usize = 48;
 
-pub fn export(ledger: &Ledger, scene: &BrainstormScene) -> Answer<TreeExport> {
-    crate::answer(Member::require(ledger, scene).map(|member| TreeExport {
+pub fn export(forest: &Forest, situation: &BrainstormSituation) -> Answer<TreeExport> {
+    crate::answer(Member::require(forest, situation).map(|member| TreeExport {
         file_name: file_name(&member.tree.root().title),
         markdown: member.markdown(),
     }))
@@ -63,7 +63,7 @@ impl Member<'_> {
         for node in self.tree.subtree(root).skip(1) {
             let indent = "  ".repeat(node.depth as usize - 1);
             let _ =
-                writeln!(page, "{indent}- {} {} ({})", node.id, escaped(&node.title), self.standing(node));
+                writeln!(page, "{indent}- {} {} ({})", node.id, escaped(&node.title), self.status(node));
         }
         page += &self.handoffs(root);
         for node in self.tree.subtree(root).skip(1) {
@@ -93,9 +93,9 @@ impl Member<'_> {
     pub fn outline(&self) -> String {
         let line = |node: &Node| {
             let indent = "  ".repeat(node.depth as usize);
-            let here = if node.id == self.node.id { self.lang.pick(" ← here", " ← 当前") } else { "" };
+            let here = if node.id == self.node.id { say!(" ← here", " ← 当前").get(self.lang) } else { "" };
             let problem = self.problem(node).map(|problem| format!(" {problem}")).unwrap_or_default();
-            format!("{indent}{} {} ({}){here}{problem}", node.id, node.title, self.standing(node))
+            format!("{indent}{} {} ({}){here}{problem}", node.id, node.title, self.status(node))
         };
         self.tree.subtree(self.tree.root()).map(line).collect::<Vec<_>>().join("\n")
     }
@@ -104,24 +104,24 @@ impl Member<'_> {
     pub fn list(&self) -> String {
         let line = |member: Member| {
             let root = member.tree.root();
-            let (standing, count) = (member.standing(root), member.tree.nodes.len() - 1);
+            let (status, count) = (member.status(root), member.tree.nodes.len() - 1);
             let size = if count == 1 {
                 say!(self.lang, "1 node", "1 个节点")
             } else {
                 say!(self.lang, "{count} nodes", "{count} 个节点")
             };
-            format!("{} {} ({standing}{}{size})", root.id, root.title, self.lang.pick(", ", "，"))
+            format!("{} {} ({status}{}{size})", root.id, root.title, say!(", ", "，").get(self.lang))
         };
-        Member::all(self.ledger, self.scene).map(line).collect::<Vec<_>>().join("\n")
+        Member::all(self.forest, self.situation).map(line).collect::<Vec<_>>().join("\n")
     }
 
     pub fn markdown_of_all(&self) -> String {
-        Member::all(self.ledger, self.scene).map(|member| member.markdown()).collect::<Vec<_>>().join("\n")
+        Member::all(self.forest, self.situation).map(|member| member.markdown()).collect::<Vec<_>>().join("\n")
     }
 
     fn heading(&self, node: &Node) -> String {
         let lang = self.lang;
-        let mut facts = vec![self.standing(node)];
+        let mut facts = vec![self.status(node)];
         if let Some(parent) = node.parent {
             facts.push(say!(lang, "under {parent}", "上级 {parent}"));
         }
@@ -145,16 +145,16 @@ impl Member<'_> {
     fn handoffs(&self, node: &Node) -> String {
         let lang = self.lang;
         let lead = match node.kind {
-            NodeKind::Root => self.lang.pick("Topic", "主题"),
-            NodeKind::Branch => self.lang.pick("Said at the split", "拆分时的原话"),
-            NodeKind::Brief => self.lang.pick("Constraint", "约束"),
+            NodeKind::Root => say!("Topic", "主题").get(self.lang),
+            NodeKind::Branch => say!("Said at the split", "拆分时的原话").get(self.lang),
+            NodeKind::Brief => say!("Constraint", "约束").get(self.lang),
         };
         let words = node.words.as_ref().map(|words| format!("\n**{lead}**\n\n{}\n", quoted(words)));
         let kinds = [HandoffKind::Inherited, HandoffKind::State, HandoffKind::Conclusion];
         let earlier = node.earlier.iter().map(|(kind, handoff)| {
             self.under_heading(
                 *kind,
-                lang.pick(" (earlier, as you corrected it)", "（较早的版本，由你修正）"),
+                say!(" (earlier, as you corrected it)", "（较早的版本，由你修正）").get(lang),
                 handoff,
             )
         });
@@ -165,10 +165,10 @@ impl Member<'_> {
     fn handoff_text(&self, node: &Node, kind: HandoffKind) -> String {
         let Some(handoff) = node.handoff(kind) else { return String::new() };
         let corrected =
-            if handoff.corrected { self.lang.pick(" (corrected)", "（已修正）") } else { "" };
+            if handoff.corrected { say!(" (corrected)", "（已修正）").get(self.lang) } else { "" };
         let is_older = kind == HandoffKind::Conclusion && node.state_is_later;
         let older = if is_older {
-            self.lang.pick(" (before its current state)", "（早于当前状态）")
+            say!(" (before its current state)", "（早于当前状态）").get(self.lang)
         } else {
             ""
         };
@@ -177,9 +177,9 @@ impl Member<'_> {
 
     fn under_heading(&self, kind: HandoffKind, remark: &str, handoff: &Handoff) -> String {
         let lead = match kind {
-            HandoffKind::Inherited => self.lang.pick("Inherited", "继承的交接"),
-            HandoffKind::State => self.lang.pick("Current state", "当前状态"),
-            HandoffKind::Conclusion => self.lang.pick("Conclusion", "结论"),
+            HandoffKind::Inherited => say!("Inherited", "继承的交接").get(self.lang),
+            HandoffKind::State => say!("Current state", "当前状态").get(self.lang),
+            HandoffKind::Conclusion => say!("Conclusion", "结论").get(self.lang),
         };
         format!("\n**{lead}**{remark}\n\n{}\n", quoted(&handoff.text))
     }
@@ -187,45 +187,45 @@ impl Member<'_> {
     /// What a branch that has not returned last said, which may be all that it found.
     fn reply_text(&self, node: &Node) -> String {
         let reply = self.reply(node).filter(|_| node.kind == NodeKind::Branch && !node.returned);
-        let lead = self.lang.pick("Latest reply", "最新回复");
+        let lead = say!("Latest reply", "最新回复").get(self.lang);
         reply.map(|reply| format!("\n**{lead}**\n\n{}\n", quoted(&text::tidy(reply)))).unwrap_or_default()
     }
 
-    fn standing(&self, node: &Node) -> String {
+    fn status(&self, node: &Node) -> String {
         let lang = self.lang;
         let mut words = vec![match (node.kind, self.tree.state(node)) {
-            (NodeKind::Root, _) if self.tree.ended => lang.pick("ended", "已结束"),
-            (NodeKind::Root, _) => lang.pick("root", "根节点"),
-            (_, NodeState::Discarded) => lang.pick("discarded", "已舍弃"),
-            (NodeKind::Brief, _) => lang.pick("brief", "简报"),
-            _ if self.problem(node).is_some() && !self.running(node) => lang.pick("unfinished", "未完成"),
-            (_, NodeState::Asleep) => lang.pick("asleep", "休眠"),
-            (_, NodeState::Awake) => lang.pick("awake", "已唤醒"),
-            (_, NodeState::Returned) => lang.pick("returned", "已返回"),
+            (NodeKind::Root, _) if self.tree.ended => say!("ended", "已结束").get(lang),
+            (NodeKind::Root, _) => say!("root", "根节点").get(lang),
+            (_, NodeState::Discarded) => say!("discarded", "已舍弃").get(lang),
+            (NodeKind::Brief, _) => say!("brief", "简报").get(lang),
+            _ if self.problem(node).is_some() && !self.running(node) => say!("unfinished", "未完成").get(lang),
+            (_, NodeState::Asleep) => say!("asleep", "休眠").get(lang),
+            (_, NodeState::Awake) => say!("awake", "已唤醒").get(lang),
+            (_, NodeState::Returned) => say!("returned", "已返回").get(lang),
         }];
         if self.running(node) {
-            words.push(lang.pick("running", "运行中"));
+            words.push(say!("running", "运行中").get(lang));
         } else if self.pending(node).is_some() {
-            words.push(lang.pick("waiting", "等待中"));
+            words.push(say!("waiting", "等待中").get(lang));
         } else if node.kind == NodeKind::Branch && self.facts_of(node).is_some_and(|facts| facts.background) {
-            words.push(lang.pick("background work", "后台运行中"));
+            words.push(say!("background work", "后台运行中").get(lang));
         }
         match node.session_id().map(|session| self.presence(session)) {
-            Some(SessionPresence::Archived) => words.push(lang.pick("archived", "已归档")),
-            Some(SessionPresence::Missing) => words.push(lang.pick("session missing", "会话丢失")),
+            Some(SessionPresence::Archived) => words.push(say!("archived", "已归档").get(lang)),
+            Some(SessionPresence::Missing) => words.push(say!("session missing", "会话丢失").get(lang)),
             Some(SessionPresence::Present) | None => {}
         }
         if let Some(plan) = node.plans.last() {
             let is_running = self.facts(&plan.session).is_some_and(|facts| facts.running);
             words.push(match self.plan_stage(&plan.session) {
-                _ if is_running => lang.pick("plan running", "计划运行中"),
-                PlanStage::NotStarted => lang.pick("plan not started", "计划尚未开始"),
-                PlanStage::Interrupted => lang.pick("plan interrupted", "计划已中断"),
-                PlanStage::Planning | PlanStage::BuildEnded => lang.pick("planned", "已有计划"),
+                _ if is_running => say!("plan running", "计划运行中").get(lang),
+                PlanStage::NotStarted => say!("plan not started", "计划尚未开始").get(lang),
+                PlanStage::Interrupted => say!("plan interrupted", "计划已中断").get(lang),
+                PlanStage::Planning | PlanStage::BuildEnded => say!("planned", "已有计划").get(lang),
             });
             words.extend(self.verdict(node).filter(|_| !is_running));
-            words.extend(node.plan_is_outdated().then(|| lang.pick("out of date", "已过时")));
+            words.extend(node.plan_is_outdated().then(|| say!("out of date", "已过时").get(lang)));
         }
-        words.join(lang.pick(", ", "，"))
+        words.join(say!(", ", "，").get(lang))
     }
 }

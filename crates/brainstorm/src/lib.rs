@@ -1,6 +1,6 @@
 //! The tree of directions, its handoffs, its map and its export.
 //!
-//! A tree is a fold ([`Ledger`]) over the records in its root session's log. [`decide`] turns an
+//! A tree is a fold ([`Forest`]) over the records in its root session's log. [`decide`] turns an
 //! event into steps for the host, at most one of which stores a record; nothing else changes a
 //! tree. [`view`], [`details`], [`export`], [`notice`], [`read`] and [`conduct`] only read.
 
@@ -9,11 +9,11 @@ mod command;
 mod conduct;
 mod delivery;
 mod draft;
-mod errand;
+mod assignment;
 mod export;
 mod fit;
 mod given;
-mod ledger;
+mod forest;
 pub mod map;
 pub mod markdown;
 mod member;
@@ -24,7 +24,7 @@ mod quote;
 mod read;
 mod record;
 mod rules;
-mod scene;
+mod situation;
 mod stop;
 mod text;
 mod tool;
@@ -38,13 +38,13 @@ pub use delivery::{BrainstormNotice, NoticeReceipts, notice};
 pub use export::export;
 pub use fit::ReaderContext;
 pub use given::{Given, GivenKind, given};
-pub use ledger::Ledger;
+pub use forest::Forest;
 pub use member::sessions;
 pub use read::{read, read_tool};
 pub use record::{InheritedModel, MemberRole, Membership};
-pub use scene::{
-    BrainstormConfig, BrainstormDecision, BrainstormEvent, BrainstormScene, BrainstormStep, ErrandEnding,
-    ErrandTicket, HostFault, MemberFacts, MemberSession, PersonWrote,
+pub use situation::{
+    BrainstormConfig, BrainstormDecision, BrainstormEvent, BrainstormSituation, BrainstormStep, AssignmentEnding,
+    AssignmentTicket, HostFault, MemberFacts, MemberSession, PersonWrote,
 };
 pub use tool::{BrainstormTool, report_tool, split_tool};
 pub use view::{details, view};
@@ -53,24 +53,24 @@ use draft::Draft;
 use member::Member;
 use wire::Answer;
 
-/// `ledger` holds the records of the asking session's root, or its own if it has none.
+/// `forest` holds the records of the asking session's root, or its own if it has none.
 pub fn decide(
-    ledger: &Ledger,
-    scene: &BrainstormScene,
+    forest: &Forest,
+    situation: &BrainstormSituation,
     event: BrainstormEvent,
 ) -> Answer<BrainstormDecision> {
-    let member = || Member::require(ledger, scene);
+    let member = || Member::require(forest, situation);
     let draft = match event {
-        BrainstormEvent::Act(action) => act::act(ledger, scene, action),
-        BrainstormEvent::Command(input) => command::run(ledger, scene, &input),
-        BrainstormEvent::Split { arguments, said } => tool::split(ledger, scene, &arguments, &said),
-        BrainstormEvent::Report { arguments } => tool::report(ledger, scene, &arguments),
-        BrainstormEvent::Heard => Ok(act::heard(ledger, scene)),
-        BrainstormEvent::Retitled(title) => Ok(act::retitled(ledger, scene, &title)),
-        BrainstormEvent::ChangesAllowed => Ok(act::allow_changes(ledger, scene)),
+        BrainstormEvent::Act(action) => act::act(forest, situation, action),
+        BrainstormEvent::Command(input) => command::run(forest, situation, &input),
+        BrainstormEvent::Split { arguments, said } => tool::split(forest, situation, &arguments, &said),
+        BrainstormEvent::Report { arguments } => tool::report(forest, situation, &arguments),
+        BrainstormEvent::Heard => Ok(act::heard(forest, situation)),
+        BrainstormEvent::Retitled(title) => Ok(act::retitled(forest, situation, &title)),
+        BrainstormEvent::ChangesAllowed => Ok(act::allow_changes(forest, situation)),
         BrainstormEvent::Begin(ticket) => member().and_then(|member| member.begin(ticket)),
-        BrainstormEvent::Settle { ticket, ending } => {
-            member().and_then(|member| member.settle(ticket, ending))
+        BrainstormEvent::TurnEnded { ticket, ending } => {
+            member().and_then(|member| member.end_turn(ticket, ending))
         }
     };
     answer(draft.map(Draft::finish))

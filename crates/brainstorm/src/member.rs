@@ -4,27 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tiller_text::{Lang, say};
 
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::record::MemberRole;
-use crate::scene::{
-    BrainstormConfig, BrainstormScene, ErrandTicket, MemberFacts, MemberSession, PersonWrote,
+use crate::situation::{
+    BrainstormConfig, BrainstormSituation, AssignmentTicket, MemberFacts, MemberSession, PersonWrote,
 };
 use crate::tree::{Asked, Node, Tree};
 use crate::wire::{NodeId, NodeKind, PlanStage, SessionPresence};
 
 pub(crate) struct Member<'a> {
-    pub ledger: &'a Ledger,
+    pub forest: &'a Forest,
     pub tree: &'a Tree,
     pub node: &'a Node,
     pub role: MemberRole,
     /// Its root has since started another tree, so this one can only be read.
     pub superseded: bool,
     pub next_id: NodeId,
-    pub scene: &'a BrainstormScene,
+    pub situation: &'a BrainstormSituation,
     pub config: &'a BrainstormConfig,
     pub lang: Lang,
     facts: BTreeMap<&'a str, &'a MemberFacts>,
-    underway: BTreeSet<ErrandTicket>,
+    underway: BTreeSet<AssignmentTicket>,
 }
 
 /// Why a session has no tree.
@@ -37,57 +37,57 @@ pub(crate) enum Outside {
 }
 
 impl<'a> Member<'a> {
-    pub fn find(ledger: &'a Ledger, scene: &'a BrainstormScene) -> Result<Self, Outside> {
-        let membership = scene.membership.as_ref().ok_or(Outside::NeverJoined)?;
-        if membership.session != scene.session {
+    pub fn find(forest: &'a Forest, situation: &'a BrainstormSituation) -> Result<Self, Outside> {
+        let membership = situation.membership.as_ref().ok_or(Outside::NeverJoined)?;
+        if membership.session != situation.session {
             return Err(Outside::Fork);
         }
-        if ledger.trees().is_empty() {
+        if forest.trees().is_empty() {
             return Err(Outside::RootGone);
         }
-        let is_wanted = |member: &Self| scene.tree.is_none_or(|root| root == member.tree.root().id);
-        Self::all(ledger, scene).rev().find(is_wanted).ok_or(Outside::Released)
+        let is_wanted = |member: &Self| situation.tree.is_none_or(|root| root == member.tree.root().id);
+        Self::all(forest, situation).rev().find(is_wanted).ok_or(Outside::Released)
     }
 
     /// The session's place in each tree that it has had, the oldest first.
-    pub fn all(ledger: &'a Ledger, scene: &'a BrainstormScene) -> impl DoubleEndedIterator<Item = Self> {
-        ledger.trees().iter().enumerate().filter_map(move |(index, tree)| {
-            let role = scene.membership.as_ref()?.role;
+    pub fn all(forest: &'a Forest, situation: &'a BrainstormSituation) -> impl DoubleEndedIterator<Item = Self> {
+        forest.trees().iter().enumerate().filter_map(move |(index, tree)| {
+            let role = situation.membership.as_ref()?.role;
             let node = match role {
-                MemberRole::Root | MemberRole::Branch => tree.seated(&scene.session),
-                MemberRole::Plan => tree.planned_in(&scene.session),
+                MemberRole::Root | MemberRole::Branch => tree.seated(&situation.session),
+                MemberRole::Plan => tree.planned_in(&situation.session),
             }?;
             Some(Self {
-                superseded: index + 1 < ledger.trees().len(),
-                ..Self::at(ledger, scene, tree, node, role)
+                superseded: index + 1 < forest.trees().len(),
+                ..Self::at(forest, situation, tree, node, role)
             })
         })
     }
 
     pub fn at(
-        ledger: &'a Ledger,
-        scene: &'a BrainstormScene,
+        forest: &'a Forest,
+        situation: &'a BrainstormSituation,
         tree: &'a Tree,
         node: &'a Node,
         role: MemberRole,
     ) -> Self {
         Self {
-            ledger,
+            forest,
             tree,
             node,
             role,
             superseded: false,
-            next_id: ledger.next_id(),
-            scene,
-            config: &scene.config,
-            lang: scene.lang,
-            facts: scene.sessions.iter().map(|facts| (facts.id.as_str(), facts)).collect(),
-            underway: scene.underway.iter().copied().collect(),
+            next_id: forest.next_id(),
+            situation,
+            config: &situation.config,
+            lang: situation.lang,
+            facts: situation.sessions.iter().map(|facts| (facts.id.as_str(), facts)).collect(),
+            underway: situation.underway.iter().copied().collect(),
         }
     }
 
-    pub fn require(ledger: &'a Ledger, scene: &'a BrainstormScene) -> Result<Self, String> {
-        Self::find(ledger, scene).map_err(|outside| outside.explain(scene.lang))
+    pub fn require(forest: &'a Forest, situation: &'a BrainstormSituation) -> Result<Self, String> {
+        Self::find(forest, situation).map_err(|outside| outside.explain(situation.lang))
     }
 
     pub fn get(&self, id: NodeId) -> Result<&'a Node, String> {
@@ -140,7 +140,7 @@ impl<'a> Member<'a> {
     pub fn is_attended(&self) -> bool {
         let asks_handoff = |child: &&Node| child.inherited.is_none();
         let mut asked = std::iter::once(self.node).chain(self.tree.children(self.node).filter(asks_handoff));
-        match self.scene.person_wrote {
+        match self.situation.person_wrote {
             PersonWrote::Never => false,
             PersonWrote::Earlier => !asked.any(|node| self.underway.contains(&ticket(node))),
             PersonWrote::ThisTurn => true,
@@ -166,7 +166,7 @@ impl<'a> Member<'a> {
     }
 
     pub fn pending<'n>(&self, node: &'n Node) -> Option<&'n Asked> {
-        node.asked.as_ref().filter(|asked| asked.lapse.is_none() && self.underway.contains(&ticket(node)))
+        node.asked.as_ref().filter(|asked| asked.unfinished.is_none() && self.underway.contains(&ticket(node)))
     }
 
     /// The nearest session, from this node up, that a new one can take its settings from.
@@ -177,13 +177,13 @@ impl<'a> Member<'a> {
     }
 }
 
-/// The ticket of the node's latest errand.
-pub(crate) fn ticket(node: &Node) -> ErrandTicket {
-    ErrandTicket { node: node.id, number: node.errands }
+/// The ticket of the node's latest assignment.
+pub(crate) fn ticket(node: &Node) -> AssignmentTicket {
+    AssignmentTicket { node: node.id, number: node.assignments }
 }
 
-pub(crate) fn next_ticket(node: &Node) -> ErrandTicket {
-    ErrandTicket { node: node.id, number: node.errands + 1 }
+pub(crate) fn next_ticket(node: &Node) -> AssignmentTicket {
+    AssignmentTicket { node: node.id, number: node.assignments + 1 }
 }
 
 impl Outside {
@@ -213,10 +213,10 @@ impl Outside {
     }
 }
 
-/// The sessions whose facts belong in the scene. A command can read any of the session's trees.
-pub fn sessions(ledger: &Ledger, scene: &BrainstormScene, every_tree: bool) -> Vec<MemberSession> {
-    let members: Vec<_> = match Member::find(ledger, scene) {
-        Ok(_) if every_tree => Member::all(ledger, scene).collect(),
+/// The sessions whose facts belong in the situation. A command can read any of the session's trees.
+pub fn sessions(forest: &Forest, situation: &BrainstormSituation, every_tree: bool) -> Vec<MemberSession> {
+    let members: Vec<_> = match Member::find(forest, situation) {
+        Ok(_) if every_tree => Member::all(forest, situation).collect(),
         found => found.into_iter().collect(),
     };
     let of_node = |node: &Node| {

@@ -6,10 +6,10 @@ use crate::draft::{Decided, Draft};
 use crate::member::{self, Member};
 use crate::prompt;
 use crate::record::Change;
-use crate::scene::BrainstormStep;
+use crate::situation::BrainstormStep;
 use crate::text;
 use crate::tree::{Asked, Merge, Node};
-use crate::wire::{Errand, MAX_TITLE_CHARS, NodeId, NodeVerb};
+use crate::wire::{Assignment, MAX_TITLE_CHARS, NodeId, NodeVerb};
 
 impl Member<'_> {
     pub fn merge(&self, ids: &[NodeId], constraint: &str) -> Decided {
@@ -68,7 +68,7 @@ impl Member<'_> {
     ) -> Draft {
         let mut draft = Draft::new(self);
         let Merge { sources, constraint: words } = merge;
-        draft.changes.push(Change::Ask { node: parent.id, errand: Errand::Merge, words, sources, shortens });
+        draft.changes.push(Change::Ask { node: parent.id, assignment: Assignment::Merge, words, sources, shortens });
         let (session, ticket) = (draft.wake(self, parent), member::next_ticket(parent));
         draft.then.push(BrainstormStep::Ask { session, ticket, text, summary, alone: true });
         draft

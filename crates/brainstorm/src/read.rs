@@ -6,10 +6,10 @@ use tiller_text::{fenced, typed};
 
 use crate::delivery::{self, CAUTION};
 use crate::fit::{self, ReaderContext, TOKEN};
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::Member;
 use crate::quote::Part;
-use crate::scene::BrainstormScene;
+use crate::situation::BrainstormSituation;
 use crate::tool::{self, BrainstormTool};
 use crate::wire::Answer;
 
@@ -42,18 +42,18 @@ struct ReadArguments {
 }
 
 pub fn read(
-    ledger: &Ledger,
-    scene: &BrainstormScene,
+    forest: &Forest,
+    situation: &BrainstormSituation,
     arguments: &str,
     reader: ReaderContext,
 ) -> Answer<String> {
-    crate::answer(page(ledger, &tool::for_model(scene), arguments, reader.room()))
+    crate::answer(page(forest, &tool::for_model(situation), arguments, reader.room()))
 }
 
-fn page(ledger: &Ledger, scene: &BrainstormScene, arguments: &str, room: usize) -> Result<String, String> {
+fn page(forest: &Forest, situation: &BrainstormSituation, arguments: &str, room: usize) -> Result<String, String> {
     let ReadArguments { node, part, offset } = tool::parse(arguments, SHAPE)?;
     let (node, part) = (node.to_string().trim_matches(['"', '#']).parse().ok(), typed::fold(&part));
-    let member = Member::require(ledger, scene)?;
+    let member = Member::require(forest, situation)?;
     let quotes = delivery::readable(&member);
     let quote = (quotes.iter().find(|quote| Some(quote.of.0) == node && quote.part.name() == part))
         .ok_or(format!("This session was sent no such text. Name one from a notice, as in {SHAPE}."))?;

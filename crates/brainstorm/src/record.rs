@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{Errand, HandoffKind, NodeId};
+use crate::wire::{Assignment, HandoffKind, NodeId};
 
 /// Version 2 added `Ask::shortens` and `AllowChanges`, and changed nothing else.
 const FORMAT: u32 = 2;
@@ -61,18 +61,20 @@ pub(crate) enum Change {
     },
     Ask {
         node: NodeId,
-        errand: Errand,
+        #[serde(rename = "errand")]
+        assignment: Assignment,
         words: Option<String>,
         sources: Vec<NodeId>,
         /// A merge's second request, after a reply that was too long.
         #[serde(default)]
         shortens: bool,
     },
-    Lapse {
+    #[serde(rename = "lapse")]
+    Unfinished {
         node: NodeId,
-        cause: Lapse,
+        cause: Unfinished,
     },
-    /// The person has taken the lead: forgets an errand that came to nothing, or has not begun.
+    /// The person has taken the lead: forgets an assignment that came to nothing, or has not begun.
     Dismiss {
         node: NodeId,
     },
@@ -104,10 +106,10 @@ pub(crate) struct Child {
     pub handoff: Option<String>,
 }
 
-/// Why an errand came to nothing.
+/// Why an assignment came to nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Lapse {
+pub(crate) enum Unfinished {
     Ignored,
     Stopped,
     Failed(String),

@@ -134,7 +134,7 @@ impl Member<'_> {
         unless(self.has_left(node), Obstacle::Left(node.id))
     }
 
-    /// Whether it can be given an errand.
+    /// Whether it can be given an assignment.
     pub fn available(&self, node: &Node) -> Check {
         unless(self.pending(node).is_some(), Obstacle::Busy)?;
         self.reachable(node)

@@ -5,7 +5,7 @@ use tiller_text::say;
 use crate::draft::{Decided, Draft};
 use crate::member::Member;
 use crate::record::Change;
-use crate::scene::BrainstormStep;
+use crate::situation::BrainstormStep;
 use crate::tree::Node;
 use crate::wire::{NodeKind, NodeState};
 

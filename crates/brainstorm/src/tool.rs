@@ -7,14 +7,14 @@ use serde_json::json;
 use tiller_text::{Lang, say, typed};
 
 use crate::draft::{self, Decided, Draft};
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::Member;
 use crate::prompt;
 use crate::record::{Change, Child, MemberRole};
-use crate::scene::BrainstormScene;
+use crate::situation::BrainstormSituation;
 use crate::text;
 use crate::tree::Node;
-use crate::wire::{Errand, HandoffKind, NodeId, NodeKind};
+use crate::wire::{Assignment, HandoffKind, NodeId, NodeKind};
 
 /// The most of a person's message that a split copies to its children.
 const LONGEST_WORDS: usize = 32_000;
@@ -103,22 +103,22 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(arguments: &'a str, shape: &str) -> 
 }
 
 /// Refusals go to the model, and so are English; the transcript's line is in the person's language.
-pub(crate) fn for_model(scene: &BrainstormScene) -> BrainstormScene {
-    BrainstormScene { lang: Lang::En, ..scene.clone() }
+pub(crate) fn for_model(situation: &BrainstormSituation) -> BrainstormSituation {
+    BrainstormSituation { lang: Lang::En, ..situation.clone() }
 }
 
-pub(crate) fn split(ledger: &Ledger, scene: &BrainstormScene, arguments: &str, said: &str) -> Decided {
+pub(crate) fn split(forest: &Forest, situation: &BrainstormSituation, arguments: &str, said: &str) -> Decided {
     let SplitArguments { directions } = parse(arguments, r#"{"directions":[{"title":"…","handoff":"…"}]}"#)?;
-    let english = for_model(scene);
-    let decide = |member: &Member| member.add_directions(&directions, said, scene.lang);
-    match draft::open_tree(ledger, &english) {
+    let english = for_model(situation);
+    let decide = |member: &Member| member.add_directions(&directions, said, situation.lang);
+    match draft::open_tree(forest, &english) {
         Some(member) => decide(&member),
-        None => draft::in_new_tree(ledger, &english, "", said, scene.lang, decide),
+        None => draft::in_new_tree(forest, &english, "", said, situation.lang, decide),
     }
     .map_err(|why| format!("{why} Nothing was created."))
 }
 
-pub(crate) fn report(ledger: &Ledger, scene: &BrainstormScene, arguments: &str) -> Decided {
+pub(crate) fn report(forest: &Forest, situation: &BrainstormSituation, arguments: &str) -> Decided {
     let ReportArguments { kind, handoff } =
         parse(arguments, r#"{"kind":"state" or "return","handoff":"…"}"#)?;
     let kind = match typed::fold(&kind).as_str() {
@@ -126,16 +126,16 @@ pub(crate) fn report(ledger: &Ledger, scene: &BrainstormScene, arguments: &str) 
         "return" => HandoffKind::Conclusion,
         _ => return Err(r#"kind must be "state" or "return"."#.into()),
     };
-    let english = for_model(scene);
+    let english = for_model(situation);
     let unheard =
         |why: String| format!("{why} The report was not stored: give it to the user in your reply.");
-    let member = Member::require(ledger, &english).map_err(unheard)?;
+    let member = Member::require(forest, &english).map_err(unheard)?;
     if member.role != MemberRole::Branch {
         return Err(unheard("Only a branch can report.".into()));
     }
     member.explained(member.in_play(member.node), member.node).map_err(unheard)?;
-    let text = text::handoff(&handoff, scene.config.max_handoff_chars, Lang::En)?;
-    member.take_report(kind, text, scene.lang)
+    let text = text::handoff(&handoff, situation.config.max_handoff_chars, Lang::En)?;
+    member.take_report(kind, text, situation.lang)
 }
 
 impl Member<'_> {
@@ -193,7 +193,7 @@ impl Member<'_> {
         // started, answers the oldest such request.
         let asked_only_that = directions == 1 && said.trim().is_empty() && self.pending(self.node).is_none();
         let requested =
-            |child: &&Node| self.pending(child).is_some_and(|asked| asked.errand == Errand::Handoff);
+            |child: &&Node| self.pending(child).is_some_and(|asked| asked.assignment == Assignment::Handoff);
         self.tree.children(self.node).filter(waits).find(requested).filter(|_| asked_only_that)
     }
 
@@ -207,7 +207,7 @@ impl Member<'_> {
             let head = text::head(&said, LONGEST_WORDS / 2);
             return Some(format!("{head}\n[{} characters left out]\n{tail}", length - LONGEST_WORDS));
         }
-        let suggested = self.pending(self.node).filter(|asked| asked.errand == Errand::Suggest);
+        let suggested = self.pending(self.node).filter(|asked| asked.assignment == Assignment::Suggest);
         // The root's words are the topic, which every branch is told anyway.
         let own = self.node.words.as_deref().filter(|_| self.node.kind == NodeKind::Branch);
         Some(said)
@@ -226,7 +226,7 @@ impl Member<'_> {
             draft.changes.push(Change::Write { node: node.id, kind, text, corrected: false });
         }
         if !returns {
-            draft.ends_turn = self.pending(node).is_some_and(|asked| asked.errand == Errand::Refresh);
+            draft.ends_turn = self.pending(node).is_some_and(|asked| asked.assignment == Assignment::Refresh);
             return draft.saying("The state is stored. Sibling branches see it at their next step.".into());
         }
         if node.conclusion.is_none() {

@@ -1,13 +1,13 @@
-//! The tree, and the questions asked of it. Only [`crate::ledger`] changes it.
+//! The tree, and the questions asked of it. Only [`crate::forest`] changes it.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::markdown;
-use crate::record::Lapse;
+use crate::record::Unfinished;
 use crate::text;
-use crate::wire::{Errand, HandoffKind, MAX_TITLE_CHARS, NodeId, NodeKind, NodeState};
+use crate::wire::{Assignment, HandoffKind, MAX_TITLE_CHARS, NodeId, NodeKind, NodeState};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
@@ -52,10 +52,10 @@ pub(crate) struct Node {
     pub earlier: Vec<(HandoffKind, Handoff)>,
     /// The last merge asked of it, until that gives a brief.
     pub merge: Option<Merge>,
-    /// The last errand, until it is delivered.
+    /// The last assignment, until it is delivered.
     pub asked: Option<Asked>,
-    /// How many errands it has had, which tells one from the next.
-    pub errands: u32,
+    /// How many assignments it has had, which tells one from the next.
+    pub assignments: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -85,11 +85,11 @@ impl Handoff {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Asked {
-    pub errand: Errand,
+    pub assignment: Assignment,
     pub words: Option<String>,
     pub sources: Vec<NodeId>,
     pub shortens: bool,
-    pub lapse: Option<Lapse>,
+    pub unfinished: Option<Unfinished>,
 }
 
 #[derive(Clone, Debug)]
@@ -125,7 +125,7 @@ impl Node {
             earlier: Vec::new(),
             merge: None,
             asked: None,
-            errands: 0,
+            assignments: 0,
         }
     }
 

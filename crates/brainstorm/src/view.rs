@@ -1,10 +1,10 @@
 //! The tree and its nodes as the view shows them.
 
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::markdown;
 use crate::member::{Member, Outside};
 use crate::rules::VERBS;
-use crate::scene::BrainstormScene;
+use crate::situation::BrainstormSituation;
 use crate::text;
 use crate::tree::{Handoff, Node};
 use crate::wire::{
@@ -14,18 +14,18 @@ use crate::wire::{
 
 const LONGEST_REPLY: usize = 12_000;
 
-pub fn view(ledger: &Ledger, scene: &BrainstormScene) -> BrainstormView {
-    match Member::find(ledger, scene) {
+pub fn view(forest: &Forest, situation: &BrainstormSituation) -> BrainstormView {
+    match Member::find(forest, situation) {
         Err(Outside::NeverJoined) => BrainstormView::Empty { note: None },
-        Err(outside) => BrainstormView::Empty { note: Some(outside.explain(scene.lang)) },
+        Err(outside) => BrainstormView::Empty { note: Some(outside.explain(situation.lang)) },
         Ok(member) => BrainstormView::Tree(TreeView {
             root_session: member.tree.root_session.clone(),
             current: member.node.id,
             ended: member.tree.ended,
             nodes: member.tree.subtree(member.tree.root()).map(|node| member.node_view(node)).collect(),
             sleeping: member.sleeping(),
-            max_handoff_chars: scene.config.max_handoff_chars,
-            trees: Member::all(ledger, scene)
+            max_handoff_chars: situation.config.max_handoff_chars,
+            trees: Member::all(forest, situation)
                 .map(|member| member.tree.root())
                 .map(|root| TreeName { root: root.id, title: root.title.clone() })
                 .collect(),
@@ -33,7 +33,7 @@ pub fn view(ledger: &Ledger, scene: &BrainstormScene) -> BrainstormView {
     }
 }
 
-pub fn details(ledger: &Ledger, scene: &BrainstormScene, ids: &[NodeId]) -> Answer<Vec<NodeDetail>> {
+pub fn details(forest: &Forest, situation: &BrainstormSituation, ids: &[NodeId]) -> Answer<Vec<NodeDetail>> {
     let detail = |member: &Member, node: &Node| NodeDetail {
         id: node.id,
         words: node.words.as_deref().map(str::to_owned),
@@ -45,7 +45,7 @@ pub fn details(ledger: &Ledger, scene: &BrainstormScene, ids: &[NodeId]) -> Answ
         earlier: node.earlier.iter().map(|(kind, handoff)| (*kind, handoff_view(handoff))).collect(),
         latest_reply: member.reply(node).map(|reply| markdown::parse(&text::clip(reply, LONGEST_REPLY))),
     };
-    let found = Member::require(ledger, scene)
+    let found = Member::require(forest, situation)
         .and_then(|member| ids.iter().map(|&id| member.get(id).map(|node| detail(&member, node))).collect());
     crate::answer(found)
 }
@@ -69,7 +69,7 @@ impl Member<'_> {
             kind: node.kind,
             state: self.tree.state(node),
             session: node.session_id().map(|session| self.session_view(session)),
-            pending: self.pending(node).map(|asked| asked.errand),
+            pending: self.pending(node).map(|asked| asked.assignment),
             problem: self.problem(node),
             gist: opening.map_or("", Handoff::gist).to_owned(),
             revision: node.revision(),

@@ -178,7 +178,7 @@ pub struct NodeView {
     /// None for a brief, and for a branch that was never woken or entered.
     pub session: Option<NodeSession>,
     /// What the person asked of this node's agent that it has not yet delivered.
-    pub pending: Option<Errand>,
+    pub pending: Option<Assignment>,
     /// Why the last such request came to nothing, in the request's language.
     pub problem: Option<String>,
     /// The opening words of its conclusion, else its state, else what it inherited. Plain text.
@@ -249,7 +249,7 @@ pub struct TokensSpent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub enum Errand {
+pub enum Assignment {
     Suggest,
     /// Write the handoff for a child that the person split off. Shown on that child.
     Handoff,
@@ -310,7 +310,7 @@ pub enum NodeVerb {
     Restart,
 }
 
-/// Those that give an agent an [`Errand`] answer at once. Progress then shows as
+/// Those that give an agent an [`Assignment`] answer at once. Progress then shows as
 /// [`NodeView::pending`], and failure as [`NodeView::problem`]. Optional text may be empty.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

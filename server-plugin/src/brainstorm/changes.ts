@@ -11,7 +11,7 @@ import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
 import { RECORD_COMMAND } from './logs.ts'
 import { openMember, Refusal } from './members.ts'
-import { type Brainstorm, Place, type SurveyScope } from './place.ts'
+import { type Brainstorm, TreeReader, type SurveyScope } from './reader.ts'
 
 // By root. It outlives the row, so that a reload in mid-change cannot let two changes overlap.
 const lastChange = new Map<string, Promise<unknown>>()
@@ -53,14 +53,14 @@ export async function change(
     const unstored: Promise<void>[] = []
     let answer: BrainstormAnswer | undefined
     while (!answer) {
-      const { root } = await Place.of(app, session, lang)
+      const { root } = await TreeReader.of(app, session, lang)
       answer = await inTurn(root, async () => {
-        const place = await Place.of(app, session, lang, tree)
+        const reader = await TreeReader.of(app, session, lang, tree)
         // The session started a tree of its own while this change waited.
-        if (place.root !== root) return undefined
+        if (reader.root !== root) return undefined
         const wanted = surveyFor(event)
-        if (wanted) await place.survey(wanted)
-        const decided = place.ask((c, scene) => c.brainstormDecide(scene, event))
+        if (wanted) await reader.survey(wanted)
+        const decided = reader.ask((c, situation) => c.brainstormDecide(situation, event))
         if ('done' in decided) unstored.push(...(await carryOut(app, root, decided.done.steps, lang)))
         return decided
       })
@@ -94,7 +94,7 @@ async function carryOut(
   }
   // Underway before its record is stored, or a view would take it for one that a crash cut short.
   const tickets = steps.flatMap((step) => (step.do === 'ask' || step.do === 'queue' ? [step.ticket] : []))
-  for (const ticket of tickets) app.errands.expect(root, ticket)
+  for (const ticket of tickets) app.assignments.expect(root, ticket)
   const unstored: Promise<void>[] = []
   try {
     for (const step of steps) {
@@ -108,7 +108,7 @@ async function carryOut(
     }
     return unstored
   } catch (error) {
-    for (const ticket of tickets) app.errands.fail(root, ticket, messageOf(error))
+    for (const ticket of tickets) app.assignments.fail(root, ticket, messageOf(error))
     throw error
   }
 }
@@ -120,10 +120,10 @@ async function take(
   lang: Lang,
   unstored: Promise<void>[],
 ): Promise<void> {
-  const { scope, errands } = app
+  const { scope, assignments } = app
   if (step.do === 'open') return openMember(app, step, lang)
-  if (step.do === 'queue') return errands.queue(root, step.ticket)
-  if (step.do === 'withdraw') return errands.withdraw(root, step.ticket)
+  if (step.do === 'queue') return assignments.queue(root, step.ticket)
+  if (step.do === 'withdraw') return assignments.withdraw(root, step.ticket)
   if (step.do === 'halt') return haltMember(app, step.session, lang)
   if (step.do === 'tell') {
     const listener = await loadAgent(scope, step.session)
@@ -149,7 +149,7 @@ async function take(
     case 'ask': {
       const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary), step.alone)
       unstored.push(turn.stored)
-      return errands.follow(root, step.ticket, turn)
+      return assignments.follow(root, step.ticket, turn)
     }
     case 'cancel':
       return stopTurn(agent)

@@ -10,25 +10,25 @@ import { MissingSeam } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import { stopTurn } from '../host/turns.ts'
 import { change } from './changes.ts'
-import { type Brainstorm, Place } from './place.ts'
+import { type Brainstorm, TreeReader } from './reader.ts'
 
 export function enforceConduct(app: Brainstorm): void {
   const { scope, logs, halted } = app
   /** What took time to load, as of the agent's latest step. */
-  const prepared = new WeakMap<Agent, { place: Place; above: Agent[] }>()
+  const prepared = new WeakMap<Agent, { tree: TreeReader; above: Agent[] }>()
   const declined = new WeakSet<Agent>()
 
   const isHeld = ({ session }: Agent): boolean => (logs.ownMembership(session)?.role ?? 'root') !== 'root'
   const above = (agent: Agent): Agent[] => prepared.get(agent)?.above ?? []
-  const conductOf = (agent: Agent, place: Place, banned = false): MemberConduct =>
-    place.ask((c, scene) => c.brainstormConduct(scene, { banned, declined: declined.has(agent) }))
+  const conductOf = (agent: Agent, tree: TreeReader, banned = false): MemberConduct =>
+    tree.ask((c, situation) => c.brainstormConduct(situation, { banned, declined: declined.has(agent) }))
 
   const source: RestrictionSource = {
     restrictions(agent) {
       if (!isHeld(agent)) return []
-      const place = Place.ofLoaded(app, agent.session, prepared.get(agent)?.place)
+      const tree = TreeReader.ofLoaded(app, agent.session, prepared.get(agent)?.tree)
       const banned = above(agent).some((parent) => isBanned(scope, parent, source))
-      return conductOf(agent, place, banned).restrictions
+      return conductOf(agent, tree, banned).restrictions
     },
     grantsFrom: above,
     async decided(agent, ruling) {
@@ -45,10 +45,10 @@ export function enforceConduct(app: Brainstorm): void {
   }
 
   async function prepare(agent: Agent): Promise<MemberConduct> {
-    const place = await Place.of(app, agent.id, app.row.lang)
-    const conduct = conductOf(agent, place)
+    const tree = await TreeReader.of(app, agent.id, app.row.lang)
+    const conduct = conductOf(agent, tree)
     const loaded = await Promise.all(conduct.above.map((session) => loadAgent(scope, session)))
-    prepared.set(agent, { place, above: loaded.filter((parent) => parent !== undefined) })
+    prepared.set(agent, { tree, above: loaded.filter((parent) => parent !== undefined) })
     return conduct
   }
 

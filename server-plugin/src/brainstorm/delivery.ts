@@ -6,19 +6,19 @@ import { receiptOf } from '../host/digest.ts'
 import { isFromPerson, notice } from '../host/messages.ts'
 import type { Agent, Message } from '../host/session.ts'
 import { fault } from './changes.ts'
-import { type Brainstorm, Place } from './place.ts'
+import { type Brainstorm, TreeReader } from './reader.ts'
 
 async function noticeFor(app: Brainstorm, agent: Agent, entering: Message[]): Promise<Message[]> {
   const { session } = agent
   if (!app.logs.ownMembership(session)) return []
-  const place = await Place.of(app, session.id, app.row.lang)
-  place.personIsWriting = entering.some(isFromPerson)
+  const tree = await TreeReader.of(app, session.id, app.row.lang)
+  tree.personIsWriting = entering.some(isFromPerson)
   const receipts = {
     visible: session.deriveMessages().flatMap(receiptOf),
     logged: app.logs.of(session).receipts,
   }
   const dueIn = (reader: ReaderContext): BrainstormNotice | undefined =>
-    place.ask((c, scene) => c.brainstormNotice(scene, receipts, reader))
+    tree.ask((c, situation) => c.brainstormNotice(situation, receipts, reader))
   // Most steps have nothing due, and measuring the context costs more than finding that out.
   const due =
     dueIn({ window: 0, used: 0, entering: '' }) && dueIn(await contextOf(app.scope, agent, entering))

@@ -14,12 +14,12 @@ import { featureRow } from '../runtime/row.ts'
 import { change, fault } from './changes.ts'
 import { enforceConduct } from './conduct.ts'
 import { deliverHandoffs } from './delivery.ts'
-import { Errands } from './errands.ts'
+import { Assignments } from './assignments.ts'
 import { Logs } from './logs.ts'
 import { markProjection } from './mark.ts'
 import { restoreModels } from './members.ts'
 import { followPerson } from './person.ts'
-import { type Brainstorm, Place } from './place.ts'
+import { type Brainstorm, TreeReader } from './reader.ts'
 import { offerTools } from './tools.ts'
 
 export { Config } from '../host/config.ts'
@@ -31,16 +31,16 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
   row.report((lang) => (hasGateway(row.ctx) ? [] : [core((c) => c.brainstormFault('noGateway', lang))]))
   row.needs(['agents', 'commands', 'sessions', 'tools'], (scope) => {
     requireRecords(scope)
-    const errands = new Errands((root, event) => change(app, root, event))
+    const assignments = new Assignments((root, event) => change(app, root, event))
     const app: Brainstorm = {
       row,
       scope,
-      errands,
+      assignments,
       logs: new Logs(scope),
       halted: new WeakSet(),
       isGated: false,
     }
-    scope.effect(() => () => errands.dispose())
+    scope.effect(() => () => assignments.dispose())
     scope.on('agent/created', ({ agent }) => {
       try {
         dropQueuedRequests(agent)
@@ -90,24 +90,24 @@ function answerView(app: Brainstorm): void {
     })
   const show = <Request extends TreeRequest>(
     endpoint: string,
-    read: (place: Place, request: Request) => Promise<unknown>,
+    read: (reader: TreeReader, request: Request) => Promise<unknown>,
   ): void =>
     serve(endpoint, async (request: Request) => {
-      const place = await Place.of(app, request.session, request.lang, request.tree ?? undefined)
-      const shown = await read(place, request)
+      const reader = await TreeReader.of(app, request.session, request.lang, request.tree ?? undefined)
+      const shown = await read(reader, request)
       // A record is folded before it is on disk, and a crash must not take back what a view has shown.
-      const root = scope.sessions.get(place.root)
+      const root = scope.sessions.get(reader.root)
       // If the disk is full, the tree is all the more worth reading and exporting.
       if (root) await scope.sessions.flush(root).catch((error) => scope.logger.warn(error))
       return shown
     })
 
-  show('tree', async (place) => ({ done: (await place.survey()).ask((c, scene) => c.brainstormView(scene)) }))
-  show('export', async (place) =>
-    (await place.survey({ replies: true })).ask((c, scene) => c.brainstormExport(scene)),
+  show('tree', async (reader) => ({ done: (await reader.survey()).ask((c, situation) => c.brainstormView(situation)) }))
+  show('export', async (reader) =>
+    (await reader.survey({ replies: true })).ask((c, situation) => c.brainstormExport(situation)),
   )
-  show('detail', async (place, { nodes }: DetailRequest) =>
-    (await place.survey({ replies: true, nodes })).ask((c, scene) => c.brainstormDetails(scene, nodes)),
+  show('detail', async (reader, { nodes }: DetailRequest) =>
+    (await reader.survey({ replies: true, nodes })).ask((c, situation) => c.brainstormDetails(situation, nodes)),
   )
   row.rpc(scope, 'brainstorm/markdown', (request: MarkdownRequest) =>
     core((c) => c.brainstormMarkdown(request)),

@@ -14,25 +14,25 @@ interface Mark {
 
 interface State {
   mark: Mark
-  /** A record whose run has not settled, and the seat that it would give. */
-  unsettled: { commandId: string; seat: Mark['seat'] } | null
+  /** A record whose run has not ended, and the seat that it would give. */
+  pending: { commandId: string; seat: Mark['seat'] } | null
 }
 
 export const markProjection: Projection<State, Mark> = {
   key: 'tillerBrainstorm',
   stateVersion: 1,
-  init: () => ({ mark: { revision: 0, seat: null }, unsettled: null }),
+  init: () => ({ mark: { revision: 0, seat: null }, pending: null }),
   apply(state, { type, data }) {
     if (type === 'command/run' && (data as CommandRun).name === RECORD_COMMAND) {
       const { commandId, args = '' } = data as CommandRun
       const joined = core((c) => c.brainstormMembership(args))
       const seat = joined ? { session: joined.session, root: joined.root } : state.mark.seat
-      return { ...state, unsettled: { commandId, seat } }
+      return { ...state, pending: { commandId, seat } }
     }
-    if (type !== 'command/done' || (data as CommandDone).commandId !== state.unsettled?.commandId)
+    if (type !== 'command/done' || (data as CommandDone).commandId !== state.pending?.commandId)
       return state
-    const stored = { revision: state.mark.revision + 1, seat: state.unsettled.seat }
-    return { mark: (data as CommandDone).kind === 'success' ? stored : state.mark, unsettled: null }
+    const stored = { revision: state.mark.revision + 1, seat: state.pending.seat }
+    return { mark: (data as CommandDone).kind === 'success' ? stored : state.mark, pending: null }
   },
   view: ({ mark }) => mark,
 }

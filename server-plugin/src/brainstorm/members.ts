@@ -10,7 +10,7 @@ import type { Agent } from '../host/session.ts'
 import { runEmptyTurn } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { RECORD_COMMAND } from './logs.ts'
-import type { Brainstorm } from './place.ts'
+import type { Brainstorm } from './reader.ts'
 
 /** A refusal that is already in the person's words. */
 export class Refusal extends Error {}

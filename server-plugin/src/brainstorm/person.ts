@@ -6,7 +6,7 @@ import { followLogs } from '../host/log-events.ts'
 import { isFromPerson } from '../host/messages.ts'
 import type { Message } from '../host/session.ts'
 import { change } from './changes.ts'
-import type { Brainstorm } from './place.ts'
+import type { Brainstorm } from './reader.ts'
 
 export function followPerson(app: Brainstorm): void {
   followLogs(app.scope, (session, event) => {

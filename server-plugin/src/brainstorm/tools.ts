@@ -8,7 +8,7 @@ import type { Agent } from '../host/session.ts'
 import type { ToolDefinition, ToolExecution } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
 import { change } from './changes.ts'
-import { type Brainstorm, Place } from './place.ts'
+import { type Brainstorm, TreeReader } from './reader.ts'
 
 /** Half a surrogate pair would be written as an escape that Rust's JSON reader refuses. */
 function jsonOf(args: unknown): string {
@@ -62,8 +62,8 @@ export function offerTools(app: Brainstorm): void {
   const read = define(
     core((c) => c.brainstormReadTool()),
     async (args, agent) => {
-      const [place, reader] = await Promise.all([Place.of(app, agent.id, 'en'), contextOf(scope, agent)])
-      return done(place.ask((c, scene) => c.brainstormRead(scene, args, reader)))
+      const [tree, reader] = await Promise.all([TreeReader.of(app, agent.id, 'en'), contextOf(scope, agent)])
+      return done(tree.ask((c, situation) => c.brainstormRead(situation, args, reader)))
     },
   )
   const byRole: Record<MemberRole, ToolDefinition<string>[]> = {

@@ -26,7 +26,7 @@ export class Digest {
   completed = false
   reply: string | undefined
   failure: string | undefined
-  private readonly unsettled = new Map<string, string>()
+  private readonly pending = new Map<string, string>()
   private read = 0
 
   constructor(private readonly recordCommand: string) {}
@@ -42,7 +42,7 @@ export class Digest {
     // Compaction and pruning restate earlier messages.
     if (surfaceOp !== undefined && surfaceOp !== 'append') return
     if (type === 'command/run') this.commandRan(data as CommandRun)
-    else if (type === 'command/done') this.commandSettled(data as CommandDone)
+    else if (type === 'command/done') this.commandEnded(data as CommandDone)
     else if (type === 'user/message') this.heard(data as Message)
     else if (type === 'assistant/message') this.replied(data as AssistantStep)
     else if (type === 'plan/mode') this.inPlanMode = (data as { active: boolean }).active
@@ -61,12 +61,12 @@ export class Digest {
   }
 
   private commandRan({ commandId, name, args = '' }: CommandRun): void {
-    if (name === this.recordCommand) this.unsettled.set(commandId, args)
+    if (name === this.recordCommand) this.pending.set(commandId, args)
   }
 
-  private commandSettled({ commandId, kind }: CommandDone): void {
-    const record = this.unsettled.get(commandId)
-    this.unsettled.delete(commandId)
+  private commandEnded({ commandId, kind }: CommandDone): void {
+    const record = this.pending.get(commandId)
+    this.pending.delete(commandId)
     if (record !== undefined && kind === 'success') this.records.push(record)
   }
 

@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { ErrandEnding } from '../../generated/core.js'
+import type { AssignmentEnding } from '../../generated/core.js'
 import { flush } from './commands.ts'
 import type { Scope } from './context.ts'
 import { isFromPerson, isOurs, notice, textOf } from './messages.ts'
@@ -27,7 +27,7 @@ export interface TurnEnd {
 export interface Turn {
   /** Resolves once a crash can no longer lose the message. */
   stored: Promise<void>
-  ended: Promise<ErrandEnding>
+  ended: Promise<AssignmentEnding>
   /** Takes the message back if it is still queued. */
   unqueue(): void
   /** As `unqueue`, and otherwise stops its turn. */
@@ -46,7 +46,7 @@ export function stopTurn(agent: Agent): void {
   agent.cancel({ kind: 'user' }, { keepInbox: true })
 }
 
-function endingOf({ kind, error }: TurnEnd['reason'], reply: string): ErrandEnding {
+function endingOf({ kind, error }: TurnEnd['reason'], reply: string): AssignmentEnding {
   if (kind === 'completed') return { replied: reply }
   if (kind === 'max-tokens') return 'cutOff'
   if (kind === 'blocked') return 'blocked'
@@ -67,12 +67,12 @@ export function dropQueuedRequests({ inbox }: Agent): void {
  */
 export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Message, alone = false): Turn {
   const entered = Promise.withResolvers<void>()
-  const ended = Promise.withResolvers<ErrandEnding>()
+  const ended = Promise.withResolvers<AssignmentEnding>()
   let phase: 'waiting' | 'running' | 'over' = 'waiting'
   let reply = ''
   let answered = false
   let wentOn = false
-  let ending: ErrandEnding = 'stopped'
+  let ending: AssignmentEnding = 'stopped'
 
   const stopDeferring = alone
     ? deferPerson(scope, agent, message, () => phase === 'running' && !answered)

@@ -11,27 +11,27 @@ use self::naming::{SENTENCE_ENDS, unquoted};
 use self::verbs::Verb;
 use crate::act;
 use crate::draft::{self, Decided, Draft};
-use crate::ledger::Ledger;
+use crate::forest::Forest;
 use crate::member::Member;
-use crate::scene::BrainstormScene;
+use crate::situation::BrainstormSituation;
 use crate::wire::{BrainstormAction, HandoffKind, NodeId};
 
-pub(crate) fn run(ledger: &Ledger, scene: &BrainstormScene, input: &str) -> Decided {
+pub(crate) fn run(forest: &Forest, situation: &BrainstormSituation, input: &str) -> Decided {
     let (word, rest) = typed::split_verb(input);
-    let found = Member::find(ledger, scene);
+    let found = Member::find(forest, situation);
     let verb = match word.as_str() {
         "" if found.is_ok() => Verb::Status,
         "" => Verb::Help,
-        word => Verb::named(word, input, scene.lang)?,
+        word => Verb::named(word, input, situation.lang)?,
     };
     match (verb, found) {
-        (Verb::Help, _) => Draft::default().saying(verbs::usage(scene.lang)),
-        (Verb::Start, _) => act::act(ledger, scene, BrainstormAction::Start { topic: rest.to_owned() }),
+        (Verb::Help, _) => Draft::default().saying(verbs::usage(situation.lang)),
+        (Verb::Start, _) => act::act(forest, situation, BrainstormAction::Start { topic: rest.to_owned() }),
         (_, Ok(member)) => member.command(verb, rest),
         (Verb::Split | Verb::Suggest, Err(_)) => {
-            draft::in_new_tree(ledger, scene, "", "", scene.lang, |member| member.command(verb, rest))
+            draft::in_new_tree(forest, situation, "", "", situation.lang, |member| member.command(verb, rest))
         }
-        (_, Err(outside)) => Err(outside.explain(scene.lang)),
+        (_, Err(outside)) => Err(outside.explain(situation.lang)),
     }
     .map(Draft::unannounced)
 }

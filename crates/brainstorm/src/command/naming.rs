@@ -57,7 +57,7 @@ impl<'a> Member<'a> {
 
     /// The latest of the session's trees that has a node of this name.
     pub(super) fn tree_with(&self, name: &str) -> Option<Member<'a>> {
-        Member::all(self.ledger, self.scene).rev().find(|member| !member.matching(name).is_empty())
+        Member::all(self.forest, self.situation).rev().find(|member| !member.matching(name).is_empty())
     }
 
     pub(super) fn branch_named(&self, name: &str) -> Result<NodeId, String> {

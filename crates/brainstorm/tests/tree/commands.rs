@@ -79,7 +79,7 @@ fn a_verb_without_a_branch_means_the_session_it_is_typed_in() {
     let a = host.wake(1);
     host.run_in(&a, "correct state: mine").unwrap();
     host.run_in(&a, "return").unwrap();
-    assert_eq!((host.node(1).pending, &*host.node(1).gist), (Some(Errand::Return), "mine"));
+    assert_eq!((host.node(1).pending, &*host.node(1).gist), (Some(Assignment::Return), "mine"));
     let status = host.run_in(&a, "").unwrap().outcome.message;
     assert_eq!(status, "#0 Brainstorm (root)\n  #1 A (awake, waiting) ← here");
     assert_refused(host.run("return"), "is the root");

@@ -7,7 +7,7 @@ use tiller_gate::GateRestriction;
 use crate::host::*;
 
 fn held(host: &Host, session: &str, facts: ConductFacts) -> &'static str {
-    match host.read(session, |ledger, scene| conduct(ledger, scene, facts)).restrictions[..] {
+    match host.read(session, |forest, situation| conduct(forest, situation, facts)).restrictions[..] {
         [] => "free",
         [GateRestriction::ReadOnly { .. }] => "read-only",
         [GateRestriction::SharedFolder] => "asks",
@@ -24,7 +24,7 @@ fn a_branch_changes_files_only_while_the_person_leads_it_and_has_agreed() {
     host.begin_queued();
     let a = host.session_of(1);
     assert_eq!([held(&host, &a, PLAIN), held(&host, ROOT, PLAIN)], ["read-only", "free"]);
-    host.settle(ErrandEnding::Stopped);
+    host.end_turn(AssignmentEnding::Stopped);
     assert_eq!(held(&host, &a, PLAIN), "read-only");
 
     host.wake(1);
@@ -39,7 +39,7 @@ fn a_branch_changes_files_only_while_the_person_leads_it_and_has_agreed() {
     host.ok("refresh A");
     host.report(&a, "state", "Here.").unwrap();
     assert_eq!(held(&host, &a, PLAIN), "read-only");
-    host.settle(ErrandEnding::Replied(String::new()));
+    host.end_turn(AssignmentEnding::Replied(String::new()));
     assert_eq!(held(&host, &a, PLAIN), "free");
 }
 
@@ -49,7 +49,7 @@ fn a_branch_inherits_from_every_session_above_it() {
     let a = host.wake(1);
     host.split(&a, &["Deep"], "").unwrap();
     let deep = host.wake(2);
-    assert_eq!(host.read(&deep, |ledger, scene| conduct(ledger, scene, PLAIN)).above, [a, ROOT.into()]);
+    assert_eq!(host.read(&deep, |forest, situation| conduct(forest, situation, PLAIN)).above, [a, ROOT.into()]);
 }
 
 #[test]

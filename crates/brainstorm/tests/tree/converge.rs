@@ -16,13 +16,13 @@ fn explore_all_counts_first_then_wakes_only_sleepers() {
     assert_has(&host.ok("explore"), "Asleep: 2.");
     assert_eq!(host.queued, []);
     assert_eq!(host.ok("explore ALL"), "Exploring 2 directions.");
-    assert_eq!((host.node(3).pending, host.node(3).state), (Some(Errand::Explore), NodeState::Asleep));
+    assert_eq!((host.node(3).pending, host.node(3).state), (Some(Assignment::Explore), NodeState::Asleep));
     assert_refused(host.run("explore all"), "No direction is asleep");
     host.begin_queued();
     let c = host.session_of(3);
     assert_has(&host.at(&c).asked[0], "change no files");
     host.report(&c, "return", "from C").unwrap();
-    host.settle(ErrandEnding::Failed("429\nquota".into()));
+    host.end_turn(AssignmentEnding::Failed("429\nquota".into()));
     assert_eq!((host.node(3).state, host.node(3).problem), (NodeState::Returned, None));
     assert_eq!(host.node(4).problem.as_deref(), Some("It failed: 429 quota"));
 }
@@ -37,7 +37,7 @@ fn stopping_leaves_those_not_yet_started_asleep_and_free() {
 }
 
 #[test]
-fn a_restart_of_the_host_leaves_no_errand_pending() {
+fn a_restart_of_the_host_leaves_no_assignment_pending() {
     let mut host = Host::with(&["A"]);
     host.wake(1);
     host.ok("return A");
@@ -49,15 +49,15 @@ fn a_restart_of_the_host_leaves_no_errand_pending() {
 }
 
 #[test]
-fn the_end_of_one_errand_does_not_fail_the_next() {
+fn the_end_of_one_assignment_does_not_fail_the_next() {
     let mut host = Host::with(&["A"]);
     let a = host.wake(1);
     host.ok("refresh A");
     assert!(host.report(&a, "state", "so far").unwrap().ends_turn);
     host.ok("return A");
     let ticket = host.underway[0];
-    host.handle(ROOT, BrainstormEvent::Settle { ticket, ending: ErrandEnding::Stopped }).unwrap();
-    assert_eq!(host.node(1).pending, Some(Errand::Return));
+    host.handle(ROOT, BrainstormEvent::TurnEnded { ticket, ending: AssignmentEnding::Stopped }).unwrap();
+    assert_eq!(host.node(1).pending, Some(Assignment::Return));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_merge_makes_one_brief_of_the_chosen_with_the_rule_verbatim() {
     assert_has(&request, "\nno new service\n");
     let sent = host.step(ROOT) + &request;
     assert_eq!((sent.matches("from A").count(), sent.matches("from B").count()), (1, 1));
-    host.settle(ErrandEnding::Replied("A and B together".into()));
+    host.end_turn(AssignmentEnding::Replied("A and B together".into()));
 
     let (brief, detail) = (host.node(5), host.detail(5));
     assert_eq!((brief.kind, brief.parent, &*brief.title), (NodeKind::Brief, Some(NodeId(0)), "Brief: A + B"));
@@ -81,7 +81,7 @@ fn a_merge_makes_one_brief_of_the_chosen_with_the_rule_verbatim() {
     assert_eq!(host.step(ROOT), "");
 
     host.ok("merge 1 2");
-    host.settle(ErrandEnding::Replied("again".into()));
+    host.end_turn(AssignmentEnding::Replied("again".into()));
     assert_eq!(host.node(6).title, "Brief: A + B (2)");
 }
 
@@ -97,7 +97,7 @@ fn cousins_are_merged_by_their_common_parent_which_is_shown_their_reports() {
     let notice = host.step(ROOT);
     assert!(notice.contains("from A1") && notice.contains("from B") && !notice.contains("from A2"));
     host.ok("merge A1 + A2");
-    assert_eq!((host.node(1).pending, host.node(1).state), (Some(Errand::Merge), NodeState::Awake));
+    assert_eq!((host.node(1).pending, host.node(1).state), (Some(Assignment::Merge), NodeState::Awake));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_merge_that_cannot_be_kept_says_why_and_adds_nothing() {
     assert_refused(host.run("merge A, C"), "no state or conclusion");
     for (reply, why) in [("x".repeat(8001), "maxHandoffChars"), (" ".into(), "without giving the brief")] {
         host.ok("merge A, B");
-        host.settle(ErrandEnding::Replied(reply));
+        host.end_turn(AssignmentEnding::Replied(reply));
         assert_has(&host.node(0).problem.unwrap(), why);
     }
     host.config.max_nodes = 5;
@@ -120,7 +120,7 @@ fn plan_this_hands_over_the_brief_and_its_rule_and_shows_the_verdict() {
     let mut host = concluded();
     assert_refused(host.run("plan C"), "no conclusion");
     host.ok("merge A, B: no new service");
-    host.settle(ErrandEnding::Replied("the brief".into()));
+    host.end_turn(AssignmentEnding::Replied("the brief".into()));
     let plan = host.run("plan Brief: A + B").unwrap().outcome.session.unwrap();
     let notice = host.step(&plan);
     assert!(

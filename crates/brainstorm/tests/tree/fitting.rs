@@ -24,7 +24,7 @@ fn concluded(count: u32, filler: &str) -> Host {
 
 fn read_in(host: &Host, session: &str, arguments: serde_json::Value) -> Result<String, String> {
     result(
-        host.read(session, |ledger, scene| read(ledger, scene, &arguments.to_string(), host.reader.clone())),
+        host.read(session, |forest, situation| read(forest, situation, &arguments.to_string(), host.reader.clone())),
     )
 }
 

@@ -14,7 +14,7 @@ pub const SUBAGENT: &str = "session-subagent";
 pub struct Session {
     pub records: Vec<String>,
     /// Kept up record by record, as the plugin's is.
-    pub ledger: Ledger,
+    pub forest: Forest,
     pub lines: Vec<String>,
     pub facts: MemberFacts,
     pub receipts: NoticeReceipts,
@@ -30,8 +30,8 @@ pub struct Host {
     pub sessions: BTreeMap<String, Session>,
     pub config: BrainstormConfig,
     pub lang: Lang,
-    pub underway: Vec<ErrandTicket>,
-    pub queued: Vec<ErrandTicket>,
+    pub underway: Vec<AssignmentTicket>,
+    pub queued: Vec<AssignmentTicket>,
     pub reader: ReaderContext,
     /// The tree that the picker is on.
     pub picked: Option<NodeId>,
@@ -88,7 +88,7 @@ impl Host {
     pub fn at(&mut self, id: &str) -> &mut Session {
         self.sessions.entry(id.into()).or_insert_with(|| Session {
             records: Vec::new(),
-            ledger: Ledger::default(),
+            forest: Forest::default(),
             lines: Vec::new(),
             facts: MemberFacts {
                 id: id.into(),
@@ -117,7 +117,7 @@ impl Host {
     pub fn store(&mut self, id: &str, record: String) {
         let session = self.at(id);
         session.facts.leads |= Membership::read(&record).is_some_and(|m| m.role == MemberRole::Root);
-        session.ledger.push(&record);
+        session.forest.push(&record);
         session.records.push(record);
     }
 
@@ -127,12 +127,12 @@ impl Host {
         self.sessions.insert(id.into(), fork);
     }
 
-    pub fn read<T>(&self, id: &str, read: impl FnOnce(&Ledger, &BrainstormScene) -> T) -> T {
+    pub fn read<T>(&self, id: &str, read: impl FnOnce(&Forest, &BrainstormSituation) -> T) -> T {
         let records = self.sessions.get(id).map_or(&[][..], |session| &session.records);
         let membership = records.iter().rev().find_map(|record| Membership::read(record));
         let root = membership.as_ref().filter(|m| m.session == id).map_or(id, |m| &m.root);
         let root = self.sessions.get(root).filter(|root| root.facts.presence != SessionPresence::Missing);
-        let scene = BrainstormScene {
+        let situation = BrainstormSituation {
             session: id.into(),
             delegated: id == SUBAGENT,
             membership,
@@ -145,11 +145,11 @@ impl Host {
             queued: self.queued.clone(),
             spare_session: format!("session-{}", self.sessions.len()),
         };
-        read(root.map_or(&Ledger::default(), |root| &root.ledger), &scene)
+        read(root.map_or(&Forest::default(), |root| &root.forest), &situation)
     }
 
     pub fn handle(&mut self, id: &str, event: BrainstormEvent) -> Outcome {
-        let decision = result(self.read(id, |ledger, scene| decide(ledger, scene, event)))?;
+        let decision = result(self.read(id, |forest, situation| decide(forest, situation, event)))?;
         for step in decision.steps.clone() {
             self.carry_out(step);
         }
@@ -253,10 +253,10 @@ impl Host {
         }
     }
 
-    /// Ends every errand's turn this way.
-    pub fn settle(&mut self, ending: ErrandEnding) {
+    /// Ends every assignment's turn this way.
+    pub fn end_turn(&mut self, ending: AssignmentEnding) {
         while let Some(&ticket) = self.underway.first() {
-            self.handle(ROOT, BrainstormEvent::Settle { ticket, ending: ending.clone() }).unwrap();
+            self.handle(ROOT, BrainstormEvent::TurnEnded { ticket, ending: ending.clone() }).unwrap();
             self.underway.retain(|other| *other != ticket);
         }
     }
@@ -265,7 +265,7 @@ impl Host {
     pub fn step(&mut self, id: &str) -> String {
         let receipts = self.at(id).receipts.clone();
         let Some(notice) =
-            self.read(id, |ledger, scene| notice(ledger, scene, &receipts, self.reader.clone()))
+            self.read(id, |forest, situation| notice(forest, situation, &receipts, self.reader.clone()))
         else {
             return String::new();
         };
@@ -298,6 +298,6 @@ impl Host {
     }
 
     pub fn detail(&self, id: u32) -> NodeDetail {
-        result(self.read(ROOT, |ledger, scene| details(ledger, scene, &[NodeId(id)]))).unwrap().remove(0)
+        result(self.read(ROOT, |forest, situation| details(forest, situation, &[NodeId(id)]))).unwrap().remove(0)
     }
 }

@@ -30,13 +30,13 @@ fn an_ended_tree_can_be_opened_and_exported_after_another_begins() {
 
 #[test]
 fn exploring_that_came_to_nothing_can_be_asked_again() {
-    let endings = [Some(ErrandEnding::Failed("402".into())), Some(ErrandEnding::Stopped), None];
+    let endings = [Some(AssignmentEnding::Failed("402".into())), Some(AssignmentEnding::Stopped), None];
     for ending in endings {
         let mut host = Host::with(&["A", "B"]);
         host.ok("explore all");
         host.begin_queued();
         match ending {
-            Some(ending) => host.settle(ending),
+            Some(ending) => host.end_turn(ending),
             None => host.underway.clear(),
         }
         assert_has(&host.ok("explore"), "Asleep: 0. Unfinished: 2.");
@@ -65,7 +65,7 @@ fn a_plan_gets_the_request_and_each_objective_through_any_number_of_merges() {
     }
     for merge in ["merge A, B: no new service", "merge #5, C: under 50 ms"] {
         host.ok(merge);
-        host.settle(ErrandEnding::Replied("The brief.".into()));
+        host.end_turn(AssignmentEnding::Replied("The brief.".into()));
     }
     let plan = host.run("plan #6").unwrap().outcome.session.unwrap();
     let notice = host.step(&plan);
@@ -165,7 +165,7 @@ fn a_long_brief_is_sent_back_once_and_a_failed_merge_keeps_its_constraint() {
     host.conclude(1, "One.");
     host.conclude(2, "Two.");
     host.ok("merge A, B: no new service");
-    host.settle(ErrandEnding::Replied("x".repeat(8300)));
+    host.end_turn(AssignmentEnding::Replied("x".repeat(8300)));
     assert_eq!(host.at(ROOT).asked.len(), 2);
     assert_has(&host.at(ROOT).asked[1], "That brief has 8300 characters");
     assert_has(host.at(ROOT).lines.last().unwrap(), "No brief was made. It failed: even shortened");
@@ -178,7 +178,7 @@ fn a_long_brief_is_sent_back_once_and_a_failed_merge_keeps_its_constraint() {
         assert_has(&host.node(0).problem.unwrap(), "A restart came");
     }
     host.act(BrainstormAction::MergeAgain { node: NodeId(0) }).unwrap();
-    host.settle(ErrandEnding::Replied("Short.".into()));
+    host.end_turn(AssignmentEnding::Replied("Short.".into()));
     assert_eq!(host.detail(3).words.as_deref(), Some("no new service"));
     assert_refused(host.run("merge"), "Usage");
 }
@@ -188,7 +188,7 @@ fn the_export_says_what_the_tab_says() {
     let mut host = Host::with(&["A", "R&D &copy; x"]);
     host.ok("explore A");
     host.begin_queued();
-    host.settle(ErrandEnding::Replied("In prose.".into()));
+    host.end_turn(AssignmentEnding::Replied("In prose.".into()));
     let a = host.session_of(1);
     host.at(&a).facts.reply = Some("In prose.".into());
     let export = host.ok("export");

@@ -26,7 +26,7 @@ enum Operation {
     Report(usize, &'static str, &'static str),
     Heard(usize),
     Begin,
-    Settle(ErrandEnding),
+    TurnEnded(AssignmentEnding),
     Lose(usize, SessionPresence),
     Crash,
     /// Stores a damaged or stale copy of an earlier record.
@@ -41,7 +41,7 @@ fn operation() -> impl Strategy<Value = Operation> {
     ];
     let (pick, text) = (|| 0..64usize, || select(&TEXTS[..]));
     let endings =
-        vec![ErrandEnding::Replied("brief".into()), ErrandEnding::Stopped, ErrandEnding::Failed("x".into())];
+        vec![AssignmentEnding::Replied("brief".into()), AssignmentEnding::Stopped, AssignmentEnding::Failed("x".into())];
     let whole_tree = vec![
         BrainstormAction::End,
         BrainstormAction::StopAndEnd,
@@ -56,7 +56,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         6 => (pick(), prop::collection::vec(text(), 0..4)).prop_map(|(session, titles)| Operation::Split(session, titles)),
         8 => (pick(), select(&["state", "return"][..]), text()).prop_map(|(s, kind, text)| Operation::Report(s, kind, text)),
         2 => prop_oneof![pick().prop_map(Operation::Heard), Just(Operation::Begin)],
-        4 => select(endings).prop_map(Operation::Settle),
+        4 => select(endings).prop_map(Operation::TurnEnded),
         1 => (pick(), select(vec![SessionPresence::Missing, SessionPresence::Archived]))
             .prop_map(|(session, presence)| Operation::Lose(session, presence)),
         1 => Just(Operation::Crash),
@@ -113,7 +113,7 @@ fn perform(host: &mut Host, operation: Operation) {
         Operation::Report(pick, kind, text) => drop(host.report(session(pick), kind, text)),
         Operation::Heard(pick) => drop(host.handle(session(pick), BrainstormEvent::Heard).unwrap()),
         Operation::Begin => host.begin_queued(),
-        Operation::Settle(ending) => host.settle(ending),
+        Operation::TurnEnded(ending) => host.end_turn(ending),
         Operation::Lose(pick, presence) if session(pick) != ROOT => {
             host.at(session(pick)).facts.presence = presence
         }
@@ -181,9 +181,9 @@ fn any_sequence_keeps_the_tree_valid_and_replays_to_the_same_tree() {
             assert_valid(&mut host, corrupted);
         }
         let before = (host.tree_from(ROOT), host.ok("export"));
-        let mut replayed = Ledger::default();
+        let mut replayed = Forest::default();
         host.at(ROOT).records.iter().for_each(|record| replayed.push(record));
-        host.at(ROOT).ledger = replayed;
+        host.at(ROOT).forest = replayed;
         prop_assert_eq!((host.tree_from(ROOT), host.ok("export")), before);
         Ok(())
     });

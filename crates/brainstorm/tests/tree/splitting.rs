@@ -81,7 +81,7 @@ fn the_parent_writes_the_handoff_for_a_split_by_the_person() {
     for title in ["Queue", "QUEUE ", "A queue, reworded"] {
         let mut host = Host::new();
         host.ok("split Queue -- compare only");
-        assert_eq!(host.node(1).pending, Some(Errand::Handoff));
+        assert_eq!(host.node(1).pending, Some(Assignment::Handoff));
         assert_has(&host.at(ROOT).asked[0], "titled \"Queue\"");
         assert!(host.split(ROOT, &[title], "").unwrap().ends_turn);
         assert_eq!(host.titles(), ["Brainstorm", "Queue"]);
@@ -95,7 +95,7 @@ fn a_direction_the_person_asked_for_is_not_taken_for_a_handoff() {
     host.ok("split Queue");
     host.split(ROOT, &["Cron"], "also split off cron").unwrap();
     assert_eq!(host.titles(), ["Brainstorm", "Queue", "Cron"]);
-    assert_eq!(host.node(1).pending, Some(Errand::Handoff));
+    assert_eq!(host.node(1).pending, Some(Assignment::Handoff));
 }
 
 #[test]
@@ -103,10 +103,10 @@ fn a_handoff_that_was_not_written_can_be_asked_for_again() {
     let mut host = Host::new();
     host.ok("split Queue");
     assert_refused(host.run("handoff Queue"), "earlier request");
-    host.settle(ErrandEnding::Replied("No.".into()));
+    host.end_turn(AssignmentEnding::Replied("No.".into()));
     assert_has(&host.node(1).problem.unwrap(), "without giving the handoff");
     host.ok("handoff Queue");
-    assert_eq!((host.node(1).pending, host.node(1).problem), (Some(Errand::Handoff), None));
+    assert_eq!((host.node(1).pending, host.node(1).problem), (Some(Assignment::Handoff), None));
 }
 
 #[test]

@@ -1,9 +1,9 @@
-// Where a session stands: its root's records, and the scene that the core is asked about.
+// Where a session stands: its root's records, and the situation that the core is asked about.
 
 import { randomUUID } from 'node:crypto'
 import type {
   BrainstormConfig,
-  BrainstormScene,
+  BrainstormSituation,
   Lang,
   MemberFacts,
   Membership,
@@ -18,14 +18,14 @@ import type { Agent, Session } from '../host/session.ts'
 import { type Core, core } from '../runtime/core.ts'
 import { hub, messageOf } from '../runtime/hub.ts'
 import type { Row } from '../runtime/row.ts'
-import type { Errands } from './errands.ts'
+import type { Assignments } from './assignments.ts'
 import type { Logs } from './logs.ts'
 
 export interface Brainstorm {
   row: Row<BrainstormConfig>
   scope: Scope<'agents' | 'commands' | 'sessions' | 'tools'>
   logs: Logs
-  errands: Errands
+  assignments: Assignments
   /** The sessions that were stopped, until the person has them go on. */
   halted: WeakSet<Agent>
   /** Whether the gate can hold a branch to reading. */
@@ -41,7 +41,7 @@ export interface SurveyScope {
   nodes?: readonly NodeId[]
 }
 
-export class Place {
+export class TreeReader {
   /** The session whose log holds the tree, or would. */
   readonly root: string
   private records: readonly string[] = []
@@ -59,28 +59,28 @@ export class Place {
     this.root = membership?.session === session ? membership.root : session
   }
 
-  static async of(app: Brainstorm, session: string, lang: Lang, tree?: NodeId): Promise<Place> {
+  static async of(app: Brainstorm, session: string, lang: Lang, tree?: NodeId): Promise<TreeReader> {
     const own = await app.logs.read(session)
-    const place = new Place(app, session, own && app.logs.membership(own), lang, tree)
-    const root = place.root === session ? own : await app.logs.read(place.root)
-    place.records = root?.records ?? []
-    return place
+    const reader = new TreeReader(app, session, own && app.logs.membership(own), lang, tree)
+    const root = reader.root === session ? own : await app.logs.read(reader.root)
+    reader.records = root?.records ?? []
+    return reader
   }
 
   /** Without waiting. If the root is not loaded, its records are those that `earlier` read. */
-  static ofLoaded(app: Brainstorm, session: Session, earlier: Place | undefined): Place {
-    const place = new Place(app, session.id, app.logs.ownMembership(session), app.row.lang)
-    const root = app.scope.sessions.get(place.root)
-    place.records = root ? app.logs.of(root).records : (earlier?.records ?? [])
-    return place
+  static ofLoaded(app: Brainstorm, session: Session, earlier: TreeReader | undefined): TreeReader {
+    const reader = new TreeReader(app, session.id, app.logs.ownMembership(session), app.row.lang)
+    const root = app.scope.sessions.get(reader.root)
+    reader.records = root ? app.logs.of(root).records : (earlier?.records ?? [])
+    return reader
   }
 
   /** Calls the core about this tree. Whatever it lacks of the records, after a trap too, is folded first. */
-  ask<T>(question: (core: Core, scene: BrainstormScene) => T): T {
+  ask<T>(question: (core: Core, situation: BrainstormSituation) => T): T {
     const { app, root, records, session, membership, lang } = this
     const running = (id: string): boolean => app.scope.agents.get(id)?.status === 'running'
     const loaded = app.scope.sessions.get(session)
-    const scene: BrainstormScene = {
+    const situation: BrainstormSituation = {
       session,
       delegated: loaded !== undefined && isSubagent(loaded),
       membership,
@@ -89,20 +89,20 @@ export class Place {
       lang,
       config: app.row.config,
       sessions: this.facts.map((facts) => ({ ...facts, running: running(facts.id) })),
-      underway: app.errands.underway(root),
-      queued: app.errands.queued(root),
+      underway: app.assignments.underway(root),
+      queued: app.assignments.queued(root),
       spareSession: `session-${randomUUID()}`,
     }
     return core((c) => {
       for (const record of records.slice(c.brainstormSelect(root, records.length))) c.brainstormFold(record)
-      return question(c, scene)
+      return question(c, situation)
     })
   }
 
   /** Looks up the tree's sessions. Until then each counts as present and idle. */
   async survey({ everyTree = false, replies = false, nodes }: SurveyScope = {}): Promise<this> {
     const archived = archivedSessions(this.app.scope)
-    const all = this.ask((c, scene) => c.brainstormSessions(scene, everyTree))
+    const all = this.ask((c, situation) => c.brainstormSessions(situation, everyTree))
     const members = nodes
       ? all.filter(({ node, role }) => nodes.includes(node) && role !== 'plan')
       : [{ session: this.session, role: 'root' }, ...all]

@@ -8,20 +8,20 @@ use std::rc::Rc;
 use crate::record::{self, Change};
 use crate::text;
 use crate::tree::{Asked, Handoff, Merge, Node, Seat, Tree};
-use crate::wire::{Errand, HandoffKind, NodeId, NodeKind};
+use crate::wire::{Assignment, HandoffKind, NodeId, NodeKind};
 
 /// Leaves room to count past any id that a record can name.
 const HIGHEST_ID: u32 = u32::MAX / 2;
 
 #[derive(Clone, Debug, Default)]
-pub struct Ledger {
+pub struct Forest {
     revision: u32,
     next_id: u32,
     /// Only the last can change. Earlier ones can still be read.
     trees: Vec<Tree>,
 }
 
-impl Ledger {
+impl Forest {
     /// How many records it has been given, skipped ones included.
     pub fn revision(&self) -> u32 {
         self.revision
@@ -116,17 +116,17 @@ impl Ledger {
                 let node = self.node(node).filter(|node| node.can_hold(kind))?;
                 write(node, kind, Handoff::new(text, corrected, revision));
             }
-            Change::Ask { node, errand, words, sources, shortens } => {
+            Change::Ask { node, assignment, words, sources, shortens } => {
                 self.all_exist(&sources)?;
                 let node = self.node(node).filter(|node| node.kind != NodeKind::Brief)?;
-                node.exploring |= errand == Errand::Explore;
-                if errand == Errand::Merge {
+                node.exploring |= assignment == Assignment::Explore;
+                if assignment == Assignment::Merge {
                     node.merge = Some(Merge { sources: sources.clone(), constraint: words.clone() });
                 }
-                node.asked = Some(Asked { errand, words, sources, shortens, lapse: None });
-                node.errands += 1;
+                node.asked = Some(Asked { assignment, words, sources, shortens, unfinished: None });
+                node.assignments += 1;
             }
-            Change::Lapse { node, cause } => self.node(node)?.asked.as_mut()?.lapse = Some(cause),
+            Change::Unfinished { node, cause } => self.node(node)?.asked.as_mut()?.unfinished = Some(cause),
             Change::Dismiss { node } => {
                 let node = self.node(node)?;
                 (node.asked, node.exploring) = (None, false);
@@ -178,9 +178,9 @@ impl Ledger {
         match child.kind {
             NodeKind::Brief => {
                 above.merge = None;
-                deliver(above, &[Errand::Merge]);
+                deliver(above, &[Assignment::Merge]);
             }
-            _ if child.inherited.is_some() => deliver(above, &[Errand::Suggest]),
+            _ if child.inherited.is_some() => deliver(above, &[Assignment::Suggest]),
             _ => {}
         }
         self.trees.last_mut()?.nodes.push(child);
@@ -211,11 +211,11 @@ fn write(node: &mut Node, kind: HandoffKind, handoff: Handoff) {
             }
         }
     }
-    let (slot, answers): (_, &[Errand]) = match kind {
-        HandoffKind::Inherited => (&mut node.inherited, &[Errand::Handoff]),
-        HandoffKind::State => (&mut node.state, &[Errand::Refresh]),
+    let (slot, answers): (_, &[Assignment]) = match kind {
+        HandoffKind::Inherited => (&mut node.inherited, &[Assignment::Handoff]),
+        HandoffKind::State => (&mut node.state, &[Assignment::Refresh]),
         HandoffKind::Conclusion => {
-            (&mut node.conclusion, &[Errand::Refresh, Errand::Return, Errand::Explore])
+            (&mut node.conclusion, &[Assignment::Refresh, Assignment::Return, Assignment::Explore])
         }
     };
     // The same text keeps its revision, so that no model is sent it again.
@@ -227,8 +227,8 @@ fn write(node: &mut Node, kind: HandoffKind, handoff: Handoff) {
     deliver(node, answers);
 }
 
-fn deliver(node: &mut Node, errands: &[Errand]) {
-    node.asked.take_if(|asked| errands.contains(&asked.errand));
+fn deliver(node: &mut Node, assignments: &[Assignment]) {
+    node.asked.take_if(|asked| assignments.contains(&asked.assignment));
 }
 
 fn set_returned(node: &mut Node, returned: bool, revision: u32) {

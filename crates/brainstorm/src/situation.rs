@@ -21,7 +21,7 @@ pub struct BrainstormConfig {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct BrainstormScene {
+pub struct BrainstormSituation {
     /// The session that is asking.
     pub session: String,
     /// It is a subagent's.
@@ -36,10 +36,10 @@ pub struct BrainstormScene {
     pub config: BrainstormConfig,
     /// A session left out counts as present and idle.
     pub sessions: Vec<MemberFacts>,
-    /// The errands that this process is carrying out. Any other was cut short by a restart.
-    pub underway: Vec<ErrandTicket>,
+    /// The assignments that this process is carrying out. Any other was cut short by a restart.
+    pub underway: Vec<AssignmentTicket>,
     /// Those of them that wait for their turn to explore.
-    pub queued: Vec<ErrandTicket>,
+    pub queued: Vec<AssignmentTicket>,
     /// An unused id, for the session that a decision may open.
     pub spare_session: String,
 }
@@ -88,7 +88,7 @@ pub struct MemberSession {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-pub struct ErrandTicket {
+pub struct AssignmentTicket {
     pub node: NodeId,
     pub number: u32,
 }
@@ -115,19 +115,19 @@ pub enum BrainstormEvent {
     Retitled(String),
     /// The person answered the question before the branch's first change with a yes.
     ChangesAllowed,
-    /// A queued errand's turn has come.
-    Begin(ErrandTicket),
-    Settle {
-        ticket: ErrandTicket,
-        ending: ErrandEnding,
+    /// A queued assignment's turn has come.
+    Begin(AssignmentTicket),
+    TurnEnded {
+        ticket: AssignmentTicket,
+        ending: AssignmentEnding,
     },
 }
 
-/// How the turn that carried an errand ended.
+/// How the turn that carried an assignment ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub enum ErrandEnding {
+pub enum AssignmentEnding {
     /// With the last thing the model said.
     Replied(String),
     Stopped,
@@ -236,10 +236,10 @@ pub enum BrainstormStep {
         session: String,
         text: String,
     },
-    /// Starts a turn, and answers its end with [`BrainstormEvent::Settle`].
+    /// Starts a turn, and answers its end with [`BrainstormEvent::TurnEnded`].
     Ask {
         session: String,
-        ticket: ErrandTicket,
+        ticket: AssignmentTicket,
         text: String,
         summary: String,
         /// The reply is the result, so it must answer nothing else.
@@ -247,10 +247,10 @@ pub enum BrainstormStep {
     },
     /// Answers with [`BrainstormEvent::Begin`] once few enough others are running.
     Queue {
-        ticket: ErrandTicket,
+        ticket: AssignmentTicket,
     },
     Withdraw {
-        ticket: ErrandTicket,
+        ticket: AssignmentTicket,
     },
     /// Ends a root's turn. Its jobs and queue are the person's own, and stay.
     Cancel {

@@ -1,4 +1,4 @@
-//! Turns that the person asks an agent to take for the tree: asking, starting and settling them.
+//! Turns that the person asks an agent to take for the tree: asking for, beginning and ending them.
 
 use std::collections::BTreeSet;
 
@@ -7,18 +7,18 @@ use tiller_text::say;
 use crate::draft::{Decided, Draft};
 use crate::member::{self, Member};
 use crate::prompt;
-use crate::record::{Change, Child, Lapse};
-use crate::scene::{BrainstormStep, ErrandEnding, ErrandTicket};
+use crate::record::{Change, Child, Unfinished};
+use crate::situation::{BrainstormStep, AssignmentEnding, AssignmentTicket};
 use crate::text;
 use crate::tree::{Asked, Node};
-use crate::wire::{Errand, NodeId, NodeKind, NodeVerb};
+use crate::wire::{Assignment, NodeId, NodeKind, NodeVerb};
 
 const MOST_SUGGESTED: u32 = 4;
 const LONGEST_FAILURE: usize = 300;
 
 impl Draft {
-    fn ask(&mut self, node: &Node, errand: Errand, words: Option<String>) -> ErrandTicket {
-        self.changes.push(Change::Ask { node: node.id, errand, words, sources: Vec::new(), shortens: false });
+    fn ask(&mut self, node: &Node, assignment: Assignment, words: Option<String>) -> AssignmentTicket {
+        self.changes.push(Change::Ask { node: node.id, assignment, words, sources: Vec::new(), shortens: false });
         member::next_ticket(node)
     }
 
@@ -26,7 +26,7 @@ impl Draft {
         &mut self,
         member: &Member,
         agent: &Node,
-        ticket: ErrandTicket,
+        ticket: AssignmentTicket,
         text: String,
         summary: String,
     ) {
@@ -48,7 +48,7 @@ impl<'a> Member<'a> {
         let most = (1..=MOST_SUGGESTED).rev().find(|&count| self.room(node, count).is_ok()).unwrap_or(1);
         let text = prompt::suggest(self.tree, node, most, words.as_deref());
         let mut draft = Draft::new(self);
-        let ticket = draft.ask(node, Errand::Suggest, words);
+        let ticket = draft.ask(node, Assignment::Suggest, words);
         draft.dispatch(self, node, ticket, text, say!(self.lang, "Suggest directions", "建议方向"));
         let it = node.label();
         draft.saying(say!(self.lang, "Asked {it} for directions.", "已请 {it}建议方向。"))
@@ -83,7 +83,7 @@ impl<'a> Member<'a> {
 
     fn request_handoff(&self, draft: &mut Draft, parent: &Node, child: &Node) {
         let it = child.label();
-        let ticket = draft.ask(child, Errand::Handoff, None);
+        let ticket = draft.ask(child, Assignment::Handoff, None);
         let summary = say!(self.lang, "Write the handoff for {it}", "为 {it}撰写交接内容");
         draft.dispatch(self, parent, ticket, prompt::handoff(child), summary);
     }
@@ -91,7 +91,7 @@ impl<'a> Member<'a> {
     pub fn refresh(&self, node: &Node) -> Decided {
         let it = node.label();
         let mut draft = Draft::new(self);
-        let ticket = draft.ask(node, Errand::Refresh, None);
+        let ticket = draft.ask(node, Assignment::Refresh, None);
         draft.dispatch(
             self,
             node,
@@ -105,7 +105,7 @@ impl<'a> Member<'a> {
     pub fn ask_to_return(&self, node: &Node) -> Decided {
         let it = node.label();
         let mut draft = Draft::new(self);
-        let ticket = draft.ask(node, Errand::Return, None);
+        let ticket = draft.ask(node, Assignment::Return, None);
         let summary = say!(self.lang, "Return a conclusion", "返回结论");
         draft.dispatch(self, node, ticket, prompt::RETURN.into(), summary);
         draft.saying(say!(self.lang, "Asked {it} for its conclusion.", "已请 {it}返回结论。"))
@@ -122,7 +122,7 @@ impl<'a> Member<'a> {
         let chosen = self.distinct(ids)?;
         let mut draft = Draft::new(self);
         for node in chosen.iter().filter(|node| self.check(NodeVerb::Explore, node).is_ok()) {
-            let ticket = draft.ask(node, Errand::Explore, None);
+            let ticket = draft.ask(node, Assignment::Explore, None);
             draft.then.push(BrainstormStep::Queue { ticket });
         }
         match draft.then.len() {
@@ -149,13 +149,13 @@ impl<'a> Member<'a> {
         ids.iter().filter(|&&id| seen.insert(id)).map(|&id| self.get(id)).collect()
     }
 
-    /// The ticket's errand, unless it has been delivered, stopped or replaced.
-    fn outstanding(&self, ticket: ErrandTicket) -> Option<(&'a Node, &'a Asked)> {
+    /// The ticket's assignment, unless it has been delivered, stopped or replaced.
+    fn outstanding(&self, ticket: AssignmentTicket) -> Option<(&'a Node, &'a Asked)> {
         let node = self.tree.get(ticket.node).filter(|node| member::ticket(node) == ticket)?;
         Some((node, self.pending(node)?))
     }
 
-    pub fn begin(&self, ticket: ErrandTicket) -> Decided {
+    pub fn begin(&self, ticket: AssignmentTicket) -> Decided {
         let mut draft = Draft::new(self);
         match self.outstanding(ticket) {
             // A message of the person's has just entered, so it is theirs to lead.
@@ -170,35 +170,35 @@ impl<'a> Member<'a> {
         Ok(draft)
     }
 
-    pub fn settle(&self, ticket: ErrandTicket, ending: ErrandEnding) -> Decided {
+    pub fn end_turn(&self, ticket: AssignmentTicket, ending: AssignmentEnding) -> Decided {
         let mut draft = Draft::new(self);
         let Some((node, asked)) = self.outstanding(ticket) else { return Ok(draft) };
         let cause = match ending {
-            ErrandEnding::Replied(reply) if asked.errand == Errand::Merge && !reply.trim().is_empty() => {
+            AssignmentEnding::Replied(reply) if asked.assignment == Assignment::Merge && !reply.trim().is_empty() => {
                 match self.take_brief(node, asked, &reply) {
                     Ok(kept) => return Ok(kept),
-                    Err(why) => Lapse::Failed(why),
+                    Err(why) => Unfinished::Failed(why),
                 }
             }
-            ErrandEnding::Replied(_) => Lapse::Ignored,
-            ErrandEnding::Stopped => Lapse::Stopped,
-            ErrandEnding::CutOff => Lapse::Failed(say!(
+            AssignmentEnding::Replied(_) => Unfinished::Ignored,
+            AssignmentEnding::Stopped => Unfinished::Stopped,
+            AssignmentEnding::CutOff => Unfinished::Failed(say!(
                 self.lang,
                 "the reply reached the model's output limit.",
                 "回复达到了模型的输出上限。"
             )),
-            ErrandEnding::Blocked => Lapse::Failed(say!(
+            AssignmentEnding::Blocked => Unfinished::Failed(say!(
                 self.lang,
                 "a budget or a hook blocked the turn. Its conversation says more.",
                 "预算或钩子阻止了这一轮，详情见其对话。"
             )),
-            ErrandEnding::Failed(why) => Lapse::Failed(text::clip(&text::one_line(&why), LONGEST_FAILURE)),
+            AssignmentEnding::Failed(why) => Unfinished::Failed(text::clip(&text::one_line(&why), LONGEST_FAILURE)),
         };
-        if asked.errand == Errand::Merge && cause != Lapse::Stopped {
-            let why = self.explain_lapse(asked.errand, Some(&cause));
+        if asked.assignment == Assignment::Merge && cause != Unfinished::Stopped {
+            let why = self.explain_unfinished(asked.assignment, Some(&cause));
             draft.line = Some(say!(self.lang, "No brief was made. {why}", "没有生成简报。{why}"));
         }
-        draft.changes.push(Change::Lapse { node: node.id, cause });
+        draft.changes.push(Change::Unfinished { node: node.id, cause });
         Ok(draft)
     }
 
@@ -206,7 +206,7 @@ impl<'a> Member<'a> {
     pub fn problem(&self, node: &Node) -> Option<String> {
         match &node.asked {
             Some(_) if self.pending(node).is_some() => None,
-            Some(asked) => Some(self.explain_lapse(asked.errand, asked.lapse.as_ref())),
+            Some(asked) => Some(self.explain_unfinished(asked.assignment, asked.unfinished.as_ref())),
             None => Some(self.failure(&text::clip(
                 &text::one_line(self.facts_of(node)?.failure.as_ref()?),
                 LONGEST_FAILURE,
@@ -219,14 +219,14 @@ impl<'a> Member<'a> {
     }
 
     /// With no cause, a restart cut it short.
-    fn explain_lapse(&self, errand: Errand, cause: Option<&Lapse>) -> String {
+    fn explain_unfinished(&self, assignment: Assignment, cause: Option<&Unfinished>) -> String {
         let lang = self.lang;
-        let what = match errand {
-            Errand::Suggest => lang.pick("any directions", "方向"),
-            Errand::Handoff => lang.pick("the handoff", "交接内容"),
-            Errand::Refresh => lang.pick("its state", "状态"),
-            Errand::Return | Errand::Explore => lang.pick("a conclusion", "结论"),
-            Errand::Merge => lang.pick("the brief", "简报"),
+        let what = match assignment {
+            Assignment::Suggest => say!("any directions", "方向").get(lang),
+            Assignment::Handoff => say!("the handoff", "交接内容").get(lang),
+            Assignment::Refresh => say!("its state", "状态").get(lang),
+            Assignment::Return | Assignment::Explore => say!("a conclusion", "结论").get(lang),
+            Assignment::Merge => say!("the brief", "简报").get(lang),
         };
         let why = match cause {
             None => say!(
@@ -234,18 +234,18 @@ impl<'a> Member<'a> {
                 "A restart came before the agent gave {what}. Ask again.",
                 "智能体给出{what}之前发生了重启。请重试。"
             ),
-            Some(Lapse::Ignored) => say!(
+            Some(Unfinished::Ignored) => say!(
                 lang,
                 "The agent finished without giving {what}. Read its reply, or ask again.",
                 "智能体已结束，但没有给出{what}。请查看它的回复，或重试。"
             ),
-            Some(Lapse::Stopped) => {
+            Some(Unfinished::Stopped) => {
                 say!(lang, "Stopped before the agent gave {what}.", "在智能体给出{what}之前已停止。")
             }
-            Some(Lapse::Failed(why)) => self.failure(why),
+            Some(Unfinished::Failed(why)) => self.failure(why),
         };
-        match errand {
-            Errand::Merge => say!(
+        match assignment {
+            Assignment::Merge => say!(
                 lang,
                 "{why} /brainstorm merge tries again, with the same branches and constraint.",
                 "{why} /brainstorm merge 会以相同的分支和约束重试。"
