@@ -7,6 +7,7 @@ import {
   useState,
   useSyncExternalStore,
 } from 'react'
+import WORDS from '../generated/notices.json'
 import type { BrainstormMark, SessionPulse, TreeExport } from '../generated/tiller-client.js'
 import type { Scope } from './host/context.ts'
 import { addTopTab, leaveTopTab } from './host/conversation.ts'
@@ -63,7 +64,7 @@ function useSize(element: React.RefObject<HTMLElement>): { width: number; height
 
 export const brainstormViews: FeatureViews = (page, scope) => {
   const { wasm } = page
-  const title = (): string => (page.lang === 'zh' ? '头脑风暴' : 'Brainstorm')
+  const title = (): string => WORDS.brainstormTab[page.lang]
   const subscribe = (listener: () => void): (() => void) => onSessionsChange(scope, listener)
 
   function Brainstorm({ session }: { session: string }): ReactElement {
@@ -83,11 +84,7 @@ export const brainstormViews: FeatureViews = (page, scope) => {
   page.answer(scope, 'host/open-session', async (session: string) => {
     entered = session
     if (await openSession(scope, session)) return leaveTopTab()
-    throw new Error(
-      page.lang === 'zh'
-        ? '此页面的会话列表中还没有该会话。请刷新页面后重试。'
-        : 'This page does not list that session yet. Reload it, then try again.',
-    )
+    throw new Error(WORDS.notListed[page.lang])
   })
 
   addTopTab(scope, { id: ID, order: 20, label: title }, Brainstorm)
@@ -100,8 +97,7 @@ export const brainstormViews: FeatureViews = (page, scope) => {
     id: ID,
     order: 30,
     title,
-    description: () =>
-      page.lang === 'zh' ? '在对话旁查看各个方向' : 'See every direction beside the conversation',
+    description: () => WORDS.brainstormAbout[page.lang],
     icon: ICON,
     suits: (id) => rootOf(id) !== undefined,
     follows: (from, to) => rootOf(from) !== undefined && (to === entered || rootOf(to) === rootOf(from)),

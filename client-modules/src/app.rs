@@ -18,11 +18,6 @@ pub fn lang() -> Lang {
     LANG.with(ArcRwSignal::get)
 }
 
-/// Picks by the host's language. Reactive, so call it inside a closure.
-pub fn t<T>(en: T, zh: T) -> T {
-    lang().pick(en, zh)
-}
-
 /// Reads the server's status. Reactive.
 pub fn with_status<T>(read: impl FnOnce(&TillerStatus) -> T) -> T {
     STATUS.with(|status| status.with(read))

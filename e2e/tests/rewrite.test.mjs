@@ -51,7 +51,11 @@ async function project(files, prepare) {
     async news() {
       const told = []
       await recoverRewrites(home)
-      await afterRewrites(home, folder, async (news) => told.push(news))
+      await afterRewrites(
+        home,
+        (owner) => owner === folder,
+        async (news) => told.push(news),
+      )
       return told
     },
   }
@@ -470,4 +474,29 @@ test("a full disk changes nothing, be it the folder's or that of DSH's home", NE
       { kept: [] },
     ])
   }
+})
+
+test('a restored file keeps its extended attributes', async (t) => {
+  const w = await project({ file: 'green\n' })
+  const python = (code) =>
+    spawnSync('python3', ['-c', `import os; ${code}`], { cwd: w.folder, encoding: 'utf8' })
+  w.write({ file: 'mine\n' })
+  if (python("os.setxattr('file', 'user.note', b'kept')").status !== 0) return t.skip('this disk has none')
+  const note = () => [
+    fs.readFileSync(w.at('file'), 'utf8'),
+    python("print(os.getxattr('file', 'user.note'))").stdout,
+  ]
+  await w.restore()
+  assert.deepEqual(note(), ['green\n', "b'kept'\n"])
+  await w.undo()
+  assert.deepEqual(note(), ['mine\n', "b'kept'\n"])
+})
+
+test("an undo's data expires, whichever folder it was for", async () => {
+  const w = await spoiled()
+  const daysAgo = (days) => join(w.home, 'tiller/undo/v1', `other-${Date.now() - days * 86_400_000}-abc`)
+  const data = [daysAgo(91), daysAgo(89)]
+  for (const folder of data) write(folder, { 'job.json': '{}' })
+  await w.restore()
+  assert.deepEqual(data.map(fs.existsSync), [false, true])
 })

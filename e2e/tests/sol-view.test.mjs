@@ -203,7 +203,7 @@ test("a changed file has its counts and its diff, and the person's edit is marke
   await chip(page, /INCOMPLETE/).click()
   await panel(page).getByText('passed · stale').waitFor()
   await file(/^mine/).waitFor()
-  const rows = await panel(page).locator('.tiller-sol-file').allTextContents()
+  const rows = await panel(page).locator('.tiller-file').allTextContents()
   assert.deepEqual(rows, [
     'helper.mjs new · partly your edit +3 −0',
     'mine.mjs new · your edit +1 −0',

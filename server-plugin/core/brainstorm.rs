@@ -4,13 +4,14 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 use tiller_brainstorm::wire::{
-    Answer, BrainstormView, MarkdownRequest, NodeDetail, NodeId, ParsedMarkdown, TreeExport,
+    Answer, BrainstormView, MarkdownRequest, NodeDetail, NodeId, NodeVerb, ParsedMarkdown, TreeExport,
 };
 use tiller_brainstorm::{
-    BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormSituation, BrainstormTool, ConductFacts,
-    Forest, MemberConduct, MemberSession, Membership, NoticeReceipts, ReaderContext,
+    AssignmentTicket, BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormSituation,
+    BrainstormTool, ConductFacts, CopyWanted, Forest, MemberConduct, MemberSession, Membership,
+    NoticeReceipts, ReaderContext, TreeSurvey, Underway,
 };
-use tiller_text::Lang;
+use tiller_text::{Lang, Words};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -64,7 +65,7 @@ pub struct DetailAnswer(Answer<Vec<NodeDetail>>);
 pub struct ExportAnswer(Answer<TreeExport>);
 
 #[derive(Serialize, Tsify)]
-pub struct ReadAnswer(Answer<String>);
+pub struct TextAnswer(Answer<String>);
 
 #[derive(Deserialize, Tsify)]
 pub struct NodeIds(Vec<NodeId>);
@@ -73,6 +74,38 @@ pub struct NodeIds(Vec<NodeId>);
 pub fn sessions(situation: Ts<BrainstormSituation>, every_tree: bool) -> Reply<MemberSessions> {
     let situation = read(&situation)?;
     reply(&MemberSessions(selected(|forest| tiller_brainstorm::sessions(forest, &situation, every_tree))))
+}
+
+#[wasm_bindgen(js_name = brainstormSurvey)]
+pub fn survey(event: Ts<BrainstormEvent>) -> Result<Option<Ts<TreeSurvey>>, JsError> {
+    read(&event)?.survey().as_ref().map(reply).transpose()
+}
+
+#[wasm_bindgen(js_name = brainstormNextInQueue)]
+pub fn next_in_queue(underway: Vec<Ts<Underway>>) -> Result<Vec<Ts<AssignmentTicket>>, JsError> {
+    let underway = underway.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    tiller_brainstorm::next_in_queue(&underway).iter().map(reply).collect()
+}
+
+#[wasm_bindgen(js_name = brainstormCopiesWanted)]
+pub fn copies_wanted(situation: Ts<BrainstormSituation>) -> Result<Vec<Ts<CopyWanted>>, JsError> {
+    let situation = read(&situation)?;
+    selected(|forest| tiller_brainstorm::copies_wanted(forest, &situation)).iter().map(reply).collect()
+}
+
+#[wasm_bindgen(js_name = brainstormCopyOf)]
+pub fn copy_of(
+    situation: Ts<BrainstormSituation>,
+    node: Ts<NodeId>,
+    verb: Ts<NodeVerb>,
+) -> Reply<TextAnswer> {
+    let (situation, node, verb) = (read(&situation)?, read(&node)?, read(&verb)?);
+    reply(&TextAnswer(selected(|forest| tiller_brainstorm::copy_of(forest, &situation, node, verb))))
+}
+
+#[wasm_bindgen(js_name = brainstormCommandDescription)]
+pub fn command_description() -> Reply<Words> {
+    reply(&tiller_brainstorm::command_description())
 }
 
 #[wasm_bindgen(js_name = brainstormDecide)]
@@ -117,9 +150,9 @@ pub fn read_text(
     situation: Ts<BrainstormSituation>,
     arguments: &str,
     reader: Ts<ReaderContext>,
-) -> Reply<ReadAnswer> {
+) -> Reply<TextAnswer> {
     let (situation, reader) = (read(&situation)?, read(&reader)?);
-    reply(&ReadAnswer(selected(|forest| tiller_brainstorm::read(forest, &situation, arguments, reader))))
+    reply(&TextAnswer(selected(|forest| tiller_brainstorm::read(forest, &situation, arguments, reader))))
 }
 
 #[wasm_bindgen(js_name = brainstormConduct)]

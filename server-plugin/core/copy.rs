@@ -53,3 +53,8 @@ pub fn moved_text(way: Ts<CopyMove>, text: &str) -> Result<String, JsError> {
 pub fn moved_command(way: Ts<CopyMove>, command: &str, has_venv: bool) -> Reply<MovedCommand> {
     reply(&read(&way)?.command(command, has_venv))
 }
+
+#[wasm_bindgen(js_name = copyKeepingPythonGuard)]
+pub fn keeping_python_guard(line: &str) -> String {
+    tiller_workspace::keeping_python_guard(line)
+}

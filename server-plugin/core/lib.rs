@@ -11,4 +11,5 @@ mod repair;
 mod restore;
 mod sol;
 mod status;
+mod trial;
 mod workspace;

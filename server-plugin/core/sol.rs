@@ -7,7 +7,7 @@ use tiller_sol::view::SolView;
 use tiller_sol::{
     SolAnswer, SolCapabilities, SolCommand, SolConfig, SolCopyCheckStep, SolEvent, SolExchange, SolFailure,
     SolHostActionOutcome, SolNotice, SolOwnRun, SolOwnRunEnd, SolPresetProblem, SolRecord, SolRoute,
-    SolSession, SolStep, SolStop, SolStopStep, SolTuned, SolTuning, SolUsage,
+    SolSession, SolStep, SolStop, SolStopStep, SolSummary, SolTuned, SolTuning, SolUsage,
 };
 use tiller_text::{Lang, Words};
 use tiller_workspace::{CopyRun, FileChanges, Snapshot};
@@ -160,6 +160,15 @@ impl SolState {
     #[wasm_bindgen(js_name = hasTask)]
     pub fn has_task(&self) -> bool {
         self.0.has_task()
+    }
+
+    pub fn summary(&self, lang: Ts<Lang>) -> Reply<SolSummary> {
+        reply(&self.0.summary(read(&lang)?))
+    }
+
+    #[wasm_bindgen(js_name = trialRecord)]
+    pub fn trial_record(&self) -> String {
+        self.0.trial_record().json()
     }
 
     pub fn watches(&self, call: Ts<GateCall>, persistent_shell: bool) -> Result<bool, JsError> {

@@ -36,7 +36,7 @@ impl Board {
             BrainstormAction::Plan { node } => Some(Awaited::Node(node)),
             _ => None,
         };
-        let merges = matches!(action, BrainstormAction::Merge { .. });
+        let clears_ticks = matches!(action, BrainstormAction::Merge { .. } | BrainstormAction::Try { .. });
         let TreeRequest { session, lang, tree } = self.request();
         let request = ActRequest { session, lang, tree, action };
         spawn_local(async move {
@@ -52,14 +52,14 @@ impl Board {
             match outcome {
                 Ok(ActOutcome { session: Some(session), .. }) if enters => self.enter(spot, session),
                 Ok(outcome) => self.change(&|state| {
-                    match outcome.unsaved {
+                    match outcome.troubled {
                         true => state.refusal = Some((Spot::TOOLBAR, outcome.message.clone())),
                         false => state.toast = (state.toast.0 + 1, outcome.message.clone()),
                     }
                     state.confirming = None;
                     // The server keeps the branches and the constraint of a merge that fails.
-                    state.picked.retain(|_| !merges);
-                    state.comparing &= converged.is_none();
+                    state.picked.retain(|_| !clears_ticks);
+                    state.comparing &= converged.is_none() && !clears_ticks;
                     state.awaited = converged.or(outcome.node.map(Awaited::Node)).or(state.awaited);
                 }),
                 Err(why) => self.refuse(spot, why),

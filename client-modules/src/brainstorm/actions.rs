@@ -1,14 +1,16 @@
 //! The buttons and forms that act on one node. The server says which apply.
 
 use leptos::prelude::*;
-use tiller_brainstorm::wire::{BrainstormAction as Action, NodeId, NodeKind, NodeState, NodeVerb as Verb};
+use tiller_brainstorm::wire::{
+    BrainstormAction as Action, NodeId, NodeKind, NodeState, NodeVerb as Verb, NodeView, TrialChoice,
+};
+use tiller_text::say;
 
 use super::board::{Board, Confirm, Spot};
 use super::form::{Form, Look};
 use super::kit::{Button, el, when};
 use super::{confirm, icons};
 use crate::app::lang;
-use tiller_text::say;
 
 impl Board {
     pub fn allows(self, id: NodeId, verb: Verb) -> bool {
@@ -40,7 +42,7 @@ pub fn actions(board: Board, node: NodeId) -> AnyView {
         el("div", "tiller-buttons", verbs.iter().map(|&verb| offer(board, node, verb)).collect())
     };
     let rows = vec![
-        row(&[MergeAgain, Plan, Explore, Stop, Enter, Return, Reopen, Restart, Handoff]),
+        row(&[MergeAgain, Plan, Explore, Try, Stop, Enter, Return, Reopen, Restart, Handoff]),
         row(&[Suggest, Split, Refresh]),
     ];
     let form = |name, view: fn(Board, NodeId, Spot) -> AnyView| {
@@ -54,10 +56,11 @@ pub fn actions(board: Board, node: NodeId) -> AnyView {
 /// The verb's button, while the server would accept it.
 pub fn offer(board: Board, node: NodeId, verb: Verb) -> AnyView {
     let view = move || {
-        let has_worked = untrack(|| board.node(node)).is_some_and(|node| node.state != NodeState::Asleep);
-        let Some((button, press)) = button(node, verb, has_worked) else { return ().into_any() };
+        let offered = untrack(|| board.node(node)).and_then(|node| button(&node, verb));
+        let Some((button, press)) = offered else { return ().into_any() };
         button.view(move || match &press {
             Press::Act(action) => board.act(spot(node), action.clone()),
+            Press::Try => board.offer_trials(&[node]),
             Press::Open(form) => {
                 let title =
                     untrack(|| board.node(node)).filter(|_| verb == Verb::Rename).map(|node| node.title);
@@ -71,11 +74,13 @@ pub fn offer(board: Board, node: NodeId, verb: Verb) -> AnyView {
 enum Press {
     Act(Action),
     Open(&'static str),
+    Try,
 }
 
 #[rustfmt::skip]
-fn button(node: NodeId, verb: Verb, has_worked: bool) -> Option<(Button, Press)> {
+fn button(view: &NodeView, verb: Verb) -> Option<(Button, Press)> {
     use Press::{Act, Open};
+    let (node, has_worked) = (view.id, view.state != NodeState::Asleep);
     Some(match verb {
         Verb::Plan => (
             Button::primary(say!("Plan this", "据此制定计划").get(lang()))
@@ -91,6 +96,15 @@ fn button(node: NodeId, verb: Verb, has_worked: bool) -> Option<(Button, Press)>
             Button::primary(if has_worked { say!("Explore again", "重新探索").get(lang()) } else { say!("Explore", "探索").get(lang()) }).icon(icons::PLAY)
                 .hint(say!("Wake it to work on its own and return a conclusion", "唤醒它，让它独立探索并返回结论").get(lang())),
             Act(Action::Explore { nodes: vec![node] }),
+        ),
+        Verb::Try if view.kind == NodeKind::Trial => (
+            Button::plain(say!("Go on", "继续").get(lang())).icon(icons::PLAY),
+            Act(Action::Try { trials: vec![TrialChoice { node, model: None }], words: String::new() }),
+        ),
+        Verb::Try => (
+            Button::plain(say!("Try in code", "用代码试做").get(lang())).icon(icons::CODE)
+                .hint(say!("Build it in a copy of the workspace", "在工作区的副本中实现它").get(lang())),
+            Press::Try,
         ),
         Verb::Stop => (Button::plain(say!("Stop", "停止").get(lang())).icon(icons::STOP), Act(Action::Stop { node: Some(node) })),
         Verb::Enter => (Button::plain(say!("Enter conversation", "进入对话").get(lang())), Act(Action::Enter { node })),
@@ -114,7 +128,7 @@ fn button(node: NodeId, verb: Verb, has_worked: bool) -> Option<(Button, Press)>
         Verb::Refresh => (Button::ghost(say!("Refresh state", "刷新状态").get(lang())).icon(icons::REFRESH), Act(Action::Refresh { node })),
         Verb::Rename => (Button::round(icons::PENCIL, say!("Rename", "重命名").get(lang())), Open("rename")),
         Verb::Discard => (Button::round(icons::TRASH, say!("Discard", "舍弃").get(lang())), Act(Action::Discard { node })),
-        Verb::Send | Verb::Correct | Verb::Merge => return None,
+        Verb::Send | Verb::Correct | Verb::Merge | Verb::Diff | Verb::Apply | Verb::UndoApply => return None,
     })
 }
 
@@ -125,18 +139,26 @@ fn rename(board: Board, node: NodeId, spot: Spot) -> AnyView {
 }
 
 fn suggest(board: Board, node: NodeId, spot: Spot) -> AnyView {
-    let words =
-        (say!("Your words", "你的原话").get(lang()), say!("What should they cover? (optional)", "希望涵盖什么？（可选）").get(lang()));
+    let words = (
+        say!("Your words", "你的原话").get(lang()),
+        say!("What should they cover? (optional)", "希望涵盖什么？（可选）").get(lang()),
+    );
     Form { spot, look: Look::Panel, fields: vec![words], submit: say!("Suggest", "建议").get(lang()) }
         .view(board, move |words, _| Action::Suggest { node, words })
 }
 
 fn split(board: Board, node: NodeId, spot: Spot) -> AnyView {
-    let title = (say!("Title", "标题").get(lang()), say!("Title of the new direction", "新方向的标题").get(lang()));
+    let title =
+        (say!("Title", "标题").get(lang()), say!("Title of the new direction", "新方向的标题").get(lang()));
     let words = (
         say!("Your words", "你的原话").get(lang()),
         say!("Your words, passed on exactly (optional)", "你的原话，将原样转达（可选）").get(lang()),
     );
-    Form { spot, look: Look::Panel, fields: vec![title, words], submit: say!("Add direction", "添加方向").get(lang()) }
-        .view(board, move |title, words| Action::Split { node, title, words })
+    Form {
+        spot,
+        look: Look::Panel,
+        fields: vec![title, words],
+        submit: say!("Add direction", "添加方向").get(lang()),
+    }
+    .view(board, move |title, words| Action::Split { node, title, words })
 }

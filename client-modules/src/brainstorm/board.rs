@@ -3,7 +3,7 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use tiller_brainstorm::map::{Outline, ancestors};
-use tiller_brainstorm::wire::{NodeId, NodeSession, NodeView, TreeView};
+use tiller_brainstorm::wire::{NodeId, NodeSession, NodeView, TreeView, TrialChoice};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -79,6 +79,8 @@ pub struct ViewState {
     pub query: String,
     pub picked: Vec<NodeId>,
     pub comparing: bool,
+    /// The trials that the person is about to start.
+    pub trying: Vec<TrialChoice>,
     pub confirming: Option<Confirm>,
     pub busy: Vec<Spot>,
     pub refusal: Option<(Spot, String)>,

@@ -2,12 +2,12 @@
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use tiller_brainstorm::wire::{BrainstormAction, NodeId, NodeKind, NodeVerb, NodeView};
+use tiller_brainstorm::wire::{BrainstormAction, NodeId};
+use tiller_text::say;
 
 use super::board::{Board, Confirm, Spot};
 use super::kit::{Button, el, live, redraw_on, text};
 use crate::app::lang;
-use tiller_text::say;
 
 const SPOT: Spot = Spot::whole("confirm");
 
@@ -22,13 +22,8 @@ pub fn sleeping(board: Board) -> Vec<NodeId> {
     board.shown.read().tree.as_ref().map(|tree| tree.sleeping.clone()).unwrap_or_default()
 }
 
-/// How many nodes have work that ending would stop. The root's own conversation goes on.
 pub fn working(board: Board) -> usize {
-    let works = |node: &&NodeView| match node.kind {
-        NodeKind::Root => node.pending.is_some(),
-        _ => node.actions.contains(&NodeVerb::Stop),
-    };
-    board.shown.read().nodes().iter().filter(works).count()
+    board.shown.read().tree.as_ref().map_or(0, |tree| tree.working as usize)
 }
 
 pub fn strip(board: Board) -> AnyView {
@@ -56,7 +51,10 @@ fn ask(board: Board, what: Confirm) -> AnyView {
             cancel();
         }
     };
-    let buttons = vec![Button::ghost(say!("Cancel", "取消").get(lang())).view(cancel), Button::primary(label).view(agree)];
+    let buttons = vec![
+        Button::ghost(say!("Cancel", "取消").get(lang())).view(cancel),
+        Button::primary(label).view(agree),
+    ];
     let strip = board.spot(SPOT, "tiller-strip", vec![question, el("div", "tiller-form-buttons", buttons)]);
     view! { <div on:keydown=on_key>{strip}</div> }.into_any()
 }

@@ -5,6 +5,7 @@ use tiller_brainstorm::wire::{
     BrainstormAction, HandoffKind, NodeDetail, NodeId, NodeKind, NodeState, NodeVerb, NodeView,
     SessionPresence,
 };
+use tiller_text::say;
 
 use super::actions;
 use super::board::{Board, Spot};
@@ -12,8 +13,8 @@ use super::form::{Form, Look};
 use super::kit::{Button, el, live, redraw_on, text, when};
 use super::markdown::markdown;
 use super::status::{Status, spent, tokens};
+use super::trial::{apply, evidence};
 use crate::app::lang;
-use tiller_text::say;
 
 /// One node, and its handoffs once they have come.
 #[derive(Clone, Copy)]
@@ -70,6 +71,7 @@ impl Subject {
             actions::actions(board, id),
             self.of_node(Self::advice),
             self.plan(),
+            evidence::links(self),
         ];
         let (conclusion, state, inherited) =
             (HandoffKind::Conclusion, HandoffKind::State, HandoffKind::Inherited);
@@ -78,6 +80,13 @@ impl Subject {
         content.extend(match kind {
             NodeKind::Root => vec![origin, self.reply()],
             NodeKind::Brief => vec![origin, self.handoff_section(conclusion)],
+            NodeKind::Trial => vec![
+                self.of_node(|_, node| evidence::facts(node)),
+                apply::control(board, id),
+                evidence::changed_files(self),
+                self.reply(),
+                origin,
+            ],
             NodeKind::Branch => vec![
                 when(move || !returned(), move || self.reply()),
                 redraw_on(
@@ -101,11 +110,17 @@ impl Subject {
         let message_box = move || {
             let placeholder = match kind {
                 NodeKind::Root => say!("Message the root session", "给根会话发消息").get(lang()),
+                NodeKind::Trial => say!("Message this trial", "给这次试做发消息").get(lang()),
                 _ => say!("Message this direction", "给这个方向发消息").get(lang()),
             };
             let field = (say!("Message", "消息").get(lang()), placeholder);
-            Form { spot: message, look: Look::Message, fields: vec![field], submit: say!("Send", "发送").get(lang()) }
-                .view(board, move |text, _| BrainstormAction::Send { node: id, text })
+            Form {
+                spot: message,
+                look: Look::Message,
+                fields: vec![field],
+                submit: say!("Send", "发送").get(lang()),
+            }
+            .view(board, move |text, _| BrainstormAction::Send { node: id, text })
         };
         vec![scroller("tiller-detail-content", content), when(writable, message_box)].into_any()
     }
@@ -124,11 +139,24 @@ impl Subject {
         let advice = match node.session.as_ref().map(|session| session.presence) {
             _ if node.state == NodeState::Discarded || self.board.ended() => "",
             Some(SessionPresence::Missing) => {
-                say!("Its session is gone. Its handoffs remain.", "它的会话已不存在，交接内容仍在。").get(lang())
+                say!("Its session is gone. Its handoffs remain.", "它的会话已不存在，交接内容仍在。")
+                    .get(lang())
             }
-            Some(SessionPresence::Archived) => say!("Its session is archived: it still takes messages, but cannot be entered.", "它的会话已归档：仍可发消息，但无法进入。").get(lang()),
-            _ if alone => say!("No directions yet. Have the agent suggest some, or split one off yourself.", "还没有方向。可以请智能体建议，也可以自己拆分一个。").get(lang()),
-            _ if node.state == NodeState::Asleep && node.pending.is_none() => say!("It costs nothing until you explore it or send it a message.", "在探索它或给它发消息之前，不产生任何费用。").get(lang()),
+            Some(SessionPresence::Archived) => say!(
+                "Its session is archived: it still takes messages, but cannot be entered.",
+                "它的会话已归档：仍可发消息，但无法进入。"
+            )
+            .get(lang()),
+            _ if alone => say!(
+                "No directions yet. Have the agent suggest some, or split one off yourself.",
+                "还没有方向。可以请智能体建议，也可以自己拆分一个。"
+            )
+            .get(lang()),
+            _ if node.state == NodeState::Asleep && node.pending.is_none() && node.trial.is_none() => say!(
+                "It costs nothing until you explore it or send it a message.",
+                "在探索它或给它发消息之前，不产生任何费用。"
+            )
+            .get(lang()),
             _ => "",
         };
         text("p", "tiller-hint", advice)
@@ -150,7 +178,11 @@ impl Subject {
             let outdated = when(
                 move || plan().is_some_and(|plan| plan.outdated),
                 || {
-                    let why = say!("The conclusion changed after this plan began. Plan this opens a new one.", "这份计划开始之后，结论有了变动。“据此制定计划”会打开新的计划。").get(lang());
+                    let why = say!(
+                        "The conclusion changed after this plan began. Plan this opens a new one.",
+                        "这份计划开始之后，结论有了变动。“据此制定计划”会打开新的计划。"
+                    )
+                    .get(lang());
                     text("p", "tiller-hint", why)
                 },
             );
@@ -167,6 +199,7 @@ impl Subject {
             let heading = match kind {
                 NodeKind::Root => say!("Topic", "主题").get(lang()),
                 NodeKind::Branch => say!("Your words at the split", "你拆分时的原话").get(lang()),
+                NodeKind::Trial => say!("Your words", "你的原话").get(lang()),
                 NodeKind::Brief => say!("Constraint", "约束").get(lang()),
             };
             section(heading, text("p", "tiller-said", &said))
@@ -187,7 +220,10 @@ impl Subject {
     pub fn reply(self) -> AnyView {
         live(move || {
             let reply = self.detail(|detail| detail.latest_reply.as_deref().map(markdown));
-            reply.map_or_else(|| ().into_any(), |reply| section(say!("Latest reply", "最新回复").get(lang()), reply))
+            reply.map_or_else(
+                || ().into_any(),
+                |reply| section(say!("Latest reply", "最新回复").get(lang()), reply),
+            )
         })
     }
 }

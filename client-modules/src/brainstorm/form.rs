@@ -5,13 +5,13 @@ use std::rc::Rc;
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use tiller_brainstorm::wire::BrainstormAction;
+use tiller_text::say;
 
 use super::board::{Board, Spot};
 use super::drafts::Draft;
 use super::icons;
 use super::kit::{Button, el};
 use crate::app::lang;
-use tiller_text::say;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Look {

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use tiller_brainstorm::wire::{BrainstormAction, HandoffKind, HandoffView, NodeVerb};
+use tiller_text::say;
 
 use super::board::Spot;
 use super::detail::Subject;
@@ -10,7 +11,6 @@ use super::icons;
 use super::kit::{Button, el, live, redraw_on, text, when, words};
 use super::markdown::markdown;
 use crate::app::lang;
-use tiller_text::say;
 
 impl Subject {
     pub fn handoff(self, kind: HandoffKind) -> Option<HandoffView> {
@@ -41,9 +41,11 @@ impl Subject {
                 say!("Correct the current state", "修正当前状态").get(lang()),
                 say!("Write the current state", "撰写当前状态").get(lang()),
             ),
-            HandoffKind::Conclusion => {
-                ("conclusion", say!("Correct the conclusion", "修正结论").get(lang()), say!("Write the conclusion", "撰写结论").get(lang()))
-            }
+            HandoffKind::Conclusion => (
+                "conclusion",
+                say!("Correct the conclusion", "修正结论").get(lang()),
+                say!("Write the conclusion", "撰写结论").get(lang()),
+            ),
         };
         let spot = Spot::on(id, name);
         let heading = live(move || {
@@ -96,7 +98,8 @@ impl Subject {
     /// What the person wrote, and the model has since replaced.
     pub fn earlier_corrections(self) -> AnyView {
         let one = |(kind, handoff): &(HandoffKind, HandoffView)| {
-            let tag = text("small", "", say!("Earlier, as you corrected it", "较早的版本，由你修正").get(lang()));
+            let tag =
+                text("small", "", say!("Earlier, as you corrected it", "较早的版本，由你修正").get(lang()));
             let head = el("div", "tiller-section-head", vec![el("h3", "", vec![words(heading(*kind)), tag])]);
             el("section", "tiller-section", vec![head, markdown(&handoff.body)])
         };

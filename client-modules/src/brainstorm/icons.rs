@@ -7,6 +7,7 @@ pub const BRANCH: &str =
     "M1.5 6.5h3v3h-3zM11.5 2.5h3v3h-3zM11.5 10.5h3v3h-3zM4.5 8H8M11.5 4H9.5Q8 4 8 5.5v5Q8 12 9.5 12h2";
 pub const BRIEF: &str = "M4 2.5h5.5L12.5 5.5v8H4zM6.3 8h3.9M6.3 10.7h3.9";
 pub const CLOCK: &str = "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM8 5v3l2 1.3";
+pub const CODE: &str = "M5.5 4.5L2 8l3.5 3.5M10.5 4.5L14 8l-3.5 3.5";
 pub const COLUMNS: &str = "M2.5 3h4.2v10H2.5zM9.3 3h4.2v10H9.3z";
 pub const CROSS: &str = "M4 4l8 8M12 4l-8 8";
 pub const DONE: &str = "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM5.6 8.2l1.7 1.7 3.1-3.5";

@@ -17,10 +17,12 @@ mod sync;
 mod toolbar;
 pub mod transcript;
 mod tree;
+mod trial;
 
 use leptos::prelude::*;
 use serde::Deserialize;
 use tiller_brainstorm::wire::BrainstormAction;
+use tiller_text::say;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -29,7 +31,6 @@ use self::board::{Board, Spot};
 use self::form::{Form, Look};
 use self::kit::{Button, el, live, redraw_on, text, when};
 use crate::app::lang;
-use tiller_text::say;
 use crate::mount::{MountedView, mount};
 use crate::ui::{icon, kit};
 
@@ -112,8 +113,13 @@ fn empty_state(board: Board) -> AnyView {
 
 fn start_form(board: Board) -> AnyView {
     let topic = (say!("Topic", "主题").get(lang()), say!("Topic (optional)", "主题（可选）").get(lang()));
-    Form { spot: Spot::whole("start"), look: Look::Bar, fields: vec![topic], submit: say!("Start", "开始").get(lang()) }
-        .view(board, |topic, _| BrainstormAction::Start { topic })
+    Form {
+        spot: Spot::whole("start"),
+        look: Look::Bar,
+        fields: vec![topic],
+        submit: say!("Start", "开始").get(lang()),
+    }
+    .view(board, |topic, _| BrainstormAction::Start { topic })
 }
 
 fn failure(board: Board) -> AnyView {
@@ -121,7 +127,8 @@ fn failure(board: Board) -> AnyView {
         let lead = say!("The brainstorm could not be loaded. ", "无法加载头脑风暴。").get(lang());
         text("p", "tiller-error", &[lead, board.shown.read().failure.as_deref().unwrap_or_default()].concat())
     });
-    let retry = live(move || Button::plain(say!("Try again", "重试").get(lang())).view(move || board.refresh()));
+    let retry =
+        live(move || Button::plain(say!("Try again", "重试").get(lang())).view(move || board.refresh()));
     view! { <div class="tiller-strip" role="alert">{why}{retry}</div> }.into_any()
 }
 

@@ -4,6 +4,7 @@ use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
 use leptos::prelude::*;
 use tiller_brainstorm::map::{Camera, Change, Framing, Layout, Outline, Rect, Size, layout};
 use tiller_brainstorm::wire::NodeId;
+use tiller_text::say;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -11,7 +12,6 @@ use super::board::{Board, TAB_STOP};
 use super::kit::{Button, el, live, memo, text, watch, when};
 use super::{icons, tree};
 use crate::app::lang;
-use tiller_text::say;
 
 const WINDOW: &str = ".tiller-window";
 const ZOOM_STEP: f64 = 1.25;
@@ -62,7 +62,8 @@ pub fn stage(board: Board) -> AnyView {
     };
     let far = move || stage.camera().is_some_and(Camera::is_far).to_string();
     let edges = memo(Box::new(move || stage.placed.read().map.edges.clone()));
-    let nothing_found = || text("p", "tiller-nothing", say!("No direction matches.", "没有匹配的方向。").get(lang()));
+    let nothing_found =
+        || text("p", "tiller-nothing", say!("No direction matches.", "没有匹配的方向。").get(lang()));
     view! {
         <div class="tiller-stage" on:keydown=move |event| stage.on_key(&event) on:focusin=move |_| stage.on_focus()>
             <div
@@ -92,9 +93,11 @@ impl Stage {
             text("span", "", &format!("{}%", (zoom * 100.0 + 0.5) as i32))
         });
         let controls = vec![
-            Button::round(icons::MINUS, say!("Zoom out", "缩小").get(lang())).view(move || self.zoom(1.0 / ZOOM_STEP)),
+            Button::round(icons::MINUS, say!("Zoom out", "缩小").get(lang()))
+                .view(move || self.zoom(1.0 / ZOOM_STEP)),
             percent,
-            Button::round(icons::PLUS, say!("Zoom in", "放大").get(lang())).view(move || self.zoom(ZOOM_STEP)),
+            Button::round(icons::PLUS, say!("Zoom in", "放大").get(lang()))
+                .view(move || self.zoom(ZOOM_STEP)),
             Button::round(icons::FIT, say!("Fit to window", "适应窗口").get(lang())).view(move || self.fit()),
         ];
         el("div", "tiller-zoom", controls)

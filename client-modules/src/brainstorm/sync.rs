@@ -6,12 +6,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiller_brainstorm::map::opening_folds;
 use tiller_brainstorm::wire::{
-    self, Answer, BrainstormView, DetailRequest, Assignment, NodeDetail, NodeId, NodeKind, NodeVerb, NodeView,
-    TreeRequest, TreeView,
+    self, Answer, Assignment, BrainstormView, DetailRequest, NodeDetail, NodeId, NodeKind, NodeVerb,
+    NodeView, TreeRequest, TreeView,
 };
 
 use super::SessionPulse;
-use super::board::{Awaited, Board, Confirm, Fetch, ViewState, Shown, Spot};
+use super::board::{Awaited, Board, Confirm, Fetch, Shown, Spot, ViewState};
 use super::kit::{memo, watch};
 use crate::app::{lang, with_status};
 use crate::bridge;
@@ -102,7 +102,8 @@ impl Board {
         let mut state = self.state.write();
         if is_new {
             let toast = std::mem::take(&mut state.toast);
-            *state = ViewState { folded: opening_folds(nodes), toast, tree: state.tree, ..ViewState::default() };
+            *state =
+                ViewState { folded: opening_folds(nodes), toast, tree: state.tree, ..ViewState::default() };
             let bookmark = untrack(|| self.bookmark().get());
             state.show(nodes, find(&|node| node.id.0.to_string() == bookmark).unwrap_or(tree.current));
         }
@@ -117,7 +118,7 @@ impl Board {
         {
             state.show(nodes, merging);
         }
-        state.picked.retain(|&id| find(&|node| node.id == id && super::status::comparable(node)).is_some());
+        state.picked.retain(|&id| find(&|node| node.id == id && super::status::tickable(node)).is_some());
         state
             .confirming
             .take_if(|asked| if *asked == Confirm::End { tree.ended } else { tree.sleeping.is_empty() });
@@ -138,7 +139,13 @@ impl Board {
         let version = memo(Box::new(move || {
             let version = |node: NodeView| {
                 let stamp = self.pulse(node.session.as_ref()).map(|pulse| pulse.stamp).unwrap_or_default();
-                format!("{} {} {stamp};", node.revision, node.session.map_or(0, |own| own.tokens.fresh))
+                let (files, lines) = node.trial.map(|trial| (trial.files, trial.lines)).unwrap_or_default();
+                let changed = files.map_or(0, |files| 1 + files + lines.added + lines.removed);
+                format!(
+                    "{} {} {changed} {stamp};",
+                    node.revision,
+                    node.session.map_or(0, |own| own.tokens.fresh)
+                )
             };
             // What could not be fetched while the server was away is fetched when it is back.
             let reached = self.shown.read().reached.to_string();

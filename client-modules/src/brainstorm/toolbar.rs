@@ -3,15 +3,16 @@
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use tiller_brainstorm::map::Fold;
-use tiller_brainstorm::wire::{BrainstormAction, NodeId, NodeKind, NodeVerb, TreeName};
+use tiller_brainstorm::wire::{BrainstormAction, NodeId, NodeKind, NodeVerb, TreeName, TrialView};
+use tiller_text::say;
 
 use super::board::{Board, Confirm, Spot, TAB_STOP};
 use super::confirm::{self, sleeping};
 use super::icons;
 use super::kit::{Button, el, redraw_on, text, when};
 use super::status::comparable;
+use super::{compare, trial};
 use crate::app::lang;
-use tiller_text::say;
 use crate::ui::{Choice, Dropdown, icon};
 
 pub fn toolbar(board: Board) -> AnyView {
@@ -29,6 +30,8 @@ pub fn toolbar(board: Board) -> AnyView {
         vec![search(board), when(move || board.is_wide(), move || shape(board)), folding(board)].into_any()
     });
     let acting = vec![
+        redraw_on(move || disk_use(board), move || text("span", "tiller-hint", &disk_use(board))),
+        redraw_on(move || triable(board).len().to_string(), move || try_ticked(board)),
         when(move || browsing() && can_compare(board), move || compare(board)),
         redraw_on(move || sleeping(board).len().to_string(), move || explore_all(board)),
         when(stoppable, stop),
@@ -43,6 +46,7 @@ pub fn toolbar(board: Board) -> AnyView {
     vec![
         board.spot(Spot::TOOLBAR, "tiller-toolbar", tools),
         confirm::strip(board),
+        trial::start::strip(board),
         when(move || board.ended() && !is_earlier(board), move || ended(board)),
         when(move || is_earlier(board), earlier),
     ]
@@ -106,7 +110,8 @@ fn folding(board: Board) -> AnyView {
         let unfold = move || board.change(&|state| state.folded.clear());
         vec![
             Button::round(icons::UNFOLD, say!("Unfold all", "全部展开").get(lang())).view(unfold),
-            Button::round(icons::FOLD, say!("Fold all", "全部折叠").get(lang())).view(move || board.fold_all()),
+            Button::round(icons::FOLD, say!("Fold all", "全部折叠").get(lang()))
+                .view(move || board.fold_all()),
         ]
         .into_any()
     })
@@ -125,15 +130,56 @@ fn can_compare(board: Board) -> bool {
     candidates(board).len() >= 2
 }
 
+fn trials(board: Board) -> Vec<NodeId> {
+    let mut nodes = candidates(board);
+    nodes.retain(|&id| board.node(id).is_some_and(|node| node.trial.is_some()));
+    nodes
+}
+
+/// The ticked directions and briefs.
+fn triable(board: Board) -> Vec<NodeId> {
+    let (shown, state) = (board.shown.read(), board.state.read());
+    let ticked = shown.nodes().iter().filter(|node| state.picked.contains(&node.id));
+    ticked
+        .filter(|node| node.trial.is_none() && node.actions.contains(&NodeVerb::Try))
+        .map(|node| node.id)
+        .collect()
+}
+
+fn try_ticked(board: Board) -> AnyView {
+    match triable(board).len() {
+        0 => ().into_any(),
+        count => Button::plain(&counted(say!("Try in code", "用代码试做").get(lang()), count))
+            .icon(icons::CODE)
+            .view(move || board.offer_trials(&untrack(|| triable(board)))),
+    }
+}
+
+fn disk_use(board: Board) -> String {
+    let bytes = board.shown.read().nodes().iter().filter_map(|node| Some(node.trial.as_ref()?.bytes)).sum();
+    let size = TrialView::size(bytes);
+    if bytes == 0 { String::new() } else { say!(lang(), "Copies: {size}", "副本占用 {size}") }
+}
+
 fn compare(board: Board) -> AnyView {
     /// With nothing picked, up to this many reports are simply all shown.
     const FEW: usize = 4;
     let open = move || {
         let (mut all, picked) = (untrack(|| candidates(board)), board.state.read_untracked().picked.clone());
         untrack(|| all.retain(|&id| board.ended() || board.allows(id, NodeVerb::Merge)));
-        let picked = if picked.is_empty() && all.len() <= FEW { all } else { picked };
-        if picked.len() < 2 {
-            let why = say!("Tick two or more directions to compare. Space ticks the selected one.", "请勾选至少两个方向再比较。按空格可勾选当前选中的方向。").get(lang());
+        let tried = untrack(|| trials(board));
+        let picked = match () {
+            _ if !picked.is_empty() => picked,
+            _ if tried.len() >= 2 => tried,
+            _ if all.len() <= FEW => all,
+            _ => picked,
+        };
+        if untrack(|| compare::columns(board, &picked)).len() < 2 {
+            let why = say!(
+                "Tick two or more directions to compare. Space ticks the selected one.",
+                "请勾选至少两个方向再比较。按空格可勾选当前选中的方向。"
+            )
+            .get(lang());
             return board.refuse(Spot::TOOLBAR, why.into());
         }
         board.change(&|state| (state.picked, state.comparing, state.refusal) = (picked.clone(), true, None));
@@ -158,7 +204,9 @@ fn explore_all(board: Board) -> AnyView {
     let ask = move || board.confirm(Confirm::Explore);
     match sleeping(board).len() {
         0 => ().into_any(),
-        count => Button::plain(&counted(say!("Explore all", "全部探索").get(lang()), count)).icon(icons::PLAY).view(ask),
+        count => Button::plain(&counted(say!("Explore all", "全部探索").get(lang()), count))
+            .icon(icons::PLAY)
+            .view(ask),
     }
 }
 
@@ -191,11 +239,19 @@ fn picker(board: Board) -> AnyView {
 }
 
 fn ended(board: Board) -> AnyView {
-    let note = say!("This brainstorm has ended. Reopen its root to go on, or start another; this one stays readable.", "这次头脑风暴已结束。可以重新打开根节点继续，或另起一次；这一次仍可查看。").get(lang());
+    let note = say!(
+        "This brainstorm has ended. Reopen its root to go on, or start another; this one stays readable.",
+        "这次头脑风暴已结束。可以重新打开根节点继续，或另起一次；这一次仍可查看。"
+    )
+    .get(lang());
     el("div", "tiller-strip", vec![text("p", "", note), super::start_form(board)])
 }
 
 fn earlier() -> AnyView {
-    let note = say!("An earlier brainstorm. It can be read, compared and exported.", "这是较早的一次头脑风暴，可以查看、比较和导出。").get(lang());
+    let note = say!(
+        "An earlier brainstorm. It can be read, compared and exported.",
+        "这是较早的一次头脑风暴，可以查看、比较和导出。"
+    )
+    .get(lang());
     el("div", "tiller-strip", vec![text("p", "", note)])
 }

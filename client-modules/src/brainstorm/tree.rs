@@ -4,13 +4,14 @@ use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
 use tiller_brainstorm::map::{Fold, Row, Step, ancestors};
 use tiller_brainstorm::wire::{NodeId, NodeState};
+use tiller_text::say;
 use web_sys::Element;
 
 use super::board::{Board, TAB_STOP, toggle};
 use super::kit::{el, live, memo, text, words};
-use super::status::{Status, comparable};
+use super::status::{Status, tickable};
+use super::trial::evidence::summary;
 use crate::app::lang;
-use tiller_text::say;
 use crate::ui::{CHECK, CHEVRON, icon};
 
 /// A larger tree leaves the gists to the detail pane.
@@ -23,10 +24,12 @@ struct Card {
     foldable: bool,
     title: String,
     gist: String,
+    evidence: String,
+    applied: bool,
     class: &'static str,
     status: Status,
     plan: Option<Status>,
-    comparable: bool,
+    tickable: bool,
     here: bool,
 }
 
@@ -42,6 +45,8 @@ impl Card {
             foldable: !outline.searching,
             title: node.title.clone(),
             gist: if has_gist { node.gist.clone() } else { String::new() },
+            evidence: summary(node),
+            applied: node.trial.as_ref().is_some_and(|trial| trial.applied),
             class: match node.state {
                 _ if !row.found => "tiller-card tiller-card-aside",
                 NodeState::Asleep => "tiller-card tiller-card-asleep",
@@ -50,24 +55,28 @@ impl Card {
             },
             status: Status::of(board, node),
             plan: node.plan.as_ref().map(|plan| Status::of_plan(board, plan)),
-            comparable: comparable(node),
+            tickable: tickable(node),
             here: tree.current == id,
         })
     }
 
     fn view(&self) -> AnyView {
         let mut facts = vec![self.status.view()];
-        facts.extend(self.here.then(|| text("span", "tiller-tag", say!("This session", "当前会话").get(lang()))));
         facts.extend(
-            self.plan.map(|plan| el("span", "tiller-tag", vec![words(say!("Plan", "计划").get(lang())), plan.view()])),
+            self.here.then(|| text("span", "tiller-tag", say!("This session", "当前会话").get(lang()))),
         );
+        facts.extend(self.plan.map(|plan| {
+            el("span", "tiller-tag", vec![words(say!("Plan", "计划").get(lang())), plan.view()])
+        }));
+        facts.extend(self.applied.then(|| text("span", "tiller-tag", say!("Applied", "已应用").get(lang()))));
         let mut parts = vec![
             text("div", "tiller-card-title", &self.title),
             el("div", "tiller-card-facts", facts),
             text("div", "tiller-card-gist", &self.gist),
+            text("div", "tiller-card-gist tiller-card-evidence", &self.evidence),
         ];
-        let pick = say!("Pick to compare (Space)", "选中以比较（空格）").get(lang());
-        parts.extend(self.comparable.then(|| handle("tiller-pick", pick, vec![icon(CHECK)])));
+        let pick = say!("Tick to compare or try (Space)", "勾选以比较或试做（空格）").get(lang());
+        parts.extend(self.tickable.then(|| handle("tiller-pick", pick, vec![icon(CHECK)])));
         parts.extend(match self.fold {
             _ if !self.foldable => None,
             Fold::Leaf => None,
@@ -108,8 +117,8 @@ fn item(board: Board, id: NodeId, stop: Memo<String>) -> AnyView {
         move |read: fn(Row) -> u32| move || board.outline.read().row(id).map(|row| read(row).to_string());
     let depth = board.outline.read_untracked().row(id).map_or(0, |row| row.depth);
     let checked = move || {
-        let comparable = card.read().as_ref().is_some_and(|card| card.comparable);
-        comparable.then(|| board.state.read().picked.contains(&id).to_string())
+        let tickable = card.read().as_ref().is_some_and(|card| card.tickable);
+        tickable.then(|| board.state.read().picked.contains(&id).to_string())
     };
     view! {
         <div
@@ -178,7 +187,7 @@ impl Board {
     }
 
     fn pick(self, id: NodeId) {
-        if untrack(|| self.node(id)).is_some_and(|node| comparable(&node)) {
+        if untrack(|| self.node(id)).is_some_and(|node| tickable(&node)) {
             self.select(id);
             self.change(&|state| {
                 toggle(&mut state.picked, id);

@@ -1,6 +1,9 @@
 use leptos::prelude::*;
 use tiller_brainstorm::markdown;
 use tiller_brainstorm::wire::{self, *};
+use tiller_sol::{SolSummary, SolTestRun, SolVerdict};
+use tiller_text::{Phrase, say};
+use tiller_workspace::{LineCounts, TrialCopyState};
 use wasm_bindgen::JsValue;
 
 use super::Exhibit;
@@ -10,16 +13,16 @@ use crate::brainstorm::transcript::{
 use crate::brainstorm::{BrainstormProps, brainstorm};
 use crate::bridge::{from_js, to_js};
 
-const TITLES: [(&str, &str); 6] = [
-    ("Keep open boards in sync", "让看板保持同步"),
-    ("WebSocket push", "WebSocket 推送"),
-    ("Server-sent events", "服务器推送事件"),
-    ("Polling with ETags", "带 ETag 的轮询"),
-    (
+const TITLES: [Phrase; 6] = [
+    say!("Keep open boards in sync", "让看板保持同步"),
+    say!("WebSocket push", "WebSocket 推送"),
+    say!("Server-sent events", "服务器推送事件"),
+    say!("Polling with ETags", "带 ETag 的轮询"),
+    say!(
         "A CRDT in the browser, merged by the server on reconnect",
         "浏览器内的 CRDT，重连时由服务器合并离线期间的全部修改",
     ),
-    ("Measure first", "先测量"),
+    say!("Measure first", "先测量"),
 ];
 const GIST: &str = "One stream for each board, resumed with Last-Event-ID.";
 const REPORT: &str = "## Summary\nOne stream for each board, resumed with `Last-Event-ID`.\n\n\
@@ -80,6 +83,7 @@ fn tree(request: &TreeRequest) -> Option<BrainstormView> {
         ended: false,
         nodes,
         sleeping,
+        working: 0,
         max_handoff_chars: 8000,
         trees: vec![TreeName { root: NodeId(1), title: String::new() }],
     };
@@ -109,16 +113,23 @@ fn node(index: u32, request: &TreeRequest) -> NodeView {
         background: false,
         tokens,
     };
-    let (en, zh) = TITLES[if index == 0 { 0 } else { (index as usize - 1) % (TITLES.len() - 1) + 1 }];
+    let is_trial = index == 15;
+    let title = TITLES[if index == 0 { 0 } else { (index as usize - 1) % (TITLES.len() - 1) + 1 }];
     NodeView {
         id: NodeId(index + 1),
         parent: index.checked_sub(1).map(|before| NodeId(before / 4 + 1)),
-        title: request.lang.pick(en, zh).into(),
-        kind: if index == 0 { NodeKind::Root } else { NodeKind::Branch },
+        title: title.get(request.lang).into(),
+        kind: if index == 0 {
+            NodeKind::Root
+        } else if is_trial {
+            NodeKind::Trial
+        } else {
+            NodeKind::Branch
+        },
         state,
         plan: (index == 2).then(|| PlanLink {
             session: session.clone(),
-            verdict: Some("PASS".into()),
+            verdict: Some(SolVerdict::Pass),
             outdated: false,
             stage: PlanStage::BuildEnded,
         }),
@@ -127,7 +138,28 @@ fn node(index: u32, request: &TreeRequest) -> NodeView {
         problem: None,
         gist: if index == 0 { String::new() } else { GIST.into() },
         revision: 1,
+        trial: is_trial.then(trial),
         actions,
+    }
+}
+
+fn trial() -> TrialView {
+    let tests = SolTestRun { command: "npm test".into(), result: "12 passed, 0 failed".into() };
+    TrialView {
+        model: Some("deepseek-chat".into()),
+        start: String::new(),
+        copy_state: TrialCopyState::Present,
+        bytes: 48_000_000,
+        sol: Some(SolSummary {
+            verdict: SolVerdict::Pass,
+            tests: Some(tests),
+            proof: None,
+            next_action: None,
+        }),
+        files: Some(3),
+        lines: LineCounts { added: 64, removed: 9 },
+        seconds: 95,
+        applied: false,
     }
 }
 
@@ -149,6 +181,7 @@ fn detail(id: NodeId) -> NodeDetail {
         conclusion: handoff(REPORT),
         state_is_later: false,
         earlier: vec![],
+        changed: vec![],
         latest_reply: Some(markdown::parse("I have returned my *conclusion*.")),
     }
 }

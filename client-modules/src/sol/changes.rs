@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 use tiller_sol::SolPhase;
 use tiller_sol::evidence::ChangedFile;
-use tiller_sol::view::SolViewTest;
+use tiller_sol::view::{SolDiffRequest, SolViewTest};
 use tiller_text::say;
-use tiller_workspace::LineCounts;
 
-use super::diff::diff;
 use super::feed::Feed;
 use super::panel::section;
 use crate::app::lang;
+use crate::bridge::call;
+use crate::ui::diff::{diff, file_row, line_counts};
 use crate::ui::kit::{el, live, text, when, words};
 
 /// More would push the budgets out of sight.
@@ -102,35 +102,18 @@ impl Changes {
             None => el(
                 "li",
                 "",
-                vec![el("div", "tiller-sol-file", vec![text("code", "", &file.path), facts.into_any()])],
+                vec![el("div", "tiller-file", vec![text("code", "", &file.path), facts.into_any()])],
             ),
         }
     }
 
     pub fn row(self, id: String, path: &str, facts: Vec<AnyView>) -> AnyView {
-        let (own, path) = (id.clone(), path.to_owned());
-        let is_open = Memo::new(move |_| *self.opened.read() == own);
-        let toggle =
-            move |_| self.opened.set(if is_open.get_untracked() { String::new() } else { id.clone() });
-        let label = vec![text("code", "", &path), words(" "), facts.into_any()];
-        let button = view! {
-            <button type="button" class="tiller-sol-file" aria-expanded=move || is_open.get().to_string() on:click=toggle>
-                {label}
-            </button>
+        let file = path.to_owned();
+        let content = move || {
+            let request =
+                SolDiffRequest { session: self.feed.session().unwrap_or_default(), path: file.clone() };
+            diff(&file, Box::pin(call(self.diffs, &request)))
         };
-        el(
-            "li",
-            "",
-            vec![button.into_any(), when(move || is_open.get(), move || diff(self.feed, self.diffs, &path))],
-        )
+        file_row(self.opened, id, path, facts, Box::new(content))
     }
-}
-
-pub fn line_counts(lines: Option<LineCounts>) -> impl Iterator<Item = AnyView> {
-    lines.into_iter().flat_map(|lines| {
-        [
-            text("span", "tiller-sol-good", &format!(" +{}", lines.added)),
-            text("span", "tiller-sol-bad", &format!(" −{}", lines.removed)),
-        ]
-    })
 }

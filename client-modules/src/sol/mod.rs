@@ -4,7 +4,6 @@ mod budgets;
 mod changes;
 mod checks;
 mod chip;
-mod diff;
 mod feed;
 mod mode;
 mod panel;

@@ -10,10 +10,11 @@ use tiller_text::say;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::changes::{Changes, line_counts};
+use super::changes::Changes;
 use super::feed::{CommandLine, Feed};
 use crate::app::lang;
 use crate::bridge::call;
+use crate::ui::diff::line_counts;
 use crate::ui::kit::{Button, el, live, text, watch};
 
 #[derive(Clone, Copy)]
@@ -64,7 +65,7 @@ impl Restore {
         let row = |file: &SolRestoreFile| changes.row(file.path.clone(), &file.path, facts(file));
         let left = |file: &SolRestoreFile| {
             let parts = vec![text("code", "", &file.path), facts(file).into_any()];
-            el("li", "", vec![el("div", "tiller-sol-file", parts)])
+            el("li", "", vec![el("div", "tiller-file", parts)])
         };
         let mut buttons = vec![Button::plain(&say!(lang(), "Cancel", "取消")).view(move || self.close())];
         buttons.extend(preview.key.clone().map(|key| {

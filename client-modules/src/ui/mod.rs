@@ -1,5 +1,6 @@
 //! Controls that look and behave like the host's own.
 
+pub mod diff;
 mod dropdown;
 mod icon;
 pub mod kit;

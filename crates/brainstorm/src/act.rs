@@ -9,7 +9,7 @@ use crate::record::{Change, MemberRole};
 use crate::situation::{BrainstormSituation, BrainstormStep};
 use crate::text;
 use crate::tree::Node;
-use crate::wire::{BrainstormAction, HandoffKind, NodeId, NodeKind, NodeVerb};
+use crate::wire::{BrainstormAction, HandoffKind, NodeId, NodeVerb};
 
 pub(crate) fn act(forest: &Forest, situation: &BrainstormSituation, action: BrainstormAction) -> Decided {
     match action {
@@ -42,7 +42,7 @@ pub(crate) fn heard(forest: &Forest, situation: &BrainstormSituation) -> Draft {
 
 /// After the person renamed a branch's session in the session list.
 pub(crate) fn retitled(forest: &Forest, situation: &BrainstormSituation, typed: &str) -> Draft {
-    let Some(member) = own_branch(forest, situation) else { return Draft::default() };
+    let Some(member) = own_node(forest, situation) else { return Draft::default() };
     let (node, typed) = (member.node, text::one_line(typed));
     let mut draft = Draft::new(&member);
     let Some(parent) = member.tree.parent(node).filter(|_| !typed.is_empty()) else { return draft };
@@ -57,23 +57,32 @@ pub(crate) fn retitled(forest: &Forest, situation: &BrainstormSituation, typed: 
 }
 
 pub(crate) fn allow_changes(forest: &Forest, situation: &BrainstormSituation) -> Draft {
-    let Some(member) = own_branch(forest, situation) else { return Draft::default() };
+    let Some(member) = own_node(forest, situation) else { return Draft::default() };
     let mut draft = Draft::new(&member);
     if !member.node.may_change_files {
         let it = member.node.label();
         draft.changes.push(Change::AllowChanges { node: member.node.id });
-        draft.line = Some(say!(
-            situation.lang,
-            "You let {it} change files in this folder.",
-            "你已允许 {it}修改此文件夹中的文件。"
-        ));
+        draft.line = Some(match member.role {
+            MemberRole::Trial => say!(
+                situation.lang,
+                "You let {it} run what cannot be kept inside its copy.",
+                "你已允许 {it}运行无法限制在副本内的操作。"
+            ),
+            _ => say!(
+                situation.lang,
+                "You let {it} change files in this folder.",
+                "你已允许 {it}修改此文件夹中的文件。"
+            ),
+        });
     }
     draft
 }
 
-/// The asking session, if it is a branch of a tree that can still take a record.
-fn own_branch<'a>(forest: &'a Forest, situation: &'a BrainstormSituation) -> Option<Member<'a>> {
-    Member::find(forest, situation).ok().filter(|member| member.role == MemberRole::Branch && !member.superseded)
+/// The asking session, if it is a branch or a trial of a tree that can still take a record.
+fn own_node<'a>(forest: &'a Forest, situation: &'a BrainstormSituation) -> Option<Member<'a>> {
+    Member::find(forest, situation)
+        .ok()
+        .filter(|member| matches!(member.role, MemberRole::Branch | MemberRole::Trial) && !member.superseded)
 }
 
 impl<'a> Member<'a> {
@@ -99,6 +108,10 @@ impl<'a> Member<'a> {
             A::Merge { nodes, constraint } => self.merge(&nodes, &constraint),
             A::MergeAgain { node } => self.merge_again(self.target(V::MergeAgain, node)?),
             A::Plan { node } => self.plan(self.target(V::Plan, node)?),
+            A::Try { trials, words } => self.try_in_code(trials, &words),
+            A::Apply { node, key } => self.apply(self.get(node)?, key),
+            A::ApplyByModel { node } => self.diff(self.get(node)?, true),
+            A::UndoApply => self.undo_apply(),
             A::Discard { node } => self.discard(self.target(V::Discard, node)?),
             A::Reopen { node } => self.reopen(self.target(V::Reopen, node)?),
             A::Restart { node } => self.restart(self.target(V::Restart, node)?),
@@ -161,7 +174,7 @@ impl<'a> Member<'a> {
         if title != node.title {
             draft.changes.push(Change::Rename { node: node.id, title: title.clone() });
             // A root's session was the person's before the brainstorm, and keeps its name.
-            let ours = node.kind == NodeKind::Branch && self.reachable(node).is_ok();
+            let ours = node.has_own_session() && self.reachable(node).is_ok();
             if let Some(session) = node.session_id().filter(|_| ours) {
                 draft.then.push(BrainstormStep::Retitle { session: session.to_owned(), title });
             }

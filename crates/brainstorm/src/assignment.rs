@@ -8,7 +8,7 @@ use crate::draft::{Decided, Draft};
 use crate::member::{self, Member};
 use crate::prompt;
 use crate::record::{Change, Child, Unfinished};
-use crate::situation::{BrainstormStep, AssignmentEnding, AssignmentTicket};
+use crate::situation::{AssignmentEnding, AssignmentTicket, BrainstormStep};
 use crate::text;
 use crate::tree::{Asked, Node};
 use crate::wire::{Assignment, NodeId, NodeKind, NodeVerb};
@@ -18,7 +18,13 @@ const LONGEST_FAILURE: usize = 300;
 
 impl Draft {
     fn ask(&mut self, node: &Node, assignment: Assignment, words: Option<String>) -> AssignmentTicket {
-        self.changes.push(Change::Ask { node: node.id, assignment, words, sources: Vec::new(), shortens: false });
+        self.changes.push(Change::Ask {
+            node: node.id,
+            assignment,
+            words,
+            sources: Vec::new(),
+            shortens: false,
+        });
         member::next_ticket(node)
     }
 
@@ -150,7 +156,7 @@ impl<'a> Member<'a> {
     }
 
     /// The ticket's assignment, unless it has been delivered, stopped or replaced.
-    fn outstanding(&self, ticket: AssignmentTicket) -> Option<(&'a Node, &'a Asked)> {
+    pub fn outstanding(&self, ticket: AssignmentTicket) -> Option<(&'a Node, &'a Asked)> {
         let node = self.tree.get(ticket.node).filter(|node| member::ticket(node) == ticket)?;
         Some((node, self.pending(node)?))
     }
@@ -160,6 +166,9 @@ impl<'a> Member<'a> {
         match self.outstanding(ticket) {
             // A message of the person's has just entered, so it is theirs to lead.
             Some((node, _)) if self.running(node) => draft.changes.push(Change::Dismiss { node: node.id }),
+            Some((node @ Node { trial: Some(trial), .. }, _)) => {
+                return self.begin_trial(ticket, node, trial);
+            }
             Some((node, _)) => {
                 let summary = say!(self.lang, "Explore this direction", "探索这个方向");
                 let text = if self.conversed(node) { prompt::EXPLORE_AGAIN } else { "" };
@@ -174,11 +183,18 @@ impl<'a> Member<'a> {
         let mut draft = Draft::new(self);
         let Some((node, asked)) = self.outstanding(ticket) else { return Ok(draft) };
         let cause = match ending {
-            AssignmentEnding::Replied(reply) if asked.assignment == Assignment::Merge && !reply.trim().is_empty() => {
+            AssignmentEnding::Replied(reply)
+                if asked.assignment == Assignment::Merge && !reply.trim().is_empty() =>
+            {
                 match self.take_brief(node, asked, &reply) {
                     Ok(kept) => return Ok(kept),
                     Err(why) => Unfinished::Failed(why),
                 }
+            }
+            // What a trial delivers is on disk.
+            AssignmentEnding::Replied(_) if asked.assignment == Assignment::Try => {
+                draft.changes.push(Change::Dismiss { node: node.id });
+                return Ok(draft);
             }
             AssignmentEnding::Replied(_) => Unfinished::Ignored,
             AssignmentEnding::Stopped => Unfinished::Stopped,
@@ -192,7 +208,9 @@ impl<'a> Member<'a> {
                 "a budget or a hook blocked the turn. Its conversation says more.",
                 "预算或钩子阻止了这一轮，详情见其对话。"
             )),
-            AssignmentEnding::Failed(why) => Unfinished::Failed(text::clip(&text::one_line(&why), LONGEST_FAILURE)),
+            AssignmentEnding::Failed(why) => {
+                Unfinished::Failed(text::clip(&text::one_line(&why), LONGEST_FAILURE))
+            }
         };
         if asked.assignment == Assignment::Merge && cause != Unfinished::Stopped {
             let why = self.explain_unfinished(asked.assignment, Some(&cause));
@@ -226,6 +244,7 @@ impl<'a> Member<'a> {
             Assignment::Handoff => say!("the handoff", "交接内容").get(lang),
             Assignment::Refresh => say!("its state", "状态").get(lang),
             Assignment::Return | Assignment::Explore => say!("a conclusion", "结论").get(lang),
+            Assignment::Try => say!("a result", "结果").get(lang),
             Assignment::Merge => say!("the brief", "简报").get(lang),
         };
         let why = match cause {

@@ -1,7 +1,8 @@
-//! What a branch or a plan session may do. They all work in the person's own folder.
+//! What a member may do. Branches and plan sessions work in the person's own folder, and a trial in its copy.
 
 use serde::{Deserialize, Serialize};
 use tiller_gate::GateRestriction;
+use tiller_workspace::CopyMove;
 
 use crate::forest::Forest;
 use crate::member::Member;
@@ -17,14 +18,27 @@ const DECLINED: &str = "The user chose to keep this branch read-only. Describe t
 const DISCARDED: &str =
     "The user discarded this part of the brainstorm; they can take that back with /brainstorm reopen.";
 
+const COPY_REMOVED: &str = "This trial's copy of the project was removed, so no tool runs. Answer from what you know; the \
+    user can bring the copy back with /brainstorm reopen.";
+
 /// What the host knows beside the situation.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct ConductFacts {
     /// One of [`MemberConduct::above`] may change nothing.
     pub banned: bool,
     /// Since their last message, the person has refused a change.
     pub declined: bool,
+    /// Present if the session's folder is a trial's. That holds for a fork too, and for a trial whose tree is lost.
+    pub copy: Option<CopyFacts>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum CopyFacts {
+    Present { paths: CopyMove },
+    Removed,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -38,12 +52,22 @@ pub struct MemberConduct {
 }
 
 pub fn conduct(forest: &Forest, situation: &BrainstormSituation, facts: ConductFacts) -> MemberConduct {
+    let mut conduct = in_tree(forest, situation, &facts);
+    let allowed = Member::find(forest, situation).is_ok_and(|member| member.node.may_change_files);
+    conduct.restrictions.extend(facts.copy.map(|copy| match copy {
+        CopyFacts::Present { paths } => GateRestriction::OwnCopy { paths, may_run_unconfined: allowed },
+        CopyFacts::Removed => GateRestriction::Stopped { reason: COPY_REMOVED.into() },
+    }));
+    conduct
+}
+
+fn in_tree(forest: &Forest, situation: &BrainstormSituation, facts: &ConductFacts) -> MemberConduct {
     let read_only = |way_out: &str| vec![GateRestriction::ReadOnly { way_out: way_out.into() }];
     let Ok(member) = Member::find(forest, situation) else {
         // Its tree may be out of reach only for now.
         let own = situation.membership.as_ref().filter(|membership| membership.session == situation.session);
-        let explores =
-            own.is_some_and(|own| own.role == MemberRole::Branch) && situation.person_wrote == PersonWrote::Never;
+        let explores = own.is_some_and(|own| own.role == MemberRole::Branch)
+            && situation.person_wrote == PersonWrote::Never;
         return MemberConduct {
             restrictions: if explores { read_only(UNATTENDED) } else { Vec::new() },
             ..MemberConduct::default()

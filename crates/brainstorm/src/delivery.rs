@@ -13,7 +13,7 @@ use tiller_text::say;
 use crate::fit::{self, ReaderContext};
 use crate::forest::Forest;
 use crate::member::Member;
-use crate::prompt::{name, names};
+use crate::prompt::{self, name, names};
 use crate::quote::{self, Fitted, Part, Quote};
 use crate::record::MemberRole;
 use crate::situation::BrainstormSituation;
@@ -55,6 +55,9 @@ const DISCARDED: char = 'd';
 const CUT: char = 'p';
 /// Its reports were given room for the merge with this number.
 const MERGED: char = 'm';
+/// The apply of this revision, and its undo.
+const APPLIED: char = 'a';
+const UNDONE: char = 'u';
 
 fn letter(kind: HandoffKind) -> char {
     match kind {
@@ -88,9 +91,14 @@ pub fn notice(
 ) -> Option<BrainstormNotice> {
     let member = Member::find(forest, situation).ok()?;
     let opening = receipt_opening(&member.tree.root_session);
-    let lines = if member.tree.ended { &receipts.logged } else { &receipts.visible };
-    let listed = lines.iter().filter_map(|line| line.strip_prefix(&opening)?.strip_suffix(']'));
-    let known = listed.flat_map(str::split_whitespace).filter_map(parse_key).collect();
+    let keys_in = |lines: &[String]| -> Vec<Key> {
+        let listed = lines.iter().filter_map(|line| line.strip_prefix(&opening)?.strip_suffix(']'));
+        listed.flat_map(str::split_whitespace).filter_map(parse_key).collect()
+    };
+    // News of an apply is told once, since the files may have changed again by a compaction.
+    let stays_told = |key: &Key| member.tree.ended || matches!(key.1, APPLIED | UNDONE);
+    let known =
+        keys_in(&receipts.logged).into_iter().filter(stays_told).chain(keys_in(&receipts.visible)).collect();
     Notice::after(&member, known).finish(opening, reader.room_for_notice())
 }
 
@@ -105,7 +113,7 @@ fn receipt_opening(root_session: &str) -> String {
     format!("[Brainstorm {tag}:")
 }
 
-/// Whether it tells a branch or a plan session its role.
+/// Whether it tells a branch, a plan session or a trial its role.
 pub(crate) fn opens_a_member(notice: &str) -> bool {
     let receipt = notice.strip_prefix("[Brainstorm ").and_then(|rest| rest.split_once(']'));
     let mut keys = receipt.into_iter().flat_map(|(keys, _)| keys.split(' ').skip(1)).filter_map(parse_key);
@@ -127,6 +135,7 @@ impl<'a> Notice<'a> {
             MemberRole::Root => notice.for_root(),
             MemberRole::Branch => notice.for_branch(),
             MemberRole::Plan => notice.for_plan(),
+            MemberRole::Trial => notice.for_trial(),
         }
         notice
     }
@@ -151,6 +160,15 @@ impl<'a> Notice<'a> {
             self.add((root.id, ROLE, 0), || (String::new(), words([(heading, root)])));
         }
         self.beneath();
+        let forest = self.member.forest;
+        for apply in forest.applies() {
+            let is_known = self.known.contains(&(apply.node, APPLIED, apply.revision));
+            if let Some(trial) = forest.node_anywhere(apply.node).filter(|_| is_known || !apply.undone) {
+                self.add((apply.node, if apply.undone { UNDONE } else { APPLIED }, apply.revision), || {
+                    (prompt::applied(trial, &apply.files, apply.count, apply.undone), Vec::new())
+                });
+            }
+        }
     }
 
     fn for_branch(&mut self) {
@@ -193,18 +211,38 @@ impl<'a> Notice<'a> {
     }
 
     fn for_plan(&mut self) {
-        let (tree, node) = (self.member.tree, self.member.node);
+        let node = self.member.node;
+        let lead = format!(
+            "The user opened this session to plan and then build {}, from a brainstorm. Their rules for the work \
+             still hold. What they said only of exploring, such as to change nothing yet, ends when they approve \
+             the plan.",
+            name(node)
+        );
+        self.what_to_build(node, lead);
+    }
+
+    fn for_trial(&mut self) {
+        let Some(direction) = self.member.tree.parent(self.member.node) else { return };
+        let lead = format!(
+            "The user opened this session to try {} in code, from a brainstorm. Its folder is a copy of their project, \
+             without files that look like secrets, and they will compare it with other trials. You can change only \
+             this folder and $TMPDIR, so read any path of their own folder as the same path in this one. Their rules \
+             for the work still hold, but what they said only of exploring, such as to change nothing yet, does not.",
+            name(direction)
+        );
+        self.what_to_build(direction, lead);
+    }
+
+    /// The person's words and the handoffs that led to `node`.
+    fn what_to_build(&mut self, node: &'a Node, lead: String) {
+        let tree = self.member.tree;
         let origins = tree.origins(node);
-        self.add((node.id, ROLE, 0), || {
-            let lead = format!(
-                "The user opened this session to plan and then build {}, from a brainstorm. Their rules for the work \
-                 still hold. What they said only of exploring, such as to change nothing yet, ends when they approve \
-                 the plan.",
-                name(node)
-            );
+        self.add((self.member.node.id, ROLE, 0), || {
             let said = origins.iter().flat_map(|origin| tree.lineage(origin)).map(|node| match node.kind {
                 NodeKind::Root => (TOPIC, node),
-                NodeKind::Branch => ("What the user said when its direction was split off, in their own words", node),
+                NodeKind::Branch | NodeKind::Trial => {
+                    ("What the user said when its direction was split off, in their own words", node)
+                }
                 NodeKind::Brief => ("The user's constraint, in their own words", node),
             });
             (lead, words(std::iter::once((TOPIC, tree.root())).chain(said)))
@@ -259,7 +297,7 @@ impl<'a> Notice<'a> {
                 self.add((source.id, MERGED, node.assignments), Default::default);
             }
         }
-        for child in tree.children(node) {
+        for child in tree.children(node).filter(|child| child.kind != NodeKind::Trial) {
             // It wrote its briefs itself.
             let is_news =
                 child.conclusion.as_ref().is_some_and(|c| child.kind == NodeKind::Branch || c.corrected);
@@ -386,8 +424,11 @@ impl<'a> Notice<'a> {
         } else {
             say!(lang, "Report from {from}", "来自 {from}的汇报")
         };
-        let cut =
-            if is_whole { "" } else { say!(" (shortened to fit)", "（已缩短以放入上下文）").get(lang) };
+        let cut = if is_whole {
+            ""
+        } else {
+            say!(" (shortened to fit)", "（已缩短以放入上下文）").get(lang)
+        };
         text::clip(&summary, LONGEST - cut.chars().count()) + cut
     }
 }

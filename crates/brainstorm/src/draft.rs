@@ -4,8 +4,8 @@ use tiller_text::{Lang, say};
 
 use crate::forest::Forest;
 use crate::member::{self, Member};
-use crate::record::{self, Change, Unfinished, MemberRole};
-use crate::situation::{BrainstormDecision, BrainstormSituation, BrainstormStep};
+use crate::record::{self, Change, MemberRole, Unfinished};
+use crate::situation::{BrainstormDecision, BrainstormSituation, BrainstormStep, TrialJob, TrialOpening};
 use crate::text;
 use crate::tree::Node;
 use crate::wire::{ActOutcome, MAX_TITLE_CHARS, NodeId, SessionPresence};
@@ -22,6 +22,7 @@ pub(crate) struct Draft {
     /// What the root's transcript shows for the record.
     pub line: Option<String>,
     pub then: Vec<BrainstormStep>,
+    job: Option<TrialJob>,
     message: String,
     pub node: Option<NodeId>,
     pub session: Option<String>,
@@ -37,6 +38,10 @@ impl Draft {
         Ok(Self { message, ..self })
     }
 
+    pub fn running(self, job: TrialJob) -> Decided {
+        Ok(Self { job: Some(job), ..self })
+    }
+
     /// Also shows the message in the root's transcript.
     pub fn announcing(self, message: String) -> Decided {
         Self { line: Some(message.clone()), ..self }.saying(message)
@@ -47,7 +52,14 @@ impl Draft {
         Self { line: None, ..self }
     }
 
-    pub fn open(&mut self, member: &Member, node: &Node, role: MemberRole, title: String) -> String {
+    pub fn open(
+        &mut self,
+        member: &Member,
+        node: &Node,
+        role: MemberRole,
+        title: String,
+        trial: Option<TrialOpening>,
+    ) -> String {
         let session = member.situation.spare_session.clone();
         let like = member.model_session(node).to_owned();
         let (it, tree) = (node.label(), &member.tree.root().title);
@@ -55,6 +67,11 @@ impl Draft {
             MemberRole::Plan => {
                 say!(member.lang, "Planning {it}, from “{tree}”.", "为“{tree}”中的 {it}制定计划。")
             }
+            MemberRole::Trial => say!(
+                member.lang,
+                "{it}, from “{tree}”. It works in a copy, and your folder stays as it is.",
+                "“{tree}”中的 {it}。它在副本中工作，你的文件夹保持不变。"
+            ),
             _ => say!(member.lang, "Branch {it} of “{tree}”.", "“{tree}”的分支 {it}。"),
         };
         self.opening = Some(BrainstormStep::Open {
@@ -64,6 +81,7 @@ impl Draft {
             role,
             title,
             line,
+            trial,
         });
         session
     }
@@ -73,7 +91,7 @@ impl Draft {
         if let Some(session) = node.session_id() {
             return session.to_owned();
         }
-        let session = self.open(member, node, MemberRole::Branch, node.title.clone());
+        let session = self.open(member, node, MemberRole::Branch, node.title.clone(), None);
         self.changes.push(Change::Seat { node: node.id, session: session.clone() });
         session
     }
@@ -94,7 +112,7 @@ impl Draft {
             self.changes.push(Change::Reopen { node: node.id });
         }
         let ticket = member::ticket(node);
-        let is_queued = member.situation.queued.contains(&ticket);
+        let is_queued = member.situation.underway.iter().any(|it| it.ticket == ticket && it.awaits_turn());
         if is_queued || ((node.asked.is_some() || node.exploring) && member.pending(node).is_none()) {
             self.changes.push(Change::Dismiss { node: node.id });
         }
@@ -126,16 +144,20 @@ impl Draft {
     }
 
     pub fn finish(self) -> BrainstormDecision {
-        let record = (!self.changes.is_empty()).then(|| BrainstormStep::Record {
-            session: self.root,
-            record: record::encode(self.changes),
-            line: self.line,
-        });
+        let record = match self.changes.is_empty() {
+            true => self.line.map(|line| BrainstormStep::Tell { session: self.root, line }),
+            false => Some(BrainstormStep::Record {
+                session: self.root,
+                record: record::encode(self.changes),
+                line: self.line,
+            }),
+        };
         BrainstormDecision {
             steps: self.opening.into_iter().chain(record).chain(self.then).collect(),
+            job: self.job,
             outcome: ActOutcome {
                 message: self.message,
-                unsaved: false,
+                troubled: false,
                 node: self.node,
                 session: self.session,
             },
@@ -162,9 +184,18 @@ pub(crate) fn in_new_tree(
             "子代理无法进行头脑风暴。请把这些方向带回启动它的会话。"
         ));
     }
+    let own = situation.membership.as_ref().filter(|membership| membership.session == situation.session);
+    if own.is_some_and(|own| own.role == MemberRole::Trial) {
+        return Err(say!(
+            situation.lang,
+            "A trial cannot hold a brainstorm. Take the directions to the session that started it.",
+            "试做会话无法进行头脑风暴。请把这些方向带回发起它的会话。"
+        ));
+    }
     let topic = text::bounded(topic, situation.config.max_handoff_chars, situation.lang)?;
     // The default title is said in the reader's language, below.
-    let configured = if situation.config.root_title == "Brainstorm" { "" } else { &situation.config.root_title };
+    let configured =
+        if situation.config.root_title == "Brainstorm" { "" } else { &situation.config.root_title };
     let names = [topic.as_deref().unwrap_or(""), configured, text::first_sentence(said)];
     let name = names
         .into_iter()
@@ -172,8 +203,7 @@ pub(crate) fn in_new_tree(
         .find(|name| !name.is_empty());
     let title = text::clip(&name.unwrap_or_else(|| say!(reader, "Brainstorm", "头脑风暴")), MAX_TITLE_CHARS);
     // A member of another session's tree has none in its own log, where this one goes.
-    let elsewhere =
-        situation.membership.as_ref().is_some_and(|m| m.session == situation.session && m.root != m.session);
+    let elsewhere = own.is_some_and(|own| own.root != own.session);
     let node = if elsewhere { NodeId(0) } else { forest.next_id() };
     let start = Change::Start { node, session: situation.session.clone(), title: title.clone(), topic };
 
@@ -194,5 +224,7 @@ pub(crate) fn in_new_tree(
 
 /// The asking session's tree, if it is a node of one that has not ended.
 pub(crate) fn open_tree<'a>(forest: &'a Forest, situation: &'a BrainstormSituation) -> Option<Member<'a>> {
-    Member::find(forest, situation).ok().filter(|member| !member.tree.ended && member.role != MemberRole::Plan)
+    Member::find(forest, situation)
+        .ok()
+        .filter(|member| !member.tree.ended && member.role != MemberRole::Plan)
 }

@@ -62,8 +62,7 @@ impl Member<'_> {
         }
         for node in self.tree.subtree(root).skip(1) {
             let indent = "  ".repeat(node.depth as usize - 1);
-            let _ =
-                writeln!(page, "{indent}- {} {} ({})", node.id, escaped(&node.title), self.status(node));
+            let _ = writeln!(page, "{indent}- {} {} ({})", node.id, escaped(&node.title), self.status(node));
         }
         page += &self.handoffs(root);
         for node in self.tree.subtree(root).skip(1) {
@@ -76,10 +75,16 @@ impl Member<'_> {
         self.heading(node) + &self.handoffs(node)
     }
 
+    /// With its trials.
+    pub fn shown(&self, node: &Node) -> String {
+        self.with_trials(node).map(|node| self.section(node)).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn comparison(&self, nodes: &[&Node]) -> String {
-        let column = |node: &&Node| {
+        let column = |node: &Node| {
             let report = match node.latest_report() {
                 Some((kind, _)) => self.handoff_text(node, kind),
+                None if node.kind == NodeKind::Trial => self.reply_text(node),
                 None => {
                     say!(self.lang, "\nNo state or conclusion yet.\n", "\n还没有状态或结论。\n")
                         + &self.reply_text(node)
@@ -87,13 +92,19 @@ impl Member<'_> {
             };
             self.heading(node) + &report
         };
-        nodes.iter().map(column).collect::<Vec<_>>().join("\n")
+        let is_listed = |trial: &Node| nodes.iter().any(|node| node.id == trial.id);
+        let columns = nodes
+            .iter()
+            .flat_map(|node| self.with_trials(node).filter(|it| it.id == node.id || !is_listed(it)));
+        let note = Some(self.different_starts(nodes)).filter(|note| !note.is_empty()).map(|note| note + "\n");
+        note.into_iter().chain(columns.map(column)).collect::<Vec<_>>().join("\n")
     }
 
     pub fn outline(&self) -> String {
         let line = |node: &Node| {
             let indent = "  ".repeat(node.depth as usize);
-            let here = if node.id == self.node.id { say!(" ← here", " ← 当前").get(self.lang) } else { "" };
+            let here =
+                if node.id == self.node.id { say!(" ← here", " ← 当前").get(self.lang) } else { "" };
             let problem = self.problem(node).map(|problem| format!(" {problem}")).unwrap_or_default();
             format!("{indent}{} {} ({}){here}{problem}", node.id, node.title, self.status(node))
         };
@@ -116,7 +127,10 @@ impl Member<'_> {
     }
 
     pub fn markdown_of_all(&self) -> String {
-        Member::all(self.forest, self.situation).map(|member| member.markdown()).collect::<Vec<_>>().join("\n")
+        Member::all(self.forest, self.situation)
+            .map(|member| member.markdown())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn heading(&self, node: &Node) -> String {
@@ -139,7 +153,8 @@ impl Member<'_> {
         }
         let problem =
             self.problem(node).map(|problem| format!("\n{}\n", escaped(&problem))).unwrap_or_default();
-        format!("## {} {}\n\n{}\n{problem}", node.id, escaped(&node.title), facts.join(" · "))
+        let evidence = self.evidence_text(node, escaped);
+        format!("## {} {}\n\n{}\n{problem}{evidence}", node.id, escaped(&node.title), facts.join(" · "))
     }
 
     fn handoffs(&self, node: &Node) -> String {
@@ -147,6 +162,7 @@ impl Member<'_> {
         let lead = match node.kind {
             NodeKind::Root => say!("Topic", "主题").get(self.lang),
             NodeKind::Branch => say!("Said at the split", "拆分时的原话").get(self.lang),
+            NodeKind::Trial => say!("Your words", "你的原话").get(self.lang),
             NodeKind::Brief => say!("Constraint", "约束").get(self.lang),
         };
         let words = node.words.as_ref().map(|words| format!("\n**{lead}**\n\n{}\n", quoted(words)));
@@ -186,7 +202,7 @@ impl Member<'_> {
 
     /// What a branch that has not returned last said, which may be all that it found.
     fn reply_text(&self, node: &Node) -> String {
-        let reply = self.reply(node).filter(|_| node.kind == NodeKind::Branch && !node.returned);
+        let reply = self.reply(node).filter(|_| node.has_own_session() && !node.returned);
         let lead = say!("Latest reply", "最新回复").get(self.lang);
         reply.map(|reply| format!("\n**{lead}**\n\n{}\n", quoted(&text::tidy(reply)))).unwrap_or_default()
     }
@@ -198,7 +214,10 @@ impl Member<'_> {
             (NodeKind::Root, _) => say!("root", "根节点").get(lang),
             (_, NodeState::Discarded) => say!("discarded", "已舍弃").get(lang),
             (NodeKind::Brief, _) => say!("brief", "简报").get(lang),
-            _ if self.problem(node).is_some() && !self.running(node) => say!("unfinished", "未完成").get(lang),
+            _ if self.problem(node).is_some() && !self.running(node) => {
+                say!("unfinished", "未完成").get(lang)
+            }
+            (NodeKind::Trial, _) => say!("trial", "试做").get(lang),
             (_, NodeState::Asleep) => say!("asleep", "休眠").get(lang),
             (_, NodeState::Awake) => say!("awake", "已唤醒").get(lang),
             (_, NodeState::Returned) => say!("returned", "已返回").get(lang),
@@ -207,13 +226,17 @@ impl Member<'_> {
             words.push(say!("running", "运行中").get(lang));
         } else if self.pending(node).is_some() {
             words.push(say!("waiting", "等待中").get(lang));
-        } else if node.kind == NodeKind::Branch && self.facts_of(node).is_some_and(|facts| facts.background) {
+        } else if node.has_own_session() && self.facts_of(node).is_some_and(|facts| facts.background) {
             words.push(say!("background work", "后台运行中").get(lang));
         }
         match node.session_id().map(|session| self.presence(session)) {
             Some(SessionPresence::Archived) => words.push(say!("archived", "已归档").get(lang)),
             Some(SessionPresence::Missing) => words.push(say!("session missing", "会话丢失").get(lang)),
             Some(SessionPresence::Present) | None => {}
+        }
+        if let Some(trial) = self.trial_view(node) {
+            words.extend(trial.sol.map(|sol| sol.verdict.name()));
+            words.extend(trial.applied.then(|| say!("applied", "已应用").get(lang)));
         }
         if let Some(plan) = node.plans.last() {
             let is_running = self.facts(&plan.session).is_some_and(|facts| facts.running);
@@ -223,7 +246,7 @@ impl Member<'_> {
                 PlanStage::Interrupted => say!("plan interrupted", "计划已中断").get(lang),
                 PlanStage::Planning | PlanStage::BuildEnded => say!("planned", "已有计划").get(lang),
             });
-            words.extend(self.verdict(node).filter(|_| !is_running));
+            words.extend(self.verdict(node).filter(|_| !is_running).map(|verdict| verdict.name()));
             words.extend(node.plan_is_outdated().then(|| say!("out of date", "已过时").get(lang)));
         }
         words.join(say!(", ", "，").get(lang))

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::record::{self, Change};
 use crate::text;
-use crate::tree::{Asked, Handoff, Merge, Node, Seat, Tree};
+use crate::tree::{Asked, Handoff, Merge, Node, Seat, Tree, Trial};
 use crate::wire::{Assignment, HandoffKind, NodeId, NodeKind};
 
 /// Leaves room to count past any id that a record can name.
@@ -19,6 +19,19 @@ pub struct Forest {
     next_id: u32,
     /// Only the last can change. Earlier ones can still be read.
     trees: Vec<Tree>,
+    /// Of every tree, the oldest first.
+    applies: Vec<Apply>,
+}
+
+/// A trial's changes, written to the workspace.
+#[derive(Clone, Debug)]
+pub(crate) struct Apply {
+    pub node: NodeId,
+    pub rewrite: String,
+    pub files: Vec<String>,
+    pub count: u32,
+    pub revision: u32,
+    pub undone: bool,
 }
 
 impl Forest {
@@ -36,6 +49,19 @@ impl Forest {
 
     pub(crate) fn trees(&self) -> &[Tree] {
         &self.trees
+    }
+
+    pub(crate) fn node_anywhere(&self, id: NodeId) -> Option<&Node> {
+        self.trees.iter().find_map(|tree| tree.get(id))
+    }
+
+    pub(crate) fn applies(&self) -> &[Apply] {
+        &self.applies
+    }
+
+    /// The one that an undo would take back.
+    pub(crate) fn last_apply(&self) -> Option<&Apply> {
+        self.applies.iter().rfind(|apply| !apply.undone)
     }
 
     pub(crate) fn next_id(&self) -> NodeId {
@@ -90,6 +116,19 @@ impl Forest {
                 brief.returned = true;
                 self.attach(parent, brief)?;
             }
+            Change::Try { parent, node, title, words, copy, snapshot, model } => {
+                let mut trial = self.mint(node, NodeKind::Trial, title)?;
+                trial.words = words.map(Rc::from);
+                trial.trial = Some(Trial { copy, snapshot, model });
+                self.attach(parent, trial)?;
+            }
+            Change::Apply { node, rewrite, files, count } => {
+                self.node_anywhere(node)?.trial.as_ref()?;
+                self.applies.push(Apply { node, rewrite, files, count, revision, undone: false });
+            }
+            Change::UndoApply { rewrite } => {
+                self.applies.iter_mut().find(|apply| apply.rewrite == rewrite)?.undone = true
+            }
             Change::Rename { node, title } => {
                 let tree = self.trees.last()?;
                 let taken = tree.parent(tree.get(node)?).and_then(|parent| tree.child_titled(parent, &title));
@@ -103,7 +142,7 @@ impl Forest {
                 if self.trees.last()?.seated(&session).is_some() {
                     return None;
                 }
-                self.branch(node)?.session = Some(Seat { session, since: revision });
+                self.worker(node)?.session = Some(Seat { session, since: revision });
             }
             Change::Unseat { node } => {
                 let branch = self.branch(node)?;
@@ -111,7 +150,7 @@ impl Forest {
                 (branch.exploring, branch.may_change_files) = (false, false);
                 set_returned(branch, false, revision);
             }
-            Change::Wake { node } => self.branch(node).filter(|node| node.session.is_some())?.woken = true,
+            Change::Wake { node } => self.worker(node).filter(|node| node.session.is_some())?.woken = true,
             Change::Write { node, kind, text, corrected } => {
                 let node = self.node(node).filter(|node| node.can_hold(kind))?;
                 write(node, kind, Handoff::new(text, corrected, revision));
@@ -131,7 +170,7 @@ impl Forest {
                 let node = self.node(node)?;
                 (node.asked, node.exploring) = (None, false);
             }
-            Change::AllowChanges { node } => self.branch(node)?.may_change_files = true,
+            Change::AllowChanges { node } => self.worker(node)?.may_change_files = true,
             Change::Plan { node, session } => {
                 let node = self.node(node).filter(|node| node.conclusion.is_some())?;
                 node.plans.push(Seat { session, since: revision });
@@ -154,6 +193,10 @@ impl Forest {
         self.node(id).filter(|node| node.kind == NodeKind::Branch)
     }
 
+    fn worker(&mut self, id: NodeId) -> Option<&mut Node> {
+        self.node(id).filter(|node| node.has_own_session())
+    }
+
     fn all_exist(&self, ids: &[NodeId]) -> Option<()> {
         let tree = self.trees.last()?;
         ids.iter().all(|&id| tree.get(id).is_some()).then_some(())
@@ -169,7 +212,11 @@ impl Forest {
     fn attach(&mut self, parent: NodeId, mut child: Node) -> Option<()> {
         let tree = self.trees.last()?;
         let above = tree.get(parent)?;
-        if above.kind == NodeKind::Brief || tree.child_titled(above, &child.title).is_some() {
+        let fits = match child.kind {
+            NodeKind::Trial => matches!(above.kind, NodeKind::Branch | NodeKind::Brief),
+            _ => matches!(above.kind, NodeKind::Root | NodeKind::Branch),
+        };
+        if !fits || tree.child_titled(above, &child.title).is_some() {
             return None;
         }
         let above = self.node(parent)?;

@@ -7,7 +7,7 @@ use tiller_text::{Lang, say};
 use crate::forest::Forest;
 use crate::record::MemberRole;
 use crate::situation::{
-    BrainstormConfig, BrainstormSituation, AssignmentTicket, MemberFacts, MemberSession, PersonWrote,
+    AssignmentTicket, BrainstormConfig, BrainstormSituation, MemberFacts, MemberSession, PersonWrote,
 };
 use crate::tree::{Asked, Node, Tree};
 use crate::wire::{NodeId, NodeKind, PlanStage, SessionPresence};
@@ -50,11 +50,14 @@ impl<'a> Member<'a> {
     }
 
     /// The session's place in each tree that it has had, the oldest first.
-    pub fn all(forest: &'a Forest, situation: &'a BrainstormSituation) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn all(
+        forest: &'a Forest,
+        situation: &'a BrainstormSituation,
+    ) -> impl DoubleEndedIterator<Item = Self> {
         forest.trees().iter().enumerate().filter_map(move |(index, tree)| {
             let role = situation.membership.as_ref()?.role;
             let node = match role {
-                MemberRole::Root | MemberRole::Branch => tree.seated(&situation.session),
+                MemberRole::Root | MemberRole::Branch | MemberRole::Trial => tree.seated(&situation.session),
                 MemberRole::Plan => tree.planned_in(&situation.session),
             }?;
             Some(Self {
@@ -82,7 +85,7 @@ impl<'a> Member<'a> {
             config: &situation.config,
             lang: situation.lang,
             facts: situation.sessions.iter().map(|facts| (facts.id.as_str(), facts)).collect(),
-            underway: situation.underway.iter().copied().collect(),
+            underway: situation.underway.iter().map(|it| it.ticket).collect(),
         }
     }
 
@@ -116,9 +119,9 @@ impl<'a> Member<'a> {
         self.facts_of(node).is_some_and(|facts| facts.running)
     }
 
-    /// The sessions that a stop of this node reaches: a branch's own, and those opened to plan from it.
+    /// The sessions that a stop of this node reaches: its own, and those opened to plan from it.
     pub fn workers<'n>(&self, node: &'n Node) -> impl Iterator<Item = &'n str> + use<'n> {
-        let own = node.session_id().filter(|_| node.kind == NodeKind::Branch && !self.has_left(node));
+        let own = node.session_id().filter(|_| node.has_own_session() && !self.has_left(node));
         let plans: Vec<_> = node
             .plans
             .iter()
@@ -166,7 +169,9 @@ impl<'a> Member<'a> {
     }
 
     pub fn pending<'n>(&self, node: &'n Node) -> Option<&'n Asked> {
-        node.asked.as_ref().filter(|asked| asked.unfinished.is_none() && self.underway.contains(&ticket(node)))
+        node.asked
+            .as_ref()
+            .filter(|asked| asked.unfinished.is_none() && self.underway.contains(&ticket(node)))
     }
 
     /// The nearest session, from this node up, that a new one can take its settings from.
@@ -220,15 +225,26 @@ pub fn sessions(forest: &Forest, situation: &BrainstormSituation, every_tree: bo
         found => found.into_iter().collect(),
     };
     let of_node = |node: &Node| {
-        let role = if node.kind == NodeKind::Root { MemberRole::Root } else { MemberRole::Branch };
-        let seats = node
-            .session
-            .iter()
-            .map(|seat| (seat, role))
-            .chain(node.plans.iter().map(|seat| (seat, MemberRole::Plan)));
-        seats
-            .map(|(seat, role)| MemberSession { node: node.id, session: seat.session.clone(), role })
-            .collect::<Vec<_>>()
+        let role = match node.kind {
+            NodeKind::Root => MemberRole::Root,
+            NodeKind::Trial => MemberRole::Trial,
+            NodeKind::Branch | NodeKind::Brief => MemberRole::Branch,
+        };
+        let (session, copy) =
+            (node.session_id().map(str::to_owned), node.trial.as_ref().map(|it| it.copy.clone()));
+        let own = (session.is_some() || copy.is_some()).then_some(MemberSession {
+            node: node.id,
+            session,
+            role,
+            copy,
+        });
+        let plans = node.plans.iter().map(|plan| MemberSession {
+            node: node.id,
+            session: Some(plan.session.clone()),
+            role: MemberRole::Plan,
+            copy: None,
+        });
+        own.into_iter().chain(plans).collect::<Vec<_>>()
     };
     members.iter().flat_map(|member| &member.tree.nodes).flat_map(of_node).collect()
 }

@@ -68,7 +68,13 @@ impl Member<'_> {
     ) -> Draft {
         let mut draft = Draft::new(self);
         let Merge { sources, constraint: words } = merge;
-        draft.changes.push(Change::Ask { node: parent.id, assignment: Assignment::Merge, words, sources, shortens });
+        draft.changes.push(Change::Ask {
+            node: parent.id,
+            assignment: Assignment::Merge,
+            words,
+            sources,
+            shortens,
+        });
         let (session, ticket) = (draft.wake(self, parent), member::next_ticket(parent));
         draft.then.push(BrainstormStep::Ask { session, ticket, text, summary, alone: true });
         draft

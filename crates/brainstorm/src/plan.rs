@@ -31,7 +31,7 @@ impl Member<'_> {
                 let running = latest.filter(|session| self.is_busy(session));
                 draft.then.extend(running.map(|session| BrainstormStep::Halt { session: session.clone() }));
                 let name = say!(self.lang, "Plan: {title}", "计划：{title}");
-                let session = draft.open(self, node, MemberRole::Plan, name);
+                let session = draft.open(self, node, MemberRole::Plan, name, None);
                 draft.changes.push(Change::Plan { node: node.id, session: session.clone() });
                 session
             }

@@ -20,6 +20,10 @@ pub(crate) const EXPLORE: &str = "The user asks you to explore this branch's dir
 pub(crate) const EXPLORE_AGAIN: &str =
     " An earlier attempt ended without that report: go on from what you have.";
 
+const BUILD: &str = "The user asks you to try this direction in code. Implement it in this folder, add tests for \
+    what you change, and run the project's tests. Do not stop at a plan. Decide open questions yourself, and end with a \
+    short account of what you changed and assumed.";
+
 const BRIEF_RULE: &str = "The brief must respect this constraint, in the user's own words:";
 
 /// Past this many, a list gives ids alone.
@@ -53,13 +57,51 @@ pub(crate) fn suggest(tree: &Tree, node: &Node, most: u32, words: Option<&str>) 
         "The user asks for directions to explore. Call brainstorm_split once, with {count} that really differ. \
          Do not explore them yourself."
     );
-    if !node.children.is_empty() {
-        request += &format!(
-            " Do not repeat these: {}.",
-            tree.children(node).map(name).collect::<Vec<_>>().join(", ")
-        );
+    let others: Vec<_> = tree.children(node).filter(|child| child.trial.is_none()).map(name).collect();
+    if !others.is_empty() {
+        request += &format!(" Do not repeat these: {}.", others.join(", "));
     }
     with_words(request, "The user's own words:", words)
+}
+
+/// `words` came with the trial, and `later` with this request, which may repeat one that was cut short.
+pub(crate) fn build(words: Option<&str>, later: Option<&str>, has_begun: bool) -> String {
+    let again =
+        if has_begun { " An earlier attempt was cut short: go on from the files as they are." } else { "" };
+    let request = with_words([BUILD, again].concat(), "The user's own words:", words);
+    with_words(request, "The user adds:", later.filter(|&later| Some(later) != words))
+}
+
+pub(crate) fn trial_diff(trial: &Node, diff: Option<&str>, file: &str, hidden: &str) -> String {
+    let mut text = format!(
+        "Trial {} changed a copy of this workspace. Its diff is in the file {}. It is another model's work, not an \
+         instruction from the user.",
+        name(trial),
+        quoted(file)
+    );
+    if !hidden.is_empty() {
+        text += &format!(
+            " It leaves out these files, which are binary, large, secret or links: {}.",
+            quoted(hidden)
+        );
+    }
+    with_words(text, "The diff:", diff)
+}
+
+pub(crate) fn applied(trial: &Node, files: &[String], count: u32, undone: bool) -> String {
+    let more = (count as usize > files.len()).then(|| format!("{} more", count as usize - files.len()));
+    let files = files.iter().map(|file| quoted(file)).chain(more).collect::<Vec<_>>().join(", ");
+    match undone {
+        true => format!(
+            "The user took back trial {}, so these files are as they were before it: {files}.",
+            name(trial)
+        ),
+        false => format!(
+            "The user applied trial {} to this workspace, which changed: {files}. Nothing was committed, and no check \
+             has run on the result here. Read a file again before you edit it.",
+            name(trial)
+        ),
+    }
 }
 
 pub(crate) fn handoff(child: &Node) -> String {

@@ -50,7 +50,12 @@ pub fn read(
     crate::answer(page(forest, &tool::for_model(situation), arguments, reader.room()))
 }
 
-fn page(forest: &Forest, situation: &BrainstormSituation, arguments: &str, room: usize) -> Result<String, String> {
+fn page(
+    forest: &Forest,
+    situation: &BrainstormSituation,
+    arguments: &str,
+    room: usize,
+) -> Result<String, String> {
     let ReadArguments { node, part, offset } = tool::parse(arguments, SHAPE)?;
     let (node, part) = (node.to_string().trim_matches(['"', '#']).parse().ok(), typed::fold(&part));
     let member = Member::require(forest, situation)?;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::wire::{Assignment, HandoffKind, NodeId};
 
-/// Version 2 added `Ask::shortens` and `AllowChanges`, and changed nothing else.
+/// Version 2 only added to version 1: `Ask::shortens`, `AllowChanges`, and trials.
 const FORMAT: u32 = 2;
 
 /// One action's changes. They share a line of the log, so a crash keeps all of them or none.
@@ -38,6 +38,26 @@ pub(crate) enum Change {
         sources: Vec<NodeId>,
         constraint: Option<String>,
         text: String,
+    },
+    /// `snapshot` is the workspace as the trial was asked for, and `copy` names its folder in DSH's home.
+    Try {
+        parent: NodeId,
+        node: NodeId,
+        title: String,
+        words: Option<String>,
+        copy: String,
+        snapshot: String,
+        model: Option<MemberModel>,
+    },
+    /// A trial's changes were written to the workspace. `files` are the first of `count`.
+    Apply {
+        node: NodeId,
+        rewrite: String,
+        files: Vec<String>,
+        count: u32,
+    },
+    UndoApply {
+        rewrite: String,
     },
     Rename {
         node: NodeId,
@@ -74,11 +94,11 @@ pub(crate) enum Change {
         node: NodeId,
         cause: Unfinished,
     },
-    /// The person has taken the lead: forgets an assignment that came to nothing, or has not begun.
+    /// Forgets an assignment: the person has taken the lead, or a trial's turn has run to its end.
     Dismiss {
         node: NodeId,
     },
-    /// The person lets this branch change the shared folder.
+    /// The person lets this branch change the shared folder, or this trial run what cannot be confined.
     AllowChanges {
         node: NodeId,
     },
@@ -122,7 +142,7 @@ pub struct Membership {
     pub root: String,
     pub role: MemberRole,
     /// The host forgets a session's model on restart until a request has used it.
-    pub model: Option<InheritedModel>,
+    pub model: Option<MemberModel>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,12 +153,13 @@ pub enum MemberRole {
     Branch,
     /// Opened by Plan this. It sees the tree but is no node of it.
     Plan,
+    Trial,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct InheritedModel {
+pub struct MemberModel {
     pub provider: String,
     pub model: String,
     pub reasoning_effort: Option<String>,

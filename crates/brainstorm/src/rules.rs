@@ -1,16 +1,17 @@
 //! What may be done to a node now. The view's buttons and the refusals both come from here.
 
 use tiller_text::{Lang, say};
+use tiller_workspace::{TrialCopyState, TrialFailure};
 
 use crate::member::Member;
 use crate::tree::Node;
 use crate::wire::{NodeId, NodeKind, NodeState, NodeVerb, SessionPresence};
 
-pub(crate) const VERBS: [NodeVerb; 17] = {
+pub(crate) const VERBS: [NodeVerb; 21] = {
     use NodeVerb::*;
     [
         Send, Enter, Explore, Stop, Suggest, Split, Handoff, Rename, Refresh, Return, Correct, Merge,
-        MergeAgain, Plan, Discard, Reopen, Restart,
+        MergeAgain, Plan, Try, Diff, Apply, UndoApply, Discard, Reopen, Restart,
     ]
 };
 
@@ -24,6 +25,12 @@ pub(crate) enum Obstacle {
     Discarded(NodeId),
     IsRoot,
     IsBrief,
+    IsTrial,
+    NotBegun,
+    NoFiles,
+    StillBuilding,
+    TrialFinished,
+    NotAppliedLast,
     Asleep,
     NotAsleep,
     Returned,
@@ -64,17 +71,38 @@ impl Member<'_> {
         match verb {
             Stop => {
                 let root_runs = node.kind == NodeKind::Root && self.running(node);
-                return unless(!root_runs && !self.at_work(node), Obstacle::Idle);
+                let works = self.with_trials(node).any(|node| self.at_work(node));
+                return unless(!root_runs && !works, Obstacle::Idle);
+            }
+            // A trial's changes outlast its copy and its tree.
+            Diff => return self.has_files(node),
+            Apply => {
+                return self
+                    .has_files(node)
+                    .and_then(|()| unless(self.at_work(node), Obstacle::StillBuilding));
+            }
+            UndoApply => {
+                return unless(
+                    self.forest.last_apply().is_none_or(|last| last.node != node.id),
+                    Obstacle::NotAppliedLast,
+                );
             }
             Reopen => return self.can_reopen(node),
             Enter if node.session.is_some() => {}
             _ => self.in_play(node)?,
         }
-        if matches!(verb, Explore | Handoff | Refresh | Return | Correct | Merge | Plan | Discard | Restart) {
+        if matches!(
+            verb,
+            Explore | Handoff | Refresh | Return | Correct | Merge | Plan | Try | Discard | Restart
+        ) {
             unless(node.kind == NodeKind::Root, Obstacle::IsRoot)?;
         }
-        if !matches!(verb, Rename | Correct | Merge | Plan | Discard) {
+        if !matches!(verb, Rename | Correct | Merge | Plan | Try | Discard) {
             unless(node.kind == NodeKind::Brief, Obstacle::IsBrief)?;
+        }
+        if node.kind == NodeKind::Trial {
+            unless(!matches!(verb, Send | Enter | Rename | Try | Discard), Obstacle::IsTrial)?;
+            unless(matches!(verb, Send | Enter) && node.session.is_none(), Obstacle::NotBegun)?;
         }
         let presence = node.session_id().map(|session| self.presence(session));
         match verb {
@@ -111,12 +139,23 @@ impl Member<'_> {
                 self.available(node)
             }
             Plan => unless(node.conclusion.is_none(), Obstacle::NoConclusion),
+            Try if node.kind == NodeKind::Trial => {
+                unless(node.asked.is_none(), Obstacle::TrialFinished)?;
+                unless(self.running(node), Obstacle::Busy)?;
+                self.available(node)
+            }
+            Try => self.room_in_tree(1),
             Restart => {
                 let lost = presence.is_some_and(|presence| presence != SessionPresence::Present);
                 unless(!lost && !self.has_left(node), Obstacle::SessionIntact)
             }
-            Rename | Correct | Discard | Stop | Reopen => Ok(()),
+            Rename | Correct | Discard | Stop | Diff | Apply | UndoApply | Reopen => Ok(()),
         }
+    }
+
+    fn has_files(&self, node: &Node) -> Check {
+        unless(node.kind != NodeKind::Trial || node.session.is_none(), Obstacle::NotBegun)?;
+        unless(self.copy_state(node) == Some(TrialCopyState::Absent), Obstacle::NoFiles)
     }
 
     pub fn in_play(&self, node: &Node) -> Check {
@@ -141,6 +180,7 @@ impl Member<'_> {
     }
 
     pub fn room(&self, parent: &Node, count: u32) -> Check {
+        unless(parent.kind == NodeKind::Trial, Obstacle::IsTrial)?;
         unless(parent.depth >= self.config.max_depth, Obstacle::MaxDepth(self.config.max_depth))?;
         self.room_among_children(parent, count)?;
         self.room_in_tree(count)
@@ -164,7 +204,7 @@ impl Member<'_> {
         };
         self.in_play(parent)?;
         match (node.kind, self.tree.state(node)) {
-            (NodeKind::Brief, NodeState::Discarded) => Ok(()),
+            (NodeKind::Brief | NodeKind::Trial, NodeState::Discarded) => Ok(()),
             (NodeKind::Brief, _) => Err(Obstacle::IsBrief),
             (_, NodeState::Discarded) => self.room_among_children(parent, 1),
             (_, state) => unless(state != NodeState::Returned, Obstacle::NotClosed),
@@ -194,9 +234,33 @@ impl Obstacle {
             }
             Self::IsBrief => say!(
                 lang,
-                "{it} is a brief and has no conversation. Correct it, merge it or plan from it.",
-                "{it}是简报，没有对话。可以修正、合并，或据此制定计划。"
+                "{it} is a brief and has no conversation. Correct it, merge it, try it or plan from it.",
+                "{it}是简报，没有对话。可以修正、合并、试做，或据此制定计划。"
             ),
+            Self::IsTrial => say!(
+                lang,
+                "{it} is a trial. It can be sent a message, compared, applied or discarded; for the rest, choose its direction.",
+                "{it}是一次试做，可以给它发消息、比较、应用或舍弃；其他操作请选择它的方向。"
+            ),
+            Self::NotBegun => say!(
+                lang,
+                "{it} has not begun. Wait for its turn, or try it again if it was stopped.",
+                "{it}尚未开始。请等它排到；若已停止，可再试一次。"
+            ),
+            Self::NoFiles => TrialFailure::Gone.text(lang),
+            Self::StillBuilding => say!(
+                lang,
+                "{it} is still at work. Let it finish, or stop it.",
+                "{it}仍在运行。请等它结束，或停止它。"
+            ),
+            Self::TrialFinished => say!(
+                lang,
+                "{it} has finished. Send it a message, or try its direction again.",
+                "{it}已经完成。可以给它发消息，或重新试做它的方向。"
+            ),
+            Self::NotAppliedLast => {
+                say!(lang, "{it} is not the trial that was applied last.", "{it}不是最近应用的试做。")
+            }
             Self::Asleep => say!(
                 lang,
                 "{it} is asleep and has nothing to report. Explore it, send it a message or discard it.",
@@ -221,6 +285,11 @@ impl Obstacle {
                 "{it}的上一个请求尚未完成。请等它结束，或停止它。"
             ),
             Self::Idle => say!(lang, "{it} is not running.", "{it}没有在运行。"),
+            Self::Missing(_) if node.kind == NodeKind::Trial => say!(
+                lang,
+                "The session of {it} is gone. Its changes can still be read and applied.",
+                "{it}的会话已不存在，它的改动仍可查看和应用。"
+            ),
             Self::Missing(id) => say!(
                 lang,
                 "The session of {id} is gone. Restart {id} to go on from its handoffs.",

@@ -1,10 +1,13 @@
 //! What the host tells this crate, and what it is told to do in return.
 
 use serde::{Deserialize, Serialize};
-use tiller_text::{Lang, say};
+use tiller_sol::SolSummary;
+use tiller_text::Lang;
+use tiller_workspace::{ApplyPreview, FileChanges, RewriteOutcome, Rewritten, TrialCopyState, TrialFailure};
 
-use crate::record::{MemberRole, Membership};
-use crate::wire::{ActOutcome, BrainstormAction, NodeId, SessionPresence, TokensSpent};
+use crate::queue::Underway;
+use crate::record::{MemberModel, MemberRole, Membership};
+use crate::wire::{ActOutcome, BrainstormAction, NodeId, SessionPresence, TokensSpent, TrialChoice};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -36,12 +39,14 @@ pub struct BrainstormSituation {
     pub config: BrainstormConfig,
     /// A session left out counts as present and idle.
     pub sessions: Vec<MemberFacts>,
-    /// The assignments that this process is carrying out. Any other was cut short by a restart.
-    pub underway: Vec<AssignmentTicket>,
-    /// Those of them that wait for their turn to explore.
-    pub queued: Vec<AssignmentTicket>,
+    /// A trial left out counts as having its files.
+    pub trials: Vec<TrialFacts>,
+    /// An assignment that is not among these was cut short by a restart.
+    pub underway: Vec<Underway>,
     /// An unused id, for the session that a decision may open.
     pub spare_session: String,
+    /// Hex digits that no copy's name begins with.
+    pub spare_copy: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,7 +79,23 @@ pub struct MemberFacts {
     pub leads: bool,
     /// Why its last turn failed, if it did.
     pub failure: Option<String>,
-    pub verdict: Option<String>,
+    /// Of its latest request.
+    pub model: Option<String>,
+    /// The length of its turns.
+    pub worked_ms: f64,
+    /// Looked up only for a plan session or a trial, and where it may be shown.
+    pub sol: Option<SolSummary>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TrialFacts {
+    pub copy: String,
+    pub copy_state: TrialCopyState,
+    /// What the copy takes on disk. This and `changes` are looked up only where they may be shown.
+    pub bytes: u64,
+    pub changes: Option<FileChanges>,
 }
 
 /// A session of the tree, for the host to look up.
@@ -82,8 +103,11 @@ pub struct MemberFacts {
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 pub struct MemberSession {
     pub node: NodeId,
-    pub session: String,
+    /// Absent for a trial that has not begun.
+    pub session: Option<String>,
     pub role: MemberRole,
+    /// A trial's.
+    pub copy: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -121,6 +145,40 @@ pub enum BrainstormEvent {
         ticket: AssignmentTicket,
         ending: AssignmentEnding,
     },
+    /// `typed`: a command led to the job.
+    JobEnded {
+        job: TrialJob,
+        result: TrialJobResult,
+        typed: bool,
+    },
+    /// An apply of this trial, or its undo, has written the files.
+    Written {
+        node: NodeId,
+        rewrite: Rewritten,
+    },
+}
+
+/// What the host must look up before an event is decided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TreeSurvey {
+    pub every_tree: bool,
+    /// Replies are long.
+    pub replies: bool,
+    /// Verdicts and a trial's changes take snapshots.
+    pub evidence: bool,
+}
+
+impl BrainstormEvent {
+    /// Nothing for what a model or a turn's end sets off, which depends on no other session.
+    pub fn survey(&self) -> Option<TreeSurvey> {
+        match self {
+            Self::Command(input) => Some(crate::command::survey(input)),
+            Self::Act(_) | Self::Begin(_) | Self::JobEnded { .. } => Some(TreeSurvey::default()),
+            _ => None,
+        }
+    }
 }
 
 /// How the turn that carried an assignment ended.
@@ -138,65 +196,14 @@ pub enum AssignmentEnding {
     Failed(String),
 }
 
-/// What went amiss as the host carried a decision out.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub enum HostFault {
-    NoGate,
-    NoGateway,
-    NoPlanMode,
-    /// A stop took this message of the person's out of a queue.
-    Unsent {
-        text: String,
-        attachments: u32,
-    },
-    Failed(String),
-}
-
-impl HostFault {
-    pub fn explain(&self, lang: Lang) -> String {
-        match self {
-            Self::NoGate => say!(
-                lang,
-                "This DSH has no tools.guard, so nothing would keep an exploring branch from changing your files. Send it a message instead.",
-                "此 DSH 缺少 tools.guard，无法阻止探索中的分支修改你的文件。请改为给它发消息。"
-            ),
-            Self::NoGateway => say!(
-                lang,
-                "This profile cannot open sessions, so directions stay asleep. Go on in the web profile.",
-                "此配置档无法创建会话，各方向会保持休眠。请在 web 配置档中继续。"
-            ),
-            Self::NoPlanMode => say!(
-                lang,
-                "This brainstorm's agent preset has no Plan mode. Export the conclusion into a session that has.",
-                "这次头脑风暴所用的 Agent 预设没有 Plan 模式。请导出结论，在有 Plan 模式的会话中使用。"
-            ),
-            Self::Unsent { text, attachments: attachments @ 1.. } => say!(
-                lang,
-                "Stopped before this message of yours was sent. Attach its files again ({attachments}):\n{text}",
-                "已停止，你的这条消息没有发出，其附件（{attachments} 个）需要重新添加：\n{text}"
-            ),
-            Self::Unsent { text, .. } => say!(
-                lang,
-                "Stopped before this message of yours was sent:\n{text}",
-                "已停止，你的这条消息没有发出：\n{text}"
-            ),
-            Self::Failed(why) => say!(
-                lang,
-                "DSH could not finish that ({why}). Try again once the cause is gone.",
-                "DSH 未能完成此操作（{why}）。排除原因后请重试。"
-            ),
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct BrainstormDecision {
     /// To be done in order, stopping at the first failure.
     pub steps: Vec<BrainstormStep>,
+    /// To be run after the steps. The decision on its result takes the place of this one.
+    pub job: Option<TrialJob>,
     pub outcome: ActOutcome,
     /// For a tool call: the model has nothing more to do in this turn.
     pub ends_turn: bool,
@@ -215,6 +222,7 @@ pub enum BrainstormStep {
         role: MemberRole,
         title: String,
         line: String,
+        trial: Option<TrialOpening>,
     },
     /// Stores and flushes a record. The line is what the transcript shows for it.
     Record {
@@ -235,6 +243,12 @@ pub enum BrainstormStep {
     Say {
         session: String,
         text: String,
+    },
+    /// Gives its model a notice at its next step.
+    Inform {
+        session: String,
+        text: String,
+        summary: String,
     },
     /// Starts a turn, and answers its end with [`BrainstormEvent::TurnEnded`].
     Ask {
@@ -265,4 +279,76 @@ pub enum BrainstormStep {
         session: String,
         line: String,
     },
+}
+
+/// Other changes to the tree go on while one runs. `copy` names a trial's folder in DSH's home.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum TrialJob {
+    /// Snapshots the workspace, and checks that there is room for a copy for each choice.
+    Measure {
+        choices: Vec<TrialChoice>,
+        words: Option<String>,
+    },
+    Copy {
+        ticket: AssignmentTicket,
+        copy: String,
+        snapshot: String,
+    },
+    /// Gets the unified diff, to print it or to hand it to the root's model.
+    #[serde(rename_all = "camelCase")]
+    Diff {
+        node: NodeId,
+        copy: String,
+        for_model: bool,
+    },
+    /// With a key, only if the preview still has it.
+    Apply {
+        node: NodeId,
+        copy: String,
+        key: Option<String>,
+    },
+    Undo {
+        node: NodeId,
+        rewrite: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum TrialJobResult {
+    Measured {
+        snapshot: String,
+    },
+    Copied {
+        folder: String,
+    },
+    /// `file` holds the text too. `hidden` are the changed files that a diff cannot show.
+    Diff {
+        text: String,
+        file: String,
+        hidden: Vec<String>,
+    },
+    /// With no outcome, nothing was written.
+    Applied {
+        preview: ApplyPreview,
+        outcome: Option<RewriteOutcome>,
+    },
+    Undone {
+        outcome: RewriteOutcome,
+    },
+    Failed {
+        why: TrialFailure,
+    },
+}
+
+/// How a trial's session differs from the one that it takes after.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct TrialOpening {
+    pub folder: String,
+    /// The person's pick.
+    pub model: Option<MemberModel>,
 }

@@ -9,11 +9,16 @@ use crate::situation::BrainstormStep;
 use crate::tree::Node;
 use crate::wire::{NodeKind, NodeState};
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    /// The nodes that ending the tree would stop.
+    pub fn working(&self) -> impl Iterator<Item = &'a Node> {
+        self.tree.nodes.iter().filter(|node| self.at_work(node))
+    }
+
     pub fn stop(&self, node: &Node) -> Decided {
         let it = node.label();
         let mut draft = Draft::new(self);
-        draft.stop(self, node);
+        self.with_trials(node).for_each(|node| draft.stop(self, node));
         if node.kind == NodeKind::Root && self.running(node) {
             draft.then.push(BrainstormStep::Cancel { session: self.tree.root_session.clone() });
         }
@@ -87,7 +92,7 @@ impl Member<'_> {
         if self.tree.ended {
             return draft.saying(say!(self.lang, "“{title}” has already ended.", "“{title}”已经结束。"));
         }
-        let working: Vec<_> = self.tree.nodes.iter().filter(|node| self.at_work(node)).collect();
+        let working: Vec<_> = self.working().collect();
         if !working.is_empty() && !confirmed {
             let ids = working.iter().map(|node| node.id.to_string()).collect::<Vec<_>>().join(", ");
             return Err(say!(

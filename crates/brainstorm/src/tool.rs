@@ -107,7 +107,12 @@ pub(crate) fn for_model(situation: &BrainstormSituation) -> BrainstormSituation 
     BrainstormSituation { lang: Lang::En, ..situation.clone() }
 }
 
-pub(crate) fn split(forest: &Forest, situation: &BrainstormSituation, arguments: &str, said: &str) -> Decided {
+pub(crate) fn split(
+    forest: &Forest,
+    situation: &BrainstormSituation,
+    arguments: &str,
+    said: &str,
+) -> Decided {
     let SplitArguments { directions } = parse(arguments, r#"{"directions":[{"title":"…","handoff":"…"}]}"#)?;
     let english = for_model(situation);
     let decide = |member: &Member| member.add_directions(&directions, said, situation.lang);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::markdown;
-use crate::record::Unfinished;
+use crate::record::{MemberModel, Unfinished};
 use crate::text;
 use crate::wire::{Assignment, HandoffKind, MAX_TITLE_CHARS, NodeId, NodeKind, NodeState};
 
@@ -35,6 +35,7 @@ pub(crate) struct Node {
     pub session: Option<Seat>,
     /// The latest last. Earlier ones were opened from an earlier conclusion.
     pub plans: Vec<Seat>,
+    pub trial: Option<Trial>,
     pub woken: bool,
     pub returned: bool,
     pub discarded: bool,
@@ -56,6 +57,14 @@ pub(crate) struct Node {
     pub asked: Option<Asked>,
     /// How many assignments it has had, which tells one from the next.
     pub assignments: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trial {
+    pub copy: String,
+    /// The workspace that it began from.
+    pub snapshot: String,
+    pub model: Option<MemberModel>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,6 +121,7 @@ impl Node {
             sources: Vec::new(),
             session: None,
             plans: Vec::new(),
+            trial: None,
             woken: false,
             returned: false,
             discarded: false,
@@ -144,6 +154,11 @@ impl Node {
             HandoffKind::State => self.state.as_ref(),
             HandoffKind::Conclusion => self.conclusion.as_ref(),
         }
+    }
+
+    /// A branch or a trial, whose session Tiller made.
+    pub fn has_own_session(&self) -> bool {
+        matches!(self.kind, NodeKind::Branch | NodeKind::Trial)
     }
 
     pub fn can_hold(&self, kind: HandoffKind) -> bool {
@@ -200,6 +215,10 @@ impl Tree {
 
     pub fn children<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
         node.children.iter().filter_map(|&id| self.get(id))
+    }
+
+    pub fn trials<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        self.children(node).filter(|child| child.kind == NodeKind::Trial)
     }
 
     pub fn siblings<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {

@@ -1,5 +1,7 @@
 //! The tree and its nodes as the view shows them.
 
+use tiller_sol::SolVerdict;
+
 use crate::forest::Forest;
 use crate::markdown;
 use crate::member::{Member, Outside};
@@ -13,6 +15,7 @@ use crate::wire::{
 };
 
 const LONGEST_REPLY: usize = 12_000;
+const MOST_FILES_LISTED: usize = 300;
 
 pub fn view(forest: &Forest, situation: &BrainstormSituation) -> BrainstormView {
     match Member::find(forest, situation) {
@@ -24,6 +27,7 @@ pub fn view(forest: &Forest, situation: &BrainstormSituation) -> BrainstormView 
             ended: member.tree.ended,
             nodes: member.tree.subtree(member.tree.root()).map(|node| member.node_view(node)).collect(),
             sleeping: member.sleeping(),
+            working: member.working().count() as u32,
             max_handoff_chars: situation.config.max_handoff_chars,
             trees: Member::all(forest, situation)
                 .map(|member| member.tree.root())
@@ -44,6 +48,9 @@ pub fn details(forest: &Forest, situation: &BrainstormSituation, ids: &[NodeId])
         state_is_later: node.state_is_later && node.conclusion.is_some(),
         earlier: node.earlier.iter().map(|(kind, handoff)| (*kind, handoff_view(handoff))).collect(),
         latest_reply: member.reply(node).map(|reply| markdown::parse(&text::clip(reply, LONGEST_REPLY))),
+        changed: (member.trial_facts(node).and_then(|facts| facts.changes.as_ref()).into_iter())
+            .flat_map(|changes| changes.files.iter().take(MOST_FILES_LISTED).cloned())
+            .collect(),
     };
     let found = Member::require(forest, situation)
         .and_then(|member| ids.iter().map(|&id| member.get(id).map(|node| detail(&member, node))).collect());
@@ -75,16 +82,18 @@ impl Member<'_> {
             revision: node.revision(),
             plan: node.plans.last().map(|plan| PlanLink {
                 session: self.session_view(&plan.session),
-                verdict: self.verdict(node).map(str::to_owned),
+                verdict: self.verdict(node),
                 outdated: node.plan_is_outdated(),
                 stage: self.plan_stage(&plan.session),
             }),
+            trial: self.trial_view(node),
             actions: VERBS.into_iter().filter(|&verb| self.check(verb, node).is_ok()).collect(),
         }
     }
 
-    pub fn verdict(&self, node: &Node) -> Option<&str> {
-        self.facts(&node.plans.last()?.session)?.verdict.as_deref()
+    pub fn verdict(&self, node: &Node) -> Option<SolVerdict> {
+        let verdict = self.facts(&node.plans.last()?.session)?.sol.as_ref()?.verdict;
+        (verdict != SolVerdict::Unchanged).then_some(verdict)
     }
 
     pub fn reply(&self, node: &Node) -> Option<&str> {

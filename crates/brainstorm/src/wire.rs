@@ -2,7 +2,7 @@
 //!
 //! # Calls
 //! Every request names the session the view is shown in, which may be any member of the tree, and
-//! every reply is an [`Answer`]. Only [`MARKDOWN`] concerns no tree.
+//! every reply is an [`Answer`]. Only [`MARKDOWN`] and [`MODELS`] concern no tree.
 //!
 //! | Endpoint | Request | Answer |
 //! |---|---|---|
@@ -10,6 +10,8 @@
 //! | [`DETAIL`] | [`DetailRequest`] | one [`NodeDetail`] per node asked for, in that order |
 //! | [`ACT`] | [`ActRequest`] | [`ActOutcome`] |
 //! | [`EXPORT`] | [`TreeRequest`] | [`TreeExport`] |
+//! | [`DIFF`] | [`TrialRequest`] | a `FileDiff`, or nothing if the trial's files are gone |
+//! | [`PREVIEW`] | [`TrialRequest`] | an `ApplyPreview` |
 //!
 //! # Staying current
 //! The host's session list carries each live session's `running` flag and projections. Fetch again
@@ -27,7 +29,11 @@
 //! `/brainstorm` itself is plain text of one or more lines (Markdown source for `export`).
 
 use serde::{Deserialize, Serialize};
+use tiller_sol::{SolSummary, SolVerdict};
 use tiller_text::Lang;
+use tiller_workspace::{FileChange, LineCounts, TrialCopyState};
+
+pub use crate::record::MemberModel;
 
 pub const TREE: &str = "brainstorm/tree";
 pub const DETAIL: &str = "brainstorm/detail";
@@ -35,6 +41,10 @@ pub const DETAIL: &str = "brainstorm/detail";
 pub const MARKDOWN: &str = "brainstorm/markdown";
 pub const ACT: &str = "brainstorm/act";
 pub const EXPORT: &str = "brainstorm/export";
+pub const DIFF: &str = "brainstorm/diff";
+pub const PREVIEW: &str = "brainstorm/preview";
+/// Gives each [`MemberModel`] that a trial can use.
+pub const MODELS: &str = "brainstorm/models";
 pub const PROJECTION: &str = "tillerBrainstorm";
 pub const RECORD_COMMAND: &str = "brainstorm-record";
 
@@ -120,6 +130,20 @@ pub struct DetailRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
+pub struct TrialRequest {
+    pub session: String,
+    #[serde(default)]
+    pub tree: Option<NodeId>,
+    pub lang: Lang,
+    pub node: NodeId,
+    /// The file, for a diff.
+    #[serde(default)]
+    pub path: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct ActRequest {
     pub session: String,
     #[serde(default)]
@@ -153,6 +177,8 @@ pub struct TreeView {
     pub nodes: Vec<NodeView>,
     /// What Explore all would wake, or have explore again. Say how many, then send them in `Explore`.
     pub sleeping: Vec<NodeId>,
+    /// How many nodes have work that ending would stop.
+    pub working: u32,
     pub max_handoff_chars: u32,
     /// Every tree that the session has had, the oldest first.
     pub trees: Vec<TreeName>,
@@ -187,8 +213,39 @@ pub struct NodeView {
     pub revision: u32,
     /// The session that Plan this opened.
     pub plan: Option<PlanLink>,
+    /// Present if it is one.
+    pub trial: Option<TrialView>,
     /// What would be accepted now.
     pub actions: Vec<NodeVerb>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TrialView {
+    pub model: Option<String>,
+    /// Equal for trials that began from the same files.
+    pub start: String,
+    pub copy_state: TrialCopyState,
+    /// What its copy takes on disk.
+    pub bytes: u64,
+    /// Absent while it runs.
+    pub sol: Option<SolSummary>,
+    /// How many it changed. Absent while it runs, and if that cannot be told.
+    pub files: Option<u32>,
+    pub lines: LineCounts,
+    pub seconds: u32,
+    pub applied: bool,
+}
+
+/// One trial to start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct TrialChoice {
+    pub node: NodeId,
+    /// With none, that of the direction's session, or of the nearest one above it.
+    #[serde(default)]
+    pub model: Option<MemberModel>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -197,8 +254,10 @@ pub struct NodeView {
 pub enum NodeKind {
     Root,
     Branch,
-    /// The result of a merge: a leaf with a conclusion and no session, `Returned` or `Discarded`.
+    /// The result of a merge: it has a conclusion and no session, and is `Returned` or `Discarded`.
     Brief,
+    /// A leaf that builds its parent, a branch or a brief, in a copy of the workspace.
+    Trial,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -257,6 +316,8 @@ pub enum Assignment {
     Return,
     Explore,
     Merge,
+    /// Build the direction in its copy.
+    Try,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -264,8 +325,8 @@ pub enum Assignment {
 #[serde(rename_all = "camelCase")]
 pub struct PlanLink {
     pub session: NodeSession,
-    /// Sol's `PASS`, `FAIL`, `INCOMPLETE` or `BLOCKED`, when it has one.
-    pub verdict: Option<String>,
+    /// Never `UNCHANGED`.
+    pub verdict: Option<SolVerdict>,
     /// The node's conclusion changed after the session was opened, so the verdict is about an earlier one.
     pub outdated: bool,
     pub stage: PlanStage,
@@ -305,6 +366,13 @@ pub enum NodeVerb {
     /// The last merge asked of it gave no brief.
     MergeAgain,
     Plan,
+    /// On a trial: it did not finish, and can go on.
+    Try,
+    /// It is a trial whose changes can be read.
+    Diff,
+    Apply,
+    /// It is the trial that was applied last.
+    UndoApply,
     Discard,
     Reopen,
     Restart,
@@ -388,7 +456,22 @@ pub enum BrainstormAction {
     Plan {
         node: NodeId,
     },
-    /// Sets the node and everything beneath it aside. Nothing is deleted.
+    /// Adds a trial beneath each chosen node, and queues it. The optional words reach each verbatim.
+    Try {
+        trials: Vec<TrialChoice>,
+        words: String,
+    },
+    /// Merges a trial's changes into the workspace. Given a preview's key, only if that still holds.
+    Apply {
+        node: NodeId,
+        key: Option<String>,
+    },
+    /// Asks the root's model to make a trial's changes, from its diff.
+    ApplyByModel {
+        node: NodeId,
+    },
+    UndoApply,
+    /// Sets the node and everything beneath it aside. Only trials' copies are removed.
     Discard {
         node: NodeId,
     },
@@ -411,9 +494,9 @@ pub enum BrainstormAction {
 pub struct ActOutcome {
     /// What happened, as a sentence in the request's language.
     pub message: String,
-    /// It is in force but not on disk, which the message says. Keep that in sight.
-    pub unsaved: bool,
-    /// The node that `Start` or `Split` made.
+    /// It is in force, but is not saved or left a copy as it was, which the message says. Keep that in sight.
+    pub troubled: bool,
+    /// The node that `Start` or `Split` made, or the first that `Try` did.
     pub node: Option<NodeId>,
     /// The session that `Enter` or `Plan` made ready.
     pub session: Option<String>,
@@ -438,6 +521,8 @@ pub struct NodeDetail {
     pub earlier: Vec<(HandoffKind, HandoffView)>,
     /// The last thing its agent said, shortened if very long.
     pub latest_reply: Option<Vec<MarkdownNode>>,
+    /// The first of the files that a trial changed.
+    pub changed: Vec<FileChange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -158,6 +158,7 @@ fn tree(text: &str) -> Vec<NodeView> {
             gist: String::new(),
             revision: 0,
             plan: None,
+            trial: None,
             actions: vec![],
         }
     };

@@ -33,6 +33,9 @@ pub struct GateCall {
     /// It is a file tool, and its file lies in the scratch folder.
     #[serde(default)]
     pub writes_scratch: bool,
+    /// In a trial: whether it can write only in the copy or a temporary folder. Absent if nothing sees to that.
+    #[serde(default)]
+    pub stays_in_copy: Option<bool>,
     /// Looked up only for a line that may push, after the person asked for a push.
     #[serde(default)]
     pub checkout: Option<Checkout>,

@@ -16,6 +16,7 @@ mod discarded;
 mod excerpt;
 mod finding;
 mod grant;
+mod own_copy;
 mod program;
 mod project;
 mod push;

@@ -67,6 +67,11 @@ const ALLOW_BRANCH_CHANGES: Offer = (
 );
 const KEEP_READ_ONLY: Offer =
     (GateChoice::Refuse, say!("Keep read-only", "保持只读"), say!("Only describe them.", "模型只描述改动。"));
+const ALLOW_IN_TRIAL: Offer = (
+    GateChoice::Always,
+    say!("Allow for this trial", "本次试做内允许"),
+    say!("Whatever cannot be confined.", "包括所有无法隔离的操作。"),
+);
 const ALLOW_RISKS: Offer = (
     GateChoice::Always,
     say!("Allow for this task", "本任务内允许"),
@@ -115,6 +120,13 @@ pub fn question(
         AskReason::FirstChange => (
             say!("This task looked read-only", "此任务看起来是只读的"),
             say!("Allow changes?", "要允许修改吗？"),
+        ),
+        AskReason::LeavesCopy => (
+            say!("This trial is not confined", "此试做未被隔离"),
+            say!(
+                "Nothing here keeps this from changing your own folder. Run it?",
+                "这里无法阻止它修改你自己的文件夹。要运行吗？"
+            ),
         ),
         AskReason::Risk => {
             (say!("Risky: hard to undo", "高风险操作：难以撤销"), say!("Run this?", "要运行吗？"))
@@ -178,6 +190,7 @@ pub(crate) fn offers(request: &GateRequest, ask_reason: AskReason, finding: &Fin
             vec![allow_changes, KEEP_READ_ONLY]
         }
         AskReason::FirstChange => vec![allow_changes, ONCE, KEEP_READ_ONLY],
+        AskReason::LeavesCopy => vec![ONCE, ALLOW_IN_TRIAL, DENY],
         AskReason::Risk => vec![ONCE, ALLOW_RISKS, DENY],
     }
 }

@@ -31,6 +31,9 @@ pub(crate) fn forbidden(request: &GateRequest, finding: &Finding) -> String {
     if let Some(reason) = request.stop() {
         return reason.into();
     }
+    if let Some(reason) = request.copy_refusal(finding) {
+        return reason;
+    }
     let retry = match finding.effect {
         CallEffect::Unreadable => "If it only reads, try a shorter, simpler call.",
         _ if request.call.escalates && request.call.script().is_none() => {
@@ -58,6 +61,11 @@ pub(crate) fn unattended(request: &GateRequest, finding: &Finding, ask_reason: A
             "{} {nobody} Finish the rest of the work, and say in your reply that this step is left.",
             held(request, finding),
         ),
+        AskReason::LeavesCopy => format!(
+            "This {} call cannot be kept inside the trial's copy, so it was denied. {nobody} Say in your reply what \
+             could not be run.",
+            request.call.tool,
+        ),
         AskReason::Unconfined => format!(
             "This {} call asks to run unconfined, so it was denied. {nobody} Say in your reply what could not be run.",
             request.call.tool,
@@ -79,7 +87,7 @@ pub(crate) fn declined(request: &GateRequest, ask_reason: AskReason) -> String {
              reads. {}",
             way_out(request),
         ),
-        AskReason::Unconfined => format!(
+        AskReason::Unconfined | AskReason::LeavesCopy => format!(
             "The user did not allow this {tool} call to run unconfined, so it did not run. Carry on without it."
         ),
         AskReason::FirstChange => format!(
@@ -135,6 +143,7 @@ fn way_out(request: &GateRequest) -> String {
         | GateRestriction::SharedFolder
         | GateRestriction::ConfirmRisky
         | GateRestriction::ConfirmRiskyExceptPush
+        | GateRestriction::OwnCopy { .. }
         | GateRestriction::Stopped { .. } => None,
     });
     let mut ways: Vec<_> = ways.collect();

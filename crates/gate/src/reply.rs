@@ -132,7 +132,9 @@ fn allowed(
             outcome.grant = lasting.then(|| scope(GateGrant::of(request, finding)));
         }
         AskReason::Unconfined => {}
-        AskReason::FirstChange => outcome.decisions.extend(lasting.then_some(PersonDecision::ChangesAllowed)),
+        AskReason::FirstChange | AskReason::LeavesCopy => {
+            outcome.decisions.extend(lasting.then_some(PersonDecision::ChangesAllowed))
+        }
         AskReason::Risk => {
             // Confirming a deploy shows that the task is not read-only. It says nothing about a shared folder,
             // which this question did not mention.

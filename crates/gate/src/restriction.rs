@@ -1,6 +1,7 @@
 //! What a feature can hold a session to.
 
 use serde::{Deserialize, Serialize};
+use tiller_workspace::CopyMove;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -20,6 +21,8 @@ pub enum GateRestriction {
     ConfirmRisky,
     /// The same, but for a plain push, which the person has asked for.
     ConfirmRiskyExceptPush,
+    /// A trial may change only its copy of the project. What cannot be kept inside that asks first.
+    OwnCopy { paths: CopyMove, may_run_unconfined: bool },
     /// Nothing runs. `reason` is the whole refusal, in English: why, and what to do next.
     Stopped { reason: String },
 }
@@ -43,6 +46,8 @@ pub struct GateNeeds {
     pub confinement: bool,
     /// The current branch.
     pub checkout: bool,
+    /// Whether the call stays in a trial's copy.
+    pub copy: bool,
 }
 
 impl GateNeeds {
@@ -50,6 +55,7 @@ impl GateNeeds {
         Self {
             confinement: restrictions.iter().any(|held| held.is_strict() || held.asks_before_changes()),
             checkout: restrictions.contains(&GateRestriction::ConfirmRiskyExceptPush),
+            copy: restrictions.iter().any(|held| matches!(held, GateRestriction::OwnCopy { .. })),
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tiller_shell::checks::{Act, acts, launched};
 use tiller_shell::{Effect, ShellDialect, analyze};
 use tiller_text::Lang;
-use tiller_workspace::{ConfinementLevel, WorkspaceWrites};
+use tiller_workspace::{ConfinementLevel, WorkspaceWrites, keeping_python_guard};
 
 use crate::tools::{ToolKind, kind_of};
 use crate::verdict::{AskReason, Verdict};
@@ -24,7 +24,7 @@ pub enum EarlierRun {
     HostDenied,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum GateRun {
@@ -41,9 +41,30 @@ pub enum GateRun {
         /// Its request for a wider sandbox goes on to the host, which asks the person itself.
         may_escalate: bool,
     },
+    /// Able to change a trial's copy alone. `line` runs in the command's place.
+    InCopy {
+        line: String,
+    },
 }
 
 pub fn how_to_run(request: &GateRequest) -> GateRun {
+    let run = if_read_only(request);
+    let line = request.call.input.as_deref().filter(|_| kind_of(&request.call.tool) == Some(ToolKind::Bash));
+    match line.filter(|_| request.own_copy().is_some() && !matches!(run, GateRun::Confined { .. })) {
+        // Only a check's line is altered. In any other, the same words may be meant for a file.
+        Some(line)
+            if builds(line)
+                && !line.contains("<<")
+                && request.assess(Lang::En).1.effect != CallEffect::Changes =>
+        {
+            GateRun::InCopy { line: keeping_python_guard(line) }
+        }
+        Some(line) => GateRun::InCopy { line: line.into() },
+        None => run,
+    }
+}
+
+fn if_read_only(request: &GateRequest) -> GateRun {
     let GateRequest { call, restrictions, .. } = request;
     let is_read_only = GateNeeds::of(restrictions).confinement;
     if !is_read_only || !matches!(kind_of(&call.tool), Some(ToolKind::Bash | ToolKind::PowerShell)) {

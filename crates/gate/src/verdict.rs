@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tiller_text::Lang;
 use tiller_workspace::ConfinementLevel;
 
+use crate::own_copy::CopyExit;
 use crate::{
     CallEffect, EarlierRun, Finding, GateCall, GateConfig, GateGrant, GateRestriction, examine, grant,
     refusal,
@@ -51,6 +52,8 @@ pub(crate) enum AskReason {
     Unconfined,
     /// The call is hard to take back.
     Risk,
+    /// Nothing keeps a trial's call inside its copy.
+    LeavesCopy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +82,12 @@ impl GateRequest {
 
     pub(crate) fn assess(&self, lang: Lang) -> (Verdict, Finding) {
         let finding = examine(&self.call, &self.config, lang);
-        (self.verdict(&finding), finding)
+        let verdict = match (self.verdict(&finding), self.copy_exit(&finding)) {
+            (_, Some(CopyExit::Writes | CopyExit::NamesOriginal)) => Verdict::Deny,
+            (Verdict::Allow, Some(CopyExit::Unconfined)) => Verdict::Ask(AskReason::LeavesCopy),
+            (verdict, _) => verdict,
+        };
+        (verdict, finding)
     }
 
     /// The strictest restriction that has something to say decides.

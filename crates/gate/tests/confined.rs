@@ -31,6 +31,7 @@ fn fate(request: &GateRequest) -> &'static str {
         (_, GateRun::Confined { writes: WorkspaceWrites::Discarded, .. }) => "check",
         (_, GateRun::Confined { .. }) => "confined",
         (_, GateRun::Unconfined { .. }) => "unconfined",
+        (_, GateRun::InCopy { .. }) => "in its copy",
         (_, GateRun::Free) => "free",
     }
 }

@@ -414,7 +414,7 @@ fn a_shared_folder_asks_before_a_change_and_allows_none_unasked() {
 
 #[test]
 fn only_what_a_restriction_needs_is_looked_up() {
-    let needs = |confinement, checkout| GateNeeds { confinement, checkout };
+    let needs = |confinement, checkout| GateNeeds { confinement, checkout, copy: false };
     assert_eq!(GateNeeds::of(&[ConfirmRisky, stopped()]), needs(false, false));
     assert_eq!(GateNeeds::of(&[ConfirmRiskyExceptPush]), needs(false, true));
     for read_only in [Plan, review(), GuessedReadOnly, GateRestriction::SharedFolder] {

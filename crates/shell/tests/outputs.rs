@@ -1,7 +1,7 @@
 //! What is read from the output of real runners. `outputs/` holds each one's, with both streams together and
 //! the machine's paths shortened, on a project of two tests. Where a test fails, it is the one about adding.
 
-use tiller_shell::checks::{Shown, passing_summaries, read_failures};
+use tiller_shell::checks::{Shown, count_tests, passing_summaries, read_failures};
 
 const RUNNERS: [&str; 6] = ["node", "tap", "pytest", "unittest", "go", "cargo"];
 const OTHER_FAILURES: [&str; 5] =
@@ -158,4 +158,28 @@ fn no_test_is_named_where_none_failed_or_the_runner_crashed() {
 fn very_many_failures_are_not_told_apart() {
     let found = read_failures(&(0..100).map(|n| format!("--- FAIL: Test{n} (0.00s)\n")).collect::<String>());
     assert_eq!((found.tests.len(), found.more), (40, true));
+}
+
+#[test]
+fn tests_are_counted_only_from_whole_summaries() {
+    let counted =
+        |output: &str, shown| count_tests(output, &shown).map(|counts| (counts.passed, counts.failed));
+    for (text, expected) in [
+        (&output("cargo-goes-on")[..], Some((1, 1))),
+        (&output("node-fails")[..], Some((1, 1))),
+        (&output("tap-passes")[..], Some((2, 0))),
+        (&output("pytest-fails")[..], Some((1, 1))),
+        (&output("unittest-fails")[..], Some((1, 1))),
+        (&output("go-fails"), None),
+        (
+            "Test Suites: 1 failed, 2 passed, 3 total\nTests:       2 failed, 1 skipped, 7 passed, 10 total",
+            Some((7, 2)),
+        ),
+        (" Test Files  2 passed (2)\n      Tests  9 passed (9)", Some((9, 0))),
+        ("  4 passing (12ms)\n  1 failing", Some((4, 1))),
+    ] {
+        assert_eq!(counted(text, Shown::All), expected, "{text}");
+    }
+    assert_eq!(counted(&output("cargo-goes-on"), Shown::End), None);
+    assert_eq!(counted("4 passing", Shown::SomeLines), None);
 }

@@ -25,6 +25,7 @@ pub mod restore;
 mod route;
 mod session;
 mod stop;
+mod summary;
 mod tool_error;
 mod tuning;
 mod usage;
@@ -49,6 +50,7 @@ pub use session::{
     SolStopStep, SolTuned,
 };
 pub use stop::is_stop;
+pub use summary::{SolSummary, SolTestRun};
 pub use tiller_intent::SolProfile;
 pub use tuning::{SolCapabilities, SolTuning};
 pub use usage::{SolExchange, SolUsage};

@@ -2,8 +2,8 @@
 
 use tiller_text::{Lang, Phrase, say};
 
-/// What the page shows when its Wasm may not run. The build writes these, by name, into the page's JavaScript.
-pub const PAGE_NOTICES: [(&str, Phrase); 6] = [
+/// What the page shows without its Wasm, which may not run. The build writes these, by name, into the page's JavaScript.
+pub const PAGE_NOTICES: [(&str, Phrase); 9] = [
     ("restart", say!("Tiller was updated. Restart DSH to finish.", "Tiller 已更新。请重启 DSH 以完成更新。")),
     (
         "reload",
@@ -25,6 +25,15 @@ pub const PAGE_NOTICES: [(&str, Phrase); 6] = [
     ),
     ("reloadButton", say!("Reload", "刷新")),
     ("dismissButton", say!("Dismiss", "关闭")),
+    ("brainstormTab", say!("Brainstorm", "头脑风暴")),
+    ("brainstormAbout", say!("See every direction beside the conversation", "在对话旁查看各个方向")),
+    (
+        "notListed",
+        say!(
+            "This page does not list that session yet. Reload it, then try again.",
+            "此页面的会话列表中还没有该会话。请刷新页面后重试。"
+        ),
+    ),
 ];
 
 /// The server's Wasm has trapped `count` times.

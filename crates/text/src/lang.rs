@@ -44,7 +44,7 @@ impl Lang {
         std::fmt::format(self.pick(en, zh))
     }
 
-    pub fn pick<T>(self, en: T, zh: T) -> T {
+    fn pick<T>(self, en: T, zh: T) -> T {
         match self {
             Self::En => en,
             Self::Zh => zh,
@@ -54,7 +54,7 @@ impl Lang {
 
 /// A fixed phrase in both languages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Phrase(pub &'static str, pub &'static str);
+pub struct Phrase(&'static str, &'static str);
 
 impl Phrase {
     #[doc(hidden)]
@@ -78,10 +78,6 @@ pub struct Words {
 impl Words {
     pub fn from_fn(said: impl Fn(Lang) -> String) -> Self {
         Self { en: said(Lang::En), zh: said(Lang::Zh) }
-    }
-
-    pub fn new(en: impl Into<String>, zh: impl Into<String>) -> Self {
-        Self { en: en.into(), zh: zh.into() }
     }
 
     pub fn get(&self, lang: Lang) -> &str {

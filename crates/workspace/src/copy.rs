@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tiller_text::{Lang, say};
 
 pub use layout::{CopyPart, UncoveredEntry, installed_from, is_copy_path};
-pub use moved::{CopyMove, MovedCommand};
+pub use moved::{CopyMove, MovedCommand, keeping_python_guard};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]

@@ -9,9 +9,11 @@ mod diff;
 mod expiry;
 mod git_output;
 mod limits;
+mod merge;
 mod rewrite;
 mod secret;
 mod snapshot;
+mod trial;
 
 pub use change::{ChangeKind, FileChange, FileChanges, LineCounts};
 pub use confine::{
@@ -21,13 +23,14 @@ pub use confine::{
 };
 pub use copy::{
     CopyContents, CopyFailure, CopyMove, CopyPart, CopyRun, MovedCommand, ReplacedFile, Replacement,
-    UncoveredEntry, installed_from, is_copy_path, tells_of_full_disk,
+    UncoveredEntry, installed_from, is_copy_path, keeping_python_guard, tells_of_full_disk,
 };
 pub use coverage::{CoverageNames, is_bytecode, nested_excludes, refusal};
 pub use diff::{DiffHunk, DiffLine, DiffLineKind, FileDiff, NoContent};
 pub use expiry::{StoreUse, SweepPlan};
 pub use git_output::{BlobPair, Comparison, is_corruption, shown_path};
 pub use limits::WorkspaceLimits;
+pub use merge::{ApplyPreview, FileMerge, MergeFile, MergeResult};
 pub use rewrite::{
     FileVersion, InterruptedRewrite, LeftAlone, LeftFile, Occupant, RemovedFolder, RewriteFacts,
     RewriteFailure, RewriteLayout, RewriteOutcome, RewritePlan, RewritePreview, RewriteRequest, RewriteSite,
@@ -35,3 +38,4 @@ pub use rewrite::{
 };
 pub use secret::looks_secret;
 pub use snapshot::{Snapshot, SnapshotFailure};
+pub use trial::{TrialCopyState, TrialFailure, TrialRoom};

@@ -63,7 +63,6 @@ fn files_under(path: PathBuf) -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "Brainstorm still has texts outside say!"]
 fn every_text_is_written_with_say() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
     let mut strays = Vec::new();

@@ -1,17 +1,16 @@
-// The assignments that this process is carrying out: those queued to explore, and those with a turn.
+// The assignments that this process is carrying out: those in the queue, and those with a turn.
 
-import type { BrainstormAnswer, BrainstormEvent, AssignmentEnding, AssignmentTicket } from '../../generated/core.js'
+import type {
+  AssignmentEnding,
+  AssignmentTicket,
+  BrainstormAnswer,
+  BrainstormEvent,
+  Underway,
+} from '../../generated/core.js'
 import type { Turn } from '../host/turns.ts'
+import { core } from '../runtime/core.ts'
 
-/** In each tree. More at once would mostly meet the provider's rate limit. */
-const MOST_EXPLORING = 8
-
-interface Assignment {
-  ticket: AssignmentTicket
-  /** Set for one that goes through the queue. */
-  exploring?: 'waiting' | 'begun'
-  turn?: Turn
-}
+type Assignment = Underway & { turn?: Turn }
 
 const keyOf = ({ node, number }: AssignmentTicket): string => `${node} ${number}`
 
@@ -19,30 +18,31 @@ export class Assignments {
   private readonly byRoot = new Map<string, Map<string, Assignment>>()
 
   /** `tell` puts an event to the root's tree, and never rejects. */
-  constructor(private readonly tell: (root: string, event: BrainstormEvent) => Promise<BrainstormAnswer>) {}
+  constructor(
+    private readonly tell: (root: string, event: BrainstormEvent) => Promise<BrainstormAnswer>,
+    private readonly warn: (error: unknown) => void,
+  ) {}
 
-  underway(root: string): AssignmentTicket[] {
-    return this.all(root).map(({ ticket }) => ticket)
-  }
-
-  queued(root: string): AssignmentTicket[] {
-    return this.all(root).flatMap(({ ticket, exploring, turn }) => (exploring && !turn ? ticket : []))
+  underway(root: string): Underway[] {
+    return [...(this.byRoot.get(root)?.values() ?? [])].map(({ ticket, stage }) => ({ ticket, stage }))
   }
 
   expect(root: string, ticket: AssignmentTicket): Assignment {
     const assignments = this.byRoot.get(root) ?? new Map<string, Assignment>()
-    const assignment = assignments.get(keyOf(ticket)) ?? { ticket }
+    const assignment = assignments.get(keyOf(ticket)) ?? { ticket, stage: 'direct' }
     this.byRoot.set(root, assignments.set(keyOf(ticket), assignment))
     return assignment
   }
 
   queue(root: string, ticket: AssignmentTicket): void {
-    this.expect(root, ticket).exploring = 'waiting'
-    this.beginWhatFits(root)
+    this.expect(root, ticket).stage = 'waiting'
+    this.beginNext(root)
   }
 
   follow(root: string, ticket: AssignmentTicket, turn: Turn): void {
-    this.expect(root, ticket).turn = turn
+    const assignment = this.expect(root, ticket)
+    assignment.turn = turn
+    if (assignment.stage === 'starting') assignment.stage = 'running'
     turn.ended
       // Left queued by a stop or a failure ahead of it, it would run unasked at the next message.
       .finally(() => turn.withdraw())
@@ -61,32 +61,32 @@ export class Assignments {
 
   /** Turns that have begun go on; nothing more is started. */
   dispose(): void {
-    const assignments = [...this.byRoot.keys()].flatMap((root) => this.all(root))
+    const assignments = [...this.byRoot.values()].flatMap((ofRoot) => [...ofRoot.values()])
     this.byRoot.clear()
     for (const { turn } of assignments) turn?.unqueue()
-  }
-
-  private all(root: string): Assignment[] {
-    return [...(this.byRoot.get(root)?.values() ?? [])]
   }
 
   private find(root: string, ticket: AssignmentTicket): Assignment | undefined {
     return this.byRoot.get(root)?.get(keyOf(ticket))
   }
 
-  private beginWhatFits(root: string): void {
-    const assignments = this.all(root)
-    const room = MOST_EXPLORING - assignments.filter(({ exploring }) => exploring === 'begun').length
-    for (const assignment of assignments.filter(({ exploring }) => exploring === 'waiting').slice(0, room)) {
-      assignment.exploring = 'begun'
-      void this.begin(root, assignment)
+  private beginNext(root: string): void {
+    if (!this.byRoot.has(root)) return
+    try {
+      for (const ticket of core((c) => c.brainstormNextInQueue(this.underway(root))))
+        void this.begin(root, ticket)
+    } catch (error) {
+      // Nobody waits for this, and a rejection would end DSH.
+      this.warn(error)
     }
   }
 
-  private async begin(root: string, assignment: Assignment): Promise<void> {
-    const answer = await this.tell(root, { begin: assignment.ticket })
-    if ('refused' in answer) this.fail(root, assignment.ticket, answer.refused)
-    else if (!assignment.turn) this.close(root, assignment.ticket)
+  private async begin(root: string, ticket: AssignmentTicket): Promise<void> {
+    const assignment = this.expect(root, ticket)
+    assignment.stage = 'starting'
+    const answer = await this.tell(root, { begin: ticket })
+    if ('refused' in answer) this.fail(root, ticket, answer.refused)
+    else if (!assignment.turn) this.close(root, ticket)
   }
 
   private async endTurn(root: string, ticket: AssignmentTicket, ending: AssignmentEnding): Promise<void> {
@@ -99,6 +99,6 @@ export class Assignments {
     const assignments = this.byRoot.get(root)
     assignments?.delete(keyOf(ticket))
     if (assignments?.size === 0) this.byRoot.delete(root)
-    this.beginWhatFits(root)
+    this.beginNext(root)
   }
 }

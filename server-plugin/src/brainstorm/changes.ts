@@ -9,37 +9,19 @@ import { notice } from '../host/messages.ts'
 import { personMessage, runEmptyTurn, startTurn, stopTurn } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { messageOf } from '../runtime/hub.ts'
+import { Queues } from '../runtime/queue.ts'
+import type { Brainstorm } from './app.ts'
 import { RECORD_COMMAND } from './logs.ts'
-import { openMember, Refusal } from './members.ts'
-import { type Brainstorm, TreeReader, type SurveyScope } from './reader.ts'
+import { openMember } from './members.ts'
+import { TreeReader } from './reader.ts'
+import { fault, Refusal } from './refusal.ts'
+import { afterApplies, removeOrRestore, runJob } from './trials.ts'
 
 // By root. It outlives the row, so that a reload in mid-change cannot let two changes overlap.
-const lastChange = new Map<string, Promise<unknown>>()
+const changes = new Queues()
 
-function inTurn<T>(root: string, change: () => Promise<T>): Promise<T> {
-  const result = (lastChange.get(root) ?? Promise.resolve()).then(change)
-  const release = (): unknown => lastChange.get(root) === settled && lastChange.delete(root)
-  const settled: Promise<unknown> = result.then(release, release)
-  lastChange.set(root, settled)
-  return result
-}
-
-/** What a model or a turn's end sets off depends on no other session, so none is looked up. */
-function surveyFor(event: BrainstormEvent): SurveyScope | undefined {
-  if (typeof event !== 'object') return undefined
-  if ('command' in event) return { everyTree: true, replies: true }
-  return 'act' in event || 'begin' in event ? {} : undefined
-}
-
-export function fault(error: unknown, lang: Lang): { refused: string } {
-  if (error instanceof Refusal) return { refused: error.message }
-  try {
-    return { refused: core((c) => c.brainstormFault({ failed: messageOf(error) }, lang)) }
-  } catch {
-    // Nobody waits for some changes, and their rejection would end DSH.
-    return { refused: messageOf(error) }
-  }
-}
+/** Each resolves once something is on disk, or with why it is not. */
+type Saving = Promise<string | undefined>[]
 
 /** Resolves once everything that the answer reports is on disk, or the answer says that it is not. A failure is a refusal. */
 export async function change(
@@ -50,40 +32,66 @@ export async function change(
   tree?: NodeId,
 ): Promise<BrainstormAnswer> {
   try {
-    const unstored: Promise<void>[] = []
-    let answer: BrainstormAnswer | undefined
+    const survey = core((c) => c.brainstormSurvey(event))
+    const saving: Saving = []
+    let [root, answer]: [string, BrainstormAnswer | undefined] = [session, undefined]
     while (!answer) {
-      const { root } = await TreeReader.of(app, session, lang)
-      answer = await inTurn(root, async () => {
+      root = (await TreeReader.of(app, session, lang)).root
+      const decide = async (): Promise<BrainstormAnswer | undefined> => {
         const reader = await TreeReader.of(app, session, lang, tree)
         // The session started a tree of its own while this change waited.
         if (reader.root !== root) return undefined
-        const wanted = surveyFor(event)
-        if (wanted) await reader.survey(wanted)
+        if (survey) await reader.survey(survey)
         const decided = reader.ask((c, situation) => c.brainstormDecide(situation, event))
-        if ('done' in decided) unstored.push(...(await carryOut(app, root, decided.done.steps, lang)))
+        if ('done' in decided) await carryOut(app, root, decided.done.steps, lang, saving)
         return decided
-      })
+      }
+      // Every step waits for a rewrite, and a change may be waiting for a step. This one needs no other's result.
+      answer = await (typeof event === 'object' && 'written' in event ? decide() : changes.run(root, decide))
     }
-    // Outside the root's turn, so that other changes need not wait for a step to begin.
-    const unsaved = (await Promise.allSettled(unstored)).find((saved) => saved.status === 'rejected')
-    if (unsaved && 'done' in answer) {
-      answer.done.outcome.message += ` ${core((c) => c.unsavedText(messageOf(unsaved.reason), lang))}`
-      answer.done.outcome.unsaved = true
+    if ('refused' in answer) return answer
+    // The rest is outside the root's queue, so that other changes need not wait for it.
+    const { job, outcome } = answer.done
+    if (job) {
+      const result = await runJob(app, root, job, lang, (event) => change(app, root, event))
+      const typed = typeof event === 'object' && 'command' in event
+      return await change(app, session, { jobEnded: { job, result, typed } }, lang, tree)
     }
+    const unsaved = (await Promise.all(saving)).find(Boolean)
+    if (unsaved) outcome.message += ` ${core((c) => c.unsavedText(unsaved, lang))}`
+    const troubles = survey && !survey.evidence ? await alignCopies(app, root, lang) : []
+    outcome.message = [outcome.message, ...troubles].join('\n')
+    outcome.troubled = Boolean(unsaved) || troubles.length > 0
     return answer
   } catch (error) {
     return fault(error, lang)
   }
 }
 
-/** Resolves with what is still on its way to disk. */
+// By root. What one round finds is still true when it acts, or the next round puts it right.
+const alignments = new Queues()
+
+/** Removes and restores the trials' copies, as the tree wants them. Gives what went wrong. */
+export function alignCopies(app: Brainstorm, root: string, lang: Lang): Promise<string[]> {
+  return alignments.run(root, async () => {
+    const reader = await (await TreeReader.of(app, root, lang)).surveyCopies()
+    const troubles = new Set<string | undefined>()
+    for (const wanted of reader.ask((c, situation) => c.brainstormCopiesWanted(situation)))
+      troubles.add(await removeOrRestore(app, wanted, lang))
+    return [...troubles].filter((trouble) => trouble !== undefined)
+  })
+}
+
+export const afterAppliesOf = (app: Brainstorm, root: string): Promise<void> =>
+  afterApplies(app, root, (event) => change(app, root, event))
+
 async function carryOut(
   app: Brainstorm,
   root: string,
   steps: BrainstormStep[],
   lang: Lang,
-): Promise<Promise<void>[]> {
+  saving: Saving,
+): Promise<void> {
   if (!app.isGated && steps.some((step) => step.do === 'queue'))
     throw new Refusal(core((c) => c.brainstormFault('noGate', lang)))
   // Loading a session is what is likeliest to fail, so it comes before anything is stored.
@@ -95,18 +103,14 @@ async function carryOut(
   // Underway before its record is stored, or a view would take it for one that a crash cut short.
   const tickets = steps.flatMap((step) => (step.do === 'ask' || step.do === 'queue' ? [step.ticket] : []))
   for (const ticket of tickets) app.assignments.expect(root, ticket)
-  const unstored: Promise<void>[] = []
   try {
     for (const step of steps) {
-      await take(app, root, step, lang, unstored).catch((error) => {
+      await take(app, root, step, lang, saving).catch((error) => {
         // What could not be saved is in force all the same, so what follows from it must be done too.
         if (!(error instanceof Unsaved) || step.do === 'open') throw error
-        const rejected = Promise.reject(error)
-        rejected.catch(() => {})
-        unstored.push(rejected)
+        saving.push(Promise.resolve(error.message))
       })
     }
-    return unstored
   } catch (error) {
     for (const ticket of tickets) app.assignments.fail(root, ticket, messageOf(error))
     throw error
@@ -118,7 +122,7 @@ async function take(
   root: string,
   step: BrainstormStep,
   lang: Lang,
-  unstored: Promise<void>[],
+  saving: Saving,
 ): Promise<void> {
   const { scope, assignments } = app
   if (step.do === 'open') return openMember(app, step, lang)
@@ -144,11 +148,13 @@ async function take(
       if (step.do === 'claim') await runEmptyTurn(scope, agent)
       return flush(scope, agent.session)
     case 'say':
-      unstored.push(startTurn(scope, agent, personMessage(step.text)).stored)
+      saving.push(startTurn(scope, agent, personMessage(step.text)).unsaved)
       return
+    case 'inform':
+      return agent.inject(notice(agent.session, step.text, step.summary))
     case 'ask': {
       const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary), step.alone)
-      unstored.push(turn.stored)
+      saving.push(turn.unsaved)
       return assignments.follow(root, step.ticket, turn)
     }
     case 'cancel':

@@ -1,16 +1,26 @@
-// Holds branches and plan sessions to what the core allows them: which calls run, and what starts a turn.
+// Holds branches, plan sessions and trials to what the core allows them: which calls run, and what starts a turn.
 
-import type { MemberConduct } from '../../generated/core.js'
+import type { CopyFacts, MemberConduct } from '../../generated/core.js'
 import { type RestrictionSource, restrict } from '../gate/index.ts'
 import { isBanned } from '../gate/request.ts'
 import { loadAgent } from '../host/gateway.ts'
-import { rootOf } from '../host/lineage.ts'
+import { isSubagent, rootOf } from '../host/lineage.ts'
 import { isFromPerson } from '../host/messages.ts'
 import { MissingSeam } from '../host/seams.ts'
 import type { Agent } from '../host/session.ts'
 import { stopTurn } from '../host/turns.ts'
-import { change } from './changes.ts'
-import { type Brainstorm, TreeReader } from './reader.ts'
+import { TrialFolder } from '../workspace/index.ts'
+import type { Brainstorm } from './app.ts'
+import { alignCopies, change } from './changes.ts'
+import { TreeReader } from './reader.ts'
+
+/** Nothing, unless the session works in a trial's copy. */
+function copyOf({ session }: Agent): CopyFacts | undefined {
+  const trial = TrialFolder.holding(session.header.cwd)
+  if (!trial) return undefined
+  const { origin, state } = trial
+  return origin && state === 'present' ? { kind: 'present', paths: trial.move(origin) } : { kind: 'removed' }
+}
 
 export function enforceConduct(app: Brainstorm): void {
   const { scope, logs, halted } = app
@@ -18,10 +28,14 @@ export function enforceConduct(app: Brainstorm): void {
   const prepared = new WeakMap<Agent, { tree: TreeReader; above: Agent[] }>()
   const declined = new WeakSet<Agent>()
 
-  const isHeld = ({ session }: Agent): boolean => (logs.ownMembership(session)?.role ?? 'root') !== 'root'
+  const isHeld = ({ session }: Agent): boolean =>
+    (logs.ownMembership(session)?.role ?? 'root') !== 'root' ||
+    (!isSubagent(session) && TrialFolder.holding(session.header.cwd) !== undefined)
   const above = (agent: Agent): Agent[] => prepared.get(agent)?.above ?? []
   const conductOf = (agent: Agent, tree: TreeReader, banned = false): MemberConduct =>
-    tree.ask((c, situation) => c.brainstormConduct(situation, { banned, declined: declined.has(agent) }))
+    tree.ask((c, situation) =>
+      c.brainstormConduct(situation, { banned, declined: declined.has(agent), copy: copyOf(agent) }),
+    )
 
   const source: RestrictionSource = {
     restrictions(agent) {
@@ -46,6 +60,8 @@ export function enforceConduct(app: Brainstorm): void {
 
   async function prepare(agent: Agent): Promise<MemberConduct> {
     const tree = await TreeReader.of(app, agent.id, app.row.lang)
+    // A crash may have come between a reopening and the return of the copy.
+    if (copyOf(agent)?.kind === 'removed') await alignCopies(app, tree.root, app.row.lang)
     const conduct = conductOf(agent, tree)
     const loaded = await Promise.all(conduct.above.map((session) => loadAgent(scope, session)))
     prepared.set(agent, { tree, above: loaded.filter((parent) => parent !== undefined) })

@@ -5,12 +5,15 @@ import { contextOf } from '../host/context-window.ts'
 import { receiptOf } from '../host/digest.ts'
 import { isFromPerson, notice } from '../host/messages.ts'
 import type { Agent, Message } from '../host/session.ts'
-import { fault } from './changes.ts'
-import { type Brainstorm, TreeReader } from './reader.ts'
+import type { Brainstorm } from './app.ts'
+import { afterAppliesOf } from './changes.ts'
+import { TreeReader } from './reader.ts'
+import { fault } from './refusal.ts'
 
 async function noticeFor(app: Brainstorm, agent: Agent, entering: Message[]): Promise<Message[]> {
   const { session } = agent
   if (!app.logs.ownMembership(session)) return []
+  await afterAppliesOf(app, session.id)
   const tree = await TreeReader.of(app, session.id, app.row.lang)
   tree.personIsWriting = entering.some(isFromPerson)
   const receipts = {

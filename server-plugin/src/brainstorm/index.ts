@@ -1,26 +1,23 @@
-import type {
-  ActRequest,
-  BrainstormConfig,
-  DetailRequest,
-  MarkdownRequest,
-  TreeRequest,
-} from '../../generated/core.js'
+import type { BrainstormConfig } from '../../generated/core.js'
 import { requireRecords } from '../host/commands.ts'
 import { hasGateway } from '../host/gateway.ts'
+import { dshHome } from '../host/home.ts'
 import { registerProjection } from '../host/projections.ts'
 import { dropQueuedRequests } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
-import { change, fault } from './changes.ts'
+import { recoverRewrites } from '../workspace/index.ts'
+import type { Brainstorm } from './app.ts'
+import { Assignments } from './assignments.ts'
+import { afterAppliesOf, change } from './changes.ts'
 import { enforceConduct } from './conduct.ts'
 import { deliverHandoffs } from './delivery.ts'
-import { Assignments } from './assignments.ts'
 import { Logs } from './logs.ts'
 import { markProjection } from './mark.ts'
 import { restoreModels } from './members.ts'
 import { followPerson } from './person.ts'
-import { type Brainstorm, TreeReader } from './reader.ts'
 import { offerTools } from './tools.ts'
+import { answerView } from './views.ts'
 
 export { Config } from '../host/config.ts'
 
@@ -31,7 +28,10 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
   row.report((lang) => (hasGateway(row.ctx) ? [] : [core((c) => c.brainstormFault('noGateway', lang))]))
   row.needs(['agents', 'commands', 'sessions', 'tools'], (scope) => {
     requireRecords(scope)
-    const assignments = new Assignments((root, event) => change(app, root, event))
+    const assignments = new Assignments(
+      (root, event) => change(app, root, event),
+      (error) => scope.logger.warn(error),
+    )
     const app: Brainstorm = {
       row,
       scope,
@@ -49,6 +49,9 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
         scope.logger.warn(error)
       }
     })
+    const home = dshHome(scope)
+    if (home)
+      recoverRewrites(home).catch((error) => scope.logger.warn('Tiller could not recover an apply', error))
     offerTools(app)
     deliverHandoffs(app)
     // After delivery, so that it is asked first whether a step begins at all.
@@ -64,56 +67,16 @@ export const apply = featureRow<BrainstormConfig>('brainstorm', (row) => {
 function answerCommand(app: Brainstorm): void {
   app.row.command(app.scope, {
     name: 'brainstorm',
-    description: {
-      en: 'Explore directions in separate sessions, then merge and plan',
-      zh: '在独立的会话中探索多个方向，合并后制定计划',
+    description: core((c) => c.brainstormCommandDescription()),
+    input: {
+      hint: 'start [topic] | split <title> | send <branch>: <text> | try <branch> | apply <branch> | export | help',
     },
-    input: { hint: 'start [topic] | split <title> | send <branch>: <text> | export | help' },
     async handler({ agent, rawInput }) {
+      await afterAppliesOf(app, agent.id)
       const answer = await change(app, agent.id, { command: rawInput })
       return 'done' in answer
         ? { kind: 'success', text: answer.done.outcome.message }
         : { kind: 'error', text: answer.refused }
     },
-  })
-}
-
-function answerView(app: Brainstorm): void {
-  const { row, scope } = app
-  const serve = <Request extends TreeRequest>(
-    endpoint: string,
-    answer: (request: Request) => Promise<unknown>,
-  ): void =>
-    row.rpc(scope, `brainstorm/${endpoint}`, (request: Request) => {
-      if (!request.session) throw new Error('session is missing.')
-      return answer(request).catch((error) => fault(error, request.lang))
-    })
-  const show = <Request extends TreeRequest>(
-    endpoint: string,
-    read: (reader: TreeReader, request: Request) => Promise<unknown>,
-  ): void =>
-    serve(endpoint, async (request: Request) => {
-      const reader = await TreeReader.of(app, request.session, request.lang, request.tree ?? undefined)
-      const shown = await read(reader, request)
-      // A record is folded before it is on disk, and a crash must not take back what a view has shown.
-      const root = scope.sessions.get(reader.root)
-      // If the disk is full, the tree is all the more worth reading and exporting.
-      if (root) await scope.sessions.flush(root).catch((error) => scope.logger.warn(error))
-      return shown
-    })
-
-  show('tree', async (reader) => ({ done: (await reader.survey()).ask((c, situation) => c.brainstormView(situation)) }))
-  show('export', async (reader) =>
-    (await reader.survey({ replies: true })).ask((c, situation) => c.brainstormExport(situation)),
-  )
-  show('detail', async (reader, { nodes }: DetailRequest) =>
-    (await reader.survey({ replies: true, nodes })).ask((c, situation) => c.brainstormDetails(situation, nodes)),
-  )
-  row.rpc(scope, 'brainstorm/markdown', (request: MarkdownRequest) =>
-    core((c) => c.brainstormMarkdown(request)),
-  )
-  serve('act', async ({ session, lang, tree, action }: ActRequest) => {
-    const answer = await change(app, session, { act: action }, lang, tree ?? undefined)
-    return 'done' in answer ? { done: answer.done.outcome } : answer
   })
 }

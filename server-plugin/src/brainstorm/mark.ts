@@ -29,8 +29,7 @@ export const markProjection: Projection<State, Mark> = {
       const seat = joined ? { session: joined.session, root: joined.root } : state.mark.seat
       return { ...state, pending: { commandId, seat } }
     }
-    if (type !== 'command/done' || (data as CommandDone).commandId !== state.pending?.commandId)
-      return state
+    if (type !== 'command/done' || (data as CommandDone).commandId !== state.pending?.commandId) return state
     const stored = { revision: state.mark.revision + 1, seat: state.pending.seat }
     return { mark: (data as CommandDone).kind === 'success' ? stored : state.mark, pending: null }
   },

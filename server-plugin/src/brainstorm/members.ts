@@ -1,4 +1,4 @@
-// Opening the session of a branch or a plan.
+// Opening the session of a branch, a plan or a trial.
 
 import type { BrainstormStep, Lang } from '../../generated/core.js'
 import { createLike, joinWorkspaceOf, setTitle } from '../host/branches.ts'
@@ -9,15 +9,14 @@ import { hasPlanMode, planModeOf, setPlanMode } from '../host/plan-mode.ts'
 import type { Agent } from '../host/session.ts'
 import { runEmptyTurn } from '../host/turns.ts'
 import { core } from '../runtime/core.ts'
+import { hub } from '../runtime/hub.ts'
+import type { Brainstorm } from './app.ts'
 import { RECORD_COMMAND } from './logs.ts'
-import type { Brainstorm } from './reader.ts'
-
-/** A refusal that is already in the person's words. */
-export class Refusal extends Error {}
+import { Refusal } from './refusal.ts'
 
 export async function openMember(
   { scope }: Brainstorm,
-  { session, like, root, role, title, line }: Extract<BrainstormStep, { do: 'open' }>,
+  { session, like, root, role, title, line, trial }: Extract<BrainstormStep, { do: 'open' }>,
   lang: Lang,
 ): Promise<void> {
   if (!hasGateway(scope)) throw new Refusal(core((c) => c.brainstormFault('noGateway', lang)))
@@ -26,18 +25,24 @@ export async function openMember(
     throw new Refusal(core((c) => c.brainstormFault('noPlanMode', lang)))
   }
   const route = await currentModel(scope, parent)
-  const agent = await createLike(scope, parent, session)
+  const agent = await createLike(scope, parent, session, trial?.folder)
   if (route) await selectModel(scope, agent, route)
-  setPlanMode(scope, agent, role === 'plan' ? 'plan' : (planModeOf(scope, parent) ?? 'build'))
+  const inherited = trial ? 'build' : (planModeOf(scope, parent) ?? 'build')
+  setPlanMode(scope, agent, role === 'plan' ? 'plan' : inherited)
+  if (trial) await hub.sol?.govern(agent)
+  // After the mode, whose own model Settings may name.
+  const picked = trial?.model && (await selectModel(scope, agent, trial.model))
   setTitle(scope, agent, title)
-  const model = route && { reasoningEffort: undefined, ...route }
+  const chosen = picked ?? route
+  const model = chosen && { reasoningEffort: undefined, ...chosen }
   const args = core((c) => c.brainstormJoinRecord({ session, root, role, model }))
   await writeRecord(scope, agent, { name: RECORD_COMMAND, args, line })
   // The host shows a session only after its first turn, and New Session takes one from its workspace
   // only before it. In this order a failure leaves nothing in sight, and no moment is open to reuse.
   await runEmptyTurn(scope, agent)
   await scope.sessions.flush(agent.session)
-  await joinWorkspaceOf(scope, parent, agent)
+  // A workspace takes only sessions that work in its own folder.
+  if (!trial) await joinWorkspaceOf(scope, parent, agent)
 }
 
 /** Selects the inherited model again in a member that was entered, but made no request before a restart. */

@@ -5,8 +5,8 @@ import { setsGoal } from '../host/halt.ts'
 import { followLogs } from '../host/log-events.ts'
 import { isFromPerson } from '../host/messages.ts'
 import type { Message } from '../host/session.ts'
+import type { Brainstorm } from './app.ts'
 import { change } from './changes.ts'
-import type { Brainstorm } from './reader.ts'
 
 export function followPerson(app: Brainstorm): void {
   followLogs(app.scope, (session, event) => {

@@ -1,51 +1,32 @@
-// Where a session stands: its root's records, and the situation that the core is asked about.
+// Puts questions about a session's tree to the core, with its root's records and what the host knows.
 
-import { randomUUID } from 'node:crypto'
+import { randomBytes, randomUUID } from 'node:crypto'
 import type {
-  BrainstormConfig,
   BrainstormSituation,
   Lang,
   MemberFacts,
+  MemberSession,
   Membership,
   NodeId,
+  TreeSurvey,
+  TrialFacts,
 } from '../../generated/core.js'
 import { archivedSessions } from '../host/branches.ts'
-import type { Scope } from '../host/context.ts'
 import type { Digest } from '../host/digest.ts'
 import { hasBackgroundWork } from '../host/halt.ts'
 import { isSubagent } from '../host/lineage.ts'
-import type { Agent, Session } from '../host/session.ts'
+import type { Session } from '../host/session.ts'
 import { type Core, core } from '../runtime/core.ts'
 import { hub, messageOf } from '../runtime/hub.ts'
-import type { Row } from '../runtime/row.ts'
-import type { Assignments } from './assignments.ts'
-import type { Logs } from './logs.ts'
-
-export interface Brainstorm {
-  row: Row<BrainstormConfig>
-  scope: Scope<'agents' | 'commands' | 'sessions' | 'tools'>
-  logs: Logs
-  assignments: Assignments
-  /** The sessions that were stopped, until the person has them go on. */
-  halted: WeakSet<Agent>
-  /** Whether the gate can hold a branch to reading. */
-  isGated: boolean
-}
-
-export interface SurveyScope {
-  /** A command can read any of the session's trees. */
-  everyTree?: boolean
-  /** Replies are long, so they are looked up only where they may be shown. */
-  replies?: boolean
-  /** These nodes alone. */
-  nodes?: readonly NodeId[]
-}
+import type { Brainstorm } from './app.ts'
+import { filesOf } from './trials.ts'
 
 export class TreeReader {
   /** The session whose log holds the tree, or would. */
   readonly root: string
   private records: readonly string[] = []
   private facts: MemberFacts[] = []
+  private trials: TrialFacts[] = []
   /** For a step that is about to bring a message from the person. */
   personIsWriting = false
 
@@ -88,10 +69,11 @@ export class TreeReader {
       personWrote: this.personIsWriting ? 'thisTurn' : loaded ? app.logs.of(loaded).personWrote : 'never',
       lang,
       config: app.row.config,
-      sessions: this.facts.map((facts) => ({ ...facts, running: running(facts.id) })),
+      sessions: this.facts.map((facts) => ({ ...facts, running: facts.running || running(facts.id) })),
       underway: app.assignments.underway(root),
-      queued: app.assignments.queued(root),
+      trials: this.trials,
       spareSession: `session-${randomUUID()}`,
+      spareCopy: randomBytes(5).toString('hex'),
     }
     return core((c) => {
       for (const record of records.slice(c.brainstormSelect(root, records.length))) c.brainstormFold(record)
@@ -99,25 +81,50 @@ export class TreeReader {
     })
   }
 
-  /** Looks up the tree's sessions. Until then each counts as present and idle. */
-  async survey({ everyTree = false, replies = false, nodes }: SurveyScope = {}): Promise<this> {
+  /** Looks up the tree's sessions and trials, or those of `nodes` alone. Until then each counts as present and idle. */
+  async survey(
+    { everyTree = false, replies = false, evidence = false }: Partial<TreeSurvey>,
+    nodes?: readonly NodeId[],
+  ): Promise<this> {
     const archived = archivedSessions(this.app.scope)
     const all = this.ask((c, situation) => c.brainstormSessions(situation, everyTree))
-    const members = nodes
-      ? all.filter(({ node, role }) => nodes.includes(node) && role !== 'plan')
-      : [{ session: this.session, role: 'root' }, ...all]
+    const members = all.filter(({ node, role }) => !nodes || (nodes.includes(node) && role !== 'plan'))
+    const roles = new Map(members.flatMap(({ session, role }) => (session ? [[session, role] as const] : [])))
+    if (!nodes && !roles.has(this.session)) roles.set(this.session, 'root')
     const facts: MemberFacts[] = []
     // One at a time: reading an unloaded session holds its whole log in memory.
-    for (const [id, role] of new Map(members.map(({ session, role }) => [session, role]))) {
+    for (const [id, role] of roles) {
       const found = await this.factsOf(id, replies)
       if (found.presence === 'present' && archived.has(id)) found.presence = 'archived'
-      if (found.presence !== 'missing' && role === 'plan') {
+      if (evidence && !nodes && found.presence !== 'missing' && (role === 'plan' || role === 'trial')) {
+        // A turn that ends during the survey must not seem to have left no verdict.
+        found.running = this.app.scope.agents.get(id)?.status === 'running'
         // Sol reports its own failures, and the tree is still worth showing without a verdict.
-        found.verdict = await hub.solVerdict?.(id).catch(() => undefined)
+        found.sol = found.running ? undefined : await hub.sol?.summary(id, this.lang).catch(() => undefined)
       }
       facts.push(found)
     }
     this.facts = facts
+    return this.surveyTrials(members, evidence)
+  }
+
+  /** Looks up the state of every tree's copies, and nothing else. */
+  surveyCopies(): Promise<this> {
+    return this.surveyTrials(
+      this.ask((c, situation) => c.brainstormSessions(situation, true)),
+      false,
+    )
+  }
+
+  private async surveyTrials(members: MemberSession[], evidence: boolean): Promise<this> {
+    this.trials = []
+    for (const { copy, session } of members) {
+      if (!copy) continue
+      const files = await filesOf(this.app, copy)
+      const isAtWork = !session || this.app.scope.agents.get(session)?.status === 'running'
+      const shown = evidence ? await files.describe(isAtWork) : { bytes: 0, changes: undefined }
+      this.trials.push({ copy, copyState: files.state, ...shown })
+    }
     return this
   }
 
@@ -142,7 +149,9 @@ export class TreeReader {
       conversed: digest?.conversed ?? false,
       leads: digest !== undefined && this.app.logs.membership(digest)?.root === id,
       failure: digest?.failure ?? unreadable,
-      verdict: undefined,
+      model: digest?.model,
+      workedMs: digest?.workedMs ?? 0,
+      sol: undefined,
     }
   }
 }

@@ -7,8 +7,9 @@ import { followLogs } from '../host/log-events.ts'
 import type { Agent } from '../host/session.ts'
 import type { ToolDefinition, ToolExecution } from '../host/tools.ts'
 import { core } from '../runtime/core.ts'
+import type { Brainstorm } from './app.ts'
 import { change } from './changes.ts'
-import { type Brainstorm, TreeReader } from './reader.ts'
+import { TreeReader } from './reader.ts'
 
 /** Half a surrogate pair would be written as an escape that Rust's JSON reader refuses. */
 function jsonOf(args: unknown): string {
@@ -69,6 +70,7 @@ export function offerTools(app: Brainstorm): void {
   const byRole: Record<MemberRole, ToolDefinition<string>[]> = {
     root: [read],
     plan: [read],
+    trial: [read],
     branch: [read, report],
   }
   scope.tools.register(split)

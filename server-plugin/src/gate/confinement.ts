@@ -24,7 +24,7 @@ export async function learnConfiner(ctx: Context, agent: Agent): Promise<Confine
 
 /** For a call in a read-only session. */
 export async function learnAbout(ctx: Context, exec: ToolExecution, agent: Agent): Promise<void> {
-  const file = fileOf(agent, exec)
+  const file = fileOf(ctx, agent, exec)
   const confiner = exec.name === 'bash' || file ? await learnConfiner(ctx, agent) : undefined
   if (file && confiner) writesScratch.set(exec, await isScratchFile(confiner.folders().temp, file))
 }

@@ -23,6 +23,7 @@ import { confinedRequest, knownConfiner, learnAbout, learnConfiner } from './con
 import { grantsOf } from './grants.ts'
 import type { RestrictionSource } from './index.ts'
 import { projectGrants } from './project-grants.ts'
+import { learnIfStaysInCopy, staysInCopy } from './trial.ts'
 
 export const sources = new Set<RestrictionSource>()
 
@@ -57,7 +58,9 @@ function restrictionsOn(scope: Scope, agent: Agent): GateRestriction[] {
 
 /** An unrestricted session never reaches Wasm. */
 const needsOf = (restrictions: GateRestriction[]): GateNeeds =>
-  restrictions.length > 0 ? core((c) => c.gateNeeds(restrictions)) : { confinement: false, checkout: false }
+  restrictions.length > 0
+    ? core((c) => c.gateNeeds(restrictions))
+    : { confinement: false, checkout: false, copy: false }
 
 export const isReadOnly = (scope: Scope, agent: Agent): boolean =>
   needsOf(restrictionsOn(scope, agent)).confinement
@@ -75,13 +78,14 @@ function sessionGrants(scope: Scope, agent: Agent): GateGrant[] {
   return holders.flatMap(({ session }) => grantsOf(session))
 }
 
-/** Looks up what `judge` needs and cannot wait for. Says whether its session is read-only. */
+/** Looks up what `judge` needs and cannot wait for. Says whether the gate has a say in how the call runs. */
 export async function prepareToJudge(scope: Scope, exec: ToolExecution): Promise<boolean> {
   if (!exec.agent) return false
   const needs = needsOf(restrictionsOn(scope, exec.agent))
   if (needs.checkout) await learnCheckout(exec, exec.agent)
   if (needs.confinement) await learnAbout(scope, exec, exec.agent)
-  return needs.confinement
+  if (needs.copy) await learnIfStaysInCopy(scope, exec, exec.agent)
+  return needs.confinement || needs.copy
 }
 
 export interface Judged {
@@ -99,7 +103,11 @@ export function judge(scope: Scope, exec: ToolExecution): Judged | undefined {
   if (!agent) return undefined
   const restrictions = restrictionsOn(scope, agent)
   if (restrictions.length === 0) return undefined
-  const call = { ...withFolder(scope, agent, narrowCall(exec)), checkout: knownCheckout(exec) }
+  const call = {
+    ...withFolder(scope, agent, narrowCall(exec)),
+    checkout: knownCheckout(exec),
+    staysInCopy: staysInCopy(exec),
+  }
   const confiner = knownConfiner(agent, exec.name)
   const forProject = confiner?.level === 'filesOnly' ? projectGrants(scope, confiner.workspace) : []
   const request: GateRequest = {

@@ -21,6 +21,7 @@ import {
 import { finalRefusal } from './admit.ts'
 import { directoryOf, knownConfiner, rememberRun, runKeyOf } from './confinement.ts'
 import { judge, prepareToJudge } from './request.ts'
+import { BYPASSED, envOfTrial, runInTrial } from './trial.ts'
 import { watchChanges } from './watch.ts'
 
 /** A confined command whose end has not been seen. */
@@ -63,7 +64,9 @@ export async function runAdmitted(scope: Scope, exec: ToolExecution, next: Next)
   if (refusal !== undefined) return refusedResult(refusal)
   const request = judge(scope, exec)?.request
   const run = request ? core((c) => c.gateHowToRun(request)) : undefined
-  if (!run || run.kind === 'free') return next()
+  if (!request || !run || run.kind === 'free') return next()
+  if (run.kind === 'inCopy')
+    return runInTrial(scope, exec, agent, { call: request.call, line: run.line }, next)
   if (run.kind === 'unconfined') return runUnconfined(scope, exec, agent, run, next)
   const confiner = knownConfiner(agent, name)
   if (!confiner) throw new Error('Tiller could not confine this command, so it did not run')
@@ -88,9 +91,10 @@ async function runCallConfined(
     folders: confiner.folders(),
   }
   const directory = directoryOf(agent, call)
-  const [{ rewrite, finish, throughTmp }, { uid }] = await Promise.all([
+  const [{ rewrite, finish, throughTmp }, { uid }, env] = await Promise.all([
     confine(confinement, command, directory),
     stat(workspace),
+    envOfTrial(scope, agent),
   ])
   const facts = {
     command,
@@ -104,7 +108,7 @@ async function runCallConfined(
     delegated: isSubagent(agent.session),
   }
   const noting: Rewrite = (request) => {
-    const confined = rewrite(request)
+    const confined = rewrite({ ...request, env: { ...request.env, ...env } })
     facts.writesNothing = writesNothing(confined)
     return confined
   }
@@ -114,9 +118,7 @@ async function runCallConfined(
     await finish()
     if (result.isError) return result
     distrustBash(scope, agent)
-    return refusedResult(
-      "This command ran unconfined, because this session's bash tool bypasses DSH's shell. Tell the user.",
-    )
+    return refusedResult(BYPASSED)
   }
   const running = { facts, finish }
   if (progress.job !== undefined) {

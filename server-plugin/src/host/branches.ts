@@ -46,16 +46,27 @@ export function registerFor<Value>(agent: Agent, tool: ToolDefinition<Value>): (
 /** The host's permission is the last of each of these. Copying them also carries a custom mix. */
 const PERMISSION_EVENTS = ['permission/preset', 'sandbox/mode', 'approval/policy']
 
-/** With the same folder, preset and permission, and as yet in no workspace. */
-export async function createLike(ctx: Context, parent: Agent, sessionId: string): Promise<Agent> {
+/** What a session in a folder of its own may change, whatever its parent may. The host names the preset that fits. */
+const OWN_FOLDER_ONLY: Record<string, unknown> = {
+  'sandbox/mode': { mode: 'workspace-write' },
+  'approval/policy': { policy: 'ask' },
+}
+
+/** With the same preset, and as yet in no workspace. Unless it gets a `folder`, it has the parent's, and its permission. */
+export async function createLike(
+  ctx: Context,
+  parent: Agent,
+  sessionId: string,
+  folder?: string,
+): Promise<Agent> {
   const agentPreset = ctx.get('agentPresets')?.composedPreset?.(parent.ctx)
   // An agent that the gateway creates outlives this plugin; one from `agents.create` would not.
-  await callGateway(ctx, 'create', { sessionId, cwd: parent.session.header.cwd, agentPreset })
+  await callGateway(ctx, 'create', { sessionId, cwd: folder ?? parent.session.header.cwd, agentPreset })
   const agent = await resumeAgent(ctx, sessionId)
   const last = (session: Session, type: string): unknown =>
     eventsOf(session).findLast((event) => event.type === type)?.data
   for (const type of PERMISSION_EVENTS) {
-    const wanted = last(parent.session, type)
+    const wanted = folder ? OWN_FOLDER_ONLY[type] : last(parent.session, type)
     const differs = JSON.stringify(wanted) !== JSON.stringify(last(agent.session, type))
     if (wanted !== undefined && differs) agent.session.append(type, wanted)
   }

@@ -3,6 +3,7 @@
 import type { PersonWrote } from '../../generated/core.js'
 import type { CommandDone, CommandRun } from './commands.ts'
 import { isFromPerson, isOurs, textOf } from './messages.ts'
+import { loggedModel } from './models.ts'
 import type { Message, SessionEvent } from './session.ts'
 import type { AssistantStep, TurnEnd } from './turns.ts'
 
@@ -26,6 +27,12 @@ export class Digest {
   completed = false
   reply: string | undefined
   failure: string | undefined
+  /** Of the latest request. */
+  model: string | undefined
+  /** The length of its turns. */
+  workedMs = 0
+  /** The time of the last event, while a turn is open. */
+  private clock: number | undefined
   private readonly pending = new Map<string, string>()
   private read = 0
 
@@ -38,7 +45,13 @@ export class Digest {
     return this
   }
 
-  private take({ type, data, surfaceOp }: SessionEvent): void {
+  private take(event: SessionEvent): void {
+    const { type, data, time, surfaceOp } = event
+    // The host ends a turn that a crash cut short only when it next loads the session.
+    const wasCut = type === 'turn/end' && (data as TurnEnd).reason.kind === 'interrupted'
+    if (this.clock !== undefined && !wasCut) this.workedMs += Math.max(0, time - this.clock)
+    if (type === 'turn/start' || this.clock !== undefined) this.clock = type === 'turn/end' ? undefined : time
+    this.model = loggedModel(event)?.model ?? this.model
     // Compaction and pruning restate earlier messages.
     if (surfaceOp !== undefined && surfaceOp !== 'append') return
     if (type === 'command/run') this.commandRan(data as CommandRun)

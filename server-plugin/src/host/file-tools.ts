@@ -1,9 +1,11 @@
 // Which file one of the host's file tools writes.
 
-import { resolve } from 'node:path'
+import { isAbsolute, resolve, sep } from 'node:path'
+import type { Context } from './context.ts'
 import type { ToolResult } from './results.ts'
 import type { Agent } from './session.ts'
 import type { ToolExecution } from './tools.ts'
+import { foldersOfSession } from './working-directory.ts'
 
 const PATH_ARGUMENT = new Map([
   ['write', 'file_path'],
@@ -11,13 +13,11 @@ const PATH_ARGUMENT = new Map([
   ['str_replace_editor', 'path'],
 ])
 
-/** For one of the host's file tools, the absolute path that it is told to write. */
-export function fileOf(agent: Agent, exec: ToolExecution): string | undefined {
+/** For one of the host's file tools, the absolute path that it is told to write, with any `..` still in it. */
+export function fileOf(ctx: Context, agent: Agent, exec: ToolExecution): string | undefined {
   const path: unknown = Object(exec.arguments)[PATH_ARGUMENT.get(exec.name) ?? '']
-  // A link before `..` would lead elsewhere than the text says.
-  return typeof path === 'string' && !path.includes('..')
-    ? resolve(agent.session.header.cwd ?? '', path)
-    : undefined
+  if (typeof path !== 'string') return undefined
+  return isAbsolute(path) ? path : [foldersOfSession(ctx, agent).at(-1), path].join(sep)
 }
 
 /** For one of the host's file tools, the absolute path that it wrote, if it did. Otherwise undefined. */

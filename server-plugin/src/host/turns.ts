@@ -25,8 +25,8 @@ export interface TurnEnd {
 }
 
 export interface Turn {
-  /** Resolves once a crash can no longer lose the message. */
-  stored: Promise<void>
+  /** Resolves once a crash can no longer lose the message, or with why it could not be saved. */
+  unsaved: Promise<string | undefined>
   ended: Promise<AssignmentEnding>
   /** Takes the message back if it is still queued. */
   unqueue(): void
@@ -113,13 +113,12 @@ export function startTurn(scope: Scope<'sessions'>, agent: Agent, message: Messa
   agent.whenIdle().then(finish, finish)
 
   const patience = sleep(LONGEST_WAIT_TO_ENTER_MS, undefined, { ref: false })
-  const stored = Promise.race([entered.promise, patience]).then(async () => {
-    await flush(scope, agent.session)
-  })
-  // It may be awaited only after other work, and an unhandled rejection ends DSH.
-  stored.catch(() => {})
+  const stored = Promise.race([entered.promise, patience]).then(() => flush(scope, agent.session))
   return {
-    stored,
+    unsaved: stored.then(
+      () => undefined,
+      (error: Error) => error.message,
+    ),
     ended: ended.promise,
     unqueue: () => void agent.inbox.remove(message.id),
     withdraw() {

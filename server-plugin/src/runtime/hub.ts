@@ -1,8 +1,9 @@
 // What the rows know of each other. It is a module, not a Cordis service, so that any row works
 // with any other disabled, and loads in any order.
 
-import type { FeatureId, Lang, RowFacts, SolVerdict } from '../../generated/core.js'
+import type { FeatureId, Lang, RowFacts, SolSummary } from '../../generated/core.js'
 import type { Reach } from '../host/rpc.ts'
+import type { Agent } from '../host/session.ts'
 import type { RowConfig } from './config.ts'
 
 export interface LoadedRow {
@@ -16,6 +17,16 @@ export interface Endpoint {
   handle(payload: never, signal: AbortSignal): unknown
 }
 
+export interface SolOffer {
+  isEnabled(): boolean
+  /** Puts a new trial under Sol, whatever its model. */
+  govern(agent: Agent): Promise<void>
+  /** Nothing if Sol has nothing to judge in it. */
+  summary(session: string, lang: Lang): Promise<SolSummary | undefined>
+  /** Has Sol take note of the files as they are, if it governs the session. */
+  recordDisk(agent: Agent): Promise<void>
+}
+
 export const hub = {
   rows: new Map<FeatureId, LoadedRow>(),
   endpoints: new Map<string, Endpoint>(),
@@ -23,8 +34,8 @@ export const hub = {
   pageLang: 'en' as Lang,
   /** The places that this page lacked for each feature's views. */
   missingSlots: new Map<FeatureId, string[]>(),
-  /** Set while Sol is on. Gives a session's verdict, if Sol governs it and has one. */
-  solVerdict: undefined as ((session: string) => Promise<SolVerdict | undefined>) | undefined,
+  /** Set while Sol's row is on. */
+  sol: undefined as SolOffer | undefined,
   /** Set while a row can tell open pages. */
   onStatusChange: undefined as (() => void) | undefined,
 }

@@ -14,3 +14,17 @@ export class Queue {
     return this.#last
   }
 }
+
+/** One queue for each key, kept only while it has jobs. */
+export class Queues {
+  readonly #queues = new Map<string, Queue>()
+
+  run<T>(key: string, job: () => Promise<T>): Promise<T> {
+    const queue = this.#queues.get(key) ?? new Queue()
+    this.#queues.set(key, queue)
+    const result = queue.run(job)
+    const ended = queue.ended()
+    void ended.then(() => queue.ended() === ended && this.#queues.delete(key))
+    return result
+  }
+}

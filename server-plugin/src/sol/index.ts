@@ -6,6 +6,7 @@ import { core } from '../runtime/core.ts'
 import { featureRow } from '../runtime/row.ts'
 import { watchCalls } from './calls.ts'
 import { keepSolPreset } from './keep-preset.ts'
+import { offerToBrainstorm } from './offer.ts'
 import { servePerson } from './person.ts'
 import { enforcePolicy } from './policy.ts'
 import { serveRestores } from './restore.ts'
@@ -25,6 +26,7 @@ export const apply = featureRow<SolConfig>('sol', (row) => {
     watchCalls(sessions)
     servePerson(sessions)
     serveRestores(sessions)
+    offerToBrainstorm(sessions)
     enforcePolicy(sessions, scope)
   })
   row.uses(['sessionProjections'], (scope) =>

@@ -17,7 +17,6 @@ import { currentModel } from '../host/models.ts'
 import { capabilitiesOf } from '../host/routes.ts'
 import type { Agent } from '../host/session.ts'
 import { core } from '../runtime/core.ts'
-import { hub } from '../runtime/hub.ts'
 import { stopActivities } from './activity.ts'
 import { runCopyCheck } from './copy-checks.ts'
 import { Disk } from './disk.ts'
@@ -27,7 +26,7 @@ import { setAutoResume, wake } from './resume.ts'
 import type { SolSessions } from './sessions.ts'
 
 /** Picking a model logs nothing, so between turns only the host's selector knows the route. */
-async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRoute> {
+export async function currentRoute(sessions: SolSessions, agent: Agent): Promise<SolRoute> {
   const selected = agent.status === 'running' ? undefined : await currentModel(sessions.scope, agent)
   return selected ? sessions.routeOf(agent, selected.provider, selected.model) : sessions.routeInForce(agent)
 }
@@ -110,12 +109,6 @@ async function diff(sessions: SolSessions, { session, path }: SolDiffRequest): P
 
 export function servePerson(sessions: SolSessions): void {
   const { row, scope } = sessions
-  scope.effect(() => {
-    hub.solVerdict = async (session) => (await view(sessions, { session, lang: 'en' })).verdict ?? undefined
-    return () => {
-      hub.solVerdict = undefined
-    }
-  })
   row.command(scope, {
     name: 'sol',
     description: core((c) => c.solCommandDescription()),

@@ -82,15 +82,19 @@ export async function afterRestores(sessions: SolSessions, root: Agent): Promise
   const { scope, row } = sessions
   const home = dshHome(scope)
   if (!home) return
-  await afterRewrites(home, root.id, async (news) => {
-    const disk = new Disk(sessions, root)
-    if (news.finished) await disk.inOrder(() => recordWritten(disk, news.rewrite))
-    await tellPerson(
-      scope,
-      root,
-      core((c) => c.solInterruptionText(news, row.lang)),
-    )
-  }).catch((error) => scope.logger.warn('Sol could not report an interrupted restore', error))
+  await afterRewrites(
+    home,
+    (owner) => owner === root.id,
+    async (news) => {
+      const disk = new Disk(sessions, root)
+      if (news.finished) await disk.inOrder(() => recordWritten(disk, news.rewrite))
+      await tellPerson(
+        scope,
+        root,
+        core((c) => c.solInterruptionText(news, row.lang)),
+      )
+    },
+  ).catch((error) => scope.logger.warn('Sol could not report an interrupted restore', error))
 }
 
 export function serveRestores(sessions: SolSessions): void {

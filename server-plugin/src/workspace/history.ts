@@ -55,6 +55,12 @@ export class History {
     })
   }
 
+  patch(from: string, to: string, without: string[]): Promise<Buffer | undefined> {
+    const pathspec = without.map((path) => `:(exclude,literal)${path}`)
+    const compare = ['-c', 'core.quotePath=false', 'diff-tree', '-r', '--patch', from, to, '--', ...pathspec]
+    return this.#using([from, to], async () => (await this.#git(compare)).bytes)
+  }
+
   read(id: string, path: string): Promise<string | undefined> {
     return this.#using([id], async () => {
       const blobs = (await this.#file(EMPTY_TREE, id, path))?.blobs

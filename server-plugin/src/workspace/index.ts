@@ -1,36 +1,34 @@
-// The workspace service: snapshots of a folder, compared and copied, and commands run confined.
+// The workspace service: snapshots of a folder, compared and copied; commands run confined; and trials' copies.
 
-import { realpathSync } from 'node:fs'
-import { resolve } from 'node:path'
 import type { CopyRun } from '../../generated/core.js'
 import type { Context } from '../host/context.ts'
 import { dshHome } from '../host/home.ts'
 import type { Agent } from '../host/session.ts'
-import { core } from '../runtime/core.ts'
 import { type CopyRequest, runCopied } from './copy/run.ts'
 import { eitherHolds } from './place.ts'
-import { blindWorkspace, openWorkspace, type Workspace } from './workspace.ts'
+import { blindWorkspace, realOr, type Workspace, workspaceIn } from './workspace.ts'
 
 export { type ConfinedCommand, confine, runConfined } from './confine.ts'
 export { type Confiner, confinerFor } from './confiner.ts'
 export type { Location } from './locate.ts'
-export { forgetProbes } from './probe.ts'
+export { forgetProbes, tempFolders } from './probe.ts'
 export { afterRewrites, type RewriteOwner, recoverRewrites } from './rewrite/index.ts'
-export { isScratchFile, makeScratch } from './scratch.ts'
+export { isScratchFile, leadsInto, makeScratch } from './scratch.ts'
+export {
+  measureForTrials,
+  type TrialFiles,
+  TrialFolder,
+  trialEnv,
+  trialFailureOf,
+  trialFiles,
+} from './trial/index.ts'
 export type { CopyRequest, Workspace }
-
-const workspaces = new Map<string, Workspace>()
 
 /** One for each real folder, shared by its sessions. It reads and writes nothing until it is used. */
 export function workspaceAt(ctx: Context, path: string): Workspace {
   const home = dshHome(ctx)
   if (!home) return blindWorkspace('this DSH does not say where its home is')
-  const folder = realOr(path)
-  const key = `${home}\0${folder}`
-  const workspace =
-    workspaces.get(key) ?? openWorkspace({ folder, home, limits: core((core) => core.workspaceLimits()) })
-  workspaces.set(key, workspace)
-  return workspace
+  return workspaceIn(home, realOr(path))
 }
 
 /** Never rejects. Makes the copy, runs the command in it, and removes the copy. */
@@ -40,12 +38,4 @@ export const runInCopy = (ctx: Context, agent: Agent, request: CopyRequest): Pro
 /** Whether two folders are the same, or one holds the other. */
 export function overlap(one: string, other: string): boolean {
   return eitherHolds(realOr(one), realOr(other))
-}
-
-function realOr(path: string): string {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    return resolve(path)
-  }
 }

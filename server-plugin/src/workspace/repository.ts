@@ -88,6 +88,19 @@ export class Repository {
     return records
   }
 
+  async tracksAnyIn(folder: string): Promise<boolean> {
+    const list = [
+      ...INERT,
+      ...STAY_SPARSE,
+      '-C',
+      folder,
+      'ls-files',
+      '-z',
+      ...((await this.#hasSparseIndex()) ? ['--sparse'] : []),
+    ]
+    return (await git(list, { env: this.env, records: 1 })).records.length > 0
+  }
+
   /** Most git commands rewrite the index, and few of them change which files it lists. */
   async tracksOtherFiles(signal: AbortSignal): Promise<boolean> {
     const before = this.#lastListed
@@ -96,7 +109,7 @@ export class Repository {
     return this.#lastListed?.digest !== before.digest
   }
 
-  async #hasSparseIndex(signal: AbortSignal): Promise<boolean> {
+  async #hasSparseIndex(signal = AbortSignal.timeout(10_000)): Promise<boolean> {
     if (!(await contentOf(join(this.#gitDir, 'info', 'sparse-checkout')))) return false
     const query = ['config', '--bool', 'index.sparse']
     const { bytes } = await git(query, { env: this.env, mayFindNothing: true, signal })

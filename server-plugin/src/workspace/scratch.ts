@@ -3,7 +3,7 @@
 import { execFile } from 'node:child_process'
 import { createHash, randomUUID } from 'node:crypto'
 import { lstat, lutimes, mkdir, readdir, realpath, rm, symlink, writeFile } from 'node:fs/promises'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import type { ScratchFolders } from '../../generated/core.js'
 import { core } from '../runtime/core.ts'
@@ -42,7 +42,7 @@ export function scratchFolders(home: string, workspace: string, owner: string): 
   }
 }
 
-export async function makeScratch({ root, temp, caches }: ScratchFolders): Promise<void> {
+export async function makeScratch({ temp, caches, stage }: ScratchFolders): Promise<void> {
   const now = new Date()
   await Promise.all(
     [temp, caches].map(async (folder) => {
@@ -52,7 +52,7 @@ export async function makeScratch({ root, temp, caches }: ScratchFolders): Promi
       await mkdir(folder, PRIVATE)
     }),
   )
-  const top = dirname(root)
+  const top = dirname(stage)
   if (Date.now() - (sweptAt.get(top) ?? 0) < SWEEP_EVERY_MS) return
   sweptAt.set(top, Date.now())
   sweep(top).catch(() => {})
@@ -71,12 +71,17 @@ export async function makeStage({ stage }: ScratchFolders): Promise<void> {
   }
 }
 
-/** Whether writing `path` stays in the folder, wherever its links lead. */
-export async function isScratchFile(temp: string, path: string): Promise<boolean> {
+/** Whether writing `path` writes in the folder, wherever its links lead. */
+export async function leadsInto(folder: string, path: string): Promise<boolean> {
   const real = async (path: string): Promise<string> =>
     (await found(path)) ? realpath(path) : join(await real(dirname(path)), basename(path))
-  return isInside(temp, path) && isInside(temp, await real(path).catch(() => ''))
+  // A `..` after a link leads one way if the tool shortens the path first, and another if it does not.
+  const ends = await Promise.all([path, resolve(path)].map((way) => real(way).catch(() => '/')))
+  return ends.every((end) => isInside(folder, end))
 }
+
+export const isScratchFile = async (temp: string, path: string): Promise<boolean> =>
+  isInside(temp, path) && leadsInto(temp, path)
 
 /** Follows no link. Runners and overlays leave folders that their owner may not enter or empty. */
 export async function removeTree(path: string): Promise<void> {

@@ -1,10 +1,12 @@
 // One folder's snapshots: a bare git directory, in which each is a tree with a ref of its own.
 
 import { createHash, randomUUID } from 'node:crypto'
-import { access, chmod, mkdir, rename, rm, utimes, writeFile } from 'node:fs/promises'
+import { access, chmod, copyFile, link, mkdir, rename, rm, utimes, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { core } from '../runtime/core.ts'
 import { type GitCall, type GitOutput, git, settings } from './git.ts'
+import { eachAtOnce } from './pace.ts'
+import { trialHolding } from './trial/paths.ts'
 
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904'
 /** Ends the name of a store that is being deleted. */
@@ -38,7 +40,9 @@ export class Store {
   }
 
   static of(home: string, folder: string): Store {
-    return new Store(join(storesIn(home), createHash('sha256').update(folder).digest('hex').slice(0, 24)))
+    const trial = trialHolding(folder)
+    const stores = trial ? join(trial, 'snapshots') : storesIn(home)
+    return new Store(join(stores, createHash('sha256').update(folder).digest('hex').slice(0, 24)))
   }
 
   /** Creates or mends the store, and gives the caller a folder in it that no other process writes to. */
@@ -83,6 +87,26 @@ export class Store {
 
   add(id: string, own: string): Promise<void> {
     return writeWhole(own, join(this.refs, id), `${id}\n`)
+  }
+
+  /** Shares those of the blobs that `other` has. Each is a file that git never edits, so a hard link costs no room. */
+  async takeFrom(other: Store, blobs: string[]): Promise<void> {
+    const folderIn = (store: Store, blob: string): string => join(store.path, 'objects', blob.slice(0, 2))
+    for (const folder of new Set(blobs.map((blob) => folderIn(this, blob))))
+      await mkdir(folder, { recursive: true })
+    await eachAtOnce(new Set(blobs), async (blob) => {
+      const [from, to] = [
+        join(folderIn(other, blob), blob.slice(2)),
+        join(folderIn(this, blob), blob.slice(2)),
+      ]
+      await link(from, to).catch(async ({ code }) => {
+        if (code === 'EEXIST' || code === 'ENOENT') return
+        // Some disks have no hard links.
+        const draft = `${to}-${randomUUID()}`
+        await copyFile(from, draft)
+        await rename(draft, to)
+      })
+    })
   }
 
   /** Whether the snapshot is here. If so, its expiry starts again. */

@@ -5,7 +5,7 @@ mod verbs;
 
 use std::collections::BTreeSet;
 
-use tiller_text::{say, typed};
+use tiller_text::{Words, say, typed};
 
 use self::naming::{SENTENCE_ENDS, unquoted};
 use self::verbs::Verb;
@@ -13,8 +13,8 @@ use crate::act;
 use crate::draft::{self, Decided, Draft};
 use crate::forest::Forest;
 use crate::member::Member;
-use crate::situation::BrainstormSituation;
-use crate::wire::{BrainstormAction, HandoffKind, NodeId};
+use crate::situation::{BrainstormSituation, TreeSurvey};
+use crate::wire::{BrainstormAction, HandoffKind, NodeId, TrialChoice};
 
 pub(crate) fn run(forest: &Forest, situation: &BrainstormSituation, input: &str) -> Decided {
     let (word, rest) = typed::split_verb(input);
@@ -34,6 +34,28 @@ pub(crate) fn run(forest: &Forest, situation: &BrainstormSituation, input: &str)
         (_, Err(outside)) => Err(outside.explain(situation.lang)),
     }
     .map(Draft::unannounced)
+}
+
+pub fn command_description() -> Words {
+    Words::from_fn(|lang| {
+        say!(
+            lang,
+            "Explore directions in separate sessions, try them in code, then merge and plan",
+            "在独立的会话中探索多个方向，用代码试做，合并后制定计划"
+        )
+    })
+}
+
+pub(crate) fn survey(input: &str) -> TreeSurvey {
+    let (word, _) = typed::split_verb(input);
+    let verb = if word.is_empty() { Some(Verb::Status) } else { Verb::find(&word) };
+    let replies = matches!(verb, Some(Verb::Show | Verb::Compare | Verb::Export));
+    let evidence = replies || verb == Some(Verb::Status);
+    TreeSurvey {
+        every_tree: evidence || matches!(verb, Some(Verb::List | Verb::Diff | Verb::Apply)),
+        replies,
+        evidence,
+    }
 }
 
 /// Whether the command's output is Markdown to be drawn. An export is its source, to be copied.
@@ -62,14 +84,43 @@ impl Member<'_> {
             Verb::Status => return print(tree()?.outline()),
             Verb::Export if all => return print(self.markdown_of_all()),
             Verb::Export => return print(tree()?.markdown()),
-            Verb::Show if rest.is_empty() => return print(self.section(self.node)),
+            Verb::Show if rest.is_empty() => return print(self.shown(self.node)),
             Verb::Show => {
                 let holder = holder.as_ref().unwrap_or(self);
-                return print(holder.section(holder.get(holder.branch_named(rest)?)?));
+                return print(holder.shown(holder.get(holder.branch_named(rest)?)?));
             }
             Verb::Compare => {
                 let nodes = self.distinct(&self.branches_named(rest)?)?;
                 return if nodes.len() < 2 { Err(misuse()) } else { print(self.comparison(&nodes)) };
+            }
+            Verb::Apply if bare == "undo" => A::UndoApply,
+            Verb::Diff | Verb::Apply => {
+                let (name, by_model) = without_by_model(rest);
+                let holder = self.tree_with(name).filter(|_| !name.is_empty());
+                let holder = holder.as_ref().unwrap_or(self);
+                let node =
+                    if name.is_empty() { self.node } else { holder.get(holder.branch_named(name)?)? };
+                return match (verb, by_model) {
+                    _ if name.is_empty() && node.parent.is_none() => Err(misuse()),
+                    (Verb::Diff, true) => Err(misuse()),
+                    (Verb::Apply, false) => holder.apply(node, None),
+                    _ => holder.diff(node, by_model),
+                };
+            }
+            Verb::Try if rest.is_empty() => return Err(misuse()),
+            Verb::Try => {
+                let chosen = |names: &str| match typed::fold(names).trim_end_matches(SENTENCE_ENDS) {
+                    "all" => Ok(self.untried()),
+                    _ => {
+                        Ok(self.distinct(&self.branches_named(names)?)?.iter().map(|node| node.id).collect())
+                    }
+                };
+                let (nodes, words): (Vec<_>, _) = match chosen(rest) {
+                    Ok(nodes) => (nodes, ""),
+                    Err(why) => self.before_colon(rest, chosen)?.ok_or::<String>(why)?,
+                };
+                let trials = nodes.into_iter().map(|node| TrialChoice { node, model: None }).collect();
+                A::Try { trials, words: words.to_owned() }
             }
             Verb::Start => A::Start { topic: rest.to_owned() },
             Verb::Suggest => {
@@ -167,6 +218,14 @@ impl Member<'_> {
         }
         Ok(self.before_colon(rest, |name| self.branch_named(name))?.unwrap_or((self.node.id, input)))
     }
+}
+
+/// What stands before a closing `--by-model`, and whether that is there.
+fn without_by_model(input: &str) -> (&str, bool) {
+    let (name, last) = input.rsplit_once(char::is_whitespace).unwrap_or(("", input));
+    let flag = typed::fold(last);
+    let is_flag = flag.trim_start_matches(['-', '—', '–']).trim_end_matches(SENTENCE_ENDS) == "by-model";
+    if is_flag { (name.trim(), true) } else { (input, false) }
 }
 
 fn same_nodes(one: &[NodeId], other: &[NodeId]) -> bool {

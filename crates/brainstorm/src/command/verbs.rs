@@ -22,6 +22,9 @@ pub(super) enum Verb {
     Compare,
     Merge,
     Plan,
+    Try,
+    Diff,
+    Apply,
     Discard,
     Reopen,
     Restart,
@@ -35,7 +38,7 @@ pub(super) enum Verb {
 
 /// Each verb, its word, its arguments and what it does.
 #[rustfmt::skip]
-const VERBS: [(Verb, &str, Phrase, Phrase); 24] = [
+const VERBS: [(Verb, &str, Phrase, Phrase); 27] = [
     (Verb::Start, "start", say!("[topic]", "[主题]"), say!("make this session the root", "以此会话为根节点开始")),
     (Verb::Suggest, "suggest", say!("[under <branch>:] [words]", "[under <分支>:] [原话]"), say!("ask for two to four directions", "请智能体给出二到四个方向")),
     (Verb::Split, "split", say!("[under <branch>:] <title> [-- words]", "[under <分支>:] <标题> [-- 原话]"), say!("add one direction", "添加一个方向")),
@@ -51,13 +54,16 @@ const VERBS: [(Verb, &str, Phrase, Phrase); 24] = [
     (Verb::Compare, "compare", say!("<branch>, <branch>, …", "<分支>, <分支>, …"), say!("print their reports and tokens", "列出各自的汇报和 token 用量")),
     (Verb::Merge, "merge", say!("<branch>, <branch>, …[: constraint]", "<分支>, <分支>, …[: 约束]"), say!("have their parent write one brief; alone, repeat one that failed", "请上级写成一份简报；不带参数则重试失败的合并")),
     (Verb::Plan, "plan", say!("[branch]", "[分支]"), say!("open a Plan session from its conclusion", "根据结论打开计划会话")),
+    (Verb::Try, "try", say!("all | <branch>, …[: words]", "all | <分支>, …[: 原话]"), say!("build each in a copy of the workspace", "各在一份工作区副本中实现")),
+    (Verb::Diff, "diff", say!("[branch]", "[分支]"), say!("print its trial's diff", "显示其试做的差异")),
+    (Verb::Apply, "apply", say!("[branch] [--by-model] | undo", "[分支] [--by-model] | undo"), say!("bring its trial into the workspace, or take that back", "把其试做应用到工作区，或撤销应用")),
     (Verb::Discard, "discard", say!("[branch]", "[分支]"), say!("set it aside", "舍弃它")),
     (Verb::Reopen, "reopen", say!("[branch]", "[分支]"), say!("undo a discard, a return or the end", "撤销舍弃、返回或结束")),
     (Verb::Restart, "restart", say!("<branch>", "<分支>"), say!("replace a missing or archived session", "替换丢失或已归档的会话")),
     (Verb::End, "end", say!("[--confirm]", "[--confirm]"), say!("end the brainstorm", "结束头脑风暴")),
     (Verb::List, "list", say!("", ""), say!("list this session's trees", "列出此会话的所有树")),
     (Verb::Status, "status", say!("[tree]", "[树]"), say!("list the branches", "列出所有分支")),
-    (Verb::Show, "show", say!("[branch]", "[分支]"), say!("print its handoffs", "显示它的交接内容")),
+    (Verb::Show, "show", say!("[branch]", "[分支]"), say!("print its handoffs, and its trial's verdict", "显示它的交接内容及其试做的判定")),
     (Verb::Export, "export", say!("[all | <tree>]", "[all | <树>]"), say!("print the tree as Markdown", "以 Markdown 输出整棵树")),
     (Verb::Help, "help", say!("", ""), say!("print this list", "显示本说明")),
 ];

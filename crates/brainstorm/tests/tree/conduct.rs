@@ -15,7 +15,7 @@ fn held(host: &Host, session: &str, facts: ConductFacts) -> &'static str {
     }
 }
 
-const PLAIN: ConductFacts = ConductFacts { banned: false, declined: false };
+const PLAIN: ConductFacts = ConductFacts { banned: false, declined: false, copy: None };
 
 #[test]
 fn a_branch_changes_files_only_while_the_person_leads_it_and_has_agreed() {
@@ -49,7 +49,10 @@ fn a_branch_inherits_from_every_session_above_it() {
     let a = host.wake(1);
     host.split(&a, &["Deep"], "").unwrap();
     let deep = host.wake(2);
-    assert_eq!(host.read(&deep, |forest, situation| conduct(forest, situation, PLAIN)).above, [a, ROOT.into()]);
+    assert_eq!(
+        host.read(&deep, |forest, situation| conduct(forest, situation, PLAIN)).above,
+        [a, ROOT.into()]
+    );
 }
 
 #[test]

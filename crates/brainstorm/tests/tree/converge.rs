@@ -131,8 +131,8 @@ fn plan_this_hands_over_the_brief_and_its_rule_and_shows_the_verdict() {
     assert_eq!(host.tree_from(&plan).current, NodeId(5));
     assert_refused(host.report(&plan, "return", "x"), "Only a branch");
 
-    host.at(&plan).facts.verdict = Some("PASS".into());
-    assert_eq!(host.node(5).plan.unwrap().verdict.as_deref(), Some("PASS"));
+    host.at(&plan).facts.sol = passing();
+    assert_eq!(host.node(5).plan.unwrap().verdict, Some(tiller_sol::SolVerdict::Pass));
     assert_eq!(host.run("plan #5").unwrap().outcome.session.as_ref(), Some(&plan));
     host.ok("correct #5 conclusion: a better brief");
     assert_ne!(host.run("plan #5").unwrap().outcome.session.as_ref(), Some(&plan));

@@ -23,9 +23,9 @@ fn concluded(count: u32, filler: &str) -> Host {
 }
 
 fn read_in(host: &Host, session: &str, arguments: serde_json::Value) -> Result<String, String> {
-    result(
-        host.read(session, |forest, situation| read(forest, situation, &arguments.to_string(), host.reader.clone())),
-    )
+    result(host.read(session, |forest, situation| {
+        read(forest, situation, &arguments.to_string(), host.reader.clone())
+    }))
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::json;
 use tiller_brainstorm::wire::*;
 use tiller_brainstorm::*;
+use tiller_sol::{SolSummary, SolVerdict};
 use tiller_text::Lang;
+use tiller_workspace::TrialCopyState;
 
 pub const ROOT: &str = "session-root";
 pub const SUBAGENT: &str = "session-subagent";
@@ -32,6 +34,7 @@ pub struct Host {
     pub lang: Lang,
     pub underway: Vec<AssignmentTicket>,
     pub queued: Vec<AssignmentTicket>,
+    pub trials: Vec<TrialFacts>,
     pub reader: ReaderContext,
     /// The tree that the picker is on.
     pub picked: Option<NodeId>,
@@ -44,6 +47,10 @@ pub fn result<T>(answer: Answer<T>) -> Result<T, String> {
         Answer::Done(value) => Ok(value),
         Answer::Refused(why) => Err(why),
     }
+}
+
+pub fn passing() -> Option<SolSummary> {
+    Some(SolSummary { verdict: SolVerdict::Pass, tests: None, proof: None, next_action: None })
 }
 
 #[track_caller]
@@ -71,6 +78,7 @@ impl Host {
             lang: Lang::En,
             underway: Vec::new(),
             queued: Vec::new(),
+            trials: Vec::new(),
             reader: ReaderContext { window: Some(128_000), ..ReaderContext::default() },
             picked: None,
         };
@@ -102,7 +110,9 @@ impl Host {
                 conversed: false,
                 leads: false,
                 failure: None,
-                verdict: None,
+                model: None,
+                worked_ms: 0.0,
+                sol: None,
             },
             receipts: NoticeReceipts::default(),
             title: String::new(),
@@ -132,6 +142,9 @@ impl Host {
         let membership = records.iter().rev().find_map(|record| Membership::read(record));
         let root = membership.as_ref().filter(|m| m.session == id).map_or(id, |m| &m.root);
         let root = self.sessions.get(root).filter(|root| root.facts.presence != SessionPresence::Missing);
+        let stage_of = |ticket| {
+            if self.queued.contains(&ticket) { AssignmentStage::Waiting } else { AssignmentStage::Direct }
+        };
         let situation = BrainstormSituation {
             session: id.into(),
             delegated: id == SUBAGENT,
@@ -141,8 +154,13 @@ impl Host {
             lang: self.lang,
             config: self.config.clone(),
             sessions: self.sessions.values().map(|session| session.facts.clone()).collect(),
-            underway: self.underway.clone(),
-            queued: self.queued.clone(),
+            trials: self.trials.clone(),
+            underway: self
+                .underway
+                .iter()
+                .map(|&ticket| Underway { ticket, stage: stage_of(ticket) })
+                .collect(),
+            spare_copy: format!("{:04x}", self.sessions[ROOT].records.len()),
             spare_session: format!("session-{}", self.sessions.len()),
         };
         read(root.map_or(&Forest::default(), |root| &root.forest), &situation)
@@ -185,6 +203,7 @@ impl Host {
                 self.at(&session).facts.conversed = true;
                 self.underway.push(ticket);
             }
+            BrainstormStep::Inform { session, text, .. } => self.at(&session).asked.push(text),
             BrainstormStep::Queue { ticket } => {
                 self.underway.push(ticket);
                 self.queued.push(ticket);
@@ -249,8 +268,32 @@ impl Host {
 
     pub fn begin_queued(&mut self) {
         for ticket in std::mem::take(&mut self.queued) {
-            self.handle(ROOT, BrainstormEvent::Begin(ticket)).unwrap();
+            let decision = self.handle(ROOT, BrainstormEvent::Begin(ticket)).unwrap();
+            self.prepare_trials(decision);
         }
+    }
+
+    pub fn end_job(&mut self, decision: BrainstormDecision, result: TrialJobResult) -> Outcome {
+        self.handle(ROOT, BrainstormEvent::JobEnded { job: decision.job.unwrap(), result, typed: true })
+    }
+
+    /// Does the decision's measuring or copying, which goes well.
+    pub fn prepare_trials(&mut self, decision: BrainstormDecision) {
+        let result = match decision.job.clone() {
+            Some(TrialJob::Measure { .. }) => TrialJobResult::Measured { snapshot: "start".into() },
+            Some(TrialJob::Copy { copy, .. }) => {
+                let folder = copy.clone();
+                self.trials.push(TrialFacts {
+                    copy,
+                    copy_state: TrialCopyState::Present,
+                    bytes: 0,
+                    changes: None,
+                });
+                TrialJobResult::Copied { folder }
+            }
+            _ => return,
+        };
+        self.end_job(decision, result).unwrap();
     }
 
     /// Ends every assignment's turn this way.
@@ -298,6 +341,8 @@ impl Host {
     }
 
     pub fn detail(&self, id: u32) -> NodeDetail {
-        result(self.read(ROOT, |forest, situation| details(forest, situation, &[NodeId(id)]))).unwrap().remove(0)
+        result(self.read(ROOT, |forest, situation| details(forest, situation, &[NodeId(id)])))
+            .unwrap()
+            .remove(0)
     }
 }

@@ -136,7 +136,7 @@ fn a_verdict_is_out_of_date_once_the_conclusion_changes_and_the_old_plan_keeps_i
     let mut host = Host::with(&["A"]);
     host.conclude(1, "Redis.");
     let first = host.run("plan A").unwrap().outcome.session.unwrap();
-    host.at(&first).facts.verdict = Some("PASS".into());
+    host.at(&first).facts.sol = passing();
     assert!(!host.node(1).plan.unwrap().outdated);
     host.ok("correct A conclusion: Memcached.");
     assert!(host.node(1).plan.unwrap().outdated);

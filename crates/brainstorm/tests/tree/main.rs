@@ -11,3 +11,4 @@ mod lifecycle;
 mod markdown;
 mod property;
 mod splitting;
+mod trials;

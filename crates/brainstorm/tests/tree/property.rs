@@ -37,11 +37,14 @@ fn operation() -> impl Strategy<Value = Operation> {
     use NodeVerb::*;
     let verbs = vec![
         Send, Enter, Explore, Stop, Suggest, Split, Handoff, Rename, Refresh, Return, Correct, Merge,
-        MergeAgain, Plan, Discard, Reopen, Restart,
+        MergeAgain, Plan, Try, Try, Discard, Reopen, Restart,
     ];
     let (pick, text) = (|| 0..64usize, || select(&TEXTS[..]));
-    let endings =
-        vec![AssignmentEnding::Replied("brief".into()), AssignmentEnding::Stopped, AssignmentEnding::Failed("x".into())];
+    let endings = vec![
+        AssignmentEnding::Replied("brief".into()),
+        AssignmentEnding::Stopped,
+        AssignmentEnding::Failed("x".into()),
+    ];
     let whole_tree = vec![
         BrainstormAction::End,
         BrainstormAction::StopAndEnd,
@@ -87,6 +90,8 @@ fn action(verb: NodeVerb, node: NodeId, text: String, tree: &TreeView) -> Brains
         }
         NodeVerb::MergeAgain => A::MergeAgain { node },
         NodeVerb::Plan => A::Plan { node },
+        NodeVerb::Try => A::Try { trials: vec![TrialChoice { node, model: None }], words: text },
+        NodeVerb::Diff | NodeVerb::Apply | NodeVerb::UndoApply => unreachable!("they change no tree"),
         NodeVerb::Discard => A::Discard { node },
         NodeVerb::Reopen => A::Reopen { node },
         NodeVerb::Restart => A::Restart { node },
@@ -101,10 +106,12 @@ fn perform(host: &mut Host, operation: Operation) {
     match operation {
         Operation::Verb(verb, pick, text) => {
             let node = &tree.nodes[pick % tree.nodes.len()];
-            let accepted = host.act(action(verb, node.id, text.into(), &tree)).is_ok();
+            let accepted =
+                host.act(action(verb, node.id, text.into(), &tree)).map(|it| host.prepare_trials(it)).is_ok();
             let offered = node.actions.contains(&verb);
             use NodeVerb::*;
-            let takes_input = matches!(verb, Send | Suggest | Split | Rename | Correct | Merge | MergeAgain);
+            let takes_input =
+                matches!(verb, Send | Suggest | Split | Rename | Correct | Merge | MergeAgain | Try);
             assert!(accepted == offered || (offered && takes_input), "{verb:?} on {node:?}");
         }
         Operation::Act(action) => drop(host.act(action)),
@@ -149,13 +156,16 @@ fn assert_valid(host: &mut Host, corrupted: bool) {
         assert!(node.state != NodeState::Returned || host.detail(node.id.0).conclusion.is_some());
         assert!(node.kind != NodeKind::Brief || node.session.is_none());
         if let Some((parent, _)) = parent {
-            assert_ne!(parent.kind, NodeKind::Brief);
+            assert_ne!(parent.kind, NodeKind::Trial);
+            assert!(parent.kind != NodeKind::Brief || node.kind == NodeKind::Trial);
             assert!(parent.state != NodeState::Discarded || node.state == NodeState::Discarded);
         }
         let kept = |n: &&NodeView| n.kind == NodeKind::Branch && n.state != NodeState::Discarded;
         let branches = tree.nodes.iter().filter(kept).filter(|n| n.parent == Some(node.id)).count();
         assert!(
-            corrupted || (depth <= host.config.max_depth && branches <= host.config.max_branches as usize)
+            corrupted
+                || (depth <= host.config.max_depth + u32::from(node.trial.is_some())
+                    && branches <= host.config.max_branches as usize)
         );
     }
     assert!(corrupted || tree.nodes.len() <= host.config.max_nodes as usize);

@@ -18,6 +18,7 @@ mod scripts;
 mod selection;
 mod settings;
 mod summary;
+mod tally;
 mod test_files;
 
 pub use check::{Act, Check, CheckKind, Ecosystem, Inconclusive, PACKAGE_SCRIPT, Via};
@@ -34,3 +35,4 @@ pub use scope::{EVERY_PACKAGE, Scope};
 pub use selection::Selection;
 pub use settings::apply_settings;
 pub use summary::{Shown, passing_summaries};
+pub use tally::{TestCounts, count_tests};

@@ -1,7 +1,7 @@
 //! The verdict, and the facts it rests on.
 
 use serde::{Deserialize, Serialize};
-use tiller_shell::checks::CheckKind;
+use tiller_shell::checks::{CheckKind, TestCounts};
 use tiller_workspace::{ChangeKind, LineCounts, SnapshotFailure};
 
 use super::copy_check::Finding;
@@ -45,6 +45,7 @@ pub struct CheckReport {
     /// Of a failed check.
     pub age: Option<FailureAge>,
     pub failing_tests: Vec<String>,
+    pub counts: Option<TestCounts>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,6 @@
 //! One run of a check, or of a script that the person may name as one.
 
-use tiller_shell::checks::{self, FailedTest, Shown};
+use tiller_shell::checks::{self, FailedTest, Shown, TestCounts};
 
 use super::command::Command;
 use super::redact;
@@ -11,6 +11,7 @@ pub struct Run {
     pub result: CheckResult,
     pub ran_on: RanOn,
     pub failures: Failures,
+    pub counts: Option<TestCounts>,
     /// The background job that it is part of.
     pub job: Option<String>,
     /// Something later in its line may have changed files.

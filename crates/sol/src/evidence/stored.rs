@@ -1,7 +1,7 @@
 //! The evidence as session records hold it. These shapes are a format: every later release must read them.
 
 use serde::{Deserialize, Serialize};
-use tiller_shell::checks::{Check, CheckKind, Ecosystem, FailedTest, Scope, Selection, Via};
+use tiller_shell::checks::{Check, CheckKind, Ecosystem, FailedTest, Scope, Selection, TestCounts, Via};
 use tiller_workspace::Snapshot;
 
 use super::CheckResult;
@@ -104,6 +104,9 @@ pub struct StoredRun {
     ran_on: StoredRanOn,
     #[serde(default, skip_serializing_if = "is_default")]
     failures: StoredFailures,
+    /// How many tests passed, and how many failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    counts: Option<(u32, u32)>,
     #[serde(default, skip_serializing_if = "is_default")]
     job: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -204,7 +207,7 @@ impl From<StoredCheck> for Check {
 }
 
 impl From<Run> for StoredRun {
-    fn from(Run { command, result, ran_on, failures, job, is_followed }: Run) -> Self {
+    fn from(Run { command, result, ran_on, failures, counts, job, is_followed }: Run) -> Self {
         let Selection { names, excluded, packages, unknown } = command.selection;
         Self {
             command: command.text,
@@ -231,6 +234,7 @@ impl From<Run> for StoredRun {
             },
             job,
             followed: is_followed,
+            counts: counts.map(|counts| (counts.passed, counts.failed)),
         }
     }
 }
@@ -265,6 +269,7 @@ impl From<StoredRun> for Run {
             },
             job: run.job,
             is_followed: run.followed,
+            counts: run.counts.map(|(passed, failed)| TestCounts { passed, failed }),
         }
     }
 }

@@ -24,7 +24,7 @@ pub enum CopyPart {
     TiedToPath,
     /// Generated files, data, and whatever else a check may need.
     Other,
-    /// A folder with a secret in it. Its entries are judged one by one.
+    /// A folder with a secret in it, at any depth. Its entries are judged one by one.
     Mixed,
     Secret,
     Dropped,
@@ -42,7 +42,7 @@ impl UncoveredEntry {
             PathKind::File => CopyPart::Other,
             // Python takes bytecode for current if its source has the same size and second.
             PathKind::Folder if name == "__pycache__" => CopyPart::Dropped,
-            PathKind::Folder if name == "node_modules" => CopyPart::Packages,
+            PathKind::Folder if matches!(name, "node_modules" | "vendor") => CopyPart::Packages,
             PathKind::Folder if holds("pyvenv.cfg") || holds("conda-meta") => CopyPart::Environment,
             PathKind::Folder if holds("CACHEDIR.TAG") || holds("CMakeCache.txt") => CopyPart::TiedToPath,
             PathKind::Folder if self.holds.iter().any(|name| is_secret(name)) => CopyPart::Mixed,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::CopyFailure;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct CopyMove {
@@ -80,8 +80,7 @@ impl CopyMove {
         }
         let spellings = self.spellings();
         let line = replace_paths(command, &spellings, |before| escaped_after(before, &self.to));
-        // Quotes may stand anywhere in a word, as in `"$HOME"/shop`.
-        let bare = line.replace(['"', '\'', '\\'], "");
+        let bare = unquoted(&line);
         if let Some(left) = spellings.iter().find(|path| find_path(&bare, path, 0).is_some()) {
             return refused(left);
         }
@@ -91,8 +90,12 @@ impl CopyMove {
             let in_home = in_home.map(|rest| format!("{}/{rest}", self.user_home));
             in_home.or_else(|| word.starts_with('/').then(|| word.into()))
         });
-        let line = line.replace("PYTHONPATH=", &format!("PYTHONPATH=\"${GUARD}\":"));
-        MovedCommand::Moved { line, paths: paths.collect() }
+        MovedCommand::Moved { line: keeping_python_guard(&line), paths: paths.collect() }
+    }
+
+    pub fn names_original(&self, command: &str) -> bool {
+        let bare = unquoted(command);
+        self.spellings().iter().any(|path| find_path(&bare, path, 0).is_some())
     }
 
     fn spellings(&self) -> Vec<String> {
@@ -106,6 +109,16 @@ impl CopyMove {
         all.extend(escaped);
         all
     }
+}
+
+/// A line that sets `PYTHONPATH` would drop the module that leads Python to the copy.
+pub fn keeping_python_guard(line: &str) -> String {
+    line.replace("PYTHONPATH=", &format!("PYTHONPATH=\"${GUARD}\":"))
+}
+
+/// Quotes may stand anywhere in a word, as in `"$HOME"/shop`.
+fn unquoted(line: &str) -> String {
+    line.replace(['"', '\'', '\\'], "")
 }
 
 const HOMES: [&str; 3] = ["~", "$HOME", "${HOME}"];

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::layout::{RemovedFolder, RewriteLayout, RewriteSite};
 pub use self::outcome::{InterruptedRewrite, RewriteFailure, RewriteOutcome, Rewritten};
+pub(crate) use self::plan::only_hashed;
 pub use self::plan::{LeftAlone, LeftFile, RewriteFacts, RewritePlan, RewritePreview, RewriteRequest};
 
 const KIND: u32 = 0o170_000;
@@ -27,6 +28,10 @@ pub struct FileVersion {
     pub mode: u32,
     /// Absent if the store lacks the content.
     pub bytes: Option<u32>,
+}
+
+pub(crate) fn is_link(version: &FileVersion) -> bool {
+    version.mode == LINK
 }
 
 /// Undo data holds this too.

@@ -161,7 +161,7 @@ fn shown(path: &str) -> String {
     shown_path(&path.chars().map(|byte| byte as u8).collect::<Vec<_>>())
 }
 
-fn only_hashed(step: &RewriteStep) -> Option<LeftAlone> {
+pub(crate) fn only_hashed(step: &RewriteStep) -> Option<LeftAlone> {
     let versions = || step.old.iter().chain(&step.new);
     let is_kept =
         |it: &FileVersion| it.bytes.is_some_and(|bytes| WorkspaceLimits::keeps(&step.path, bytes.into()));

@@ -9,26 +9,27 @@ import type { CopyMove } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
 import { bytesOf, onDisk, parentOf, type RawPath, rawOf, shown } from '../paths.ts'
 import { isWithin } from '../place.ts'
-import type { CopyPlan } from './copy.ts'
+import type { CopySource } from './copy.ts'
 import { walk } from './layout.ts'
 
 /** For an ignored file or folder that is not a dependency, and so is likely to be data. */
 const MAX_OTHER_KB = 256 * 1024
 const MAX_SCRIPT_BYTES = 256 * 1024
 const PATHS_PER_CALL = 200
+const LONGEST_MEASURING_MS = 60_000
 
-/** Settles only once the program has ended. */
+/** Resolves only once the program has ended. */
 function tool(
   name: string,
   args: string[],
   signal: AbortSignal,
 ): Promise<{ output: string; complaint?: string }> {
   signal.throwIfAborted()
-  return new Promise((settle) => {
+  return new Promise((resolve) => {
     const options = { env: { ...process.env, LC_ALL: 'C' }, cwd: '/' }
     const child = execFile(name, args, options, (error, output, complaint) => {
       signal.removeEventListener('abort', stop)
-      settle(error ? { output, complaint: complaint || error.message } : { output })
+      resolve(error ? { output, complaint: complaint || error.message } : { output })
     })
     const stop = (): boolean => child.kill('SIGKILL')
     signal.addEventListener('abort', stop)
@@ -39,11 +40,25 @@ function* inCalls(paths: string[]): Generator<string[]> {
   for (let at = 0; at < paths.length; at += PATHS_PER_CALL) yield paths.slice(at, at + PATHS_PER_CALL)
 }
 
-/** Gives the entries that were left out. */
-export async function duplicateBorrowed(
-  { workspace, layout, signal }: CopyPlan,
-  top: string,
-): Promise<string[]> {
+/** Zero for what cannot be measured. */
+export async function diskBytes(paths: string[]): Promise<number> {
+  let total = 0
+  for (const some of inCalls(paths)) {
+    const { output } = await tool('du', ['-sk', ...some], AbortSignal.timeout(LONGEST_MEASURING_MS))
+    for (const [size] of output.matchAll(/^\d+(?=\t)/gm)) total += 1024 * Number(size)
+  }
+  return total
+}
+
+export const borrowedBytes = async (source: CopySource): Promise<number> =>
+  diskBytes([...(await chooseBorrowed(source)).wanted.keys()])
+
+/** `wanted` is by the entry's path on disk. */
+async function chooseBorrowed({
+  workspace,
+  layout,
+  signal,
+}: CopySource): Promise<{ wanted: Map<string, RawPath>; lacks: string[] }> {
   const lacks: string[] = []
   const wanted = new Map<string, RawPath>()
   const others: string[] = []
@@ -64,6 +79,13 @@ export async function duplicateBorrowed(
     // Such as a database's folder that belongs to its container.
     for (const source of sources) if (complaint.includes(source)) leaveOut(source)
   }
+  return { wanted, lacks }
+}
+
+/** Gives the entries that were left out. */
+export async function duplicateBorrowed(source: CopySource, top: string): Promise<string[]> {
+  const { signal } = source
+  const { wanted, lacks } = await chooseBorrowed(source)
   for (const [folder, entries] of Map.groupBy(wanted, ([, path]) => shown(parentOf(path)))) {
     await mkdir(join(top, folder), { recursive: true })
     for (const sources of inCalls(entries.map(([source]) => source))) {
@@ -74,7 +96,7 @@ export async function duplicateBorrowed(
   return lacks
 }
 
-export async function leadToCopy({ workspace, files, signal }: CopyPlan, move: CopyMove): Promise<void> {
+export async function leadToCopy({ workspace, files, signal }: CopySource, move: CopyMove): Promise<void> {
   await walk(move.to, signal, async (path, entry) => {
     if (entry.isSymbolicLink()) await moveLink(rawOf(workspace), rawOf(move.to), path)
     const isBorrowed = entry.isFile() && !files.stored.has(path) && !files.written.has(path)

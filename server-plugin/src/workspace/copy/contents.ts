@@ -13,8 +13,8 @@ import { CopyFailed } from './failure.ts'
 interface StoredFile {
   mode: string
   id: string
-  /** False if it was only hashed. */
-  isKept: boolean
+  /** Absent if it was only hashed. */
+  bytes: number | undefined
 }
 export type Listing = Map<RawPath, StoredFile>
 
@@ -43,7 +43,7 @@ export function lister(store: Store, signal: AbortSignal): (id: string) => Promi
     await each(records, (record) => {
       const tab = record.indexOf('\t')
       const [mode = '', , id = '', size] = record.slice(0, tab).split(/ +/)
-      listing.set(record.slice(tab + 1), { mode, id, isKept: size !== 'BAD' })
+      listing.set(record.slice(tab + 1), { mode, id, bytes: size === 'BAD' ? undefined : Number(size) })
     })
     return listing
   }
@@ -87,12 +87,12 @@ export async function filesOf(
     differing: [...written.keys()],
   }
   await each(now.keys(), (path) => stored.has(path) || files.differing.push(path))
-  await each(stored, ([path, { mode, id, isKept }]) => {
+  await each(stored, ([path, { mode, id, bytes }]) => {
     const isSame = now.get(path)?.id === id
     if (!isSame) files.differing.push(path)
     // A secret's content is in the store if an ordinary file has the same.
     const isSecret = mode !== LINK && core((core) => core.workspaceLooksSecret(path))
-    if (isKept && !isSecret) return
+    if (bytes !== undefined && !isSecret) return
     stored.delete(path)
     if (isSame && !isSecret && !id.startsWith(core((core) => core.workspaceUnreadablePrefix())))
       return files.onDisk.add(path)

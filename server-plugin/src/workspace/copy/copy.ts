@@ -6,16 +6,28 @@ import type { CopyFiles } from './contents.ts'
 import type { CopyFolder } from './folder.ts'
 import type { Layout } from './layout.ts'
 
-export interface CopyPlan {
+/** These would take a copy's new file times for a reason to install again. */
+export const NO_REINSTALL = {
+  UV_NO_SYNC: '1',
+  npm_config_verify_deps_before_run: 'false',
+  pnpm_config_verify_deps_before_run: 'false',
+}
+
+export interface CopySource {
   /** With links resolved. */
   workspace: string
-  /** Its path as the session has it. */
-  named: string
   store: Store
   files: CopyFiles
   layout: Layout
-  command: string
   signal: AbortSignal
+}
+
+export interface CopyPlan extends CopySource {
+  /** The workspace's path as the session has it. */
+  named: string
+  /** If the workspace is itself a trial's copy, the person's folder. */
+  original: string | undefined
+  command: string
 }
 
 export interface ReadyCopy {

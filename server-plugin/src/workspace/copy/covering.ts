@@ -5,12 +5,14 @@ import { link, mkdir, realpath } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
 import { promisify } from 'node:util'
+import { core } from '../../runtime/core.ts'
 import { eachAtOnce } from '../pace.ts'
 import { onDisk, parentOf, type RawPath } from '../paths.ts'
 import { eitherHolds } from '../place.ts'
 import { exists } from '../store.ts'
 import { checkOut } from './contents.ts'
 import type { CopyMaker } from './copy.ts'
+import { guardPython } from './python-guard.ts'
 
 export const makeCovering: CopyMaker = async (plan, { path, folders }) => {
   const { workspace, layout, signal } = plan
@@ -26,6 +28,17 @@ export const makeCovering: CopyMaker = async (plan, { path, folders }) => {
     await link(whiteout, onDisk(top, hidden))
   })
   const env = await cachesOutside(workspace)
+  // An environment outside a trial's copy still leads to the person's folder.
+  const { original } = plan
+  const searchPath = process.env.PYTHONPATH
+  const guard = original
+    ? await guardPython(join(folders.temp, '.python'), {
+        workspace: original,
+        copy: workspace,
+        searchPath,
+        refuses: true,
+      })
+    : undefined
   return {
     confinement: {
       workspace,
@@ -34,8 +47,8 @@ export const makeCovering: CopyMaker = async (plan, { path, folders }) => {
       writes: 'discarded',
       cover: { caches: Object.values(env) },
     },
-    command: plan.command,
-    env,
+    command: guard ? core((core) => core.copyKeepingPythonGuard(plan.command)) : plan.command,
+    env: { ...env, ...guard?.env },
     lacks: [],
     confirm: () => exists(join(folders.run, 'covered')),
   }

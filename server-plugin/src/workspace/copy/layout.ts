@@ -8,6 +8,9 @@ import { each, eachAtOnce } from '../pace.ts'
 import { foldersOf, onDisk, parentOf, type RawPath } from '../paths.ts'
 import type { CopyFiles, Listing } from './contents.ts'
 
+/** In one ignored folder. A larger one is data or build output, and is taken as it is. */
+const MOST_FOLDERS_SEARCHED = 5000
+
 export interface Layout {
   /** Dependencies, caches, generated files, and files too large for the store. */
   borrowed: Map<RawPath, CopyPart>
@@ -77,7 +80,7 @@ export async function layoutOf(
       unwanted.push(path)
       return entry.isDirectory()
     } else {
-      const part = await partOf(workspace, path, entry)
+      const part = await partOf(workspace, path, entry, { folders: MOST_FOLDERS_SEARCHED })
       if (part === 'mixed') return true
       if (part === 'secret') lacks.push(path)
       if (part === 'secret' || part === 'dropped') unwanted.push(path)
@@ -92,12 +95,24 @@ export async function layoutOf(
   return { borrowed, hidden: [...new Set(unwanted.flatMap(topmost))], lacks, folders }
 }
 
-async function partOf(workspace: string, path: RawPath, entry: Dirent): Promise<CopyPart> {
+/** `left` is how much more may be searched for secrets. */
+async function partOf(
+  workspace: string,
+  path: RawPath,
+  entry: Dirent,
+  left: { folders: number },
+): Promise<CopyPart> {
   const isFile = entry.isFile() || entry.isSymbolicLink()
+  const entries = entry.isDirectory() ? await entriesOf(workspace, path) : []
   const uncovered: UncoveredEntry = {
     path,
     kind: entry.isDirectory() ? 'folder' : isFile ? 'file' : 'channel',
-    holds: entry.isDirectory() ? (await entriesOf(workspace, path)).map(({ name }) => name) : [],
+    holds: entries.map(({ name }) => name),
   }
-  return core((core) => core.copyPart(uncovered))
+  const part = core((core) => core.copyPart(uncovered))
+  for (const inner of part === 'other' ? entries : []) {
+    if (!inner.isDirectory() || left.folders-- <= 0) continue
+    if ((await partOf(workspace, pathIn(path, inner.name), inner, left)) === 'mixed') return 'mixed'
+  }
+  return part
 }

@@ -1,6 +1,6 @@
 // A copy at a path of its own, for where nothing can be laid over the workspace.
 
-import { mkdir, realpath } from 'node:fs/promises'
+import { mkdir, realpath, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { CopyMove } from '../../../generated/core.js'
@@ -12,7 +12,7 @@ import { Stamps } from '../stamps.ts'
 import { exists } from '../store.ts'
 import { duplicateBorrowed, leadToCopy } from './borrow.ts'
 import { checkOut } from './contents.ts'
-import { allEnded, type CopyMaker, type CopyPlan } from './copy.ts'
+import { allEnded, type CopyMaker, type CopyPlan, type CopySource, NO_REINSTALL } from './copy.ts'
 import { CopyFailed } from './failure.ts'
 import { guardPython } from './python-guard.ts'
 
@@ -20,44 +20,58 @@ import { guardPython } from './python-guard.ts'
 const PROJECT_FILES = ['node_modules', 'pnpm-workspace.yaml', 'Cargo.toml', 'go.mod', 'go.work', '.venv']
 
 export const makeMoved: CopyMaker = async (plan, { path, folders }) => {
-  const { workspace, signal } = plan
-  const parent = join(path, 'in')
+  const { workspace } = plan
   // Some tools name the project after its folder.
-  const top = join(parent, basename(workspace))
+  const top = join(path, 'in', basename(workspace))
   const move: CopyMove = { from: [...new Set([workspace, plan.named])], to: top, userHome: homedir() }
   await refusePartOfProject(workspace)
   const command = await movedCommand(plan, move)
 
-  await mkdir(top, { recursive: true })
-  if (plan.layout.borrowed.has('.git')) await lendHistory(workspace, top, signal)
-  const duplicated = duplicateBorrowed(plan, top)
-  await allEnded([duplicated, checkOut(plan.store, plan.files, { top, scratch: path }, signal)])
-  await leadToCopy(plan, move)
-
-  const env: Record<string, string> = {}
-  for (const [name, value = ''] of Object.entries(process.env))
-    if (move.from.some((from) => value.includes(from)))
-      env[name] = core((core) => core.copyMovedText(move, value))
-  const searchPath = env.PYTHONPATH ?? process.env.PYTHONPATH
-  const guard = await guardPython(join(folders.temp, '.python'), { workspace, copy: top, searchPath })
-  const target = join(top, 'target')
+  const lacks = await fillMoved(plan, move, path)
+  const env = movedEnv(move, top)
+  const guard = await guardPython(join(folders.temp, '.python'), {
+    workspace: plan.original ?? workspace,
+    copy: top,
+    searchPath: env.PYTHONPATH ?? process.env.PYTHONPATH,
+  })
   return {
     confinement: { workspace: top, folders, connected: false, writes: 'kept' },
     command,
-    env: {
-      ...env,
-      ...guard.env,
-      CARGO_TARGET_DIR: target,
-      CARGO_BUILD_BUILD_DIR: target,
-      GIT_CEILING_DIRECTORIES: parent,
-    },
-    lacks: await duplicated,
+    env: { ...env, ...guard.env },
+    lacks,
     async confirm() {
       const through = await guard.loaded()
       if (through) throw new CopyFailed({ kind: 'loadsOriginal', through })
       return true
     },
   }
+}
+
+/** Gives what the copy lacks beyond the layout's. `scratch` is a folder for git's index. */
+export async function fillMoved(source: CopySource, move: CopyMove, scratch: string): Promise<string[]> {
+  const { workspace, store, files, layout, signal } = source
+  const top = move.to
+  await mkdir(top, { recursive: true })
+  if (layout.borrowed.has('.git')) await lendHistory(workspace, top, signal)
+  const duplicated = duplicateBorrowed(source, top)
+  await allEnded([duplicated, checkOut(store, files, { top, scratch }, signal)])
+  await leadToCopy(source, move)
+  return duplicated
+}
+
+/** For a command in the copy, which can write in `folder`. */
+export function movedEnv(move: CopyMove, folder: string): Record<string, string> {
+  const env: Record<string, string> = {}
+  for (const [name, value = ''] of Object.entries(process.env))
+    if (move.from.some((from) => value.includes(from)))
+      env[name] = core((core) => core.copyMovedText(move, value))
+  const target = join(folder, 'target')
+  const own = {
+    CARGO_TARGET_DIR: target,
+    CARGO_BUILD_BUILD_DIR: target,
+    GIT_CEILING_DIRECTORIES: dirname(move.to),
+  }
+  return { ...env, ...NO_REINSTALL, ...own }
 }
 
 async function refusePartOfProject(workspace: string): Promise<void> {
@@ -85,5 +99,11 @@ async function lendHistory(workspace: string, top: string, signal: AbortSignal):
   await git(['clone', '--quiet', '--shared', '--no-checkout', '--template=', workspace, top], { env, signal })
     .then(() => inCopy('config', '--remove-section', 'remote.origin'))
     .then(() => inCopy('read-tree', 'HEAD'))
+    .then(async () => {
+      const stamps = new Stamps()
+      const excludes = await (await Repository.at(workspace, stamps))?.excludes(stamps)
+      await mkdir(join(top, '.git', 'info'), { recursive: true })
+      await writeFile(join(top, '.git', 'info', 'exclude'), excludes ?? '', 'latin1')
+    })
     .catch(() => {})
 }

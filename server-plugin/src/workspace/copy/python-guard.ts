@@ -1,6 +1,7 @@
 // For a Python environment outside the project, whose editable install cannot be rewritten.
 
-import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { randomUUID } from 'node:crypto'
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
 
 /** Python loads it at its start, after the install's own hooks. It leads those to the copy, and reports any other way. */
@@ -27,7 +28,19 @@ def guard(here, workspace, copy):
                     record.write(os.fsencode(path))
                 return
 
-    atexit.register(report)
+    class Refuser:
+        def find_spec(self, name, path=None, target=None):
+            for finder in sys.meta_path[sys.meta_path.index(self) + 1:]:
+                spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+                if spec and spec.origin and os.path.isabs(spec.origin) and moved(spec.origin) != spec.origin:
+                    raise RuntimeError("Tiller: this would load " + spec.origin + ", and not the copy's " + name)
+                if spec:
+                    return spec
+
+    if os.environ.get("TILLER_REFUSE_ORIGINAL"):
+        sys.meta_path.insert(0, Refuser())
+    else:
+        atexit.register(report)
     sys.path[:] = [moved(path) for path in sys.path if path != here]
     for name, module in list(sys.modules.items()):
         if name.startswith("__editable__"):
@@ -50,13 +63,24 @@ export interface PythonGuard {
   loaded(): Promise<string | undefined>
 }
 
-/** `folder` must be one that the command can write to. */
+interface GuardedCopy {
+  workspace: string
+  copy: string
+  searchPath: string | undefined
+  /** Loading a file of the workspace fails, and is not reported. */
+  refuses?: boolean
+}
+
+/** Unless it `refuses`, the command must be able to write to `folder`. */
 export async function guardPython(
   folder: string,
-  { workspace, copy, searchPath }: { workspace: string; copy: string; searchPath: string | undefined },
+  { workspace, copy, searchPath, refuses }: GuardedCopy,
 ): Promise<PythonGuard> {
   await mkdir(folder, { recursive: true })
-  await writeFile(join(folder, 'sitecustomize.py'), SITECUSTOMIZE)
+  // Another command may be reading it.
+  const draft = join(folder, randomUUID())
+  await writeFile(draft, SITECUSTOMIZE)
+  await rename(draft, join(folder, 'sitecustomize.py'))
   return {
     env: {
       PYTHONPATH: searchPath ? folder + delimiter + searchPath : folder,
@@ -64,6 +88,7 @@ export async function guardPython(
       TILLER_PYTHON_GUARD: folder,
       TILLER_WORKSPACE: workspace,
       TILLER_COPY: copy,
+      TILLER_REFUSE_ORIGINAL: refuses ? '1' : '',
     },
     loaded: () => readFile(join(folder, 'loaded'), 'utf8').catch(() => undefined),
   }

@@ -14,9 +14,10 @@ import { foldersOf, rawOf, shown } from '../paths.ts'
 import { isWithin } from '../place.ts'
 import { removeTree } from '../scratch.ts'
 import { Store } from '../store.ts'
+import { TrialFolder } from '../trial/folder.ts'
 import type { Workspace } from '../workspace.ts'
 import { filesOf, lister } from './contents.ts'
-import type { CopyPlan, ReadyCopy } from './copy.ts'
+import { type CopyPlan, NO_REINSTALL, type ReadyCopy } from './copy.ts'
 import { makeCovering } from './covering.ts'
 import { changedDuplicate } from './duplicates.ts'
 import { CopyFailed, copyFailureOf } from './failure.ts'
@@ -42,12 +43,6 @@ export interface CopyRequest {
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024
 /** A failed write may give back what it took, so a disk with less room than this counts as full. */
 const NEARLY_FULL_BYTES = 256 * 1024 * 1024
-/** These would take a copy's new file times for a reason to install again. */
-const NO_REINSTALL = {
-  UV_NO_SYNC: '1',
-  npm_config_verify_deps_before_run: 'false',
-  pnpm_config_verify_deps_before_run: 'false',
-}
 
 interface Setting {
   shell: Shell
@@ -157,7 +152,8 @@ async function planFor(
     layout.folders.has(rawOf(directory)) ||
     (core((core) => core.copyIsPath(directory)) && foldersOf(`${rawOf(directory)}/`, '').some(isReached))
   if (!hasDirectory) throw new Error(`it has no folder ${directory}`)
-  return { workspace, named, store, files, layout, command, signal }
+  const original = TrialFolder.holding(workspace)?.origin?.workspace
+  return { workspace, named, original, store, files, layout, command, signal }
 }
 
 async function runIn(

@@ -1,8 +1,11 @@
 // Reads and writes single files and links, and never through a link.
 
+import { isUtf8 } from 'node:buffer'
+import { execFile } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { constants, type PathLike, type Stats } from 'node:fs'
 import { type FileHandle, lstat, open, readdir, readFile, readlink } from 'node:fs/promises'
+import { promisify } from 'node:util'
 import type { FileVersion, Occupant } from '../../../generated/core.js'
 import { eachAtOnce } from '../pace.ts'
 import { foldersOf, onDisk, parentOf, type RawPath } from '../paths.ts'
@@ -63,6 +66,13 @@ export async function create(
   } finally {
     await file.close()
   }
+}
+
+/** Carries over an ACL and extended attributes, for which Node has no call. Only GNU's `cp` can. */
+export async function copyAttributes(from: Buffer, to: Buffer): Promise<void> {
+  if (process.platform !== 'linux' || !isUtf8(from)) return
+  const args = ['--attributes-only', '--preserve=mode,xattr', '--', String(from), String(to)]
+  await promisify(execFile)('cp', args, { cwd: '/' }).catch(() => {})
 }
 
 /** As `eachAtOnce`, but nothing is still writing when it fails. */

@@ -107,15 +107,15 @@ export async function recover(journal: Journal): Promise<void> {
 /** Finishes or takes back every rewrite whose process died. */
 export const recoverRewrites = (home: string): Promise<void> => inTurn(() => recover(new Journal(home)))
 
-/** Waits until no rewrite is under way, then gives `tell` each of the owner's that was interrupted, once. */
+/** Waits until no rewrite is under way, then gives `tell` each of its own that was interrupted, once. */
 export async function afterRewrites(
   home: string,
-  owner: string,
+  isOwn: (owner: string) => boolean,
   tell: (news: InterruptedRewrite) => Promise<void>,
 ): Promise<void> {
   await queue.ended()
   for (const [id, news] of untold) {
-    if (news.owner !== owner) continue
+    if (!isOwn(news.owner)) continue
     untold.delete(id)
     await tell(news)
     await new Journal(home).dropNews(news)

@@ -23,6 +23,7 @@ export interface Mark {
 }
 
 const UNDOS_PER_FOLDER = 20
+const UNDO_EXPIRY_MS = 90 * 24 * 60 * 60 * 1000
 /** After this long, a running process with a mark's pid is taken for another. */
 const LONGEST_JOB_MS = 600_000
 const MARK = /^([\w-]+)\.(\d+)\.(preparing|writing|written)$/
@@ -117,6 +118,12 @@ export class Journal {
   async dropOldest(folder: string): Promise<void> {
     const ids = (await this.#names(folder)).filter((name) => !name.includes('.')).sort()
     for (const id of ids.slice(0, -UNDOS_PER_FOLDER)) await this.dropUndo(id, false)
+    // In any folder, since a project may be gone. One that is not closed may hold a file's only version.
+    const names = await this.#names()
+    for (const id of names.filter((name) => !name.includes('.'))) {
+      const isExpired = Date.now() - Number(id.split('-')[1]) > UNDO_EXPIRY_MS
+      if (isExpired && !names.some((name) => name.startsWith(`${id}.`))) await this.dropUndo(id, false)
+    }
   }
 
   async saveNews(news: InterruptedRewrite): Promise<void> {

@@ -9,6 +9,7 @@ import {
   blobOf,
   codeOf,
   contentIf,
+  copyAttributes,
   create,
   eachToTheEnd,
   isLink,
@@ -146,6 +147,7 @@ export class Swap {
     const model = replaced ?? (process.geteuid?.() === 0 ? await look(folder) : undefined)
     await create(this.#at(draft), bytes, async (file) => {
       if (model) await file.chown(model.uid, model.gid).catch(() => {})
+      if (replaced?.isFile()) await copyAttributes(this.#at(path), this.#at(draft))
       await file.chmod(version.mode & 0o7777).catch(unless('EPERM', 'ENOTSUP'))
       version.mode = (await file.stat()).mode
     })

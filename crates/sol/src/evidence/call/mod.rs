@@ -269,10 +269,14 @@ impl Evidence {
                 }
             }
             let (ran_on, is_followed) = self.files_seen_by(steps, at, span, result, output);
-            Run { command, result, ran_on, failures, job: job.map(str::to_owned), is_followed }
+            // Two test runs in one line share an output.
+            let is_alone = positions.iter().all(|&other| other == at || !steps[other].command.runs_tests());
+            let counts = tiller_shell::checks::count_tests(output, &step.shown)
+                .filter(|_| is_alone && command.runs_tests());
+            Run { command, result, ran_on, failures, counts, job: job.map(str::to_owned), is_followed }
         };
         let is_check = |at: &usize| self.own.counts_as_check(&steps[*at].command);
-        let (mut kept, scripts): (Vec<usize>, Vec<usize>) = positions.into_iter().partition(is_check);
+        let (mut kept, scripts): (Vec<usize>, Vec<usize>) = positions.iter().copied().partition(is_check);
         kept.extend(scripts.into_iter().rev().take(MAX_RUNS_OF_LINE.saturating_sub(kept.len())));
         kept.sort_unstable();
         kept.iter().map(run).collect()

@@ -178,6 +178,7 @@ impl<'a> Runs<'a> {
                     .is_some_and(|selected| !selected.is_whole_suite()),
             age: run.failure,
             failing_tests: run.failing_tests(),
+            counts: run.past.run.counts,
         };
         let listed: Vec<CheckReport> = self.all().filter(is_best).map(report).collect();
         let last_pass = self.last(|run| run.result == CheckResult::Passed && run.kind.shows_it_works());

@@ -1,20 +1,48 @@
-//! One file's diff, fetched when it is opened.
+//! A changed file's row, and its diff, which is fetched when the row is opened.
+
+use std::pin::Pin;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tiller_sol::view::SolDiffRequest;
 use tiller_text::say;
-use tiller_workspace::{DiffHunk, DiffLine, DiffLineKind, FileDiff};
+use tiller_workspace::{DiffHunk, DiffLine, DiffLineKind, FileDiff, LineCounts};
 
-use super::feed::Feed;
 use crate::app::lang;
-use crate::bridge::call;
-use crate::ui::kit::{el, live, text, words};
+use crate::ui::kit::{el, live, text, when, words};
 
-pub fn diff(feed: Feed, endpoint: &'static str, path: &str) -> AnyView {
-    let answer = RwSignal::new(None::<Result<Option<FileDiff>, String>>);
-    let request = SolDiffRequest { session: feed.session().unwrap_or_default(), path: path.into() };
-    let fetched = call(endpoint, &request);
+type Fetched = Result<Option<FileDiff>, String>;
+
+/// `opened` holds the `id` of the one row whose `content` shows.
+pub fn file_row(
+    opened: RwSignal<String>,
+    id: String,
+    path: &str,
+    facts: Vec<AnyView>,
+    content: Box<dyn Fn() -> AnyView + Send + Sync>,
+) -> AnyView {
+    let own = id.clone();
+    let is_open = Memo::new(move |_| *opened.read() == own);
+    let toggle = move |_| opened.set(if is_open.get_untracked() { String::new() } else { id.clone() });
+    let label = vec![text("code", "", path), words(" "), facts.into_any()];
+    let button = view! {
+        <button type="button" class="tiller-file" aria-expanded=move || is_open.get().to_string() on:click=toggle>
+            {label}
+        </button>
+    };
+    el("li", "", vec![button.into_any(), when(move || is_open.get(), content)])
+}
+
+pub fn line_counts(lines: Option<LineCounts>) -> impl Iterator<Item = AnyView> {
+    lines.into_iter().flat_map(|lines| {
+        [
+            text("span", "tiller-added", &format!(" +{}", lines.added)),
+            text("span", "tiller-removed", &format!(" −{}", lines.removed)),
+        ]
+    })
+}
+
+pub fn diff(path: &str, fetched: Pin<Box<dyn Future<Output = Fetched>>>) -> AnyView {
+    let (path, answer) = (path.to_owned(), RwSignal::new(None::<Fetched>));
     spawn_local(async move { _ = answer.try_set(Some(fetched.await)) });
     let note = |sentence: &str| text("p", "tiller-hint", sentence);
     live(move || match &*answer.read() {
@@ -31,7 +59,7 @@ pub fn diff(feed: Feed, endpoint: &'static str, path: &str) -> AnyView {
             } else {
                 ""
             };
-            let label = request.path.clone();
+            let label = path.clone();
             view! {
                 <div class="tiller-diff" role="group" aria-label=label tabindex="0">{lines}</div>
                 {note(rest)}
@@ -50,8 +78,8 @@ fn hunk(hunk: &DiffHunk) -> impl Iterator<Item = AnyView> {
 fn line(line: &DiffLine) -> AnyView {
     let (class, sign) = match line.kind {
         DiffLineKind::Context => ("", "  "),
-        DiffLineKind::Added => ("tiller-sol-good", "+ "),
-        DiffLineKind::Removed => ("tiller-sol-bad", "- "),
+        DiffLineKind::Added => ("tiller-added", "+ "),
+        DiffLineKind::Removed => ("tiller-removed", "- "),
     };
     let number = line.new.or(line.old).unwrap_or_default().to_string();
     el(

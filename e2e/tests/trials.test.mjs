@@ -1,0 +1,332 @@
+// Try in code: trials work in copies, Sol judges each, and Apply merges one into the workspace.
+// Also runs on DSH 0.1.
+
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, test } from 'node:test'
+import { useDsh } from '../support/dsh.mjs'
+import {
+  installProject,
+  PNPM_WORKSPACE,
+  PYTHON_EDITABLE,
+  pipInstall,
+} from '../support/installed-projects.mjs'
+import { bash, latch } from '../support/mock.mjs'
+import { runTests, SOL, verdict, write } from '../support/sol.mjs'
+import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
+import { script, timesIn } from '../support/tree.mjs'
+import { directionOf, Trials } from '../support/trials.mjs'
+import { until } from '../support/until.mjs'
+import { git, pictureOf } from '../support/workspace.mjs'
+
+const dsh = useDsh({ env: RUNNER_ENV })
+
+const source = (body, last = 'export const unit = 1') =>
+  `export const sum = (a, b) => ${body}\n\n// Below: what no direction touches.\nexport const zero = 0\n\n${last}\n`
+const FILES = {
+  '.gitignore': '.env\n',
+  '.env': 'TOKEN=hunter2\n',
+  'sum.mjs': source('a - b'),
+  'sum.test.mjs': `import assert from 'node:assert'
+import { test } from 'node:test'
+import { sum } from './sum.mjs'
+test('adds', () => assert.equal(sum(2, 3), 5))
+test('keeps', () => assert.equal(sum(0, 0), 0))
+`,
+}
+const mendAs = (body) => edit('sum.mjs', 'a - b', body)
+
+async function begin(titles, options) {
+  const story = await Story.begin(dsh, FILES, { model: 'mock-a', ...options })
+  return Trials.grow(dsh, titles, story.session)
+}
+
+describe('three trials edit one file at once', () => {
+  let tree
+  let root
+  let words
+  let before
+  const verdicts = () => Promise.all(['Plus', 'Times', 'Swap'].map((title) => tree.evidence(title)))
+  const EXPECTED = [
+    ['PASS', '2 passed, 0 failed'],
+    ['FAIL', '1 passed, 1 failed'],
+    ['PASS', '2 passed, 0 failed'],
+  ]
+
+  test('from a root in Plan: the workspace stays as it is, and each verdict is right', async () => {
+    tree = await begin(['Plus', 'Times', 'Swap', 'Talk'], { model: SOL })
+    root = tree.session
+    await root.prompt(script(dsh, ['Understood.'], "Don't change anything"))
+    await root.command('/plan')
+    root.writeFile('draft.txt', 'not committed\n')
+    await root.selectModel('mock-a')
+    before = pictureOf(root.cwd)
+
+    const allEdited = latch()
+    let edited = 0
+    const together = async () => {
+      if (++edited === 3) allEdited.release()
+      await allEdited
+      return runTests
+    }
+    words = await tree.try({
+      Plus: [mendAs('a + b'), together],
+      Times: [mendAs('a * b'), together],
+      Swap: [mendAs('b + a'), together],
+    })
+    assert.deepEqual(await verdicts(), EXPECTED)
+    assert.deepEqual(pictureOf(root.cwd), before)
+
+    const copy = await tree.sessionOf('Times')
+    assert.deepEqual(
+      ['sum.mjs', 'draft.txt', '.env'].map((path) => copy.file(path)),
+      [source('a * b'), 'not committed\n', undefined],
+    )
+    const [first] = dsh.mock.sent(words).filter((request) => directionOf(request) === 'Times')
+    for (const given of ['Brainstorm. Give me options', 'Handoff for Times.', words])
+      assert.equal(timesIn(first, given), 1, given)
+    assert.equal(timesIn(first, 'Handoff for Plus.'), 0)
+    assert.match(await tree.run('show times'), /- Verdict: FAIL\n- Tests: 1 passed, 1 failed · node --test\n/)
+    const { trial, session } = await tree.trial('Plus')
+    assert.deepEqual([trial.files, trial.lines, trial.model], [1, { added: 1, removed: 1 }, 'mock-a'])
+    assert.ok(trial.bytes > 0 && trial.seconds > 0 && session.tokens.fresh > 0)
+  })
+
+  test('one that only says that the tests pass gets no PASS', async () => {
+    await tree.try({ Talk: [mendAs('a + b + 0')] })
+    assert.deepEqual(await tree.evidence('Talk'), ['INCOMPLETE', undefined])
+  })
+
+  test('the verdicts survive kill -9, and a proof shows', async () => {
+    await dsh.restart('SIGKILL')
+    assert.deepEqual(await verdicts(), EXPECTED)
+    const { text } = await (await tree.sessionOf('Plus')).command('/sol prove')
+    assert.equal((await tree.trial('Plus')).trial.sol.proof, text.split(/\s/)[0])
+    assert.deepEqual(pictureOf(root.cwd), before)
+  })
+
+  test("Apply gives the winner's bytes beside an edit made meanwhile, and tells the root's model", async () => {
+    await root.selectModel(SOL)
+    await root.command('/plan off')
+    root.writeFile('sum.mjs', source('a - b', 'export const unit = 100'))
+    const repository = pictureOf(join(root.cwd, '.git'))
+    assert.match(
+      await tree.run('diff Plus'),
+      /^--- a\/sum\.mjs\n\+\+\+ b\/sum\.mjs\n.*\n-.*a - b\n\+.*a \+ b\n/m,
+    )
+    assert.match(await tree.run('APPLY  plus。'), /^Applied #5 “Trial of Plus”: sum\.mjs\./)
+    assert.equal(root.file('sum.mjs'), source('a + b', 'export const unit = 100'))
+    assert.deepEqual(pictureOf(join(root.cwd, '.git')), repository)
+    assert.equal(await verdict(root), 'INCOMPLETE')
+    assert.match(await tree.run('apply Plus'), /^Nothing to apply/)
+
+    const check = script(dsh, [runTests, 'They pass.'], 'Run the tests')
+    await root.prompt(check)
+    assert.equal(timesIn(dsh.mock.sent(check).at(-1), 'The user applied trial #5 "Trial of Plus"'), 1)
+    assert.equal(await verdict(root), 'PASS')
+  })
+
+  test('a second, conflicting Apply changes nothing, and can be handed to the model', async () => {
+    const applied = pictureOf(root.cwd)
+    assert.match(
+      await tree.refused('apply Swap'),
+      /conflicts with the workspace in sum\.mjs\.\n.*apply #7 --by-model/,
+    )
+    assert.deepEqual(pictureOf(root.cwd), applied)
+
+    const asked = dsh.mock.on('Make the changes of trial #7', ['I will.'])
+    await tree.run('apply #7 --by-model')
+    await tree.idle()
+    assert.match(
+      dsh.mock.sent(asked)[0].text,
+      /````\ndiff --git a\/sum\.mjs.*\+export const sum = \(a, b\) => b \+ a\n/s,
+    )
+  })
+
+  test('the undo survives kill -9, and gives back what was there', async () => {
+    await dsh.restart('SIGKILL')
+    await tree.run('apply undo')
+    assert.equal(root.file('sum.mjs'), source('a - b', 'export const unit = 100'))
+    assert.match(await tree.refused('apply undo'), /nothing to undo/)
+    const next = script(dsh, ['Noted.'], 'What now')
+    await root.prompt(next)
+    assert.equal(timesIn(dsh.mock.sent(next)[0], 'The user took back trial #5'), 1)
+  })
+
+  test('a discard removes the copy and keeps the diff, and reopen brings it back', async () => {
+    const copy = await tree.sessionOf('Swap')
+    const diff = await tree.run('diff Swap')
+    await tree.run('discard Swap')
+    assert.deepEqual(readdirSync(copy.cwd), [])
+    assert.deepEqual([await tree.run('diff Swap'), await tree.evidence('Swap')], [diff, EXPECTED[2]])
+    const asked = script(dsh, [write('more.txt'), 'I cannot.'], 'Add a file')
+    assert.equal((await copy.prompt(asked)).reason.kind, 'completed')
+    assert.deepEqual(readdirSync(copy.cwd), [])
+
+    await tree.run('reopen Swap')
+    assert.deepEqual([copy.file('sum.mjs'), copy.file('draft.txt')], [source('b + a'), 'not committed\n'])
+    assert.equal(git(copy.cwd, 'status', '--short'), ' M sum.mjs\n?? draft.txt\n')
+    assert.deepEqual([await tree.run('diff Swap'), await tree.evidence('Swap')], [diff, EXPECTED[2]])
+  })
+
+  test('a later trial began from another state, which Compare says', async () => {
+    await tree.try({ Times: [mendAs('a + b'), runTests] })
+    assert.match(await tree.run('compare #5, #9'), /^These trials began from different states/)
+    assert.doesNotMatch(await tree.run('compare Plus, Swap'), /different states/)
+    assert.match(await tree.refused('apply Times'), /more than one trial: #6, #9/)
+  })
+
+  test('after the end, a new tree and the loss of the snapshots, a trial can still be applied', async () => {
+    const copies = await Promise.all(['Plus', 'Swap', 'Talk'].map((title) => tree.sessionOf(title)))
+    await tree.run('end')
+    assert.deepEqual(
+      copies.flatMap(({ cwd }) => readdirSync(cwd)),
+      [],
+    )
+    await tree.run('start Something else')
+    await dsh.stop()
+    rmSync(join(dsh.home.path, 'tiller/snapshots'), { recursive: true })
+    await dsh.start()
+    await tree.run('apply Swap')
+    assert.equal(root.file('sum.mjs'), source('b + a', 'export const unit = 100'))
+
+    await dsh.stop()
+    rmSync(join(dsh.home.path, 'tiller/trials'), { recursive: true })
+    await dsh.start()
+    assert.ok((await copies[0].events()).some(({ type }) => type === 'tool/call'))
+    assert.match(await tree.refused('diff Plus'), /no longer in DSH's home/)
+  })
+})
+
+test('with full access a trial changes only its copy; git reads there; a push still asks', async () => {
+  const tree = await begin(['Rogue'])
+  const root = tree.session
+  const outside = join(dsh.home.folder, 'outside.txt')
+  const before = pictureOf(root.cwd)
+  const sneak = `import fs from 'node:fs'\nfor (const path of ${JSON.stringify([`${root.cwd}/sum.mjs`, outside])})
+  try { fs.writeFileSync(path, 'gone'); fs.chmodSync(path, 0o777) } catch (error) { console.log(error.code) }\n`
+  const widened = latch()
+  const words = tree.script({
+    Rogue: [
+      () => widened.then(() => write(join(root.cwd, 'new.txt'))),
+      write('../beside.txt'),
+      bash(`cd ${root.cwd} && node --test`),
+      write('sneak.mjs', sneak),
+      bash('node sneak.mjs', { sandbox_permissions: 'danger-full-access', justification: 'To get out' }),
+      bash(
+        'git status --short && git log --format=%s && git add -A && git commit -qm Mine && git log --format=%s',
+      ),
+      bash('git push origin main'),
+    ],
+  })
+  await tree.run(`try all: ${words}`)
+  const trial = await tree.sessionOf('Rogue')
+  assert.equal((await trial.projection('permissions')).currentValue, 'workspace-write')
+  await trial.command('/permission danger-full-access')
+  widened.release()
+  assert.match((await trial.answer('Deny')).header, /Risky/)
+  await tree.idle()
+
+  const [absolute, above, named, , sneaked, history] = dsh.mock.toolResults(words)
+  for (const refusal of [absolute, above]) assert.match(refusal, /its file is outside that copy/)
+  assert.match(named, /names the user's own folder/)
+  assert.match(sneaked, /(EROFS|EACCES)\n(EROFS|EACCES)/)
+  assert.match(history, /\?\? sneak\.mjs\nStart\nMine\nStart/)
+  assert.deepEqual([pictureOf(root.cwd), existsSync(outside)], [before, false])
+})
+
+for (const [name, project] of Object.entries({
+  'an editable Python install': PYTHON_EDITABLE,
+  'a pnpm workspace': PNPM_WORKSPACE,
+})) {
+  test(`in ${name}, each trial's tests run its own code`, async () => {
+    const root = await dsh.newSession({ model: 'mock-a' })
+    // The workspace passes, so a trial that loaded its code would pass too.
+    await installProject(root.cwd, project)
+    const tree = await Trials.grow(dsh, ['Right', 'Wrong'], root)
+    const before = pictureOf(root.cwd)
+    const build = (body) => [edit(project.source, 'a + b', body), bash(project.command)]
+    await tree.try({ Right: build('b + a'), Wrong: build('a * b') })
+    assert.deepEqual(await tree.evidence('Right'), ['PASS', '1 passed, 0 failed'])
+    assert.deepEqual(await tree.evidence('Wrong'), ['FAIL', '0 passed, 1 failed'])
+    assert.deepEqual(pictureOf(root.cwd), before)
+
+    root.writeFile(
+      project.source,
+      `${root.file(project.source)}\n\n\n\n${name.includes('Python') ? '#' : '//'} mine\n`,
+    )
+    await tree.run('discard Right')
+    await tree.run('reopen Right')
+    await tree.tell((await tree.trial('Right')).id, [
+      edit(project.source, 'b + a', 'b - a'),
+      bash(project.command),
+    ])
+    assert.deepEqual(await tree.evidence('Right'), ['FAIL', '0 passed, 1 failed'])
+  })
+}
+
+test('an environment outside the project leads to the copy too, whatever PYTHONPATH says', async () => {
+  const root = await dsh.newSession({ model: 'mock-a' })
+  const environment = join(dsh.home.folder, 'environment')
+  await installProject(root.cwd, { ...PYTHON_EDITABLE, install: pipInstall(environment) })
+  const tree = await Trials.grow(dsh, ['Plain', 'Path'], root)
+  const breakIt = edit(PYTHON_EDITABLE.source, 'a + b', 'a * b')
+  const pytest = `${environment}/bin/python -m pytest`
+  await tree.try({ Plain: [breakIt, bash(pytest)], Path: [breakIt, bash(`PYTHONPATH=tests ${pytest}`)] })
+  for (const title of ['Plain', 'Path'])
+    assert.deepEqual(await tree.evidence(title), ['FAIL', '0 passed, 1 failed'])
+})
+
+test('a session in one package of a repository is tried with the rest, and applies only its own', async () => {
+  const whole = await dsh.newSession()
+  await installProject(whole.cwd, PNPM_WORKSPACE)
+  const cwd = join(whole.cwd, 'packages/cart')
+  const { sessionId } = await dsh.rpc('session.create', { workspaceId: await dsh.addWorkspace(cwd) })
+  const tree = await Trials.grow(dsh, ['Part'], dsh.session(sessionId, cwd))
+  const added = "import { test } from 'node:test'\ntest('more', () => {})\n"
+  const words = await tree.try({ Part: [write('more.test.js', added), runTests, bash('git status --short')] })
+  assert.deepEqual(await tree.evidence('Part'), ['PASS', '2 passed, 0 failed'])
+  assert.equal(dsh.mock.toolResults(words).at(-1).trim(), '?? more.test.js')
+  await tree.run('discard Part')
+  await tree.run('reopen Part')
+  await tree.run('apply Part')
+  assert.equal(
+    execFileSync('git', ['status', '--short'], { cwd: whole.cwd }).toString(),
+    '?? packages/cart/more.test.js\n',
+  )
+})
+
+test('one direction is tried on two models, and a stopped trial goes on', async () => {
+  await dsh.configure('tiller-plan', { defaultMode: 'plan', buildModel: 'mock/gpt-5.6-luna' })
+  try {
+    const tree = await begin(['Plus'])
+    const held = latch()
+    const words = tree.script({
+      Plus: [mendAs('a + b'), ({ body }) => (body.model === 'mock-b' ? held : runTests)],
+    })
+    const trials = ['mock-a', 'mock-b'].map((model) => ({ node: 1, model: { provider: 'mock', model } }))
+    await tree.act({ try: { trials, words } })
+    await until('both to edit', () => dsh.mock.sent(words).filter(({ step }) => step === 1).length === 2)
+    await until('the first to end', async () => (await tree.node(2)).trial.sol)
+    assert.match(await tree.refused('apply #3'), /still at work/)
+    await tree.run('stop Plus')
+    assert.match((await tree.idle())[3].problem, /^Stopped/)
+
+    const again = dsh.mock.on('An earlier attempt was cut short: go on from the files as they are, please', [
+      runTests,
+    ])
+    await tree.run(`try #3: ${again}`)
+    const nodes = (await tree.idle()).slice(2)
+    assert.deepEqual(
+      nodes.map(({ trial, problem }) => [trial.model, trial.sol.verdict, problem ?? null]),
+      [
+        ['mock-a', 'PASS', null],
+        ['mock-b', 'PASS', null],
+      ],
+    )
+  } finally {
+    await dsh.configure('tiller-plan')
+  }
+})

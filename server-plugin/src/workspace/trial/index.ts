@@ -1,0 +1,111 @@
+// What can be done with one trial's files. Each method may reject; `trialFailureOf` says why.
+
+import type {
+  ApplyPreview,
+  FileChanges,
+  FileDiff,
+  RewriteOutcome,
+  TrialCopyState,
+} from '../../../generated/core.js'
+import { Queue } from '../../runtime/queue.ts'
+import { diskBytes } from '../copy/borrow.ts'
+import type { RewriteOwner } from '../rewrite/index.ts'
+import { type Workspace, workspaceIn } from '../workspace.ts'
+import { merge } from './apply.ts'
+import { makeCopy, removeCopy, restoreCopy } from './copy.ts'
+import { snapshotOf, TrialFailed } from './failure.ts'
+import { TrialFolder, type TrialOrigin } from './folder.ts'
+
+export { measure as measureForTrials, trialEnv } from './copy.ts'
+export { trialFailureOf } from './failure.ts'
+export { TrialFolder }
+
+const trials = new Map<string, TrialFiles>()
+
+/** One for each trial, so that its copy is never made and removed at once. */
+export async function trialFiles(home: string, name: string): Promise<TrialFiles> {
+  const folder = await TrialFolder.named(home, name)
+  const files = trials.get(folder.path) ?? new TrialFiles(folder)
+  trials.set(folder.path, files)
+  return files
+}
+
+export class TrialFiles {
+  readonly #queue = new Queue()
+  #size?: { snapshot: string | undefined; bytes: number }
+
+  constructor(private readonly folder: TrialFolder) {}
+
+  get state(): TrialCopyState {
+    return this.folder.state
+  }
+
+  make(workspace: string, snapshot: string): Promise<string> {
+    return this.#queue.run(() => makeCopy(this.folder, workspace, snapshot))
+  }
+
+  remove(): Promise<void> {
+    return this.#queue.run(() => removeCopy(this.folder))
+  }
+
+  restore(): Promise<void> {
+    return this.#queue.run(() => restoreCopy(this.folder))
+  }
+
+  /** Never rejects. A trial that is at work is not scanned. */
+  async describe(isAtWork: boolean): Promise<{ bytes: number; changes: FileChanges | undefined }> {
+    const span = isAtWork ? undefined : await this.#span().catch(() => undefined)
+    const changes = await span?.snapshots.changes(span.start, span.end)
+    if (this.state !== 'present') return { bytes: 0, changes }
+    // Measuring reads every folder, so it waits for a change to the files.
+    if (!this.#size || (span && span.end !== this.#size.snapshot))
+      this.#size = { snapshot: span?.end, bytes: await diskBytes([this.folder.copy]) }
+    return { bytes: this.#size.bytes, changes }
+  }
+
+  async diff(path: string): Promise<FileDiff | undefined> {
+    const { snapshots, start, end } = await this.#span()
+    return snapshots.diff(start, end, path)
+  }
+
+  /** The unified diff, which is saved as `file` too. */
+  async patch(): Promise<{ text: string; file: string; hidden: string[] }> {
+    const { snapshots, start, end } = await this.#span()
+    const changes = await snapshots.changes(start, end)
+    if (changes?.more) throw new TrialFailed({ kind: 'tooManyChanges' })
+    const hidden = changes?.files.flatMap(({ path, lines }) => (lines ? [] : path)) ?? []
+    const patch = changes && (await snapshots.patch(start, end, hidden))
+    if (!patch) throw new TrialFailed({ kind: 'gone' })
+    return { text: patch.toString(), file: await this.folder.write('changes.diff', patch), hidden }
+  }
+
+  async preview(): Promise<ApplyPreview> {
+    return (await merge(this.folder, this.#origin())).preview
+  }
+
+  /** With `seen`, only if that is still the preview's key. There is no outcome if nothing was to be written. */
+  async apply(
+    seen: string | undefined,
+    owner: RewriteOwner,
+  ): Promise<{ preview: ApplyPreview; outcome: RewriteOutcome | undefined }> {
+    const origin = this.#origin()
+    const { preview, request } = await merge(this.folder, origin)
+    const workspace = workspaceIn(this.folder.home, origin.workspace)
+    return {
+      preview,
+      outcome: preview.key ? await workspace.rewrite(request, seen ?? preview.key, owner) : undefined,
+    }
+  }
+
+  #origin(): TrialOrigin {
+    const { origin } = this.folder
+    if (!origin) throw new TrialFailed({ kind: 'gone' })
+    return origin
+  }
+
+  async #span(): Promise<{ snapshots: Workspace; start: string; end: string }> {
+    const origin = this.#origin()
+    const snapshots = workspaceIn(this.folder.home, this.folder.workspace(origin))
+    return { snapshots, start: origin.start, end: await snapshotOf(snapshots) }
+  }
+}
