@@ -4,6 +4,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tiller_brainstorm::wire::{self, BrainstormAction, NodeId, NodeVerb};
+use tiller_sol::SolVerdict;
 use tiller_text::say;
 use tiller_workspace::{ApplyPreview, LeftFile};
 
@@ -31,11 +32,15 @@ pub fn control(board: Board, node: NodeId) -> AnyView {
             apply.fetch();
         }
     }));
+    let is_next = Memo::new(move |_| {
+        let trial = board.node(node).and_then(|node| node.trial);
+        trial.is_some_and(|trial| {
+            !trial.applied && trial.sol.is_some_and(|sol| sol.verdict == SolVerdict::Pass)
+        })
+    });
     let button = move || {
-        let is_applied =
-            untrack(|| board.node(node)).and_then(|node| node.trial).is_some_and(|trial| trial.applied);
         let label = say!(lang(), "Apply…", "应用…");
-        if is_applied { Button::plain(&label) } else { Button::primary(&label) }
+        if is_next.get() { Button::primary(&label) } else { Button::plain(&label) }
             .hint(
                 say!("Preview merging its changes into your folder", "预览把它的改动合并到你的文件夹")
                     .get(lang()),
@@ -51,7 +56,7 @@ pub fn control(board: Board, node: NodeId) -> AnyView {
     };
     let is_closed = move || apply.preview.read().is_none();
     let parts = vec![
-        when(move || is_closed() && board.allows(node, NodeVerb::Apply), button),
+        when(move || is_closed() && board.allows(node, NodeVerb::Apply), move || live(button)),
         when(move || is_closed() && board.allows(node, NodeVerb::UndoApply), undo),
         live(move || {
             apply.preview.read().as_ref().map_or_else(|| ().into_any(), |preview| apply.dialog(preview))

@@ -1,7 +1,7 @@
 //! A trial's facts, and the files that it changed.
 
 use leptos::prelude::*;
-use tiller_brainstorm::wire::{self, NodeId, NodeView};
+use tiller_brainstorm::wire::{self, NodeId, NodeState, NodeView};
 use tiller_text::say;
 use tiller_workspace::FileChange;
 
@@ -11,13 +11,18 @@ use crate::brainstorm::detail::{Subject, section};
 use crate::brainstorm::status::{Status, fresh_tokens, spent};
 use crate::brainstorm::sync::ask;
 use crate::ui::diff::{diff, file_row, line_counts};
-use crate::ui::kit::{Button, el, live, text};
+use crate::ui::kit::{Button, el, live, text, with_code};
+
+fn status_hides_verdict(node: &NodeView) -> bool {
+    node.problem.is_some() || node.state == NodeState::Discarded
+}
 
 /// For its card. Empty for any other node.
 pub fn summary(node: &NodeView) -> String {
     let Some(trial) = &node.trial else { return String::new() };
     let (sol, tokens) = (trial.sol.as_ref(), spent(node).fresh);
     let facts = [
+        sol.filter(|_| status_hides_verdict(node)).map(|sol| sol.verdict.name().into()),
         sol.and_then(|sol| Some(sol.tests.as_ref()?.result.clone())),
         sol.and_then(|sol| sol.proof.clone()),
         trial.changed(lang()),
@@ -29,9 +34,10 @@ pub fn summary(node: &NodeView) -> String {
 }
 
 pub fn facts(node: &NodeView) -> AnyView {
-    let rows = node.trial.iter().flat_map(|trial| trial.rows(lang()));
-    let rows: Vec<_> =
-        rows.flat_map(|(name, value)| [text("dt", "", name), text("dd", "", &value)]).collect();
+    let rows = node.trial.iter().flat_map(|trial| trial.rows(status_hides_verdict(node), lang()));
+    let rows: Vec<_> = rows
+        .flat_map(|(name, value)| [text("dt", "", name), el("dd", "", vec![with_code(&value)])])
+        .collect();
     if rows.is_empty() { ().into_any() } else { el("dl", "tiller-evidence", rows) }
 }
 

@@ -39,11 +39,9 @@ impl<'a> Member<'a> {
     /// A Markdown list. Empty for any other node.
     pub fn evidence_text(&self, node: &Node, escaped: fn(&str) -> String) -> String {
         let Some(trial) = self.trial_view(node) else { return String::new() };
-        let verdict =
-            trial.sol.as_ref().map(|sol| (say!("Verdict", "判定").get(self.lang), sol.verdict.name().into()));
-        let rows = verdict
+        let rows = trial
+            .rows(true, self.lang)
             .into_iter()
-            .chain(trial.rows(self.lang))
             .map(|(name, value)| format!("- {name}: {}\n", escaped(&value)));
         std::iter::once("\n".to_owned()).chain(rows).collect()
     }
@@ -66,8 +64,8 @@ impl<'a> Member<'a> {
 }
 
 impl TrialView {
-    /// Each fact that is known, with its name. The verdict is apart.
-    pub fn rows(&self, lang: Lang) -> Vec<(&'static str, String)> {
+    /// Each fact that is known, with its name.
+    pub fn rows(&self, with_verdict: bool, lang: Lang) -> Vec<(&'static str, String)> {
         let sol = self.sol.as_ref();
         let tests = sol.map(|sol| match &sol.tests {
             Some(run) => format!("{} · {}", run.result, run.command),
@@ -79,13 +77,14 @@ impl TrialView {
             TrialCopyState::Absent => None,
         };
         [
+            (say!("Verdict", "判定"), sol.filter(|_| with_verdict).map(|sol| sol.verdict.name().into())),
             (say!("Tests", "测试"), tests),
             (say!("Proof", "证明"), sol.and_then(|sol| sol.proof.clone())),
-            (say!("Next", "下一步"), sol.and_then(|sol| sol.next_action.clone())),
             (say!("Changed", "改动"), self.changed(lang)),
             (say!("Model", "模型"), self.model.clone()),
             (say!("Time", "用时"), self.time(lang)),
             (say!("Copy", "副本"), copy),
+            (say!("Next", "下一步"), sol.and_then(|sol| sol.next_action.clone())),
         ]
         .into_iter()
         .filter_map(|(name, value)| Some((name.get(lang), value?)))
