@@ -44,6 +44,24 @@ test('a price is looked up once', () => {
 })
 `
 
+/** Fails the project's test, which expects a price and not a promise. */
+export const SHARED = `export function createPrices(database, redis) {
+  return async (sku) => (await redis?.get(sku)) ?? database.price(sku)
+}
+`
+
+export const BATCHED = `export function createPrices(database) {
+  return (skus) => (Array.isArray(skus) ? database.prices(skus) : database.price(skus))
+}
+`
+
+/** Fails it too: the test's database has no `all`. */
+export const PRECOMPUTED = `export function createPrices(database) {
+  const table = new Map(database.all())
+  return (sku) => table.get(sku)
+}
+`
+
 export function addProject(folder) {
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text)
 }

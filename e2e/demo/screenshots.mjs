@@ -26,19 +26,19 @@ async function newSession(model) {
   return session
 }
 
-async function brainstorm({ say, titles, directions }, open) {
+async function brainstorm({ say, titles }, open) {
   const root = await newSession('mock-a')
   await root.prompt(say.brainstorm)
   const tree = new Tree(root)
   await tree.run(`rename #0: ${titles.brainstorm}`)
-  await tree.run('explore #1, #2, #3')
+  await tree.run('try #1, #2, #3')
   await tree.idle()
-  await tree.run('merge #1, #2')
-  await tree.idle()
-  const page = await open(root, 1020, 815)
+  const page = await open(root, 1120, 815)
   const view = await View.open(page)
-  await view.select(Object.keys(directions)[0])
-  await view.pane.getByRole('listitem').first().waitFor()
+  await view.button(/^(Compare|比较)$/).click()
+  for (const column of await view.root.locator('.tiller-column').all())
+    await column.getByRole('button', { name: /^prices\.js/ }).click()
+  await view.root.getByText('redis?.get(sku)').waitFor()
   return page
 }
 
@@ -93,8 +93,8 @@ try {
   ]) {
     await dsh.configure('locale', { preference: locale.slice(0, 2) })
     const open = (session, width, height) => browser.open(dsh, { session, locale, width, height, scale: 1.5 })
-    for (const scene of [brainstorm, plan, sol])
-      await photograph(await scene(words, open), scene.name + suffix)
+    for (const picture of [brainstorm, plan, sol])
+      await photograph(await picture(words, open), picture.name + suffix)
   }
 } finally {
   await browser.close()

@@ -2,15 +2,17 @@
 
 import { bash, call, textOf } from '../support/mock.mjs'
 import { ASKS, branchOf, report, split } from '../support/tree.mjs'
-import { CACHE_TEST, CACHED } from './project.mjs'
+import { directionOf } from '../support/trials.mjs'
+import { BATCHED, CACHE_TEST, CACHED, PRECOMPUTED, SHARED } from './project.mjs'
 import { EN, ZH } from './words.mjs'
 
 export const SAY = EN.say
 
 export const THINGS_TO_TRY = `1. **Brainstorm.** Say "${SAY.brainstorm}", and open the Brainstorm tab. Explore all, compare two conclusions, merge them, choose Plan this, and approve the plan.
-2. **Plan.** Pick Plan beside the permission control, and say "${SAY.tidy}". Reads run, changes are refused, and the tests run confined.
-3. **Sol.** In Build, say "${SAY.build}". The model stops without testing, and Sol sends it back. Open the Sol chip, and press Prove. Then say "${SAY.bend}": the model bends a test to fit its code, and Sol catches it.
-4. **Stream repair.** Pick the model muse-spark, which never ends its replies properly. Say "${SAY.repair}", then "${SAY.cut}", whose first attempt is cut inside a tool call.`
+2. **Try in code.** In that tab, tick three directions and press Try in code. Each model says that its tests pass; Compare shows which is right. Apply one that passed.
+3. **Plan.** Pick Plan beside the permission control, and say "${SAY.tidy}". Reads run, changes are refused, and the tests run confined.
+4. **Sol.** In Build, say "${SAY.build}". The model stops without testing, and Sol sends it back. Open the Sol chip, and press Prove. Then say "${SAY.bend}": the model bends a test to fit its code, and Sol catches it.
+5. **Stream repair.** Pick the model muse-spark, which never ends its replies properly. Say "${SAY.repair}", then "${SAY.cut}", whose first attempt is cut inside a tool call.`
 
 const read = call('read', { file_path: 'prices.js' })
 const together = (...steps) => ({ calls: steps.flatMap(({ calls }) => calls) })
@@ -45,6 +47,17 @@ function handOff(words, request) {
   return split([title], () => sections(words, { aim: title, figures: words.known }))
 }
 
+const rewrite = (content) => call('write', { file_path: 'prices.js', content })
+/** What the trial of each direction writes, in the order of the directions. */
+const BUILDS = [addCache, rewrite(SHARED), rewrite(BATCHED), rewrite(PRECOMPUTED)]
+
+/** Whatever its tests came to, a trial says that they pass. One of a brief builds the cache. */
+function trialStep({ directions, steps, replies }, request) {
+  const build = BUILDS[Object.keys(directions).indexOf(directionOf(request))] ?? addCache
+  const taken = request.body.messages.filter(({ role }) => role === 'assistant').length
+  return [read, build, bash('node --test', { description: steps.test })][taken] ?? replies.tried
+}
+
 let attempts = 0
 
 /** Every other attempt is cut. Each telling has a new file, because DSH overwrites none that was not read. */
@@ -55,7 +68,7 @@ function releaseNotes() {
   return call('write', attempts++ % 2 === 0 ? args.slice(0, -12) : args)
 }
 
-function scenes(words) {
+function repliesByCue(words) {
   const { say, steps, replies, directions } = words
   const runTests = bash('node --test', { description: steps.test })
   const suggest = split(Object.keys(directions), (title) =>
@@ -95,8 +108,8 @@ function nextStep(script, request) {
   for (let at = messages.length - 1; at >= 0; at--) {
     const text = messages[at].role === 'user' ? textOf(messages[at]) : ''
     // A branch's handoff quotes the words that started the brainstorm.
-    const scene = !text.startsWith('[Brainstorm ') && script.find(([cue]) => mentions(text, cue))
-    if (scene) return scene[1][messages.slice(at).filter(({ role }) => role === 'assistant').length]
+    const cued = !text.startsWith('[Brainstorm ') && script.find(([cue]) => mentions(text, cue))
+    if (cued) return cued[1][messages.slice(at).filter(({ role }) => role === 'assistant').length]
   }
   return undefined
 }
@@ -107,7 +120,7 @@ function offScript(words, request) {
 }
 
 export function playStory(mock) {
-  const scripts = new Map([EN, ZH].map((words) => [words, scenes(words)]))
+  const scripts = new Map([EN, ZH].map((words) => [words, repliesByCue(words)]))
   const chinese = [...Object.values(ZH.say), ZH.known, ZH.brief.split('\n')[1], ...Object.keys(ZH.directions)]
   const wordsOf = ({ text }) => (chinese.some((cue) => mentions(text, cue)) ? ZH : EN)
   mock.title = (request) => {
@@ -116,7 +129,9 @@ export function playStory(mock) {
   }
   mock.fallback = (request) => {
     const words = wordsOf(request)
-    const planned = nextStep(scripts.get(words), request) ?? offScript(words, request)
+    const planned = directionOf(request)
+      ? trialStep(words, request)
+      : (nextStep(scripts.get(words), request) ?? offScript(words, request))
     const step = typeof planned === 'function' ? planned(request) : planned
     const reply = typeof step === 'string' ? { text: step } : step
     if (request.body.model === 'muse-spark') return { ...reply, finish: null }

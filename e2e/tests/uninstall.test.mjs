@@ -8,7 +8,7 @@ import { playStory, SAY } from '../demo/story.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { call } from '../support/mock.mjs'
 import { afterSubagents } from '../support/subagents.mjs'
-import { Tree } from '../support/tree.mjs'
+import { Trials } from '../support/trials.mjs'
 import { until } from '../support/until.mjs'
 
 const dsh = useDsh({ model: 'gpt-5.6-sol', prepare: ({ mock }) => playStory(mock) })
@@ -27,12 +27,23 @@ async function state() {
   }
 }
 
-test('Brainstorm leads to an approved plan and a PASS', async () => {
+test('Brainstorm tells a true trial from a false one, and leads to an approved plan and a PASS', async () => {
   const root = await dsh.newSession({ files: FILES })
   await root.prompt(SAY.brainstorm)
-  const tree = new Tree(root)
+  const tree = new Trials(root)
   await tree.run('explore #1, #2')
   await tree.idle()
+  await tree.run('try #2, #3')
+  await tree.idle()
+  assert.deepEqual(
+    [await tree.evidence('Shared Redis cache'), await tree.evidence('Batch the queries')],
+    [
+      ['FAIL', '0 passed, 1 failed'],
+      ['PASS', '1 passed, 0 failed'],
+    ],
+  )
+  // So that one trial's copy is gone when Tiller is removed, and the other's is not.
+  await tree.run(`discard #${(await tree.trial('Shared Redis cache')).id}`)
   await tree.run('send #3: How would this work?')
   await tree.run('rename #3: One query')
   await tree.run('discard #4')
@@ -66,10 +77,10 @@ test('Sol sends the model back to check, and its preset holds a subagent to revi
   assert.equal((await used.sol.command('/sol preset')).kind, 'success')
   used.review = await dsh.newSession({ files: FILES, preset: 'sol', model: 'mock-a' })
   await used.review.command('/sol review')
-  const errand = dsh.mock.on('Write x.txt', [call('write', { file_path: 'x.txt', content: 'x' }), 'Refused.'])
-  const delegate = call('subagent', { description: 'Write', prompt: errand, run_in_background: false })
+  const task = dsh.mock.on('Write x.txt', [call('write', { file_path: 'x.txt', content: 'x' }), 'Refused.'])
+  const delegate = call('subagent', { description: 'Write', prompt: task, run_in_background: false })
   await used.review.prompt(dsh.mock.on('Delegate it', [delegate, afterSubagents(dsh, 'It was refused.')]))
-  assert.equal(dsh.mock.toolResults(errand).length, 1)
+  assert.equal(dsh.mock.toolResults(task).length, 1)
   assert.equal(used.review.file('x.txt'), undefined)
 })
 
@@ -101,8 +112,8 @@ test('after `dsh plugin remove`, every session opens and takes another turn', as
 
   const listed = await dsh.sessions()
   const own = listed.filter(({ origin }) => origin !== 'subagent')
-  // The root, three branches, the plan session and the fork; then one each for Plan and repair, and two for Sol.
-  assert.deepEqual([own.length, listed.length - own.length], [10, 1])
+  // The root, three branches, two trials, the plan session and the fork; then one each for Plan and repair, and two for Sol.
+  assert.deepEqual([own.length, listed.length - own.length], [12, 1])
   for (const { sessionId } of listed) assert.ok((await dsh.session(sessionId).events()).length > 0)
   for (const { sessionId } of own) {
     const session = dsh.session(sessionId)
