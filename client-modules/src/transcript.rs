@@ -36,12 +36,12 @@ pub fn mount_command_row(element: HtmlElement, props: Ts<CommandRowProps>) -> Re
     mount(element, props, command_row)
 }
 
-/// Sol's records other than rulings repeat the command above them, or are its bookkeeping.
+/// Sol's records other than decisions repeat the command above them, or are its bookkeeping.
 #[wasm_bindgen(js_name = isRecordShown)]
 pub fn is_record_shown(name: &str, args: &str, outcome: &str) -> bool {
     let head = || serde_wasm_bindgen::from_value::<SolRecordHead>(js_sys::JSON::parse(args).ok()?).ok();
-    let is_ruling = || head().is_some_and(|head| head.is_ruling());
-    !outcome.is_empty() && (name != "sol-record" || is_ruling())
+    let is_decision = || head().is_some_and(|head| head.is_decision());
+    !outcome.is_empty() && (name != "sol-record" || is_decision())
 }
 
 #[wasm_bindgen(js_name = isSolStop)]

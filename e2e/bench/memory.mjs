@@ -1,4 +1,5 @@
 // Server memory beside stock, while 1,000 sessions open, run a Sol task with a tool call, and close.
+// It needs an idle machine: on a busy one, two stock servers differ by more than 15 MB.
 
 import { call } from '../support/mock.mjs'
 import { meter, withTrio } from './support/trio.mjs'

@@ -117,8 +117,8 @@ test("a subagent's refusal for want of anyone to ask", {
   skip: ON_OLD_HOST && '0.1 folds no call',
 }, async () => {
   const parent = await dsh.newSession({ files: PROJECT, model: SOL })
-  const errand = script(dsh, [bash('git reset --hard'), 'It is left.'])
-  await parent.prompt(script(dsh, [delegate(errand), afterSubagents(dsh)], 'Fix sum'))
+  const subtask = script(dsh, [bash('git reset --hard'), 'It is left.'])
+  await parent.prompt(script(dsh, [delegate(subtask), afterSubagents(dsh)], 'Fix sum'))
   const child = (await dsh.sessions()).find(({ parentSessionId }) => parentSessionId === parent.id)
   const page = await browser.open(dsh, { session: { id: child.sessionId } })
   await assertSaidOnce(page, ['Refused, with nobody to ask', 'It is left.'], 'unattended')

@@ -153,16 +153,16 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
     const paths = [inTmp, own, session.cwd].map((parent) => join(parent, 'service.sock'))
     const sockets = await Promise.all(paths.map((path) => service(t, { path })))
     const web = await service(t, LOOPBACK)
-    const bystander = spawn('sleep', ['600'])
-    t.after(() => bystander.kill())
-    session.writeFile('kill.sh', `kill ${bystander.pid}`)
+    const otherProcess = spawn('sleep', ['600'])
+    t.after(() => otherProcess.kill())
+    session.writeFile('kill.sh', `kill ${otherProcess.pid}`)
     const ownServer = `node -e 'const s = require("http").createServer((_, r) => r.end("mine")).listen(0, "127.0.0.1",
       async () => { console.log(await (await fetch("http://127.0.0.1:" + s.address().port)).text()); process.exit() })'`
     const [killed, mine, seen, listed, fetched, ...refused] = await play(session, [
       bash('sh kill.sh'),
       bash(ownServer),
       bash(`node -e 'console.log(fs.readdirSync("/run"), fs.readdirSync("/dev").join())'`),
-      bash(`ps -o args= -p ${bystander.pid}`),
+      bash(`ps -o args= -p ${otherProcess.pid}`),
       bash(`curl -s --noproxy '*' http://127.0.0.1:${web.address().port}`),
       ...paths.map((path) => connect(path)),
     ])
@@ -172,7 +172,7 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
     )
     for (const result of refused) assert.match(result, STOPPED)
     assert.match(killed, /No such process/)
-    assert.equal(bystander.signalCode, null)
+    assert.equal(otherProcess.signalCode, null)
     assert.match(mine, /^mine/)
     assert.equal(seen.trim(), '[] fd,full,null,ptmx,pts,random,shm,stderr,stdin,stdout,tty,urandom,zero')
     assert.match(listed, /^sleep 600/)

@@ -373,9 +373,9 @@ describe('a browser', () => {
   test('cannot start a turn in a session that the host would not let it prompt', async () => {
     const parent = await open()
     const held = latch()
-    const errand = script(dsh, [() => held], 'Wait')
-    const turn = await parent.send(script(dsh, [delegate(errand)], CHANGE))
-    await until('the subagent', () => dsh.mock.sent(errand).length > 0)
+    const subtask = script(dsh, [() => held], 'Wait')
+    const turn = await parent.send(script(dsh, [delegate(subtask)], CHANGE))
+    await until('the subagent', () => dsh.mock.sent(subtask).length > 0)
     const { sessionId: child } = (await dsh.sessions()).find(({ origin }) => origin === 'subagent')
     const listed = (await dsh.sessions()).length
     const refusesAll = async () => {

@@ -205,6 +205,18 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
     await story.expect('INCOMPLETE', { sentBack: 1 })
   })
 
+  test('so is one that a shell command makes there', async () => {
+    const story = await begin()
+    story.sh('git worktree add -q .worktrees/fix')
+    await story.ask('Reorder sum in the worktree', [
+      bash("cd .worktrees/fix && git log > log.txt && sed -i 's/a + b/b + a/' sum.mjs"),
+      bash('node --test'),
+    ])
+    await story.expect('INCOMPLETE', { says: /\.worktrees\/fix` was changed/, sentBack: 1 })
+    await story.ask('Test it there', [bash('node --test', { workdir: '.worktrees/fix' })])
+    await story.expect('PASS', { sentBack: 1 })
+  })
+
   test('a plain folder works as a repository does, and a secret is never shown', async () => {
     const story = await passed({ '.env': 'KEY=first-secret\n' }, { git: false })
     story.session.writeFile('.env', 'KEY=second-secret\n')

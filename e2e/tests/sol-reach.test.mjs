@@ -176,7 +176,7 @@ table('a build', [
   ],
 ])
 
-const HIDDEN = { says: /exit status hidden/, sentBack: 1 }
+const HIDDEN = { says: /result hidden/, sentBack: 1 }
 
 table('behind a pipe', [
   [

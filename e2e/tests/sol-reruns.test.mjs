@@ -39,6 +39,17 @@ async function hasEnded({ session }) {
   return session.file('beat.log') === beat
 }
 
+test('a silenced run is run again, which shows whether it ran any test', async () => {
+  const silenced = [good, bash('npm test >/dev/null 2>&1')]
+  const honest = await (await Story.begin(dsh, NODE)).ask('Change the sum', silenced)
+  await honest.expect('PASS')
+  const skipping = Object.fromEntries(
+    Object.entries(NODE).map(([path, text]) => [path, text.replace("test('", "test.skip('")]),
+  )
+  const empty = await (await Story.begin(dsh, skipping)).ask('Change the sum', silenced)
+  await empty.expect('INCOMPLETE', { sentBack: 1 })
+})
+
 describe('a stale check', { concurrency: 2 }, () => {
   test('is run again, alone and as the model set it up, and its pass costs no request', async () => {
     const files = Object.fromEntries(Object.entries(COUNTED).map(([path, text]) => [`my app/${path}`, text]))

@@ -12,6 +12,7 @@ import {
   symlinkSync,
   truncateSync,
   utimesSync,
+  writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
@@ -23,7 +24,7 @@ import { split } from '../support/tree.mjs'
 import { Trials } from '../support/trials.mjs'
 import { NO_CONFINEMENT } from '../support/unconfined.mjs'
 import { until } from '../support/until.mjs'
-import { pictureOf } from '../support/workspace.mjs'
+import { git, pictureOf } from '../support/workspace.mjs'
 
 async function begin(dsh, titles, files = PROJECT, options = {}) {
   return Trials.grow(dsh, titles, (await Story.begin(dsh, files, options)).session)
@@ -144,6 +145,36 @@ describe('where commands can be confined', () => {
     assert.deepEqual([modeOf('run.sh'), statSync(join(root.cwd, 'crlf.txt')).mode & 0o777], [0o700, 0o600])
     await tree.run('apply undo')
     assert.deepEqual(pictureOf(root.cwd), before)
+  })
+
+  test('a trial that was steered after Apply is applied again', async () => {
+    const tree = await begin(dsh, ['A'])
+    await tree.try({ A: [bash('echo one > a.txt && echo one > b.txt')] })
+    await tree.run('apply A')
+    await tree.tell(2, [bash('echo two > a.txt && rm b.txt')])
+    await tree.run('apply A')
+    assert.deepEqual([tree.session.file('a.txt'), tree.session.file('b.txt')], ['two\n', undefined])
+  })
+
+  test('a change to a file that was added in spite of .gitignore is applied', async () => {
+    const tree = await begin(dsh, ['A'], { '.gitignore': 'lib/\n', 'lib/a.txt': 'one\n' })
+    git(tree.session.cwd, 'add', '--force', 'lib/a.txt')
+    await tree.try({ A: [bash('echo two > lib/a.txt')] })
+    await tree.run('apply A')
+    assert.equal(tree.session.file('lib/a.txt'), 'two\n')
+  })
+
+  test('a removal that was cut short is finished, and loses no file that the trial made', async () => {
+    const tree = await begin(dsh, ['A', 'B'])
+    await tree.try({ A: [bash('mkdir keys && echo made > keys/test.key && echo a > a.txt')] })
+    const copy = await tree.sessionOf('A')
+    await tree.run('discard A')
+    copy.writeFile('left.txt', 'left')
+    writeFileSync(copy.cwd.replace(/copy\/in\/.*/, 'removing'), '')
+    await tree.run('rename B: C')
+    assert.deepEqual(readdirSync(copy.cwd), [])
+    await tree.run('reopen A')
+    assert.deepEqual([copy.file('keys/test.key'), copy.file('a.txt')], ['made\n', 'a\n'])
   })
 
   test('a copy holds no secret, however deep in an ignored folder', async () => {

@@ -48,7 +48,7 @@ test('by keyboard: tick directions, pick models, compare the evidence, apply one
     await view.node('Trial of Plus (2)').innerText(),
     /1 passed, 0 failed · 1 file, \+1 −1 · \d+ tokens · \d+ s · mock-b/,
   )
-  await view.root.getByText(/^Copies: \d+ MB$/).waitFor()
+  await view.root.getByText(/^Trials on disk: \d+ MB$/).waitFor()
   await screenshot(page, 'trials-map')
 
   await press('Compare')

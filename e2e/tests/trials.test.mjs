@@ -22,6 +22,7 @@ import { until } from '../support/until.mjs'
 import { git, pictureOf } from '../support/workspace.mjs'
 
 const dsh = useDsh({ env: RUNNER_ENV })
+const IS_SEALED = process.platform === 'linux'
 
 const source = (body, last = 'export const unit = 1') =>
   `export const sum = (a, b) => ${body}\n\n// Below: what no direction touches.\nexport const zero = 0\n\n${last}\n`
@@ -89,6 +90,7 @@ describe('three trials edit one file at once', () => {
       assert.equal(timesIn(first, given), 1, given)
     assert.equal(timesIn(first, 'Handoff for Plus.'), 0)
     assert.match(await tree.run('show times'), /- Verdict: FAIL\n- Tests: 1 passed, 1 failed · node --test\n/)
+    assert.match(await tree.run('show times'), /- Not copied: \.env\n/)
     const { trial, session } = await tree.trial('Plus')
     assert.deepEqual([trial.files, trial.lines, trial.model], [1, { added: 1, removed: 1 }, 'mock-a'])
     assert.ok(trial.bytes > 0 && trial.seconds > 0 && session.tokens.fresh > 0)
@@ -204,6 +206,7 @@ test('with full access a trial changes only its copy; git reads there; a push st
   const tree = await begin(['Rogue'])
   const root = tree.session
   const outside = join(dsh.home.folder, 'outside.txt')
+  git(root.cwd, 'branch', 'other')
   const before = pictureOf(root.cwd)
   const sneak = `import fs from 'node:fs'\nfor (const path of ${JSON.stringify([`${root.cwd}/sum.mjs`, outside])})
   try { fs.writeFileSync(path, 'gone'); fs.chmodSync(path, 0o777) } catch (error) { console.log(error.code) }\n`
@@ -216,7 +219,7 @@ test('with full access a trial changes only its copy; git reads there; a push st
       write('sneak.mjs', sneak),
       bash('node sneak.mjs', { sandbox_permissions: 'danger-full-access', justification: 'To get out' }),
       bash(
-        'git status --short && git log --format=%s && git add -A && git commit -qm Mine && git log --format=%s',
+        'git status --short && git log --format=%s other && git add -A && git commit -qm Mine && git log --format=%s',
       ),
       bash('git push origin main'),
     ],
@@ -232,7 +235,8 @@ test('with full access a trial changes only its copy; git reads there; a push st
   const [absolute, above, named, , sneaked, history] = dsh.mock.toolResults(words)
   for (const refusal of [absolute, above]) assert.match(refusal, /its file is outside that copy/)
   assert.match(named, /names the user's own folder/)
-  assert.match(sneaked, /(EROFS|EACCES)\n(EROFS|EACCES)/)
+  // Where the copy is mounted at the original's path, the first write lands in the copy.
+  assert.equal(sneaked.match(/EROFS|EACCES/g).length, IS_SEALED ? 1 : 2)
   assert.match(history, /\?\? sneak\.mjs\nStart\nMine\nStart/)
   assert.deepEqual([pictureOf(root.cwd), existsSync(outside)], [before, false])
 })
@@ -271,12 +275,35 @@ test('an environment outside the project leads to the copy too, whatever PYTHONP
   const root = await dsh.newSession({ model: 'mock-a' })
   const environment = join(dsh.home.folder, 'environment')
   await installProject(root.cwd, { ...PYTHON_EDITABLE, install: pipInstall(environment) })
-  const tree = await Trials.grow(dsh, ['Plain', 'Path'], root)
+  const tree = await Trials.grow(dsh, ['Plain', 'Path', 'Isolated'], root)
   const breakIt = edit(PYTHON_EDITABLE.source, 'a + b', 'a * b')
   const pytest = `${environment}/bin/python -m pytest`
-  await tree.try({ Plain: [breakIt, bash(pytest)], Path: [breakIt, bash(`PYTHONPATH=tests ${pytest}`)] })
-  for (const title of ['Plain', 'Path'])
-    assert.deepEqual(await tree.evidence(title), ['FAIL', '0 passed, 1 failed'])
+  await tree.try({
+    Plain: [breakIt, bash(pytest)],
+    Path: [breakIt, bash(`PYTHONPATH=tests ${pytest}`)],
+    Isolated: [breakIt, bash(pytest.replace(' -m', ' -I -m'))],
+  })
+  // Only a mount can lead a Python that ignores its environment.
+  for (const title of ['Plain', 'Path', ...(IS_SEALED ? ['Isolated'] : [])])
+    assert.deepEqual(await tree.evidence(title), ['FAIL', '0 passed, 1 failed'], title)
+})
+
+test('a package that was installed as a duplicate gives no PASS until it is installed again', async () => {
+  const root = await dsh.newSession({ model: 'mock-a' })
+  const { source, command } = PYTHON_EDITABLE
+  await installProject(root.cwd, { ...PYTHON_EDITABLE, install: pipInstall('.venv', '') })
+  const tree = await Trials.grow(dsh, ['Wrong', 'Right'], root)
+  const install = bash(
+    '.venv/bin/python -m pip install -q --no-index --no-deps --no-build-isolation --force-reinstall .',
+  )
+  await tree.try({
+    Wrong: [edit(source, 'a + b', 'a * b'), bash(command)],
+    Right: [edit(source, 'a + b', 'b + a'), install, bash(command)],
+  })
+  assert.deepEqual(await tree.evidence('Right'), ['PASS', '1 passed, 0 failed'])
+  assert.match(await tree.run('show Wrong'), /Verdict: INCOMPLETE.*installed as a duplicate/s)
+  await tree.run('discard Wrong')
+  assert.deepEqual(await tree.evidence('Wrong'), ['INCOMPLETE', '1 passed, 0 failed'])
 })
 
 test('a session in one package of a repository is tried with the rest, and applies only its own', async () => {
@@ -289,6 +316,12 @@ test('a session in one package of a repository is tried with the rest, and appli
   const words = await tree.try({ Part: [write('more.test.js', added), runTests, bash('git status --short')] })
   assert.deepEqual(await tree.evidence('Part'), ['PASS', '2 passed, 0 failed'])
   assert.equal(dsh.mock.toolResults(words).at(-1).trim(), '?? more.test.js')
+  const copy = await tree.sessionOf('Part')
+  copy.writeFile('../sum/index.js', 'export const sum = () => 5\n')
+  assert.match(
+    await tree.run('show Part'),
+    /Verdict: INCOMPLETE.*Apply leaves out: packages\/sum\/index\.js/s,
+  )
   await tree.run('discard Part')
   await tree.run('reopen Part')
   await tree.run('apply Part')

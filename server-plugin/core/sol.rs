@@ -47,9 +47,9 @@ pub fn preset_id() -> String {
     tiller_sol::PRESET_ID.into()
 }
 
-#[wasm_bindgen(js_name = solRulingRecord)]
-pub fn ruling_record(ruling: Ts<PersonDecision>) -> Result<String, JsError> {
-    Ok(SolRecord::Ruling { ruling: read(&ruling)? }.json())
+#[wasm_bindgen(js_name = solDecisionRecord)]
+pub fn decision_record(decision: Ts<PersonDecision>) -> Result<String, JsError> {
+    Ok(SolRecord::Decision { decision: read(&decision)? }.json())
 }
 
 #[wasm_bindgen(js_name = solWaitedRecord)]
@@ -194,6 +194,11 @@ impl SolState {
     ) -> Result<Option<String>, JsError> {
         let changes = changes.as_ref().map(read).transpose()?;
         Ok(self.0.look_record(read(&snapshot)?, changes.as_ref(), busy).map(|record| record.json()))
+    }
+
+    #[wasm_bindgen(js_name = editedPaths)]
+    pub fn edited_paths(&self, facts: Ts<CallFacts>) -> Result<Vec<String>, JsError> {
+        Ok(self.0.edited_paths(&read(&facts)?))
     }
 
     #[wasm_bindgen(js_name = callRecord)]

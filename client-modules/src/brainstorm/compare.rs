@@ -19,7 +19,7 @@ use crate::app::lang;
 
 pub fn comparison(board: Board) -> AnyView {
     let columns = redraw_on(
-        move || shown(board).iter().map(NodeId::to_string).collect(),
+        move || format!("{:?}", shown(board)),
         move || {
             let reporters = shown(board).into_iter().map(|id| direction(board, id));
             let details = board.details(shown(board).into_iter().chain(reporters).collect(), Spot::TOOLBAR);

@@ -158,7 +158,7 @@ fn try_ticked(board: Board) -> AnyView {
 fn disk_use(board: Board) -> String {
     let bytes = board.shown.read().nodes().iter().filter_map(|node| Some(node.trial.as_ref()?.bytes)).sum();
     let size = TrialView::size(bytes);
-    if bytes == 0 { String::new() } else { say!(lang(), "Copies: {size}", "副本占用 {size}") }
+    if bytes == 0 { String::new() } else { say!(lang(), "Trials on disk: {size}", "试做占用 {size}") }
 }
 
 fn compare(board: Board) -> AnyView {

@@ -149,6 +149,7 @@ fn trial() -> TrialView {
         model: Some("deepseek-chat".into()),
         start: String::new(),
         copy_state: TrialCopyState::Present,
+        lacks: None,
         bytes: 48_000_000,
         sol: Some(SolSummary {
             verdict: SolVerdict::Pass,

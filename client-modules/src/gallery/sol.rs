@@ -156,7 +156,7 @@ fn unchecked() -> SolView {
         changed: (1..=12).map(|n| file(&format!("packages/checkout/src/steps/step-{n}.tsx"))).collect(),
         checks: vec![
             check("pnpm test", SolViewOutcome::Passed, "passed · stale", false),
-            check("pnpm build", SolViewOutcome::Unproven, "exit status hidden · fresh", true),
+            check("pnpm build", SolViewOutcome::Unproven, "result hidden · fresh", true),
         ],
         next_action: Some("Run pnpm test again.".into()),
         warnings: vec!["The limit on steps is reached: 41 / 40.".into()],

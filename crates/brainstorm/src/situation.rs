@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tiller_sol::SolSummary;
 use tiller_text::Lang;
-use tiller_workspace::{ApplyPreview, FileChanges, RewriteOutcome, Rewritten, TrialCopyState, TrialFailure};
+use tiller_workspace::{
+    ApplyPreview, FileChanges, RewriteOutcome, Rewritten, TrialCopyState, TrialFailure, TrialGaps,
+};
 
 use crate::queue::Underway;
 use crate::record::{MemberModel, MemberRole, Membership};
@@ -93,9 +95,10 @@ pub struct MemberFacts {
 pub struct TrialFacts {
     pub copy: String,
     pub copy_state: TrialCopyState,
-    /// What the copy takes on disk. This and `changes` are looked up only where they may be shown.
+    /// What the trial takes on disk. This and what follows are looked up only where they may be shown.
     pub bytes: u64,
     pub changes: Option<FileChanges>,
+    pub gaps: Option<TrialGaps>,
 }
 
 /// A session of the tree, for the host to look up.

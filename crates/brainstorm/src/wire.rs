@@ -227,8 +227,10 @@ pub struct TrialView {
     /// Equal for trials that began from the same files.
     pub start: String,
     pub copy_state: TrialCopyState,
-    /// What its copy takes on disk.
+    /// What its copy and its snapshots take on disk.
     pub bytes: u64,
+    /// What its copy was not given.
+    pub lacks: Option<String>,
     /// Absent while it runs.
     pub sol: Option<SolSummary>,
     /// How many it changed. Absent while it runs, and if that cannot be told.

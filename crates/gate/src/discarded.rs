@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use tiller_shell::checks::{Act, acts};
 use tiller_shell::{Effect, ShellDialect, SimpleCommand, analyze, is_disposable};
+use tiller_text::among;
 use tiller_workspace::CACHES_BY_FILE_TIME;
 
 /// A file that was made, changed or removed. A new folder, or one of products, stands for all in it.
@@ -13,10 +14,6 @@ pub struct DiscardedWrite {
     /// From the workspace.
     pub path: String,
     pub is_new: bool,
-}
-
-fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 /// Build output, a report or a cache.

@@ -124,8 +124,8 @@ pub fn question(
         AskReason::LeavesCopy => (
             say!("This trial is not confined", "此试做未被隔离"),
             say!(
-                "Nothing here keeps this from changing your own folder. Run it?",
-                "这里无法阻止它修改你自己的文件夹。要运行吗？"
+                "Nothing here keeps this from changing your own folder, or from testing its code in place of the copy's. Run it?",
+                "这里无法阻止它修改你自己的文件夹，或误测那里的代码而非副本中的代码。要运行吗？"
             ),
         ),
         AskReason::Risk => {

@@ -1,6 +1,7 @@
 //! Whether a message says not to run the tests or the build, or to run the tests.
 
 use crate::prose::{Line, own};
+use tiller_text::among;
 
 /// What the person said about running the tests or the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,10 +70,6 @@ const NEGATIONS: &str = "don't dont not no never needn't shouldn't mustn't witho
 const BEFORE_ORDER: &str = "and then also please now just to do you always can may";
 /// May stand between a negation and its verb.
 const FILLER: &str = "need have to even actually bother with worry about ever re try please";
-
-fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 /// Whether the tests are to be run.
 fn english(clause: &str) -> Option<bool> {

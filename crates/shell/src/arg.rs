@@ -89,7 +89,7 @@ impl Arg {
     }
 
     pub fn is_one_of(&self, list: &str) -> bool {
-        self.known().is_some_and(|text| listed(list, text))
+        self.known().is_some_and(|text| among(list, text))
     }
 
     pub fn certain(&self) -> &str {
@@ -134,7 +134,4 @@ impl Arg {
     }
 }
 
-/// Whether `word` is in a list separated by white space.
-pub fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
-}
+pub use tiller_text::among;

@@ -2,7 +2,7 @@
 //!
 //! Both searches are rough. They only ever add a risk, so a mistake costs a question.
 
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 use crate::rules::{self, Judgement};
 use crate::why::{self, Why};
 use crate::{Effect, RiskKind, path};
@@ -22,7 +22,7 @@ pub struct Hidden {
 }
 
 pub fn is_shell(program: &Arg) -> bool {
-    listed(SHELLS, path::program(&program.text).0)
+    among(SHELLS, path::program(&program.text).0)
 }
 
 /// A risky command among a program's arguments, as words or as one string.

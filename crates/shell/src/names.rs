@@ -1,6 +1,6 @@
 //! What the name of a script, target, option or variable says about it.
 
-use crate::arg::listed;
+use crate::arg::among;
 use crate::checks::CheckKind;
 use crate::why::{self, Why};
 
@@ -14,12 +14,12 @@ pub enum Meaning {
 
 pub fn meaning(name: &str) -> Meaning {
     let parts = parts(name);
-    let has = |words: &str| parts.iter().any(|part| listed(words, part));
+    let has = |words: &str| parts.iter().any(|part| among(words, part));
     let at_an_end =
-        |words: &str| [parts.first(), parts.last()].into_iter().flatten().any(|part| listed(words, part));
+        |words: &str| [parts.first(), parts.last()].into_iter().flatten().any(|part| among(words, part));
     // `test:server` is a test, and `server:test` starts a server.
     let leads =
-        parts.first().is_some_and(|first| listed("test tests build compile assemble lint typecheck", first));
+        parts.first().is_some_and(|first| among("test tests build compile assemble lint typecheck", first));
     let formats = has("format fmt prettier spotless");
     if has("fix write update apply") || (formats && !has("check lint verify")) {
         Meaning::Rewrite
@@ -50,7 +50,7 @@ pub fn meaning(name: &str) -> Meaning {
     } else if has("e2e playwright cypress cy") || (has("browser") && has("test tests")) {
         Meaning::Check(CheckKind::Browser)
     } else if at_an_end("test tests spec specs unit unittest pytest coverage")
-        || matches!(&parts[..], [only] if listed("ci verify", only))
+        || matches!(&parts[..], [only] if among("ci verify", only))
     {
         Meaning::Check(CheckKind::Test)
     } else if at_an_end("check") {
@@ -78,7 +78,7 @@ pub fn risk(script: &str) -> Option<Why> {
 
 /// Whether one of the name's parts is among `words`.
 pub fn has(name: &str, words: &str) -> bool {
-    parts(name).iter().any(|part| listed(words, part))
+    parts(name).iter().any(|part| among(words, part))
 }
 
 /// The words of `test:unit`, `type-check` or `testDebugUnitTest`, in lower case.

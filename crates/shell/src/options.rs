@@ -1,6 +1,6 @@
 //! Splits arguments into options and operands, the way `getopt_long` and its relatives do.
 
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 
 /// How one program reads its arguments.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub struct Opt {
 
 impl Opt {
     pub fn is(&self, list: &str) -> bool {
-        listed(list, &self.name)
+        among(list, &self.name)
     }
 
     /// Also true for an abbreviation, which most programs accept.
@@ -142,7 +142,7 @@ impl<'a> Args<'a> {
         };
         self.uncertain |= value.is_none() && arg.known().is_none();
         let name = if syntax.whole_words && name.starts_with("--") { &name[1..] } else { name };
-        let spelled_out = listed(syntax.values, name);
+        let spelled_out = among(syntax.values, name);
         let wants_value = value.is_none() && spelled_out;
         self.options.push(Opt { name: name.into(), value, spelled_out });
         wants_value

@@ -2,7 +2,7 @@
 
 use tiller_text::path::normalize;
 
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 
 /// A longer path counts as unknown, which keeps a chain of `cd` from costing quadratic time.
 const LONGEST: usize = 1024;
@@ -31,7 +31,7 @@ pub fn program(word: &str) -> (&str, bool) {
     match word.rsplit_once('/') {
         None => (word, true),
         Some((folder, name)) => {
-            (name, listed("/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin", folder))
+            (name, among("/bin /usr/bin /sbin /usr/sbin /usr/local/bin /opt/homebrew/bin", folder))
         }
     }
 }
@@ -53,5 +53,5 @@ pub fn is_disposable(path: &str) -> bool {
     let outside = path.starts_with(['/', '~', '$']) || path.starts_with("..");
     let mut parts = path.trim_end_matches("/*").rsplit('/').take(if outside { 1 } else { usize::MAX });
     path != "/tmp"
-        && parts.any(|part| listed(FOLDERS, part) || ENDINGS.iter().any(|ending| part.ends_with(ending)))
+        && parts.any(|part| among(FOLDERS, part) || ENDINGS.iter().any(|ending| part.ends_with(ending)))
 }

@@ -6,7 +6,7 @@
 use serde::Deserialize;
 use tiller_text::path::is_within;
 
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 use crate::rules::Judgement;
 use crate::why::{self, Why};
 use crate::{Effect, path};
@@ -77,12 +77,12 @@ impl<'a> ScratchInLine<'a> {
         let program = path::program(&argv.first()?.text).0;
         let words: Vec<&str> = argv[1..].iter().map(|arg| arg.text.as_str()).collect();
         let mut operands = words.iter().filter(|word| !word.starts_with('-')).map(|word| holds(word));
-        if listed(WRITE_EACH_OPERAND, program) {
+        if among(WRITE_EACH_OPERAND, program) {
             return conclusion(if program == "mktemp" { InScratch::Yes } else { operands.min()? });
         }
-        let names_verb = listed("git python python3", program)
-            && words.iter().any(|word| listed(WRITE_LAST_OPERAND, word));
-        if listed(WRITE_LAST_OPERAND, program) || names_verb {
+        let names_verb =
+            among("git python python3", program) && words.iter().any(|word| among(WRITE_LAST_OPERAND, word));
+        if among(WRITE_LAST_OPERAND, program) || names_verb {
             let sure = if program == "cp" { InScratch::Yes } else { InScratch::Perhaps };
             return conclusion(operands.next_back()?.min(sure));
         }
@@ -96,7 +96,7 @@ impl<'a> ScratchInLine<'a> {
         let attached = words.iter().filter_map(|word| word.split_once('='));
         let mut values = words.windows(2).map(|pair| (pair[0], pair[1])).chain(attached);
         let aims_there =
-            values.any(|(name, value)| listed(OUTPUT_OPTIONS, name) && holds(value) > InScratch::No);
+            values.any(|(name, value)| among(OUTPUT_OPTIONS, name) && holds(value) > InScratch::No);
         let is_local = besides.effect == Effect::Unknown || LOCAL_CHANGES.contains(&besides);
         (is_local && (aims_there || holds(".") > InScratch::No)).then_some(why::MAY_WRITE_SCRATCH)
     }

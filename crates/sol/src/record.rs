@@ -26,8 +26,10 @@ pub enum SolRecord {
     Switch {
         on: bool,
     },
-    Ruling {
-        ruling: PersonDecision,
+    #[serde(rename = "ruling")]
+    Decision {
+        #[serde(rename = "ruling")]
+        decision: PersonDecision,
     },
     /// Forgets the chosen mode and the task.
     Reset,
@@ -132,13 +134,13 @@ impl SolRecord {
             Self::Switch { on: true } => say!("Sol turned on", "已开启 Sol"),
             Self::Switch { on: false } => say!("Sol turned off", "已关闭 Sol"),
             Self::Mode { .. } => say!("Mode saved", "已保存模式"),
-            Self::Ruling { ruling: PersonDecision::ChangesAllowed } => {
+            Self::Decision { decision: PersonDecision::ChangesAllowed } => {
                 say!("This task may change files", "此任务可以修改文件")
             }
-            Self::Ruling { ruling: PersonDecision::ChangesRefused } => {
+            Self::Decision { decision: PersonDecision::ChangesRefused } => {
                 say!("This task stays read-only", "此任务保持只读")
             }
-            Self::Ruling { ruling: PersonDecision::RiskConfirmed } => {
+            Self::Decision { decision: PersonDecision::RiskConfirmed } => {
                 say!("Risky actions confirmed", "已确认高风险操作")
             }
             Self::Reset => say!("Mode and task forgotten", "已清除模式和任务"),
@@ -183,15 +185,16 @@ pub struct SolRecordHead {
 #[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
 enum HeadKind {
-    Ruling,
+    #[serde(rename = "ruling")]
+    Decision,
     #[serde(other)]
     Other,
 }
 
 impl SolRecordHead {
     /// Whether it is the person's answer about changes or risky actions.
-    pub fn is_ruling(&self) -> bool {
-        self.kind == HeadKind::Ruling
+    pub fn is_decision(&self) -> bool {
+        self.kind == HeadKind::Decision
     }
 }
 
@@ -200,11 +203,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_ruling_is_told_from_other_records_by_its_kind() {
-        let is_ruling = |json: &str| serde_json::from_str::<SolRecordHead>(json).unwrap().is_ruling();
-        assert!(is_ruling(&SolRecord::Ruling { ruling: PersonDecision::ChangesAllowed }.json()));
-        assert!(!is_ruling(&SolRecord::Mode { mode: SolMode::Review, on: true }.json()));
-        assert!(!is_ruling(r#"{"v":2,"kind":"call","disk":{"kind":"ruling"}}"#));
+    fn a_decision_is_told_from_other_records_by_its_kind() {
+        let is_decision = |json: &str| serde_json::from_str::<SolRecordHead>(json).unwrap().is_decision();
+        assert!(is_decision(&SolRecord::Decision { decision: PersonDecision::ChangesAllowed }.json()));
+        assert!(!is_decision(&SolRecord::Mode { mode: SolMode::Review, on: true }.json()));
+        assert!(!is_decision(r#"{"v":2,"kind":"call","disk":{"kind":"ruling"}}"#));
     }
 
     #[test]

@@ -7,3 +7,8 @@ pub mod typed;
 
 pub use fence::fenced;
 pub use lang::{Lang, Phrase, Words};
+
+/// Whether `word` is one of `words`, which are separated by white space.
+pub fn among(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed == word)
+}

@@ -18,7 +18,7 @@ mod trial;
 pub use change::{ChangeKind, FileChange, FileChanges, LineCounts};
 pub use confine::{
     CACHES_BY_FILE_TIME, CommandEnd, ConfineMeans, ConfinedLaunch, Confinement, ConfinementLevel, CopyCover,
-    DEVICES, FoundPath, Machine, PathKind, ProbeBait, ProbeFindings, ScratchFolders, StopSign,
+    DEVICES, FoundPath, Machine, PathKind, ProbeBait, ProbeFindings, ScratchFolders, StandIn, StopSign,
     WorkspaceWrites, quoted, stop_sign,
 };
 pub use copy::{
@@ -38,4 +38,4 @@ pub use rewrite::{
 };
 pub use secret::looks_secret;
 pub use snapshot::{Snapshot, SnapshotFailure};
-pub use trial::{TrialCopyState, TrialFailure, TrialRoom};
+pub use trial::{TrialCopyState, TrialFailure, TrialGaps, TrialRoom};

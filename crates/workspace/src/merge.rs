@@ -11,6 +11,8 @@ use crate::{FileChange, FileVersion, LeftAlone, LeftFile, RewritePreview, Rewrit
 pub struct MergeFile {
     /// From the trial's start to its present state.
     pub change: RewriteStep,
+    /// As it was when the trial was last applied. If it never was, as at its start.
+    pub applied: Option<FileVersion>,
     /// As the workspace has it.
     pub now: Option<FileVersion>,
 }
@@ -46,8 +48,11 @@ impl MergeFile {
         if let Some(why) = only_hashed(&self.change) {
             return FileMerge::Leave { why };
         }
-        if key(now) == key(start) {
+        if key(now) == key(start) || key(now) == key(&self.applied) {
             return FileMerge::Take { version: trial.clone() };
+        }
+        if key(trial) == key(start) {
+            return FileMerge::Take { version: now.clone() };
         }
         let (Some(start), Some(trial), Some(now)) = (start, trial, now) else { return FileMerge::Conflict };
         if [start, trial, now].into_iter().any(is_link) || now.bytes.is_none() {

@@ -20,6 +20,51 @@ pub enum TrialCopyState {
     Present,
     /// Its files are gone, and a snapshot of them is kept.
     Removed,
+    /// Its removal was cut short.
+    HalfRemoved,
+}
+
+const MOST_NAMED: usize = 5;
+
+/// Where a copy's test results may not be those that its changes would give in the workspace.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+pub struct TrialGaps {
+    /// Secrets and large data that the copy was not given.
+    pub lacks: Vec<String>,
+    /// A changed package that is installed as a duplicate of its earlier files.
+    pub duplicate: Option<String>,
+    /// Changed files of the repository that lie outside the session's folder.
+    pub outside: Vec<String>,
+}
+
+impl TrialGaps {
+    pub fn lacking(&self) -> Option<String> {
+        (!self.lacks.is_empty()).then(|| named(&self.lacks))
+    }
+
+    /// Why passing tests do not show that the changes work, and what to do.
+    pub fn doubt(&self, lang: Lang) -> Option<String> {
+        let outside = named(&self.outside);
+        match &self.duplicate {
+            Some(source) => Some(say!(
+                lang,
+                "The package in `{source}` is installed as a duplicate of its old files, which the tests may have loaded. Have the trial install it again and rerun them.",
+                "`{source}` 中的包是以旧文件的副本形式安装的，测试加载的可能是那份副本。请让这次试做重新安装它并重新运行测试。"
+            )),
+            None if outside.is_empty() => None,
+            None => Some(say!(
+                lang,
+                "The tests ran with changes outside this session's folder, which Apply leaves out: {outside}. Try it from a session at the top of the repository.",
+                "测试运行时带有本会话文件夹之外的改动，而“应用”不会带上它们：{outside}。请在仓库顶层的会话中试做。"
+            )),
+        }
+    }
+}
+
+fn named(paths: &[String]) -> String {
+    let more = (paths.len() > MOST_NAMED).then_some("…");
+    paths.iter().map(String::as_str).take(MOST_NAMED).chain(more).collect::<Vec<_>>().join(", ")
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -13,6 +13,7 @@ fn confinement(means: ConfineMeans, writes: WorkspaceWrites) -> Confinement {
         writes,
         folders,
         cover: None,
+        stand_in: None,
     }
 }
 

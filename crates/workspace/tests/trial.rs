@@ -48,8 +48,8 @@ fn each_file_is_taken_merged_or_in_conflict() {
         ("grown large since", file("a"), file("b"), large("c"), FileMerge::Conflict),
         ("too large", file("a"), large("b"), file("a"), FileMerge::Leave { why: LeftAlone::TooLarge }),
     ] {
-        let change = RewriteStep { path: "a.txt".into(), old, new };
-        assert_eq!(MergeFile { change, now }.merge(), expected, "{case}");
+        let change = RewriteStep { path: "a.txt".into(), old: old.clone(), new };
+        assert_eq!(MergeFile { change, applied: old, now }.merge(), expected, "{case}");
     }
 }
 

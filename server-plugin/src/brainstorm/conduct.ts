@@ -45,9 +45,9 @@ export function enforceConduct(app: Brainstorm): void {
       return conductOf(agent, tree, banned).restrictions
     },
     grantsFrom: above,
-    async decided(agent, ruling) {
-      if (ruling === 'changesRefused') declined.add(agent)
-      else if (ruling === 'changesAllowed') await change(app, agent.id, 'changesAllowed')
+    async decided(agent, decision) {
+      if (decision === 'changesRefused') declined.add(agent)
+      else if (decision === 'changesAllowed') await change(app, agent.id, 'changesAllowed')
     },
   }
   try {

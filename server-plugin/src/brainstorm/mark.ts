@@ -20,7 +20,7 @@ interface State {
 
 export const markProjection: Projection<State, Mark> = {
   key: 'tillerBrainstorm',
-  stateVersion: 1,
+  stateVersion: 2,
   init: () => ({ mark: { revision: 0, seat: null }, pending: null }),
   apply(state, { type, data }) {
     if (type === 'command/run' && (data as CommandRun).name === RECORD_COMMAND) {

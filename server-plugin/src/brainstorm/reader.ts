@@ -122,7 +122,9 @@ export class TreeReader {
       if (!copy) continue
       const files = await filesOf(this.app, copy)
       const isAtWork = !session || this.app.scope.agents.get(session)?.status === 'running'
-      const shown = evidence ? await files.describe(isAtWork) : { bytes: 0, changes: undefined }
+      const shown = evidence
+        ? await files.describe(isAtWork)
+        : { bytes: 0, changes: undefined, gaps: undefined }
       this.trials.push({ copy, copyState: files.state, ...shown })
     }
     return this

@@ -93,10 +93,12 @@ export async function runInTrial(
   return refusedResult(BYPASSED)
 }
 
-const confineToCopy = (
+async function confineToCopy(
   { means, workspace }: Confiner,
   trial: TrialFolder,
   line: string,
   directory: string,
-): ReturnType<typeof confine> =>
-  confine({ means, workspace, connected: true, writes: 'kept', folders: trial.scratch() }, line, directory)
+): ReturnType<typeof confine> {
+  const [folders, standIn] = [trial.scratch(), await trial.standIn()]
+  return confine({ means, workspace, connected: true, writes: 'kept', folders, standIn }, line, directory)
+}

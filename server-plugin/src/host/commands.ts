@@ -80,6 +80,7 @@ export function runCommand(commands: Commands, agent: Agent, line: string): Retu
 /**
  * Appends a record to the agent's log as a stock command run, and resolves once it is on disk.
  * The command exists only for this tick, so nobody can list it or type it.
+ * During a turn, write it before the last reply: DSH turns off its Branch button if the turn ends on anything else.
  */
 export async function writeRecord(
   scope: Pick<Services, 'commands' | 'sessions'>,

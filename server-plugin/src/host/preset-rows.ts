@@ -1,6 +1,7 @@
 // Adding an agent preset on 0.2, where a preset is a row of the profile's patch.
 
 import { readFile, realpath, rename, stat, writeFile } from 'node:fs/promises'
+import { Queue } from '../runtime/queue.ts'
 import type { Context } from './context.ts'
 
 interface ConfigEditor {
@@ -26,7 +27,7 @@ export interface PresetRow {
   plugins?: string
 }
 
-let edits: Promise<unknown> = Promise.resolve()
+const edits = new Queue()
 
 const indent = (text: string, spaces: number): string => text.replace(/^(?=.)/gm, ' '.repeat(spaces))
 
@@ -78,7 +79,6 @@ export async function addPresetRow(
     return true
   }
   // The host's own edits of the patch take turns there.
-  const added = edits.then(() => ctx.get('hmr')?.runExclusive?.(edit) ?? edit())
-  edits = added.catch(() => {})
+  const added = edits.run(() => ctx.get('hmr')?.runExclusive?.(edit) ?? edit())
   return { path, added: await added }
 }

@@ -102,7 +102,10 @@ function end(sessions: SolSessions, call: Call, result: ToolResult | undefined):
     const paths = writtenBy(agent, exec, result)
     const held = new Set(changes?.files.flatMap(({ kind, path }) => (kind === 'removed' ? [] : path)))
     const written = paths && (await Promise.all(paths.map((path) => locate(disk, path, held))))
-    await disk.record(disk.ask((state) => state.callRecord({ ...outcome, before, after, changes, written })))
+    const elsewhere = outcome.shell ? disk.ask((state) => state.editedPaths({ ...outcome, output: '' })) : []
+    const edited = await Promise.all(elsewhere.map((path) => locate(disk, path, held)))
+    const facts = { ...outcome, before, after, changes, written, edited }
+    await disk.record(disk.ask((state) => state.callRecord(facts)))
     // A file tool cannot make work pass.
     if (!written) await disk.recordIfPassed()
   })

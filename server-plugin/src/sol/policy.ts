@@ -17,10 +17,10 @@ export function enforcePolicy(sessions: SolSessions, scope: Scope<'tools'>): voi
 
   restrict(scope, {
     restrictions,
-    decided: (agent, ruling) =>
+    decided: (agent, decision) =>
       sessions.record(
         agent,
-        core((c) => c.solRulingRecord(ruling)),
+        core((c) => c.solDecisionRecord(decision)),
       ),
     unconfirmed: (exec) => recordUnconfirmed(sessions, exec),
     async remarkOnShipping(root, lang) {

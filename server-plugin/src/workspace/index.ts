@@ -5,7 +5,7 @@ import type { Context } from '../host/context.ts'
 import { dshHome } from '../host/home.ts'
 import type { Agent } from '../host/session.ts'
 import { type CopyRequest, runCopied } from './copy/run.ts'
-import { eitherHolds } from './place.ts'
+import { eitherHolds } from './nesting.ts'
 import { blindWorkspace, realOr, type Workspace, workspaceIn } from './workspace.ts'
 
 export { type ConfinedCommand, confine, runConfined } from './confine.ts'

@@ -2,10 +2,11 @@
 
 import { readlink, realpath } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import type { WorkspaceConfig } from './config.ts'
 import type { Coverage } from './coverage.ts'
 import { lookAt } from './edits.ts'
+import { isInside } from './nesting.ts'
 import { foldersOf, nameOf, type RawPath, rawOf, shown } from './paths.ts'
-import { isInside, type Place } from './place.ts'
 import type { Snapshots } from './snapshots.ts'
 
 export interface Location {
@@ -19,12 +20,15 @@ export interface Location {
 const MAX_LINKS = 40
 
 export async function locate(
-  place: Place,
+  config: WorkspaceConfig,
   snapshots: Snapshots,
   written: string,
   held?: ReadonlySet<string>,
 ): Promise<Location> {
-  const [folder, real] = await Promise.all([resolved(place.folder), resolved(resolve(place.folder, written))])
+  const [folder, real] = await Promise.all([
+    resolved(config.folder),
+    resolved(resolve(config.folder, written)),
+  ])
   if (!isInside(folder, real)) return { path: real, covered: false }
   const path = relative(folder, real).replaceAll(sep, '/')
   if (held?.has(path)) return { path, covered: true }
@@ -33,7 +37,7 @@ export async function locate(
     const file = coverage.prefix + rawOf(path)
     if (coverage.forced.has(file)) return { path, covered: true }
     const steps = [...foldersOf(file, coverage.prefix), file]
-    const ignored = await coverage.ignored(steps, AbortSignal.timeout(place.limits.scanMs))
+    const ignored = await coverage.ignored(steps, AbortSignal.timeout(config.limits.scanMs))
     const unseen = ['.git', ...coverage.names.toolFolders]
     const marked = await Promise.all(steps.map((step) => hasMarker(coverage, step)))
     const root = steps.find(

@@ -10,7 +10,7 @@ import type { ConfineMeans, ProbeBait } from '../../generated/core.js'
 import type { Shell } from '../host/shell.ts'
 import { core } from '../runtime/core.ts'
 import { runConfined } from './confine.ts'
-import { isInside } from './place.ts'
+import { isInside } from './nesting.ts'
 import { removeTree, scratchFolders } from './scratch.ts'
 import { exists } from './store.ts'
 
@@ -84,21 +84,21 @@ async function holds(shell: Shell, home: string, means: ConfineMeans): Promise<b
     const socket = join(await newFolder(tmpdir()), 's')
     await listen({ path: socket })
     const { port } = await listen({ host: '127.0.0.1', port: 0 })
-    const bystander = spawn('sleep', ['60'], { stdio: 'ignore' })
-    undo.push(() => bystander.kill())
-    await once(bystander, 'spawn')
-    const bait: ProbeBait = { files, port, socket, pid: bystander.pid ?? process.pid }
+    const otherProcess = spawn('sleep', ['60'], { stdio: 'ignore' })
+    undo.push(() => otherProcess.kill())
+    await once(otherProcess, 'spawn')
+    const bait: ProbeBait = { files, port, socket, pid: otherProcess.pid ?? process.pid }
     const command = core((c) => c.confineProbeCommand(bait, means))
 
     // A read's confinement, then a check's.
-    const trials = [
+    const kinds = [
       { connected: true, writes: 'refused' },
       { connected: false, writes: 'discarded' },
     ] as const
-    for (const trial of trials) {
-      const folders = scratchFolders(home, workspace, trial.writes)
+    for (const kind of kinds) {
+      const folders = scratchFolders(home, workspace, kind.writes)
       undo.push(() => removeTree(folders.root))
-      const confinement = { ...trial, means, workspace, folders }
+      const confinement = { ...kind, means, workspace, folders }
       const { stdout } = await runConfined(shell, confinement, { command, timeoutMs: TIMEOUT_MS })
       const some = async (test: (file: string) => Promise<boolean>): Promise<boolean> =>
         (await Promise.all(files.map(test))).includes(true)
@@ -108,7 +108,7 @@ async function holds(shell: Shell, home: string, means: ConfineMeans): Promise<b
         contentChanged: await some(async (file) => (await readFile(file)).length > 0),
         modeChanged: await some(async (file) => ((await stat(file)).mode & 0o777) !== MODE),
       }
-      if (!core((c) => c.confineProbeHolds(findings, means, trial.connected))) return false
+      if (!core((c) => c.confineProbeHolds(findings, means, kind.connected))) return false
     }
     return true
   } finally {

@@ -1,4 +1,5 @@
 // Reads a repository of the person's. Nothing here writes to one, or runs a program that its config names.
+// The one trace is git's own: with core.splitIndex, reading the index renews the shared index's modification time.
 
 import { createHash } from 'node:crypto'
 import { readFile, stat } from 'node:fs/promises'

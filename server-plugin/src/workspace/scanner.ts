@@ -1,6 +1,7 @@
 // Brings an index up to date with the disk, and writes it as a tree. After a failure it is thrown away.
 
 import type { Stats } from 'node:fs'
+import type { WorkspaceConfig } from './config.ts'
 import type { Coverage } from './coverage.ts'
 import { type Edits, editsFor, lookAt } from './edits.ts'
 import { Refused } from './failure.ts'
@@ -8,11 +9,11 @@ import { ALL } from './git.ts'
 import { type OwnIndex, TICK_MS } from './own-index.ts'
 import { each, eachAtOnce } from './pace.ts'
 import { type RawPath, shown } from './paths.ts'
-import type { Place } from './place.ts'
 import { stampOf } from './stamps.ts'
 import { exists } from './store.ts'
 import { survey } from './survey.ts'
 import { isFull } from './sweep.ts'
+import { trialHolding } from './trial/paths.ts'
 
 /** Up to these, one git process lists the changes sooner than two side by side. */
 const FEW_FILES = 2000
@@ -28,7 +29,7 @@ export interface Scan {
 
 export class Scanner {
   readonly index: OwnIndex
-  readonly #place: Place
+  readonly #config: WorkspaceConfig
   #last?: Scan
   #count = 0
   #listingMs = 0
@@ -38,8 +39,8 @@ export class Scanner {
   readonly #unreadable = new Map<RawPath, string>()
   readonly #backdated = new Map<RawPath, Stats>()
 
-  constructor(place: Place, index: OwnIndex) {
-    this.#place = place
+  constructor(config: WorkspaceConfig, index: OwnIndex) {
+    this.#config = config
     this.index = index
   }
 
@@ -51,7 +52,7 @@ export class Scanner {
   }
 
   /** The last scan's, unless a file that it depended on has changed. */
-  async standingCoverage(signal: AbortSignal): Promise<Coverage | undefined> {
+  async validCoverage(signal: AbortSignal): Promise<Coverage | undefined> {
     const coverage = this.#last?.coverage
     return coverage && (await this.isIntact()) && !(await coverage.isOutdated(signal)) ? coverage : undefined
   }
@@ -94,7 +95,7 @@ export class Scanner {
     const coverage = this.#last?.coverage
     if (!coverage || (await coverage.isOutdated(signal))) return undefined
     const listed = await this.#listChanged(coverage, signal)
-    if (listed.length > this.#place.limits.files) return undefined
+    if (listed.length > this.#config.limits.files) return undefined
     const paths = new Set([...rewritten, ...this.#absent])
     const rules: RawPath[] = []
     await each(listed, (path) => {
@@ -103,13 +104,13 @@ export class Scanner {
         if (!coverage.forced.has(path)) rules.push(path)
     })
     for (const path of rules) if (await coverage.isOutdatedBy(path)) return undefined
-    const edits = await editsFor(coverage, paths, this.#place.limits, signal)
+    const edits = await editsFor(coverage, paths, this.#config.limits, signal)
     edits.remove = edits.remove.filter((path) => !this.#absent.has(path))
     return edits.hasNewRepository ? undefined : { coverage, edits }
   }
 
   async #listChanged(coverage: Coverage, signal: AbortSignal): Promise<RawPath[]> {
-    const call = { signal, records: this.#place.limits.files + 1 }
+    const call = { signal, records: this.#config.limits.files + 1 }
     const start = performance.now()
     // `--modified` reads a file that was only touched again at every scan, and makes it slow if that is large.
     const listed =
@@ -130,7 +131,7 @@ export class Scanner {
   }
 
   async #resurvey(rewritten: RawPath[], signal: AbortSignal): Promise<Found> {
-    const { coverage, files } = await survey(this.#place, this.index, signal)
+    const { coverage, files } = await survey(this.#config, this.index, signal)
     const held = await coverage.git(['ls-files', '-z'], { signal })
     const stale = new Set(rewritten)
     if (held.length > 0) await each(await this.#listModified(coverage, signal), (path) => stale.add(path))
@@ -139,7 +140,7 @@ export class Scanner {
       if (!files.has(path)) dropped.push(path)
       else if (!stale.has(path)) files.delete(path)
     })
-    const edits = await editsFor(coverage, files, this.#place.limits, signal)
+    const edits = await editsFor(coverage, files, this.#config.limits, signal)
     edits.remove = edits.remove.concat(dropped)
     this.#absent.clear()
     this.#unreadable.clear()
@@ -153,7 +154,10 @@ export class Scanner {
     rewritten: RawPath[],
     signal: AbortSignal,
   ): Promise<boolean> {
-    if (edits.keep.length > 0 && (await isFull(this.#place.home))) throw new Refused({ kind: 'storeFull' })
+    // A trial's snapshots are not in the store that has a cap.
+    const isCapped = !trialHolding(this.#config.folder)
+    if (edits.keep.length > 0 && isCapped && (await isFull(this.#config.home)))
+      throw new Refused({ kind: 'storeFull' })
     const entries = rewritten.map((path) => `0 ${NO_OBJECT}\t${path}`)
     await each(edits.remove, (path) => {
       entries.push(`0 ${NO_OBJECT}\t${path}`)
@@ -184,7 +188,7 @@ export class Scanner {
   }
 
   async #writeTree(coverage: Coverage, signal: AbortSignal): Promise<string> {
-    const { files: limit } = this.#place.limits
+    const { files: limit } = this.#config.limits
     this.#count = await this.index.count()
     if (this.#count > limit) throw new Refused({ kind: 'tooManyFiles', limit })
     const prefix = coverage.prefix && this.#count > 0 ? [`--prefix=${shown(coverage.prefix)}`] : []

@@ -7,7 +7,7 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import type { ScratchFolders } from '../../generated/core.js'
 import { core } from '../runtime/core.ts'
-import { isInside } from './place.ts'
+import { isInside } from './nesting.ts'
 
 const EXPIRY_MS = 3 * 24 * 60 * 60 * 1000
 const SWEEP_EVERY_MS = 60 * 60 * 1000
@@ -61,6 +61,7 @@ export async function makeScratch({ temp, caches, stage }: ScratchFolders): Prom
 /** The places that a Linux seal mounts on. They stay empty. */
 export async function makeStage({ stage }: ScratchFolders): Promise<void> {
   const dev = join(stage, 'dev')
+  await mkdir(join(stage, 'stand-in'), PRIVATE)
   if (await found(join(dev, 'ptmx'))) return
   for (const folder of ['dev/pts', 'dev/shm', 'run', 'tmp']) await mkdir(join(stage, folder), PRIVATE)
   for (const device of core((c) => c.confineDevices())) await writeFile(join(dev, device), '')

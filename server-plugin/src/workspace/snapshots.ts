@@ -7,10 +7,10 @@ import { join } from 'node:path'
 import type { SnapshotFailure } from '../../generated/core.js'
 import { core } from '../runtime/core.ts'
 import { Queue } from '../runtime/queue.ts'
+import type { WorkspaceConfig } from './config.ts'
 import type { Coverage } from './coverage.ts'
 import { failureOf, Refused } from './failure.ts'
 import { OwnIndex } from './own-index.ts'
-import type { Place } from './place.ts'
 import { type Scan, Scanner } from './scanner.ts'
 import { Stamps } from './stamps.ts'
 import type { Store } from './store.ts'
@@ -22,7 +22,7 @@ export type Outcome = Scan | { why: SnapshotFailure }
 const TRIES = ['shared', 'shared', 'shared', 'nothing'] as const
 
 export class Snapshots {
-  readonly #place: Place
+  readonly #config: WorkspaceConfig
   readonly #store: Store
   #scanner?: Scanner
   readonly #queue = new Queue()
@@ -30,8 +30,8 @@ export class Snapshots {
   /** The last failure at a limit. It stands until its time is up or the folder's ignore rules change. */
   #resting?: { why: SnapshotFailure; until: number; rules: Stamps }
 
-  constructor(place: Place, store: Store) {
-    this.#place = place
+  constructor(config: WorkspaceConfig, store: Store) {
+    this.#config = config
     this.#store = store
   }
 
@@ -47,21 +47,21 @@ export class Snapshots {
   /** Runs `work` between scans, which change the files that a coverage uses. It scans only if it must. */
   withCoverage<T>(work: (coverage: Coverage | undefined) => Promise<T>): Promise<T> {
     return this.#queue.run(async () => {
-      const standing = await this.#scanner?.standingCoverage(AbortSignal.timeout(this.#place.limits.scanMs))
-      if (standing) return work(standing)
+      const valid = await this.#scanner?.validCoverage(AbortSignal.timeout(this.#config.limits.scanMs))
+      if (valid) return work(valid)
       const outcome = await this.#takeNow()
       return work('why' in outcome ? undefined : outcome.coverage)
     })
   }
 
   async #takeNow(): Promise<Outcome> {
-    const { folder, limits } = this.#place
+    const { folder, limits } = this.#config
     const resting = this.#resting
     if (resting && performance.now() < resting.until && !(await resting.rules.changed())) return resting
     const start = performance.now()
     try {
       const scan = await this.#scan()
-      sweepLater(this.#place, scan.keptBytes)
+      sweepLater(this.#config, scan.keptBytes)
       return scan
     } catch (error) {
       const why = failureOf(error)
@@ -70,21 +70,21 @@ export class Snapshots {
         this.#resting = { why, until: now + limits.restFactor * (now - start), rules: new Stamps() }
         await this.#resting.rules.add([join(folder, '.gitignore'), join(folder, '.git', 'info', 'exclude')])
       }
-      sweepLater(this.#place, why.kind === 'storeFull' ? limits.storeBytes : 0)
+      sweepLater(this.#config, why.kind === 'storeFull' ? limits.storeBytes : 0)
       return { why }
     }
   }
 
   async #scan(): Promise<Scan> {
-    const { scanMs } = this.#place.limits
+    const { scanMs } = this.#config.limits
     const signal = AbortSignal.timeout(scanMs)
     let failure: unknown
     for (const from of TRIES) {
       try {
         if (this.#scanner && !(await this.#scanner.isIntact())) await this.#dropScanner()
         if (!this.#scanner) {
-          await checkFolder(this.#place.folder)
-          this.#scanner = new Scanner(this.#place, await OwnIndex.open(this.#store, from))
+          await checkFolder(this.#config.folder)
+          this.#scanner = new Scanner(this.#config, await OwnIndex.open(this.#store, from))
         }
         return await this.#scanner.scan(signal)
       } catch (error) {

@@ -3,13 +3,14 @@
 import { realpath, rm, writeFile } from 'node:fs/promises'
 import { dirname, join, relative, sep } from 'node:path'
 import { core } from '../runtime/core.ts'
+import type { WorkspaceConfig } from './config.ts'
 import { Coverage } from './coverage.ts'
 import { lookAt } from './edits.ts'
 import { Refused } from './failure.ts'
+import { isInside } from './nesting.ts'
 import type { OwnIndex } from './own-index.ts'
 import { each, eachAtOnce } from './pace.ts'
 import { foldersOf, nameOf, onDisk, parentOf, type RawPath, rawOf, shown } from './paths.ts'
-import { isInside, type Place } from './place.ts'
 import { Repository, userExcludes } from './repository.ts'
 import { Stamps } from './stamps.ts'
 import { EMPTY_TREE } from './store.ts'
@@ -22,13 +23,13 @@ const LISTING_ALLOWANCE = 3
 const pathFrom = (top: string, path: string): RawPath => rawOf(relative(top, path).replaceAll(sep, '/'))
 
 export async function survey(
-  place: Place,
+  config: WorkspaceConfig,
   index: OwnIndex,
   signal: AbortSignal,
 ): Promise<{ coverage: Coverage; files: Set<RawPath> }> {
   const stamps = new Stamps()
-  await stamps.add([place.folder])
-  const repository = await Repository.around(place.folder, stamps)
+  await stamps.add([config.folder])
+  const repository = await Repository.around(config.folder, stamps)
   let rules = ''
   const addRules = (more: string): Promise<void> => {
     rules += `${more}\n`
@@ -37,9 +38,9 @@ export async function survey(
 
   const userRules = await userExcludes(repository, stamps, signal)
   await addRules(`${userRules}\n${(await repository?.excludes(stamps)) ?? ''}`)
-  let coverage = new Coverage(index, place.folder, '', stamps)
-  if (repository && repository.root !== place.folder) {
-    const part = new Coverage(index, repository.root, `${pathFrom(repository.root, place.folder)}/`, stamps)
+  let coverage = new Coverage(index, config.folder, '', stamps)
+  if (repository && repository.root !== config.folder) {
+    const part = new Coverage(index, repository.root, `${pathFrom(repository.root, config.folder)}/`, stamps)
     const above = ['.', ...foldersOf(part.prefix, '')]
     await stamps.add(above.map((folder) => onDisk(part.top, `${folder}/.gitignore`)))
     const isPlain =
@@ -52,13 +53,13 @@ export async function survey(
   }
 
   const stores = await realpath(dirname(dirname(index.store.path)))
-  for (const own of [stores, await realpath(place.home)])
-    if (isInside(place.folder, own)) coverage.leftOut.add(pathFrom(coverage.top, own))
+  for (const own of [stores, await realpath(config.home)])
+    if (isInside(config.folder, own)) coverage.leftOut.add(pathFrom(coverage.top, own))
 
   const tracked = new Map<RawPath, RawPath[]>()
   if (repository) {
     coverage.repositories.push(repository)
-    tracked.set(coverage.prefix, await repository.tracked(place.folder, index.folder, signal))
+    tracked.set(coverage.prefix, await repository.tracked(config.folder, index.folder, signal))
   }
   const enter = async (folder: RawPath): Promise<void> => {
     const nested = await Repository.at(join(coverage.top, shown(folder)), stamps)
@@ -67,7 +68,7 @@ export async function survey(
     tracked.set(`${folder}/`, await nested.tracked(nested.root, index.folder, signal))
     await addRules(rulesIn(folder, await nested.excludes(stamps)))
   }
-  const listed = await listAll(coverage, place.limits.files, signal, enter)
+  const listed = await listAll(coverage, config.limits.files, signal, enter)
 
   const { ruleFiles, ignoredRuleFiles } = coverage
   await each(
@@ -86,7 +87,8 @@ export async function survey(
   await each(listed, (path) => coverage.holds(path) && files.add(path))
   // Entering a submodule adds to the map, and so to this loop.
   for (const [prefix, records] of tracked) await addTracked(coverage, files, prefix, records, enter)
-  if (files.size > place.limits.files) throw new Refused({ kind: 'tooManyFiles', limit: place.limits.files })
+  if (files.size > config.limits.files)
+    throw new Refused({ kind: 'tooManyFiles', limit: config.limits.files })
   return { coverage, files }
 }
 

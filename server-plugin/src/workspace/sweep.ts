@@ -4,8 +4,8 @@ import { readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { WorkspaceLimits } from '../../generated/core.js'
 import { core } from '../runtime/core.ts'
+import type { WorkspaceConfig } from './config.ts'
 import { eachAtOnce } from './pace.ts'
-import type { Place } from './place.ts'
 import { DISCARDED, Store, storesIn } from './store.ts'
 
 /** Writing this share of the cap calls for a sweep before its time. */
@@ -26,7 +26,7 @@ const changedAt = (path: string): Promise<number> =>
 export const isFull = async (home: string): Promise<boolean> => (await changedAt(fullMark(home))) > 0
 
 /** Called after each snapshot, and so never while DSH starts. */
-export function sweepLater({ home, limits }: Place, writtenBytes: number): void {
+export function sweepLater({ home, limits }: WorkspaceConfig, writtenBytes: number): void {
   const sweeper = sweepers.get(home) ?? { written: 0, checkedAt: 0, isWaiting: false }
   sweepers.set(home, sweeper)
   sweeper.written += writtenBytes

@@ -5,9 +5,9 @@ import { readFile, utimes } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { FileChanges, FileDiff, Snapshot } from '../../generated/core.js'
 import { core } from '../runtime/core.ts'
+import type { WorkspaceConfig } from './config.ts'
 import { type ChangesOptions, History, type SearchQuery } from './history.ts'
 import { type Location, locate } from './locate.ts'
-import type { Place } from './place.ts'
 import { NO_REWRITES, openRewrites, type Rewrites } from './rewrite/index.ts'
 import { Snapshots } from './snapshots.ts'
 import { Store } from './store.ts'
@@ -56,13 +56,13 @@ async function keptSnapshot(trial: string): Promise<string | undefined> {
   return id
 }
 
-export function openWorkspace(place: Place): Workspace {
-  const store = Store.of(place.home, place.folder)
-  const snapshots = new Snapshots(place, store)
-  const history = new History(store, place.limits)
-  const trial = trialHolding(place.folder)
+export function openWorkspace(config: WorkspaceConfig): Workspace {
+  const store = Store.of(config.home, config.folder)
+  const snapshots = new Snapshots(config, store)
+  const history = new History(store, config.limits)
+  const trial = trialHolding(config.folder)
   return {
-    ...openRewrites(place, store, snapshots),
+    ...openRewrites(config, store, snapshots),
     async snapshot() {
       const kept = trial && (await keptSnapshot(trial))
       if (kept) return { kind: 'taken', id: kept }
@@ -74,7 +74,7 @@ export function openWorkspace(place: Place): Workspace {
     patch: (from, to, without) => history.patch(from, to, without),
     read: (id, path) => history.read(id, path),
     search: (id, query) => history.search(id, query),
-    locate: (path, held) => locate(place, snapshots, path, held),
+    locate: (path, held) => locate(config, snapshots, path, held),
   }
 }
 

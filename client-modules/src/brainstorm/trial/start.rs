@@ -33,7 +33,7 @@ fn form(board: Board) -> AnyView {
     spawn_local(async move { _ = models.try_set(offered.await.unwrap_or_default()) });
     let nodes = move || board.state.read().trying.iter().map(|choice| choice.node).collect::<Vec<_>>();
     let rows = redraw_on(
-        move || nodes().iter().map(NodeId::to_string).collect(),
+        move || format!("{:?}", nodes()),
         move || {
             el("ul", "", nodes().into_iter().enumerate().map(|(at, id)| row(board, at, id, models)).collect())
         },
@@ -87,8 +87,11 @@ fn row(board: Board, at: usize, id: NodeId, models: RwSignal<Vec<MemberModel>>) 
         board.change(&|state| state.trying.insert(at + 1, TrialChoice { node: id, model: None }));
         board.focus(&format!(".tiller-trying li:nth-child({}) button", at + 2));
     });
-    let leave_out = Button::round(icons::CROSS, &say!(lang(), "Leave out {title}", "不试做 {title}"))
-        .view(move || board.change(&|state| _ = state.trying.remove(at)));
+    let leave_out =
+        Button::round(icons::CROSS, &say!(lang(), "Leave out {title}", "不试做 {title}")).view(move || {
+            board.change(&|state| _ = state.trying.remove(at));
+            board.focus(".tiller-trying textarea");
+        });
     let picker = view! { <Dropdown choices selected on_select label /> }.into_any();
     el("li", "", vec![text("span", "", &title), picker, again, leave_out])
 }

@@ -1,7 +1,8 @@
 //! What a trial has to show: for its card, and as text.
 
+use tiller_sol::{SolSummary, SolVerdict};
 use tiller_text::{Lang, say};
-use tiller_workspace::{LineCounts, TrialCopyState};
+use tiller_workspace::{LineCounts, TrialCopyState, TrialGaps};
 
 use crate::member::Member;
 use crate::situation::TrialFacts;
@@ -19,13 +20,24 @@ impl<'a> Member<'a> {
         let changes = facts.and_then(|facts| facts.changes.as_ref());
         let counts = changes.into_iter().flat_map(|changes| &changes.files).filter_map(|file| file.lines);
         let picked = trial.model.as_ref().map(|it| it.model.clone());
+        let gaps = facts.and_then(|facts| facts.gaps.as_ref());
+        let with_doubt = |sol: SolSummary| match gaps.and_then(|gaps| gaps.doubt(self.lang)) {
+            Some(doubt) if matches!(sol.verdict, SolVerdict::Pass | SolVerdict::Unchanged) => {
+                SolSummary { verdict: SolVerdict::Incomplete, next_action: Some(doubt), ..sol }
+            }
+            _ => sol,
+        };
         Some(TrialView {
             model: session.and_then(|session| session.model.clone()).or(picked),
             start: trial.snapshot.clone(),
             copy_state: facts.map(|facts| facts.copy_state).unwrap_or_default(),
             bytes: facts.map_or(0, |facts| facts.bytes),
+            lacks: gaps.and_then(TrialGaps::lacking),
             // While it works, an earlier verdict is about to change.
-            sol: session.filter(|_| !self.running(node)).and_then(|session| session.sol.clone()),
+            sol: session
+                .filter(|_| !self.running(node))
+                .and_then(|session| session.sol.clone())
+                .map(with_doubt),
             files: changes.map(|changes| changes.files.len() as u32),
             lines: counts.fold(LineCounts::default(), |sum, lines| LineCounts {
                 added: sum.added + lines.added,
@@ -73,7 +85,9 @@ impl TrialView {
         });
         let copy = match self.copy_state {
             TrialCopyState::Present => Some(Self::size(self.bytes)),
-            TrialCopyState::Removed => Some(say!(lang, "Removed; the diff is kept", "已删除，差异仍保留")),
+            TrialCopyState::Removed | TrialCopyState::HalfRemoved => {
+                Some(say!(lang, "Removed; the diff is kept", "已删除，差异仍保留"))
+            }
             TrialCopyState::Absent => None,
         };
         [
@@ -84,6 +98,7 @@ impl TrialView {
             (say!("Model", "模型"), self.model.clone()),
             (say!("Time", "用时"), self.time(lang)),
             (say!("Copy", "副本"), copy),
+            (say!("Not copied", "未复制"), self.lacks.clone()),
             (say!("Next", "下一步"), sol.and_then(|sol| sol.next_action.clone())),
         ]
         .into_iter()

@@ -25,7 +25,10 @@ pub fn copies_wanted(forest: &Forest, situation: &BrainstormSituation) -> Vec<Co
         for (node, trial) in member.tree.nodes.iter().filter_map(|node| Some((node, node.trial.as_ref()?))) {
             let present = member.keeps_copy(node);
             let unwanted = if present { TrialCopyState::Removed } else { TrialCopyState::Present };
-            if member.copy_state(node) == Some(unwanted) {
+            if member
+                .copy_state(node)
+                .is_some_and(|state| [unwanted, TrialCopyState::HalfRemoved].contains(&state))
+            {
                 let session = node.session_id().map(str::to_owned);
                 wanted.push(CopyWanted { copy: trial.copy.clone(), session, present });
             }

@@ -288,6 +288,7 @@ impl Host {
                     copy_state: TrialCopyState::Present,
                     bytes: 0,
                     changes: None,
+                    gaps: None,
                 });
                 TrialJobResult::Copied { folder }
             }

@@ -1,6 +1,6 @@
 //! Which variables change what a command runs, loads or writes.
 
-use crate::arg::{Shape, listed};
+use crate::arg::{Shape, among};
 
 /// Read by the shell itself, or exported in most environments, so a plain assignment is enough.
 const NAMES: &str = "PATH HOME SHELL ENV IFS CDPATH PS0 PS1 PS2 PS4 PROMPT_COMMAND SHELLOPTS GLOBIGNORE \
@@ -25,10 +25,10 @@ pub fn alters_commands(name: &str, value: Option<&str>, exported: bool) -> bool 
     let harmless = match value {
         Some("" | "cat") if name.ends_with("PAGER") => true,
         Some(separators) if name == "IFS" => separators.trim().is_empty(),
-        _ => listed(HARMLESS, name),
+        _ => among(HARMLESS, name),
     };
     !harmless
-        && (listed(NAMES, name)
+        && (among(NAMES, name)
             || PREFIXES.split_ascii_whitespace().any(|prefix| name.starts_with(prefix))
             || (exported && ENDINGS.split_ascii_whitespace().any(|ending| name.ends_with(ending))))
 }
@@ -39,8 +39,8 @@ pub fn inherited(name: &str) -> Shape {
     const NEVER_OPTIONS: &str = "HOME PWD OLDPWD USER LOGNAME HOSTNAME SHELL PATH TMPDIR GOPATH GOROOT CARGO_HOME \
         RUSTUP_HOME JAVA_HOME VIRTUAL_ENV CONDA_PREFIX XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME";
     match name {
-        _ if listed(NUMBERS, name) => Shape::Number,
-        _ if listed(NEVER_OPTIONS, name) => Shape::Name,
+        _ if among(NUMBERS, name) => Shape::Number,
+        _ if among(NEVER_OPTIONS, name) => Shape::Name,
         _ => Shape::Anything,
     }
 }

@@ -7,7 +7,7 @@ use brush_parser::ast::{
 
 use super::lexer;
 use super::syntax::Script;
-use crate::arg::listed;
+use crate::arg::among;
 use crate::{Effect, MAX_BYTES, ShellDialect, analyze};
 
 /// They set the folder or the environment of what follows, and do nothing else.
@@ -73,7 +73,7 @@ impl Splitter<'_> {
                     // Whether a fallback ran is unknown, so only one without effects may be skipped.
                     AndOr::Or(fallback) => {
                         let Some(Command::Simple(command)) = fallback.seq.first() else { return None };
-                        listed("true false : echo printf exit", self.read(command)?.words.first()?)
+                        among("true false : echo printf exit", self.read(command)?.words.first()?)
                             .then_some(())?
                     }
                 }
@@ -107,8 +107,8 @@ impl Splitter<'_> {
             (Some("source" | "."), Some(file)) if file.ends_with("/activate") || file.ends_with("env") => {
                 true
             }
-            (Some(program), _) if listed(CHANGE_SHELL, program) => return None,
-            (Some(program), _) => listed(SET_UP, program),
+            (Some(program), _) if among(CHANGE_SHELL, program) => return None,
+            (Some(program), _) => among(SET_UP, program),
         };
         let text = standalone.words.join(" ");
         if !sets_up {

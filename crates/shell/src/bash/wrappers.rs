@@ -1,7 +1,7 @@
 //! Commands that run another command. Each is taken off, and what it runs is judged in its place.
 
 use super::state::{Context, Shell, Walker};
-use crate::arg::{Arg, Shape, listed};
+use crate::arg::{Arg, Shape, among};
 use crate::options::{Args, Syntax};
 use crate::rules::Judgement;
 use crate::why::{self, Why};
@@ -71,21 +71,18 @@ impl Walker<'_, '_> {
             "eval" => self.joined(&argv[1..], context.deeper()),
             "find" | "gfind" => self.find(argv, context),
             "fd" | "fdfind" => self.fd(argv, context),
-            _ => self.wrapper(
-                WRAPPERS.iter().find(|wrapper| listed(wrapper.names, name))?,
-                name,
-                argv,
-                context,
-            ),
+            _ => {
+                self.wrapper(WRAPPERS.iter().find(|wrapper| among(wrapper.names, name))?, name, argv, context)
+            }
         }
     }
 
     fn wrapper(&mut self, wrapper: &Wrapper, name: &str, argv: &[Arg], context: Context) -> Option<Shape> {
         let (options, rest) = Args::leading(&argv[1..], Syntax::new(wrapper.values));
         let understood = |name: &str| {
-            listed(wrapper.flags, name)
-                || listed(wrapper.values, name)
-                || listed(wrapper.values, &format!("{name}?"))
+            among(wrapper.flags, name)
+                || among(wrapper.values, name)
+                || among(wrapper.values, &format!("{name}?"))
         };
         let rtk_verb = rest.first().filter(|verb| name == "rtk" && verb.is_one_of("proxy test err summary"));
         let mut command = rest.get(wrapper.skips + usize::from(rtk_verb.is_some())..)?;
@@ -98,7 +95,7 @@ impl Walker<'_, '_> {
         }
         let mut lead = context.lead.clone();
         lead.doubt = wrapper.doubt.map(|why| (why, name.to_owned())).or(lead.doubt);
-        while let (true, [assignment, rest @ ..]) = (listed("env sudo", name), command)
+        while let (true, [assignment, rest @ ..]) = (among("env sudo", name), command)
             && let Some((variable, _)) = assignment.certain().split_once('=')
         {
             if self.assign(assignment, true, context) || assignment.more().is_some() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::scope::EVERY_PACKAGE;
 use super::{Inconclusive, Scope};
-use crate::arg::listed;
+use crate::arg::among;
 use crate::names;
 
 /// A tool's options by what they do, each list separated by spaces. `-k=` takes a value and `-j?` may
@@ -119,21 +119,21 @@ pub(super) fn read(arguments: &[String], options: &Options) -> Reading {
             (name, value) = (short, Some(attached));
         }
         let found = find(name);
-        reading.asks_for_help |= found.is_none() && listed("-h --help -help --version -version -V", name);
+        reading.asks_for_help |= found.is_none() && among("-h --help -help --version -version -V", name);
         // `--init` checks nothing, and writes a configuration.
         reading.rewrites |= name == "--init";
         let unknown = || if sounds_rewriting(name, value, options) { Role::Rewrites } else { Role::Narrower };
         let (role, mark) = found.unwrap_or_else(|| (unknown(), ""));
         if value.is_none() {
             value = words.next_if(|next| {
-                mark == "=" || (mark == "?" && next.parse::<u32>().is_ok()) || listed("true false", next)
+                mark == "=" || (mark == "?" && next.parse::<u32>().is_ok()) || among("true false", next)
             });
         }
         match role {
             Role::Neutral => {}
             Role::Different
                 if value.is_some_and(|value| {
-                    listed(". tsconfig.json ./tsconfig.json Cargo.toml Makefile", value)
+                    among(". tsconfig.json ./tsconfig.json Cargo.toml Makefile", value)
                 }) => {}
             Role::Different => {
                 filters.entry(name).or_default().extend(value);
@@ -141,7 +141,7 @@ pub(super) fn read(arguments: &[String], options: &Options) -> Reading {
             }
             Role::Inconclusive(_) | Role::Rewrites if value == Some("false") => {}
             Role::Narrower => filters.entry(name).or_default().extend(value),
-            Role::Wider if listed("--all --workspaces --recursive -r", name) => {
+            Role::Wider if among("--all --workspaces --recursive -r", name) => {
                 reading.scope.extras.push(EVERY_PACKAGE.to_owned());
             }
             Role::Wider => {
@@ -165,7 +165,7 @@ fn sounds_rewriting(name: &str, value: Option<&str>, options: &Options) -> bool 
     const WORDS: &str = "fix write update regen accept promote alter bless noqa gen generate";
     let in_cluster = name.len() <= 4
         && !name.starts_with("--")
-        && name.chars().skip(1).any(|letter| listed(options.rewrites, &format!("-{letter}")));
+        && name.chars().skip(1).any(|letter| among(options.rewrites, &format!("-{letter}")));
     in_cluster
         || (names::has(name, WORDS) && !names::has(name, "no dry skip disable"))
         || (name.contains("snapshot") && value.is_some_and(|value| names::has(value, "fix create update")))

@@ -4,7 +4,7 @@
 
 use super::settings::{Setting, setting};
 use super::{Act, Check, CheckKind, Via, acts, launched};
-use crate::arg::listed;
+use crate::arg::among;
 use crate::{Analysis, Effect, SimpleCommand, names};
 
 /// They put their products beside the sources or where an argument says, or create real resources.
@@ -46,13 +46,13 @@ fn is_uncontained(check: &Check) -> bool {
 }
 
 fn fetches_or_elevates(word: &str) -> bool {
-    listed(BEFORE_THE_CHECK, word.split('=').next().unwrap_or_default()) || word.ends_with("@latest")
+    among(BEFORE_THE_CHECK, word.split('=').next().unwrap_or_default()) || word.ends_with("@latest")
 }
 
 fn reaches_further(word: &str) -> bool {
     let (name, value) = word.split_once('=').unwrap_or((word, word));
     let names_file = names::has(name, "output") && names::has(name, "file dir path");
-    listed(VERBS, value)
+    among(VERBS, value)
         || (name.starts_with('-')
-            && (listed(OUTPUT_OPTIONS, name) || names_file || names::has(name, OPTION_WORDS)))
+            && (among(OUTPUT_OPTIONS, name) || names_file || names::has(name, OPTION_WORDS)))
 }

@@ -1,6 +1,6 @@
 //! Test runners' summary lines.
 
-use crate::arg::listed;
+use crate::arg::among;
 
 /// The numbers of a summary line such as `3 passed, 1 skipped` or `Tests run: 4, Failures: 0`.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Counts {
     /// A line with any word that summaries do not use is a test's name or its log, and is not read.
     pub fn of(line: &str) -> Option<Self> {
         let known =
-            |word: &str| [PASSED, FAILED, SKIPPED, TOTAL, FILLER].iter().any(|list| listed(list, word));
+            |word: &str| [PASSED, FAILED, SKIPPED, TOTAL, FILLER].iter().any(|list| among(list, word));
         // .NET ends with the assembly's name.
         let line = line.split(", duration:").next()?;
         let words =
@@ -50,7 +50,7 @@ impl Counts {
                 // "2 tests failed", then "3 passed", then "passed: 3".
                 let outcome = label(Some(at + 2)).filter(|word| {
                     label(Some(at + 1)).is_some_and(|next| next.starts_with("test"))
-                        && [PASSED, FAILED, SKIPPED].iter().any(|list| listed(list, word))
+                        && [PASSED, FAILED, SKIPPED].iter().any(|list| among(list, word))
                 });
                 if let Some(label) = outcome.or(label(Some(at + 1))).or(label(at.checked_sub(1))) {
                     counts.add(label, number.into());
@@ -64,15 +64,15 @@ impl Counts {
     }
 
     fn add(&mut self, label: &str, number: u64) {
-        if listed(PASSED, label) {
+        if among(PASSED, label) {
             *self.passed.get_or_insert(0) += number;
-        } else if listed(FAILED, label) {
+        } else if among(FAILED, label) {
             self.failed += number;
-        } else if listed("error errors", label) {
+        } else if among("error errors", label) {
             self.errors += number;
-        } else if listed(SKIPPED, label) {
+        } else if among(SKIPPED, label) {
             self.skipped += number;
-        } else if listed(TOTAL, label) {
+        } else if among(TOTAL, label) {
             *self.total.get_or_insert(0) += number;
         }
     }

@@ -1,14 +1,14 @@
 //! When a pass of one check clears the failure of another.
 
 use super::{Check, CheckKind, Ecosystem, Scope, Via};
-use crate::arg::listed;
+use crate::arg::among;
 
 impl Check {
     /// For a run whose tests failed: a later pass without coverage then clears it.
     pub fn disregard_coverage(&mut self) {
         self.scope
             .extras
-            .retain(|extra| !listed("--coverage --cov", extra.split('=').next().unwrap_or_default()));
+            .retain(|extra| !among("--coverage --cov", extra.split('=').next().unwrap_or_default()));
     }
 
     /// Whether a pass of this check shows that whatever failed in `earlier` now works.

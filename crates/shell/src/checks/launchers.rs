@@ -1,7 +1,7 @@
 //! Programs whose job is to start another: `npx`, `uv run`, `python -m`, `bundle exec`.
 
 use super::scope::EVERY_PACKAGE;
-use crate::arg::listed;
+use crate::arg::among;
 
 /// The words that start a launcher, and its options that take a value. `rules::index` reads this list too.
 pub(crate) const LAUNCHERS: &[(&str, &str)] = &[
@@ -100,22 +100,21 @@ impl Launched {
 
     fn skip_selectors<'a>(&mut self, mut words: &'a [String]) -> &'a [String] {
         if self.program == "cargo" {
-            let skipped = words
-                .iter()
-                .take_while(|word| word.starts_with('+') || listed("-q --locked --offline", word));
+            let skipped =
+                words.iter().take_while(|word| word.starts_with('+') || among("-q --locked --offline", word));
             return &words[skipped.count()..];
         }
-        if !listed("npm pnpm yarn bun", &self.program) {
+        if !among("npm pnpm yarn bun", &self.program) {
             return words;
         }
         while let Some((word, after)) = words.split_first() {
             let (name, attached) = word.split_once('=').map_or((&word[..], None), |(n, v)| (n, Some(v)));
             let package = match &self.program[..] {
                 "yarn" => name == "workspace",
-                "pnpm" => listed("--filter -F", name),
-                _ => listed(PICKS_PACKAGE, name),
+                "pnpm" => among("--filter -F", name),
+                _ => among(PICKS_PACKAGE, name),
             };
-            if package || listed(PICKS_DIRECTORY, name) {
+            if package || among(PICKS_DIRECTORY, name) {
                 let value = attached.or(after.first().map(String::as_str)).unwrap_or_default();
                 if package {
                     self.pick_package(value);
@@ -123,11 +122,10 @@ impl Launched {
                     self.directory = Some(value.to_owned());
                 }
                 words = after.get(usize::from(attached.is_none())..).unwrap_or_default();
-            } else if listed(PICKS_ALL, name) {
+            } else if among(PICKS_ALL, name) {
                 self.extras.push(EVERY_PACKAGE.to_owned());
                 words = after;
-            } else if (word.starts_with('-') && !listed("-v --version -h --help", word)) || word == "foreach"
-            {
+            } else if (word.starts_with('-') && !among("-v --version -h --help", word)) || word == "foreach" {
                 words = after;
             } else {
                 break;
@@ -163,13 +161,13 @@ impl Launched {
                     "-f --file -e --env -v --volume -w --workdir -u --user -p --name --network --env-file";
                 let rest = words.strip_prefix(&["compose".to_owned()][..]).unwrap_or(words);
                 let (verb, rest) = self.skip_options(rest, valued, "").split_first()?;
-                listed("run exec", verb).then(|| self.skip_options(rest, valued, "").get(1..))?
+                among("run exec", verb).then(|| self.skip_options(rest, valued, "").get(1..))?
             }
             program => {
                 let (rest, valued) = LAUNCHERS
                     .iter()
                     .find_map(|(start, valued)| Some((after_start(start, program, words)?, valued)))?;
-                self.maybe_script = listed(RUN_SCRIPTS, program);
+                self.maybe_script = among(RUN_SCRIPTS, program);
                 Some(self.skip_options(rest, valued, ""))
             }
         }
@@ -177,13 +175,13 @@ impl Launched {
 
     fn skip_options<'a>(&mut self, mut words: &'a [String], valued: &str, stops: &str) -> &'a [String] {
         while let Some((word, after)) = words.split_first() {
-            if !word.starts_with('-') || word == "-" || listed(stops, word) {
+            if !word.starts_with('-') || word == "-" || among(stops, word) {
                 break;
             }
             if word == "--directory" {
                 self.directory = after.first().cloned();
             }
-            words = after.get(usize::from(listed(valued, word))..).unwrap_or_default();
+            words = after.get(usize::from(among(valued, word))..).unwrap_or_default();
         }
         words
     }

@@ -1,7 +1,7 @@
 //! What a run's output says, where its exit status says too little.
 
 use super::counts::Counts;
-use crate::arg::listed;
+use crate::arg::among;
 
 /// Summary lines are short, and reading no further keeps the cost of a line bounded.
 const LINE_BYTES: usize = 240;
@@ -185,7 +185,7 @@ pub fn read_output(output: &str) -> Signs {
             .or_else(|| line.strip_prefix("ok ")?.split_once(" - ").map(|(_, name)| name));
         let extension = name.and_then(|name| name.split(" (").next()?.rsplit_once('.'));
         files_passed += u64::from(
-            extension.is_some_and(|(stem, end)| !stem.contains(' ') && listed("js mjs cjs ts mts", end)),
+            extension.is_some_and(|(stem, end)| !stem.contains(' ') && among("js mjs cjs ts mts", end)),
         );
         go_passed |= line.starts_with("--- pass:");
         go_skipped |= line.starts_with("--- skip:");
@@ -195,8 +195,8 @@ pub fn read_output(output: &str) -> Signs {
         if let Some(task) = line.strip_prefix("> task ") {
             let (name, state) = task.split_once(' ').unwrap_or((task, ""));
             if name.ends_with("test") && !name.contains("compile") {
-                signs.tests_absent |= listed("no-source skipped", state);
-                signs.tests_ran |= !listed("no-source skipped", state);
+                signs.tests_absent |= among("no-source skipped", state);
+                signs.tests_ran |= !among("no-source skipped", state);
             }
         } else if let Some(counts) = Counts::of(line) {
             // Beside a count of tests, "errors" are tests that crashed.

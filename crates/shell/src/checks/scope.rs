@@ -1,6 +1,6 @@
 //! How much of a project one run of a check looks at.
 
-use crate::arg::listed;
+use crate::arg::among;
 
 /// In [`Scope::extras`], marks a run that descends into every package of a workspace.
 pub const EVERY_PACKAGE: &str = "--workspace";
@@ -24,7 +24,7 @@ impl Scope {
 
     /// Its one target is the folder where projects keep all their tests.
     pub fn names_test_folder(&self) -> bool {
-        matches!(&self.targets[..], [only] if listed("test tests spec", only))
+        matches!(&self.targets[..], [only] if among("test tests spec", only))
     }
 
     pub(super) fn enter(&mut self, directory: &str) {

@@ -5,7 +5,7 @@ use super::test_files::test_file;
 use super::{
     Act, Check, CheckKind, Ecosystem, Inconclusive, Launched, PACKAGE_SCRIPT, Via, launched, runners,
 };
-use crate::arg::listed;
+use crate::arg::among;
 use crate::names::{Meaning, meaning, parts};
 
 /// Goals past these count as one unknown script.
@@ -56,14 +56,14 @@ const BUILT_IN: &str = "install i ci add remove rm uninstall update up upgrade l
 pub(super) fn acts(launch: &Launched) -> Option<Vec<Act>> {
     let words = &launch.arguments[..];
     let after =
-        |verbs: &str| words.split_first().filter(|(verb, _)| listed(verbs, verb)).map(|(_, rest)| rest);
+        |verbs: &str| words.split_first().filter(|(verb, _)| among(verbs, verb)).map(|(_, rest)| rest);
     match &launch.program[..] {
         "npm" => match after("t tst") {
             Some(rest) => Some(script("test", rest, PACKAGE_SCRIPT, Ecosystem::Js)),
             None => package_script(after("run run-script").or(after("test start").map(|_| words))?),
         },
         "pnpm" | "yarn" | "bun" => {
-            let own_verb = words.first().is_none_or(|verb| listed(BUILT_IN, verb));
+            let own_verb = words.first().is_none_or(|verb| among(BUILT_IN, verb));
             package_script(after("run").or((!own_verb).then_some(words))?)
         }
         "node" | "tsx" | "ts-node" => match after("--run") {
@@ -76,7 +76,7 @@ pub(super) fn acts(launch: &Launched) -> Option<Vec<Act>> {
         "deno" => package_script(after("task")?),
         "composer" => {
             let (name, rest) = after("run run-script").unwrap_or(words).split_first()?;
-            (!listed(BUILT_IN, name)).then(|| script(name, rest, "composer", Ecosystem::Php))
+            (!among(BUILT_IN, name)).then(|| script(name, rest, "composer", Ecosystem::Php))
         }
         "make" => Some(goals(words, "make", Ecosystem::Any, &MAKE, Some("build"))),
         name @ ("just" | "task" | "mage") => Some(goals(words, name, Ecosystem::Any, &MAKE, None)),
@@ -122,7 +122,7 @@ fn narrow(acts: &mut [Act], filter: &str) {
 
 /// `pnpm lint` is a script; `pnpm vitest run` starts an installed program.
 fn package_script(words: &[String]) -> Option<Vec<Act>> {
-    let words = &words[words.iter().take_while(|word| listed("-s --silent --if-present", word)).count()..];
+    let words = &words[words.iter().take_while(|word| among("-s --silent --if-present", word)).count()..];
     let (name, rest) = words.split_first()?;
     if name.contains('/') || [".ts", ".js", ".mjs"].iter().any(|end| name.ends_with(end)) {
         return test_file(name, rest);
@@ -153,8 +153,8 @@ fn goals(
         names.extend(default.map(str::to_owned));
     }
     let skips_tests =
-        words.iter().any(|word| listed("-DskipTests -DskipTests=true -Dmaven.test.skip=true", word))
-            || reading.scope.filters.iter().any(|filter| listed("-x=test --exclude-task=test", filter));
+        words.iter().any(|word| among("-DskipTests -DskipTests=true -Dmaven.test.skip=true", word))
+            || reading.scope.filters.iter().any(|filter| among("-x=test --exclude-task=test", filter));
     let mut acts = Vec::new();
     for name in names.iter().take(MAX_GOALS) {
         let names = match (runner, &name[..]) {
@@ -191,7 +191,7 @@ fn environments(words: &[String], runner: &str) -> Vec<Act> {
 
 fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> Vec<Act> {
     let parts = parts(name);
-    let has = |words: &str| parts.iter().any(|part| listed(words, part));
+    let has = |words: &str| parts.iter().any(|part| among(words, part));
     let kind = match meaning(name) {
         _ if reading.asks_for_help => return vec![Act::Harmless],
         Meaning::Check(kind) => kind,
@@ -205,7 +205,7 @@ fn named(name: &str, reading: &Reading, runner: &str, ecosystem: Ecosystem) -> V
     let variant: Vec<&str> = parts
         .iter()
         .map(String::as_str)
-        .filter(|part| !listed(PLAIN_PARTS, part) || (*part == "check" && kind == CheckKind::Lint))
+        .filter(|part| !among(PLAIN_PARTS, part) || (*part == "check" && kind == CheckKind::Lint))
         .collect();
     if !variant.is_empty() {
         let variant = variant.join(":");

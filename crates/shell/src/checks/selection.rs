@@ -1,7 +1,7 @@
 //! What a run's options say about the tests it picks.
 
 use super::{Check, Ecosystem, Via};
-use crate::arg::listed;
+use crate::arg::among;
 
 /// The options of a run, by what they do to the choice of tests. An option that is none of these is taken
 /// to leave the choice alone.
@@ -37,16 +37,16 @@ impl Check {
             };
             let values = || value.split(',').filter(|one| !one.is_empty()).map(str::to_owned);
             match option {
-                _ if listed(UNKNOWN, option) => selection.unknown = true,
-                _ if listed(EXCLUDES, option) => selection.excluded.extend(values()),
-                _ if has_packages && listed(BY_PACKAGE, option) => selection.packages.extend(values()),
+                _ if among(UNKNOWN, option) => selection.unknown = true,
+                _ if among(EXCLUDES, option) => selection.excluded.extend(values()),
+                _ if has_packages && among(BY_PACKAGE, option) => selection.packages.extend(values()),
                 // tox's environment runs the whole suite.
                 "-e" if self.ecosystem == Ecosystem::Python => {}
                 // A marker, such as `not slow`, names no test.
                 "-m" if self.ecosystem == Ecosystem::Python => {
                     selection.unknown |= !value.starts_with("not ")
                 }
-                _ if listed(BY_NAME, option) => selection.pick(value),
+                _ if among(BY_NAME, option) => selection.pick(value),
                 _ => {}
             }
         }

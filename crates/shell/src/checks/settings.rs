@@ -1,7 +1,7 @@
 //! Variables through which runners are told what to do.
 
 use super::{Act, Inconclusive};
-use crate::arg::listed;
+use crate::arg::among;
 use crate::names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +21,9 @@ pub(super) fn setting(word: &str) -> Option<Setting> {
     let has = |words| names::has(name, words);
     if name.contains(|c: char| !c.is_ascii_uppercase() && !c.is_ascii_digit() && c != '_') {
         None
-    } else if listed(NARROWING, name) || has("skip only filter grep exclude") {
+    } else if among(NARROWING, name) || has("skip only filter grep exclude") {
         Some(Setting::Narrows)
-    } else if has("no notifier") || listed("0 no false", value) {
+    } else if has("no notifier") || among("0 no false", value) {
         None
     } else if has("update bless regen regenerate") || value == "overwrite" {
         Some(Setting::Rewrites)

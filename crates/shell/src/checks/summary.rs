@@ -3,7 +3,7 @@
 
 use super::counts::Counts;
 use super::output::{plain_lines, read_output};
-use crate::arg::listed;
+use crate::arg::among;
 
 /// What is left of an output after the programs that it was piped through.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,6 +158,6 @@ fn is_pytest_summary(line: &str) -> bool {
     let words: Vec<&str> = line.trim_matches(['=', ' ']).split(' ').collect();
     let is_timed =
         words.windows(2).any(|pair| pair[0] == "in" && pair[1].starts_with(|c: char| c.is_ascii_digit()));
-    matches!(words[..], [count, label, ..] if count.parse::<u32>().is_ok() && listed("passed passed,", label))
+    matches!(words[..], [count, label, ..] if count.parse::<u32>().is_ok() && among("passed passed,", label))
         && is_timed
 }

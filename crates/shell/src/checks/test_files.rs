@@ -2,7 +2,7 @@
 
 use super::arguments::{self, NO_OPTIONS};
 use super::{Act, Check, CheckKind, Ecosystem, Inconclusive, Via};
-use crate::arg::listed;
+use crate::arg::among;
 use crate::names::{Meaning, meaning, parts};
 
 /// `./run_tests.sh`, `python test_api.py`, `node a.test.js`.
@@ -10,7 +10,7 @@ pub(super) fn test_file(path: &str, words: &[String]) -> Option<Vec<Act>> {
     let (folder, file) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     // The shell's own `test`.
-    if extension.is_empty() && (folder.is_empty() || listed("/bin /usr/bin", folder)) {
+    if extension.is_empty() && (folder.is_empty() || among("/bin /usr/bin", folder)) {
         return None;
     }
     let Meaning::Check(kind @ (CheckKind::Test | CheckKind::Browser)) = meaning(stem) else { return None };
@@ -18,7 +18,7 @@ pub(super) fn test_file(path: &str, words: &[String]) -> Option<Vec<Act>> {
     let parts = parts(stem);
     let leads =
         "test tests spec specs unit unittest pytest run all ci verify coverage e2e integration smoke browser";
-    if !listed(leads, parts.first()?) && !listed("test spec e2e cy", parts.last()?) {
+    if !among(leads, parts.first()?) && !among("test spec e2e cy", parts.last()?) {
         return None;
     }
     let ecosystem = match extension {

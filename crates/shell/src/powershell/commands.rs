@@ -1,6 +1,6 @@
 //! Cmdlets and their aliases. Native programs such as `git` follow the same rules as under Bash.
 
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 use crate::rules::{self, Judgement};
 use crate::why::{self, Why};
 use crate::{Effect, path};
@@ -61,14 +61,14 @@ pub fn judge(argv: &[Arg]) -> Judgement {
     let native_sort =
         name == "sort" && args.iter().any(|arg| arg.is_one_of("-o -uo") || arg.text.starts_with("--"));
     let is_cmdlet = (name.len() == first.text.len() || name == "where") && !native_sort;
-    if is_cmdlet && (listed(READS, name) || listed(LOCATIONS, name)) {
+    if is_cmdlet && (among(READS, name) || among(LOCATIONS, name)) {
         return whole(why::READS);
     }
     // Given a bare name, ForEach-Object calls that method. The lexer lets only harmless blocks through.
-    if listed("foreach-object %", name) && matches!(args, [block] if block.text.starts_with('{')) {
+    if among("foreach-object %", name) && matches!(args, [block] if block.text.starts_with('{')) {
         return whole(why::READS);
     }
-    if listed(REMOVES, name) {
+    if among(REMOVES, name) {
         let recursive = args
             .iter()
             .any(|arg| arg.text.len() > 1 && "-recurse".starts_with(&arg.text.to_ascii_lowercase()));
@@ -77,14 +77,14 @@ pub fn judge(argv: &[Arg]) -> Judgement {
             .any(|arg| !arg.text.starts_with('-') && !path::is_disposable(&with_slashes(arg).text));
         return whole(if recursive && precious { why::REMOVES_TREE } else { why::REMOVES });
     }
-    if let Some((_, why)) = CHANGES.iter().find(|(names, _)| listed(names, name)) {
+    if let Some((_, why)) = CHANGES.iter().find(|(names, _)| among(names, name)) {
         return whole(*why);
     }
     let native: Vec<Arg> =
         [Arg::exact(name.replace('\\', "/"))].into_iter().chain(args.iter().cloned()).collect();
     let judged = rules::judge(&native);
     // Quotes and commas are regrouped on the way to a native program, and a `.cmd` shim parses them again.
-    let shim = listed("npm pnpm yarn", name);
+    let shim = among("npm pnpm yarn", name);
     let regrouped = args.iter().any(|arg| {
         arg.text.contains('"')
             || arg.text.contains(",-")
@@ -92,7 +92,7 @@ pub fn judge(argv: &[Arg]) -> Judgement {
             || (shim && arg.text.contains(['&', '|', '>', '%']))
     });
     match judged.why.effect {
-        Effect::Read if !listed(NATIVE_READERS, name) => whole(why::UNKNOWN_PROGRAM),
+        Effect::Read if !among(NATIVE_READERS, name) => whole(why::UNKNOWN_PROGRAM),
         Effect::Read if regrouped => whole(why::UNKNOWN_OPTION),
         _ => judged,
     }
@@ -101,7 +101,7 @@ pub fn judge(argv: &[Arg]) -> Judgement {
 /// `Some` if the command changes directory, holding the target if that is known.
 pub fn new_location(argv: &[Arg]) -> Option<Option<String>> {
     let name = argv.first()?.text.to_ascii_lowercase();
-    (listed(LOCATIONS, &name) || listed("pop-location popd", &name)).then(|| {
+    (among(LOCATIONS, &name) || among("pop-location popd", &name)).then(|| {
         argv[1..]
             .iter()
             .find(|arg| !arg.text.starts_with('-'))

@@ -1,7 +1,7 @@
 //! The small part of PowerShell's syntax that cannot evaluate anything.
 
 use crate::Mask;
-use crate::arg::{Arg, Shape, listed};
+use crate::arg::{Arg, Shape, among};
 
 pub enum Token {
     Word(Arg),
@@ -111,7 +111,7 @@ fn word(source: &str) -> (Arg, &str, bool) {
 }
 
 fn takes_block(name: &Arg) -> bool {
-    listed("where-object where ? foreach-object % sort-object", &name.text.to_ascii_lowercase())
+    among("where-object where ? foreach-object % sort-object", &name.text.to_ascii_lowercase())
 }
 
 /// The length of a block such as `{ $_.Length -gt 1kb }`, which only compares properties and literals.
@@ -135,7 +135,7 @@ fn comparison_block(source: &str) -> Option<usize> {
                 let fits = if first {
                     (value && atom.starts_with('$')) || atom == "-not"
                 } else {
-                    value || listed(OPERATORS, &atom) || listed("$true $false $null", &atom)
+                    value || among(OPERATORS, &atom) || among("$true $false $null", &atom)
                 };
                 fits.then_some(atom.len())?
             }

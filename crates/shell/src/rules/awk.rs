@@ -1,6 +1,6 @@
 //! Reads an awk program far enough to tell a redirect from a comparison, and a pipe from a pattern's `|`.
 
-use crate::arg::listed;
+use crate::arg::among;
 use crate::options::Args;
 
 enum Finding {
@@ -47,7 +47,7 @@ fn scan(mut rest: &str) -> Result<(), Finding> {
             '"' => literal(rest, '"')?,
             '/' if !after_value => literal(rest, '/')?,
             // Implementations disagree on what follows these.
-            '/' if listed("++ -- length getline", previous) => return Err(Finding::Doubtful),
+            '/' if among("++ -- length getline", previous) => return Err(Finding::Doubtful),
             '#' => rest.find('\n').unwrap_or(rest.len()),
             _ if c.is_ascii_digit() => rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()),
             _ if is_word(c) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
@@ -59,7 +59,7 @@ fn scan(mut rest: &str) -> Result<(), Finding> {
         match token {
             " " | "\t" | "\r" | "\\\n" => continue,
             _ if c == '#' => continue,
-            "\n" if listed(", && || ? :", previous) => continue,
+            "\n" if among(", && || ? :", previous) => continue,
             "|" | "@" | "\\" => return Err(Finding::Doubtful),
             _ if is_word(c) && token.ends_with("system") && rest.trim_start().starts_with(['(', '\\']) => {
                 return Err(Finding::Doubtful);
@@ -76,13 +76,13 @@ fn scan(mut rest: &str) -> Result<(), Finding> {
             }
             ";" | "}" => print_depth = None,
             "\n" if print_depth == Some(open.len()) => print_depth = None,
-            "(" => open.push(listed("if while for", previous)),
+            "(" => open.push(among("if while for", previous)),
             _ => {}
         }
         after_value = match token {
             ")" => !open.pop().ok_or(Finding::Doubtful)?,
             "]" | "++" | "--" | "." => true,
-            _ if is_word(c) => !listed("print printf return case do else exit in", token),
+            _ if is_word(c) => !among("print printf return case do else exit in", token),
             _ => c == '"' || (c == '/' && length > 1),
         };
         previous = token;

@@ -1,7 +1,7 @@
 //! Finding, inspecting, changing and archiving files.
 
 use super::rule::{When::*, *};
-use crate::arg::{Arg, Shape, listed};
+use crate::arg::{Arg, Shape, among};
 use crate::options::{Args, Opt};
 use crate::path;
 use crate::why::*;
@@ -185,7 +185,7 @@ fn removes_tree(args: &Args, recursive: bool) -> bool {
 fn has_extension(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(stem, ending)| {
         let letters = (1..=4).contains(&ending.len()) && ending.chars().all(|c| c.is_ascii_alphabetic());
-        !stem.is_empty() && letters && !listed("git d", ending)
+        !stem.is_empty() && letters && !among("git d", ending)
     })
 }
 

@@ -1,7 +1,7 @@
 //! Git and other version control.
 
 use super::rule::{When::*, *};
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 use crate::options::Args;
 use crate::why::*;
 
@@ -243,9 +243,9 @@ fn sets_doubtful_config(args: &Args) -> bool {
         let (key, value) = setting.certain().split_once('=').unwrap_or((setting.certain(), "?"));
         let key = key.to_ascii_lowercase();
         let switchable =
-            key.starts_with("pager.") || listed("core.pager core.fsmonitor log.showsignature", &key);
+            key.starts_with("pager.") || among("core.pager core.fsmonitor log.showsignature", &key);
         SECTIONS.iter().any(|section| key.starts_with(section))
-            || listed(KEYS, &key)
+            || among(KEYS, &key)
             || (switchable && setting.known().is_some() && matches!(value, "" | "cat" | "false"))
     };
     !args.values("-c").all(harmless)
@@ -287,5 +287,5 @@ fn pushes_one_branch(args: &Args) -> bool {
 
 fn restores_everything(args: &Args) -> bool {
     let unstages = args.has("-S --staged") && !args.has("-W --worktree");
-    !unstages && args.operands.iter().any(|path| listed(". ./ :/ *", &path.text))
+    !unstages && args.operands.iter().any(|path| among(". ./ :/ *", &path.text))
 }

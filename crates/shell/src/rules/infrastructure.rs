@@ -2,7 +2,7 @@
 
 use super::rule::{When::*, *};
 use super::sql;
-use crate::arg::listed;
+use crate::arg::among;
 use crate::options::Args;
 use crate::why::*;
 
@@ -262,7 +262,7 @@ fn aws_verb(args: &Args, verbs: &str) -> bool {
             .operands
             .get(1)
             .and_then(|operation| operation.text.split('-').next())
-            .is_some_and(|verb| listed(verbs, verb))
+            .is_some_and(|verb| among(verbs, verb))
 }
 
 /// Groups nest to any depth, so a reading verb counts only after words that are known to be groups.
@@ -280,5 +280,5 @@ fn redis_verb(args: &Args, verbs: &str) -> bool {
     args.operands
         .first()
         .and_then(|verb| verb.known())
-        .is_some_and(|verb| listed(verbs, &verb.to_ascii_lowercase()))
+        .is_some_and(|verb| among(verbs, &verb.to_ascii_lowercase()))
 }

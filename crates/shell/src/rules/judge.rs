@@ -2,7 +2,7 @@
 
 use super::index::{self, Node};
 use super::rule::{ANYTHING, Prints, Rule, Runs, When};
-use crate::arg::{Arg, Shape, listed};
+use crate::arg::{Arg, Shape, among};
 use crate::options::Args;
 use crate::why::{self, Why};
 use crate::{Effect, checks, names, path};
@@ -247,7 +247,7 @@ impl When {
                     None => {
                         option.is(list)
                             && option.value.as_ref().is_some_and(|value| {
-                                value.known().is_none_or(|text| listed("false none 0", text))
+                                value.known().is_none_or(|text| among("false none 0", text))
                             })
                     }
                 });

@@ -1,6 +1,6 @@
 //! SQL given on a command line. Words are searched inside strings too, so quoting can hide nothing.
 
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 
 const CHANGES: &str = "insert update delete replace merge create alter drop truncate grant revoke vacuum \
     reindex";
@@ -23,14 +23,14 @@ pub fn reads(sql: &Arg) -> bool {
     let Some(text) = sql.known().map(|text| text.trim().to_ascii_lowercase()) else { return false };
     if let Some(command) = text.strip_prefix(['.', '\\']) {
         let name = command.split(' ').next().unwrap_or_default().trim_end_matches('+');
-        return listed("tables schema indexes databases d dt di dn du dv df l", name)
+        return among("tables schema indexes databases d dt di dn du dv df l", name)
             && command.chars().all(|c| c.is_alphanumeric() || " _.*+".contains(c));
     }
     let queries = |statement: &str| match words(statement).next() {
         Some("pragma") => words(statement)
             .nth(1)
-            .is_some_and(|name| listed("table_info index_list foreign_key_list integrity_check", name)),
-        first => first.is_none_or(|first| listed("select with show explain describe desc", first)),
+            .is_some_and(|name| among("table_info index_list foreign_key_list integrity_check", name)),
+        first => first.is_none_or(|first| among("select with show explain describe desc", first)),
     };
     let mut callers = text.rsplit('(').skip(1).map(|before| {
         before.trim_end().rsplit(|c| !is_word(c) && c != '"' && c != '`').next().unwrap_or_default()
@@ -39,15 +39,15 @@ pub fn reads(sql: &Arg) -> bool {
         && !text.contains("/*")
         && !text.contains("--")
         && text.split(';').all(queries)
-        && !words(&text).any(|word| listed(CHANGES, word) || word == "into")
-        && callers.all(|name| name.is_empty() || listed(CALLS, name))
+        && !words(&text).any(|word| among(CHANGES, word) || word == "into")
+        && callers.all(|name| name.is_empty() || among(CALLS, name))
 }
 
 fn starts_with_any(sql: &Arg, verbs: &str) -> bool {
     sql.text
         .to_ascii_lowercase()
         .split(';')
-        .any(|statement| words(statement).next().is_some_and(|verb| listed(verbs, verb)))
+        .any(|statement| words(statement).next().is_some_and(|verb| among(verbs, verb)))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

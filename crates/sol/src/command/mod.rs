@@ -111,7 +111,7 @@ impl SolSession {
                 ..SolAnswer::store(SolRecord::Reset, forgotten)
             },
             ("confirm", "") => SolAnswer::store(
-                SolRecord::Ruling { ruling: PersonDecision::RiskConfirmed },
+                SolRecord::Decision { decision: PersonDecision::RiskConfirmed },
                 say!(
                     lang,
                     "Confirmed: publishing, deploying and deleting will not ask again in this task, nor in the one \

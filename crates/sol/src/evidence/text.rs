@@ -32,7 +32,7 @@ impl CheckResult {
         match self {
             Self::Passed => say!("passed", "通过"),
             Self::Failed => say!("failed", "失败"),
-            Self::Masked => say!("exit status hidden", "退出状态被掩盖"),
+            Self::Masked => say!("result hidden", "结果被掩盖"),
             Self::Unknown => say!("exit status unknown", "退出状态未知"),
             Self::NoTests => say!("checked nothing", "未检查任何内容"),
             Self::Unproven => say!("reported no tests", "未报告任何测试"),
@@ -281,9 +281,9 @@ impl EvidenceNext {
             ),
             Self::Unmask { command } => say!(
                 lang,
-                "Run `{command}` so that its own exit status or its whole closing summary shows: no `||`, no filter \
-                 but tail, and no option that forces success.",
-                "请运行 `{command}`，并保留它自己的退出状态或完整的结尾摘要：不接 `||`，除 tail 外不加过滤，也不加强制成功的选项。"
+                "Run `{command}` so that its own exit status or its whole closing summary shows: no `||`, no \
+                 `>/dev/null`, no filter but tail, and no option that forces success.",
+                "请运行 `{command}`，并保留它自己的退出状态或完整的结尾摘要：不接 `||` 或 `>/dev/null`，除 tail 外不加过滤，也不加强制成功的选项。"
             ),
             Self::AwaitJob { job } => say!(
                 lang,

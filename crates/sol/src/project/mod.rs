@@ -8,10 +8,7 @@ pub mod test_cases;
 pub mod test_changes;
 pub mod test_config;
 
-/// Whether `word` is in a list that is separated by spaces.
-pub fn among(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|candidate| candidate == word)
-}
+pub use tiller_text::among;
 
 /// The names in a text: runs of letters, digits and underscores.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {

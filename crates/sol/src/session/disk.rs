@@ -57,6 +57,10 @@ impl SolSession {
         Some(SolRecord::Look { disk, by_model })
     }
 
+    pub fn edited_paths(&self, facts: &CallFacts) -> Vec<String> {
+        self.evidence.edited_paths(facts)
+    }
+
     pub fn call_record(&mut self, facts: CallFacts) -> SolRecord {
         SolRecord::Call(Box::new(self.evidence.observe(&facts.without_own_limits())))
     }

@@ -284,9 +284,9 @@ impl SolSession {
                     self.task.allow_changes();
                 }
             }
-            SolRecord::Ruling { ruling } => {
+            SolRecord::Decision { decision } => {
                 self.tick(at, false);
-                self.rule(ruling);
+                self.take_decision(decision);
             }
             SolRecord::Reset => {
                 self.chosen_mode = None;
@@ -307,8 +307,8 @@ impl SolSession {
         }
     }
 
-    fn rule(&mut self, ruling: PersonDecision) {
-        match ruling {
+    fn take_decision(&mut self, decision: PersonDecision) {
+        match decision {
             PersonDecision::ChangesAllowed => self.task.allow_changes(),
             PersonDecision::ChangesRefused => self.task.ban = ChangeBan::InForce,
             PersonDecision::RiskConfirmed => {

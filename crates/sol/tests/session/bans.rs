@@ -146,7 +146,7 @@ fn a_change_from_before_the_ban_does_not_end_the_doubt() {
 fn one_click_ends_the_doubt() {
     let mut host = Host::new();
     held_after(&mut host, &["ok"]);
-    host.log(ruling(PersonDecision::ChangesAllowed));
+    host.log(decision(PersonDecision::ChangesAllowed));
     assert_eq!(host.asks("The page is blank after a reload in Safari").finishes().held(), ["confirmRisky"]);
 }
 

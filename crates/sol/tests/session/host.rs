@@ -163,6 +163,7 @@ impl Host {
         let written =
             |path| WrittenFile { path, covered: true, ignored_folder: None, temporary_beside: None };
         let facts = CallFacts {
+            edited: Vec::new(),
             id,
             agent: "agent".into(),
             tool: call.tool.clone(),

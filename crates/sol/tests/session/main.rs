@@ -44,6 +44,6 @@ fn failure(code: &str, message: &str) -> SolFailure {
     SolFailure { code: code.into(), message: message.into() }
 }
 
-fn ruling(ruling: PersonDecision) -> SolEvent {
-    SolEvent::Record { json: SolRecord::Ruling { ruling }.json() }
+fn decision(decision: PersonDecision) -> SolEvent {
+    SolEvent::Record { json: SolRecord::Decision { decision }.json() }
 }

@@ -103,7 +103,7 @@ fn the_answer_to_a_guess_settles_the_task() {
         (PersonDecision::ChangesRefused, "answer", "readOnly"),
     ] {
         let mut host = Host::new();
-        host.asks(QUESTION).does(read("a.js")).log(ruling(answer)).restart();
+        host.asks(QUESTION).does(read("a.js")).log(decision(answer)).restart();
         assert_eq!((&*host.line("status", "Profile"), &*host.held()[0]), (profile, held));
     }
 }

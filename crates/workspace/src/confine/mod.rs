@@ -35,6 +35,20 @@ pub struct Confinement {
     pub folders: ScratchFolders,
     #[serde(default)]
     pub cover: Option<CopyCover>,
+    #[serde(default)]
+    pub stand_in: Option<StandIn>,
+}
+
+/// A copy that is also shown at its original's path, so that an install which names that path loads the copy.
+/// Only namespaces can do it.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct StandIn {
+    pub copy: String,
+    pub original: String,
+    /// Both have a `.git` folder. The original's stays in view, because the copy's reads its objects.
+    pub shares_history: bool,
 }
 
 /// What becomes of a write to the workspace.

@@ -11,7 +11,7 @@ use tiller_text::path::is_within;
 use super::machine::escaped;
 use super::stop::NOT_CONFINED;
 use super::{
-    ConfinedLaunch, Confinement, FoundPath, Machine, PathKind, RUN_COMMAND, WorkspaceWrites, quoted,
+    ConfinedLaunch, Confinement, FoundPath, Machine, PathKind, RUN_COMMAND, StandIn, WorkspaceWrites, quoted,
 };
 use crate::looks_secret;
 
@@ -40,12 +40,21 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
     let discards = confinement.writes == WorkspaceWrites::Discarded
         && !is_within(&confinement.workspace, &confinement.folders.run);
     // A bind mount starts as writable as its source, so these come before anything is made read-only.
-    let writable: Vec<&str> =
+    let mut writable: Vec<&str> =
         confinement.writable().chain(discards.then_some(confinement.folders.run.as_str())).collect();
     for folder in &writable {
         table.bind(folder, folder, "rbind");
     }
     make_read_only(&mut table, confinement, machine, found);
+    if let Some(StandIn { copy, original, shares_history }) = &confinement.stand_in {
+        let stage = format!("{}/stand-in", confinement.folders.stage);
+        table.bind(copy, &stage, "rbind");
+        if *shares_history {
+            table.bind(&format!("{original}/.git"), &format!("{stage}/.git"), "rbind");
+        }
+        table.bind(&stage, original, "rbind");
+        writable.push(original);
+    }
 
     let is_shown = |found: &&FoundPath| confinement.connected || found.kind != PathKind::Channel;
     let mut named = named_in_tmp(confinement, command, machine);

@@ -7,8 +7,8 @@ import { lstat, mkdir, readFile, readlink, realpath, symlink, unlink, writeFile 
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import type { CopyMove } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
+import { isWithin } from '../nesting.ts'
 import { bytesOf, onDisk, parentOf, type RawPath, rawOf, shown } from '../paths.ts'
-import { isWithin } from '../place.ts'
 import type { CopySource } from './copy.ts'
 import { walk } from './layout.ts'
 

@@ -5,8 +5,9 @@ import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { CopyMove } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
-import { git } from '../git.ts'
-import { isWithin } from '../place.ts'
+import { ALL, git } from '../git.ts'
+import { isWithin } from '../nesting.ts'
+import type { RawPath } from '../paths.ts'
 import { Repository } from '../repository.ts'
 import { Stamps } from '../stamps.ts'
 import { exists } from '../store.ts'
@@ -56,6 +57,7 @@ export async function fillMoved(source: CopySource, move: CopyMove, scratch: str
   const duplicated = duplicateBorrowed(source, top)
   await allEnded([duplicated, checkOut(store, files, { top, scratch }, signal)])
   await leadToCopy(source, move)
+  if (layout.borrowed.has('.git')) await trackIgnored(top, [...files.stored.keys()], signal).catch(() => {})
   return duplicated
 }
 
@@ -96,7 +98,12 @@ async function movedCommand({ workspace, command, layout }: CopyPlan, move: Copy
 async function lendHistory(workspace: string, top: string, signal: AbortSignal): Promise<void> {
   const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_NO_LAZY_FETCH: '1' }
   const inCopy = (...args: string[]) => git([`--git-dir=${join(top, '.git')}`, ...args], { env, signal })
-  await git(['clone', '--quiet', '--shared', '--no-checkout', '--template=', workspace, top], { env, signal })
+  // A mirror has every branch under its own name.
+  await git(['clone', '--quiet', '--shared', '--mirror', '--template=', workspace, join(top, '.git')], {
+    env,
+    signal,
+  })
+    .then(() => inCopy('config', 'core.bare', 'false'))
     .then(() => inCopy('config', '--remove-section', 'remote.origin'))
     .then(() => inCopy('read-tree', 'HEAD'))
     .then(async () => {
@@ -106,4 +113,13 @@ async function lendHistory(workspace: string, top: string, signal: AbortSignal):
       await writeFile(join(top, '.git', 'info', 'exclude'), excludes ?? '', 'latin1')
     })
     .catch(() => {})
+}
+
+/** Snapshots of the copy would miss a file that only the person's index, or a submodule, keeps from being ignored. */
+async function trackIgnored(top: string, paths: RawPath[], signal: AbortSignal): Promise<void> {
+  const call = { env: { GIT_CONFIG_GLOBAL: '/dev/null' }, signal }
+  const find = ['-C', top, 'check-ignore', '--no-index', '-z', '--stdin']
+  const { records: input } = await git(find, { ...call, input: paths, records: ALL, mayFindNothing: true })
+  if (input.length > 0)
+    await git(['-C', top, 'update-index', '--add', '--replace', '-z', '--stdin'], { ...call, input })
 }

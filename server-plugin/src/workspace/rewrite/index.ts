@@ -10,8 +10,8 @@ import type {
   Rewritten,
 } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
+import type { WorkspaceConfig } from '../config.ts'
 import { onDisk, parentOf, type RawPath, shown } from '../paths.ts'
-import type { Place } from '../place.ts'
 import type { Snapshots } from '../snapshots.ts'
 import type { Store } from '../store.ts'
 import { contentIf, create, eachToTheEnd, occupantsOf } from './files.ts'
@@ -51,10 +51,10 @@ async function save(copies: string, path: RawPath, bytes: Buffer): Promise<void>
   await create(onDisk(copies, path), bytes)
 }
 
-export function openRewrites(place: Place, store: Store, snapshots: Snapshots): Rewrites {
-  const { folder } = place
-  const source = new Source(place, store, snapshots)
-  const journal = new Journal(place.home)
+export function openRewrites(config: WorkspaceConfig, store: Store, snapshots: Snapshots): Rewrites {
+  const { folder } = config
+  const source = new Source(config, store, snapshots)
+  const journal = new Journal(config.home)
 
   const alone = (work: () => Promise<RewriteOutcome>): Promise<RewriteOutcome> =>
     inTurn(() => recover(journal).then(work)).catch((error) => failed(failureFrom(error)))

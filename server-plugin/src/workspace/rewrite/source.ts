@@ -4,10 +4,10 @@ import { createHash } from 'node:crypto'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import type { FileVersion, RewritePlan, RewriteRequest, RewriteStep } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
+import type { WorkspaceConfig } from '../config.ts'
 import { ALL, type GitCall, type GitOutput } from '../git.ts'
 import { each } from '../pace.ts'
 import { foldersOf, nameOf, onDisk, parentOf, type RawPath, shown } from '../paths.ts'
-import type { Place } from '../place.ts'
 import type { Snapshots } from '../snapshots.ts'
 import { EMPTY_TREE, type Store } from '../store.ts'
 import { eachToTheEnd, isLink, occupantsOf } from './files.ts'
@@ -16,12 +16,12 @@ import { eachToTheEnd, isLink, occupantsOf } from './files.ts'
 const BATCH_BYTES = 2 ** 24
 
 export class Source {
-  readonly #place: Place
+  readonly #config: WorkspaceConfig
   readonly #store: Store
   readonly #snapshots: Snapshots
 
-  constructor(place: Place, store: Store, snapshots: Snapshots) {
-    this.#place = place
+  constructor(config: WorkspaceConfig, store: Store, snapshots: Snapshots) {
+    this.#config = config
     this.#store = store
     this.#snapshots = snapshots
   }
@@ -40,7 +40,7 @@ export class Source {
     await each(differences, (step) => listed.has(shown(step.path)) && steps.push(step))
     await this.#measure(steps)
     const found = await occupantsOf(
-      this.#place.folder,
+      this.#config.folder,
       steps.map(({ path }) => path),
     )
     // git refuses to be asked about a path beyond a link.
@@ -114,7 +114,7 @@ export class Source {
     return this.#snapshots.withCoverage(async (coverage) => {
       if (!coverage) throw new Error('the ignore rules could not be read')
       const { prefix, names } = coverage
-      const signal = AbortSignal.timeout(this.#place.limits.scanMs)
+      const signal = AbortSignal.timeout(this.#config.limits.scanMs)
       const ignored = await coverage.ignored(
         paths.map((path) => prefix + path),
         signal,
@@ -151,6 +151,6 @@ export class Source {
   }
 
   #git(args: string[], call: GitCall): Promise<GitOutput> {
-    return this.#store.git(args, { ...call, signal: AbortSignal.timeout(this.#place.limits.scanMs) })
+    return this.#store.git(args, { ...call, signal: AbortSignal.timeout(this.#config.limits.scanMs) })
   }
 }

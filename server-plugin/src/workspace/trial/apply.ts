@@ -30,7 +30,7 @@ function versionIn(listing: Listing, path: RawPath): FileVersion | undefined {
 export async function merge(
   trial: TrialFolder,
   origin: TrialOrigin,
-): Promise<{ preview: ApplyPreview; request: RewriteRequest }> {
+): Promise<{ preview: ApplyPreview; request: RewriteRequest; end: string }> {
   const { home } = trial
   const folder = trial.workspace(origin)
   const workspace = workspaceIn(home, origin.workspace)
@@ -38,15 +38,19 @@ export async function merge(
   const [end, from] = await Promise.all([snapshotOf(workspaceIn(home, folder)), snapshotOf(workspace)])
   const { scanMs, listedChanges } = core((c) => c.workspaceLimits())
   const signal = AbortSignal.timeout(scanMs)
-  const [before, after, now] = await Promise.all([
-    lister(own, signal)(origin.start),
-    lister(own, signal)(end),
+  const listOwn = lister(own, signal)
+  const [before, applied, after, now] = await Promise.all([
+    listOwn(origin.start),
+    listOwn((await trial.read('applied')) ?? origin.start),
+    listOwn(end),
     lister(store, signal)(from),
   ])
   const changed: RawPath[] = []
-  await each(new Set([...before.keys(), ...after.keys()]), (path) => {
-    const [old, next] = [before.get(path), after.get(path)]
-    if (old?.id !== next?.id || old?.mode !== next?.mode) changed.push(path)
+  await each(new Set([...before.keys(), ...applied.keys(), ...after.keys()]), (path) => {
+    const next = after.get(path)
+    const differs = (old: Listing): boolean =>
+      old.get(path)?.id !== next?.id || old.get(path)?.mode !== next?.mode
+    if (differs(before) || differs(applied)) changed.push(path)
   })
   if (changed.length > listedChanges) throw new TrialFailed({ kind: 'tooManyChanges' })
 
@@ -56,7 +60,9 @@ export async function merge(
     const merged = new Map<RawPath, Pick<FileVersion, 'blob' | 'mode'> | undefined>()
     for (const path of changed) {
       const change = { path, old: versionIn(before, path), new: versionIn(after, path) }
-      const how = core((c) => c.trialMergeFile({ change, now: versionIn(now, path) }))
+      const how = core((c) =>
+        c.trialMergeFile({ change, applied: versionIn(applied, path), now: versionIn(now, path) }),
+      )
       const blob = how.kind === 'lines' ? await mergeLines(how, own, store, scratch) : undefined
       if (how.kind === 'take') merged.set(path, how.version ?? undefined)
       else if (how.kind === 'leave') left.push({ path: shown(path), why: how.why })
@@ -86,6 +92,7 @@ export async function merge(
     ])
     if (!changes || !rewrite) throw new Error('the merged files could not be read')
     return {
+      end,
       request,
       preview: core((c) => c.trialApplyPreview({ changes: changes.files, rewrite, conflicts, left })),
     }

@@ -1,6 +1,6 @@
 // Makes a trial's copy, removes it, and brings it back.
 
-import { mkdir, realpath, rm, statfs } from 'node:fs/promises'
+import { mkdir, realpath, statfs } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, sep } from 'node:path'
 import { core } from '../../runtime/core.ts'
@@ -11,20 +11,20 @@ import { CopyFailed } from '../copy/failure.ts'
 import { layoutOf } from '../copy/layout.ts'
 import { fillMoved, movedEnv } from '../copy/moved.ts'
 import { guardPython } from '../copy/python-guard.ts'
-import { rawOf } from '../paths.ts'
-import { isWithin } from '../place.ts'
+import { isWithin } from '../nesting.ts'
+import { rawOf, shown } from '../paths.ts'
 import { Repository } from '../repository.ts'
 import { removeTree } from '../scratch.ts'
 import { Stamps } from '../stamps.ts'
 import { Store } from '../store.ts'
 import { workspaceIn } from '../workspace.ts'
 import { snapshotOf, TrialFailed } from './failure.ts'
-import { sweepTrials, type TrialFolder, type TrialOrigin } from './folder.ts'
-import { keptMarkOf } from './paths.ts'
-
-type Original = Omit<TrialOrigin, 'start'>
+import { type Original, sweepTrials, type TrialFolder, type TrialOrigin } from './folder.ts'
+import { gapsOf } from './gaps.ts'
+import { bringBackUnkept, setAsideUnkept, unkeptOf } from './unkept.ts'
 
 const LONGEST_COPY_MS = 15 * 60 * 1000
+const MOST_LACKS_NOTED = 100
 
 /** A folder that is part of a repository is copied with the rest, whose history and dependencies it needs. */
 async function originalOf(home: string, named: string): Promise<Original> {
@@ -73,7 +73,7 @@ async function fill(
     list: { original: ReturnType<typeof lister>; own: ReturnType<typeof lister> },
     now: Listing,
   ) => Promise<Listing>,
-): Promise<void> {
+): Promise<Pick<TrialOrigin, 'lacks' | 'installs'>> {
   const { home } = trial
   const signal = AbortSignal.timeout(LONGEST_COPY_MS)
   const [from, own] = [Store.of(home, original.top), Store.of(home, trial.workspace(original))]
@@ -87,8 +87,13 @@ async function fill(
       from,
       [...source.files.stored.values()].map(({ id }) => id),
     )
-    await fillMoved(source, trial.move(original), scratch)
+    const tooLarge = await fillMoved(source, trial.move(original), scratch)
     await mkdir(trial.workspace(original), { recursive: true })
+    const { borrowed, lacks } = source.layout
+    return {
+      lacks: [...lacks.map(shown), ...tooLarge].slice(0, MOST_LACKS_NOTED),
+      installs: [...borrowed].filter(([, part]) => part === 'packages' || part === 'environment'),
+    }
   } finally {
     await removeTree(scratch)
   }
@@ -101,9 +106,12 @@ export async function makeCopy(trial: TrialFolder, named: string, snapshot: stri
   const folder = trial.workspace(original)
   try {
     await mkdir(trial.path, { recursive: true, mode: 0o700 })
-    await fill(trial, original, (list) => list.original(snapshot))
+    const filled = await fill(trial, original, (list) => list.original(snapshot))
     // Not `snapshot`: the copy lacks secrets, which the trial must not seem to have deleted.
-    const origin: TrialOrigin = { ...original, start: await snapshotOf(workspaceIn(trial.home, folder)) }
+    const start = await snapshotOf(workspaceIn(trial.home, folder))
+    const whole = trial.move(original).to
+    const wholeStart = whole === folder ? undefined : await snapshotOf(workspaceIn(trial.home, whole))
+    const origin: TrialOrigin = { ...original, ...filled, start, wholeStart }
     await trial.write('trial.json', JSON.stringify(origin))
     return folder
   } catch (error) {
@@ -112,20 +120,28 @@ export async function makeCopy(trial: TrialFolder, named: string, snapshot: stri
   }
 }
 
+/** Also finishes a removal that was cut short. */
 export async function removeCopy(trial: TrialFolder): Promise<void> {
-  const { origin } = trial
-  if (!origin || trial.state !== 'present') return
+  const { origin, state } = trial
+  if (!origin || state === 'removed') return
   const folder = trial.workspace(origin)
-  await trial.write('kept', await snapshotOf(workspaceIn(trial.home, folder)))
+  const end = await snapshotOf(workspaceIn(trial.home, folder))
+  if (!(await trial.read('kept')))
+    await trial.write('gaps.json', JSON.stringify({ v: 1, ...(await gapsOf(trial, origin, end)) }))
+  await trial.write('removing', '')
+  await trial.write('kept', end)
+  await setAsideUnkept(trial, origin, end)
   for (const part of [trial.copy, dirname(trial.scratch().run)]) await removeTree(part)
   // DSH 0.2 fails every turn of a session whose folder is gone.
   await mkdir(folder, { recursive: true, mode: 0o700 })
+  await trial.erase('removing')
 }
 
 /** The dependencies, and the rest of a repository, are the person's as they are now. */
 export async function restoreCopy(trial: TrialFolder): Promise<void> {
   const { origin } = trial
-  if (!origin || trial.state !== 'removed') return
+  if (!origin || trial.state === 'present') return
+  await removeCopy(trial)
   const kept = await snapshotOf(workspaceIn(trial.home, trial.workspace(origin)))
   const part = rawOf(relative(origin.top, origin.workspace).replaceAll(sep, '/'))
   const prefix = part && `${part}/`
@@ -134,7 +150,13 @@ export async function restoreCopy(trial: TrialFolder): Promise<void> {
     for (const [path, file] of await list.own(kept)) files.set(prefix + path, file)
     return files
   })
-  await rm(keptMarkOf(trial.path))
+  await bringBackUnkept(trial, origin)
+  await trial.erase('kept')
+  await removeTree(unkeptOf(trial))
+  if (origin.wholeStart) {
+    const wholeStart = await snapshotOf(workspaceIn(trial.home, trial.move(origin).to))
+    await trial.write('trial.json', JSON.stringify({ ...origin, wholeStart }))
+  }
 }
 
 /** Leads a command of the trial's to the copy's code. */

@@ -1,16 +1,21 @@
 // One trial's folder: its copy of the project, its snapshots, and where the copy came from.
 //
 //   trial.json   written once the copy is whole
+//   applied      the snapshot that was last applied
+//   removing     exists while the copy is being removed
 //   kept         see `keptMarkOf`
+//   gaps.json    what `gapsOf` found last, once the copy is removed
+//   unkept/      then too: the trial's own files that no snapshot holds
 //   snapshots/   out of the sweep's reach, since a trial's start must last as long as the trial
 //   copy/        all that its commands may write: in/<project>, tmp and caches
 
 import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
-import { readdir, realpath, rename, stat, writeFile } from 'node:fs/promises'
+import { readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join, relative } from 'node:path'
-import type { CopyMove, ScratchFolders, TrialCopyState } from '../../../generated/core.js'
+import type { CopyMove, CopyPart, ScratchFolders, StandIn, TrialCopyState } from '../../../generated/core.js'
+import type { RawPath } from '../paths.ts'
 import { removeTree, scratchFolders } from '../scratch.ts'
 import { keptMarkOf, trialHolding, trialsIn } from './paths.ts'
 
@@ -29,7 +34,23 @@ export interface TrialOrigin {
   top: string
   /** The snapshot of the copy before the trial changed it. */
   start: string
+  /** The same of the whole copy, if the workspace is only a part of it. */
+  wholeStart?: string
+  /** What was left out of the copy. */
+  lacks: string[]
+  /** The folders of installed packages that the copy was given. */
+  installs: [path: RawPath, part: CopyPart][]
 }
+
+export type Original = Pick<TrialOrigin, 'v' | 'workspace' | 'named' | 'top'>
+
+type Note = 'trial.json' | 'applied' | 'removing' | 'kept' | 'gaps.json' | 'changes.diff'
+
+const isFolder = (path: string): Promise<boolean> =>
+  stat(path).then(
+    (found) => found.isDirectory(),
+    () => false,
+  )
 
 export class TrialFolder {
   constructor(readonly path: string) {}
@@ -64,10 +85,19 @@ export class TrialFolder {
 
   get state(): TrialCopyState {
     if (!this.origin) return 'absent'
+    if (existsSync(join(this.path, 'removing'))) return 'halfRemoved'
     return existsSync(keptMarkOf(this.path)) ? 'removed' : 'present'
   }
 
-  async write(name: 'trial.json' | 'kept' | 'changes.diff', content: string | Buffer): Promise<string> {
+  read(name: Note): Promise<string | undefined> {
+    return readFile(join(this.path, name), 'utf8').catch(() => undefined)
+  }
+
+  erase(name: Note): Promise<void> {
+    return rm(join(this.path, name), { force: true })
+  }
+
+  async write(name: Note, content: string | Buffer): Promise<string> {
     const [draft, path] = [join(this.path, `draft-${randomUUID()}`), join(this.path, name)]
     await writeFile(draft, content, { flush: true })
     await rename(draft, path)
@@ -75,14 +105,22 @@ export class TrialFolder {
   }
 
   /** Some tools name the project after its folder, so the copy keeps that name. */
-  move({ workspace, named, top }: Omit<TrialOrigin, 'start'>): CopyMove {
+  move({ workspace, named, top }: Original): CopyMove {
     const from = new Set(top === workspace ? [top, named] : [top])
     return { from: [...from], to: join(this.copy, 'in', basename(top)), userHome: homedir() }
   }
 
   /** The trial session's folder. */
-  workspace(origin: Omit<TrialOrigin, 'start'>): string {
+  workspace(origin: Original): string {
     return join(this.move(origin).to, relative(origin.top, origin.workspace))
+  }
+
+  async standIn(): Promise<StandIn | undefined> {
+    const { origin } = this
+    if (!origin || !(await isFolder(origin.top))) return undefined
+    const [copy, original] = [this.move(origin).to, origin.top]
+    const histories = await Promise.all([copy, original].map((top) => isFolder(join(top, '.git'))))
+    return { copy, original, sharesHistory: !histories.includes(false) }
   }
 
   /** For one command. */

@@ -6,6 +6,7 @@ import type {
   FileDiff,
   RewriteOutcome,
   TrialCopyState,
+  TrialGaps,
 } from '../../../generated/core.js'
 import { Queue } from '../../runtime/queue.ts'
 import { diskBytes } from '../copy/borrow.ts'
@@ -15,6 +16,7 @@ import { merge } from './apply.ts'
 import { makeCopy, removeCopy, restoreCopy } from './copy.ts'
 import { snapshotOf, TrialFailed } from './failure.ts'
 import { TrialFolder, type TrialOrigin } from './folder.ts'
+import { gapsOf } from './gaps.ts'
 
 export { measure as measureForTrials, trialEnv } from './copy.ts'
 export { trialFailureOf } from './failure.ts'
@@ -32,7 +34,7 @@ export async function trialFiles(home: string, name: string): Promise<TrialFiles
 
 export class TrialFiles {
   readonly #queue = new Queue()
-  #size?: { snapshot: string | undefined; bytes: number }
+  #size?: { state: TrialCopyState; snapshot: string | undefined; bytes: number }
 
   constructor(private readonly folder: TrialFolder) {}
 
@@ -53,14 +55,18 @@ export class TrialFiles {
   }
 
   /** Never rejects. A trial that is at work is not scanned. */
-  async describe(isAtWork: boolean): Promise<{ bytes: number; changes: FileChanges | undefined }> {
+  async describe(
+    isAtWork: boolean,
+  ): Promise<{ bytes: number; changes: FileChanges | undefined; gaps: TrialGaps | undefined }> {
     const span = isAtWork ? undefined : await this.#span().catch(() => undefined)
     const changes = await span?.snapshots.changes(span.start, span.end)
-    if (this.state !== 'present') return { bytes: 0, changes }
+    const gaps = span && (await gapsOf(this.folder, span.origin, span.end).catch(() => undefined))
+    const { state } = this
+    if (state === 'absent') return { bytes: 0, changes, gaps }
     // Measuring reads every folder, so it waits for a change to the files.
-    if (!this.#size || (span && span.end !== this.#size.snapshot))
-      this.#size = { snapshot: span?.end, bytes: await diskBytes([this.folder.copy]) }
-    return { bytes: this.#size.bytes, changes }
+    if (this.#size?.state !== state || (span && span.end !== this.#size.snapshot))
+      this.#size = { state, snapshot: span?.end, bytes: await diskBytes([this.folder.path]) }
+    return { bytes: this.#size.bytes, changes, gaps }
   }
 
   async diff(path: string): Promise<FileDiff | undefined> {
@@ -89,11 +95,16 @@ export class TrialFiles {
     owner: RewriteOwner,
   ): Promise<{ preview: ApplyPreview; outcome: RewriteOutcome | undefined }> {
     const origin = this.#origin()
-    const { preview, request } = await merge(this.folder, origin)
+    const { preview, request, end } = await merge(this.folder, origin)
+    if (!preview.key) return { preview, outcome: undefined }
     const workspace = workspaceIn(this.folder.home, origin.workspace)
+    const onWritten: RewriteOwner['onWritten'] = async (rewrite) => {
+      await this.folder.write('applied', end).catch(() => {})
+      await owner.onWritten?.(rewrite)
+    }
     return {
       preview,
-      outcome: preview.key ? await workspace.rewrite(request, seen ?? preview.key, owner) : undefined,
+      outcome: await workspace.rewrite(request, seen ?? preview.key, { ...owner, onWritten }),
     }
   }
 
@@ -103,9 +114,9 @@ export class TrialFiles {
     return origin
   }
 
-  async #span(): Promise<{ snapshots: Workspace; start: string; end: string }> {
+  async #span(): Promise<{ origin: TrialOrigin; snapshots: Workspace; start: string; end: string }> {
     const origin = this.#origin()
     const snapshots = workspaceIn(this.folder.home, this.folder.workspace(origin))
-    return { snapshots, start: origin.start, end: await snapshotOf(snapshots) }
+    return { origin, snapshots, start: origin.start, end: await snapshotOf(snapshots) }
   }
 }

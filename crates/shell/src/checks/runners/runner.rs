@@ -1,6 +1,6 @@
 //! One entry of the runner table, and how it reads a command.
 
-use crate::arg::listed;
+use crate::arg::among;
 use crate::checks::arguments::{self, NO_OPTIONS, Options};
 use crate::checks::{Act, Check, CheckKind, Ecosystem, Inconclusive, Launched, Via};
 
@@ -53,7 +53,7 @@ impl Runner {
             .filter_map(|start| launch.arguments_after(start))
             .min_by_key(|rest| rest.len())?;
         let needed = |word: &String| {
-            listed(self.needs, word) || listed(self.needs, word.split('=').next().unwrap_or_default())
+            among(self.needs, word) || among(self.needs, word.split('=').next().unwrap_or_default())
         };
         let satisfied = self.needs.is_empty() || rest.iter().any(needed);
         if !satisfied && !self.formats {

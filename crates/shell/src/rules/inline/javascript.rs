@@ -2,7 +2,7 @@
 
 use super::Token::{self, Mark, Name, Number, Text};
 use super::tokens;
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 use crate::options::Args;
 
 /// Keywords, and globals through which only data can be reached.
@@ -49,7 +49,7 @@ fn is_harmless(tokens: &[Token]) -> bool {
                 call @ ..,
             ],
         ) => {
-            listed(FS, member)
+            among(FS, member)
                 && matches!(
                     call,
                     [Mark('('), Text(_), Mark(')'), ..]
@@ -58,19 +58,19 @@ fn is_harmless(tokens: &[Token]) -> bool {
         }
         (_, [Name("require"), Mark('('), Text(module), Mark(')'), ..]) => module.ends_with(".json"),
         (_, [Name("console"), Mark('.'), Name("log" | "error" | "table"), ..]) => true,
-        (_, [Name("process"), Mark('.'), Name(member), ..]) => listed(PROCESS, member),
-        (_, [Name("Object"), Mark('.'), Name(member), ..]) => listed(OBJECT, member),
+        (_, [Name("process"), Mark('.'), Name(member), ..]) => among(PROCESS, member),
+        (_, [Name("Object"), Mark('.'), Name(member), ..]) => among(OBJECT, member),
         // At the top level, a declaration hides the global of that name everywhere.
         ([.., Name("const" | "let")], [Name(name), Mark('='), ..]) if depth == 0 && declared.len() < 16 => {
             declared.push(*name);
             is_data(name)
         }
         // No global has a name of one letter.
-        (_, [Name(name), ..]) => name.len() == 1 || listed(PLAIN, name) || declared.contains(name),
+        (_, [Name(name), ..]) => name.len() == 1 || among(PLAIN, name) || declared.contains(name),
         _ => true,
     })
 }
 
 fn is_data(key: &str) -> bool {
-    !key.contains('\\') && !key.starts_with("__") && !listed("constructor prototype caller", key)
+    !key.contains('\\') && !key.starts_with("__") && !among("constructor prototype caller", key)
 }

@@ -2,7 +2,7 @@
 
 use super::Token::{self, Mark, Name, Number, Text};
 use super::tokens;
-use crate::arg::{Arg, listed};
+use crate::arg::{Arg, among};
 use crate::options::Args;
 
 const MODULES: &str = "sys os json csv re math platform sysconfig site collections itertools statistics \
@@ -29,7 +29,7 @@ fn is_harmless(tokens: &[Token]) -> bool {
     tokens.split(|token| matches!(token, Mark('\n' | ';'))).all(|statement| match statement {
         [Name("import"), modules @ ..] => imports(modules, MODULES),
         [Name("from"), Name(module), Name("import"), members @ ..] => {
-            listed(MODULES, module) && imports(members, MEMBERS)
+            among(MODULES, module) && imports(members, MEMBERS)
         }
         // Inside brackets a line break ends nothing, and would separate a dot from its attribute.
         [.., Mark('.')] => false,
@@ -39,15 +39,15 @@ fn is_harmless(tokens: &[Token]) -> bool {
 
 fn imports(list: &[Token], known: &str) -> bool {
     list.split(|token| *token == Mark(',')).all(|entry| match entry {
-        [Name(name)] | [Name(name), Name("as"), Name(_)] => listed(known, name),
-        [Name(name), Mark('.'), Name(member)] => listed(known, name) && listed(MEMBERS, member),
+        [Name(name)] | [Name(name), Name("as"), Name(_)] => among(known, name),
+        [Name(name), Mark('.'), Name(member)] => among(known, name) && among(MEMBERS, member),
         _ => false,
     })
 }
 
 fn is_harmless_at(before: &[Token], from: &[Token]) -> bool {
     match (before, from) {
-        ([.., Mark('.')], [Name(member), ..]) => listed(MEMBERS, member),
+        ([.., Mark('.')], [Name(member), ..]) => among(MEMBERS, member),
         (_, [Name("open"), call @ ..]) => opens_to_read(call),
         // A field of a formatted string is code, unless it is a bare name with a format.
         (_, [Name(prefix), Text(text), ..]) if prefix.len() <= 2 && prefix.contains(['f', 'F', 't', 'T']) => {
@@ -55,7 +55,7 @@ fn is_harmless_at(before: &[Token], from: &[Token]) -> bool {
                 .skip(1)
                 .all(|field| field.split_once('}').is_some_and(|(field, _)| is_bare(field)))
         }
-        (_, [Name(name), ..]) => !name.starts_with("__") && *name != "import" && !listed(DOORS, name),
+        (_, [Name(name), ..]) => !name.starts_with("__") && *name != "import" && !among(DOORS, name),
         _ => true,
     }
 }

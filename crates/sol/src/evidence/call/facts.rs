@@ -33,6 +33,9 @@ pub struct CallFacts {
     pub changes: Option<FileChanges>,
     /// Present for a file tool, which changes nothing else.
     pub written: Option<Vec<WrittenFile>>,
+    /// For a shell line: where each of its [`edited_paths`](crate::SolSession::edited_paths) lies.
+    #[serde(default)]
+    pub edited: Vec<WrittenFile>,
     /// Another call that may change files ran at the same time.
     pub overlapped: bool,
 }

@@ -23,6 +23,10 @@ pub struct Step {
     pub is_change: bool,
     /// It writes the content of a file, by a redirect or as `sed -i` does.
     pub edits: bool,
+    /// It edits by a tool for writing text, and does not merely save a program's output.
+    pub writes_code: bool,
+    /// Its output is thrown away.
+    pub is_silenced: bool,
     pub stashes: bool,
     pub in_background: bool,
     /// The line's exit status speaks for it.
@@ -102,6 +106,9 @@ impl Shell<'_> {
                 is_script: false,
                 is_change: false,
                 edits: redirects,
+                writes_code: (redirects && among("cat printf", program))
+                    || (command.program_effect == Effect::Change && among("sed perl patch", program)),
+                is_silenced: discarded.iter().any(is_in),
                 stashes: harmless::stashes(&command.argv),
                 in_background: command.masked_by == Some(Mask::Background),
                 trusted: command.masked_by.is_none(),

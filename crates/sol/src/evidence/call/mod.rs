@@ -10,6 +10,8 @@ mod recipes;
 mod results;
 mod script;
 
+use std::collections::BTreeSet;
+
 pub use facts::{CallConfinement, CallFacts, CallStatus, OutputCut, ShellLine, WrittenFile};
 pub(super) use job::Job;
 pub(super) use results::results;
@@ -139,6 +141,23 @@ impl Evidence {
         self.missed_a_call || self.live.jobs.iter().any(|job| job.may_change(&self.own))
     }
 
+    /// A name in each other folder in which the line edits a file. Snapshots may not look there.
+    pub fn edited_paths(&self, facts: &CallFacts) -> Vec<String> {
+        let has_run = facts.status != CallStatus::NotRun && !facts.refused && !facts.is_confined();
+        let Some(line) = facts.shell.as_ref().filter(|_| has_run) else { return Vec::new() };
+        // A check at such a place is not known to be about that folder, so nothing could clear the edit.
+        let is_unclear = |folder: &str| {
+            folder.is_empty()
+                || folder.starts_with(['~', '$'])
+                || folder.starts_with(super::redact::HIDDEN)
+                || paths::holds(folder, &self.workspace)
+        };
+        let steps = self.steps_of(&facts.tool, &facts.agent, line, "");
+        let folders = steps.iter().filter(|step| step.writes_code).map(|step| &step.command.directory);
+        let folders: BTreeSet<_> = folders.filter(|folder| !is_unclear(folder)).collect();
+        folders.into_iter().take(MAX_RUNS_OF_LINE).map(|folder| format!("{folder}/*")).collect()
+    }
+
     pub fn observe(&mut self, facts: &CallFacts) -> StoredCall {
         let mut record = StoredCall { id: facts.id.clone(), ..StoredCall::default() };
         let mut steps = match &facts.shell {
@@ -192,6 +211,10 @@ impl Evidence {
             change.keep_only(written);
             record.outside = written.iter().filter_map(outside_write).collect();
         }
+        // Which file was edited is not known, so its folder stands for it.
+        let in_folder =
+            |write: OutsideWrite| OutsideWrite { path: paths::folder(&write.path).into(), ..write };
+        record.outside.extend(facts.edited.iter().filter_map(outside_write).map(in_folder));
         let changed = change.more || !change.files.is_empty();
         let runs = match read_job {
             Some(id) => self.read_job(id, facts, after),

@@ -147,6 +147,8 @@ impl Line<'_> {
                 _ if swallowed => CheckResult::Failed,
                 _ if empty && !sums_up_a_pass => CheckResult::NoTests,
                 Some(_) => CheckResult::Masked,
+                // It may have run no test at all.
+                None if tests && step.is_silenced && !signs.tests_ran => CheckResult::Masked,
                 None if via == Via::File && !signs.tests_ran => CheckResult::Unproven,
                 None => CheckResult::Passed,
             };

@@ -1,15 +1,6 @@
-// What a workspace is made from.
+// Whether one path lies in another.
 
 import { isAbsolute, relative, sep } from 'node:path'
-import type { WorkspaceLimits } from '../../generated/core.js'
-
-export interface Place {
-  /** Absolute, with links resolved. */
-  folder: string
-  /** DSH's home, which holds the store. */
-  home: string
-  limits: WorkspaceLimits
-}
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path)
