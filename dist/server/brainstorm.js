@@ -12,28 +12,39 @@ import {
   stopTurn,
   typedTitle,
   unarchive
-} from "./chunk-3Q66WSD4.js";
+} from "./chunk-ZL5JA7ER.js";
 import {
   currentModel,
   followLogs,
   hasGateway,
   loadAgent,
+  loggedModel,
+  offeredModels,
   remembersModel,
   restrict,
   resumeAgent,
   selectModel
-} from "./chunk-UWBXMBYH.js";
+} from "./chunk-XPMLOUKA.js";
 import {
+  Queues,
+  TrialFolder,
+  afterRewrites,
+  dshHome,
   hasPlanMode,
   isBanned,
   isSubagent,
+  measure,
+  ownRunningJobs,
   planModeOf,
+  recoverRewrites,
   registerProjection,
   rootOf,
-  runningJobs,
   setPlanMode,
-  stopJobQuietly
-} from "./chunk-BTKAEE7R.js";
+  stopJobQuietly,
+  trialFailureOf,
+  trialFiles,
+  workspaceAt
+} from "./chunk-ANCD2YDK.js";
 import {
   Config,
   MissingSeam,
@@ -51,21 +62,96 @@ import {
   tellPerson,
   textOf,
   writeRecord
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
+
+// server-plugin/src/brainstorm/assignments.ts
+var keyOf = ({ node, number }) => `${node} ${number}`;
+var Assignments = class {
+  /** `tell` puts an event to the root's tree, and never rejects. */
+  constructor(tell, warn) {
+    this.tell = tell;
+    this.warn = warn;
+  }
+  tell;
+  warn;
+  byRoot = /* @__PURE__ */ new Map();
+  underway(root) {
+    return [...this.byRoot.get(root)?.values() ?? []].map(({ ticket, stage }) => ({ ticket, stage }));
+  }
+  expect(root, ticket) {
+    const assignments = this.byRoot.get(root) ?? /* @__PURE__ */ new Map();
+    const assignment = assignments.get(keyOf(ticket)) ?? { ticket, stage: "direct" };
+    this.byRoot.set(root, assignments.set(keyOf(ticket), assignment));
+    return assignment;
+  }
+  queue(root, ticket) {
+    this.expect(root, ticket).stage = "waiting";
+    this.beginNext(root);
+  }
+  follow(root, ticket, turn) {
+    const assignment = this.expect(root, ticket);
+    assignment.turn = turn;
+    if (assignment.stage === "starting") assignment.stage = "running";
+    turn.ended.finally(() => turn.withdraw()).catch(() => "stopped").then((ending) => this.endTurn(root, ticket, ending));
+  }
+  withdraw(root, ticket) {
+    this.find(root, ticket)?.turn?.withdraw();
+    this.close(root, ticket);
+  }
+  fail(root, ticket, why) {
+    if (!this.find(root, ticket)?.turn) void this.endTurn(root, ticket, { failed: why });
+  }
+  /** Turns that have begun go on; nothing more is started. */
+  dispose() {
+    const assignments = [...this.byRoot.values()].flatMap((ofRoot) => [...ofRoot.values()]);
+    this.byRoot.clear();
+    for (const { turn } of assignments) turn?.unqueue();
+  }
+  find(root, ticket) {
+    return this.byRoot.get(root)?.get(keyOf(ticket));
+  }
+  beginNext(root) {
+    if (!this.byRoot.has(root)) return;
+    try {
+      for (const ticket of core((c) => c.brainstormNextInQueue(this.underway(root))))
+        void this.begin(root, ticket);
+    } catch (error) {
+      this.warn(error);
+    }
+  }
+  async begin(root, ticket) {
+    const assignment = this.expect(root, ticket);
+    assignment.stage = "starting";
+    const answer = await this.tell(root, { begin: ticket });
+    if ("refused" in answer) this.fail(root, ticket, answer.refused);
+    else if (!assignment.turn) this.close(root, ticket);
+  }
+  async endTurn(root, ticket, ending) {
+    if (!this.find(root, ticket)) return;
+    await this.tell(root, { turnEnded: { ticket, ending } });
+    this.close(root, ticket);
+  }
+  close(root, ticket) {
+    const assignments = this.byRoot.get(root);
+    assignments?.delete(keyOf(ticket));
+    if (assignments?.size === 0) this.byRoot.delete(root);
+    this.beginNext(root);
+  }
+};
 
 // server-plugin/src/host/halt.ts
 function subagentsOf(scope, agent) {
   return scope.agents.list().filter((other) => isSubagent(other.session) && rootOf(scope, other) === agent);
 }
 function hasBackgroundWork(scope, agent) {
-  const hasWork = (one) => one.inbox.nextTurn.length > 0 || runningJobs(scope, one).length > 0;
+  const hasWork = (one) => one.inbox.nextTurn.length > 0 || ownRunningJobs(scope, one).length > 0;
   return hasWork(agent) || subagentsOf(scope, agent).some((child) => child.status === "running" || hasWork(child));
 }
 function halt(scope, agent) {
   const unsent = [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromPerson);
   for (const one of [agent, ...subagentsOf(scope, agent)]) {
     one.cancel({ kind: "user" }, { keepInbox: false });
-    for (const { id } of runningJobs(scope, one)) stopJobQuietly(scope, one, id);
+    for (const { id } of ownRunningJobs(scope, one)) stopJobQuietly(scope, one, id);
   }
   return unsent.map(({ content }) => ({
     text: textOf(content),
@@ -97,7 +183,13 @@ var Digest = class {
   completed = false;
   reply;
   failure;
-  unsettled = /* @__PURE__ */ new Map();
+  /** Of the latest request. */
+  model;
+  /** The length of its turns. */
+  workedMs = 0;
+  /** The time of the last event, while a turn is open. */
+  clock;
+  pending = /* @__PURE__ */ new Map();
   read = 0;
   /** Reads the events added since the last call. */
   advance(events) {
@@ -105,10 +197,15 @@ var Digest = class {
     this.read = events.length;
     return this;
   }
-  take({ type, data, surfaceOp }) {
+  take(event) {
+    const { type, data, time, surfaceOp } = event;
+    const wasCut = type === "turn/end" && data.reason.kind === "interrupted";
+    if (this.clock !== void 0 && !wasCut) this.workedMs += Math.max(0, time - this.clock);
+    if (type === "turn/start" || this.clock !== void 0) this.clock = type === "turn/end" ? void 0 : time;
+    this.model = loggedModel(event)?.model ?? this.model;
     if (surfaceOp !== void 0 && surfaceOp !== "append") return;
     if (type === "command/run") this.commandRan(data);
-    else if (type === "command/done") this.commandSettled(data);
+    else if (type === "command/done") this.commandEnded(data);
     else if (type === "user/message") this.heard(data);
     else if (type === "assistant/message") this.replied(data);
     else if (type === "plan/mode") this.inPlanMode = data.active;
@@ -124,11 +221,11 @@ var Digest = class {
     this.completed = reason.kind === "completed";
   }
   commandRan({ commandId, name: name2, args = "" }) {
-    if (name2 === this.recordCommand) this.unsettled.set(commandId, args);
+    if (name2 === this.recordCommand) this.pending.set(commandId, args);
   }
-  commandSettled({ commandId, kind }) {
-    const record = this.unsettled.get(commandId);
-    this.unsettled.delete(commandId);
+  commandEnded({ commandId, kind }) {
+    const record = this.pending.get(commandId);
+    this.pending.delete(commandId);
     if (record !== void 0 && kind === "success") this.records.push(record);
   }
   heard(message) {
@@ -253,26 +350,40 @@ function digested({ events, isCurrent }) {
   return { digest, isCurrent, size: texts.reduce((sum, text) => sum + text.length, ENTRY_OVERHEAD) };
 }
 
-// server-plugin/src/brainstorm/members.ts
+// server-plugin/src/brainstorm/refusal.ts
 var Refusal = class extends Error {
 };
-async function openMember({ scope }, { session, like, root, role, title, line }, lang) {
+function fault(error, lang) {
+  if (error instanceof Refusal) return { refused: error.message };
+  try {
+    return { refused: core((c) => c.brainstormFault({ failed: messageOf(error) }, lang)) };
+  } catch {
+    return { refused: messageOf(error) };
+  }
+}
+
+// server-plugin/src/brainstorm/members.ts
+async function openMember({ scope }, { session, like, root, role, title, line, trial }, lang) {
   if (!hasGateway(scope)) throw new Refusal(core((c) => c.brainstormFault("noGateway", lang)));
   const parent = await resumeAgent(scope, like);
   if (role === "plan" && !hasPlanMode(scope, parent)) {
     throw new Refusal(core((c) => c.brainstormFault("noPlanMode", lang)));
   }
   const route = await currentModel(scope, parent);
-  const agent = await createLike(scope, parent, session);
+  const agent = await createLike(scope, parent, session, trial?.folder);
   if (route) await selectModel(scope, agent, route);
-  setPlanMode(scope, agent, role === "plan" ? "plan" : planModeOf(scope, parent) ?? "build");
+  const inherited = trial ? "build" : planModeOf(scope, parent) ?? "build";
+  setPlanMode(scope, agent, role === "plan" ? "plan" : inherited);
+  if (trial) await hub.sol?.govern(agent);
+  const picked = trial?.model && await selectModel(scope, agent, trial.model);
   setTitle(scope, agent, title);
-  const model = route && { reasoningEffort: void 0, ...route };
+  const chosen = picked ?? route;
+  const model = chosen && { reasoningEffort: void 0, ...chosen };
   const args = core((c) => c.brainstormJoinRecord({ session, root, role, model }));
   await writeRecord(scope, agent, { name: RECORD_COMMAND, args, line });
   await runEmptyTurn(scope, agent);
   await scope.sessions.flush(agent.session);
-  await joinWorkspaceOf(scope, parent, agent);
+  if (!trial) await joinWorkspaceOf(scope, parent, agent);
 }
 function restoreModels({ scope, logs }) {
   const restoring = /* @__PURE__ */ new WeakMap();
@@ -294,9 +405,89 @@ function restoreModels({ scope, logs }) {
   );
 }
 
-// server-plugin/src/brainstorm/place.ts
-import { randomUUID } from "node:crypto";
-var Place = class _Place {
+// server-plugin/src/brainstorm/reader.ts
+import { randomBytes, randomUUID } from "node:crypto";
+
+// server-plugin/src/brainstorm/trials.ts
+import { setTimeout as sleep } from "node:timers/promises";
+var LONGEST_STOP_MS = 1e4;
+var STOP_POLL_MS = 50;
+function homeOf({ scope }) {
+  const home = dshHome(scope);
+  if (!home) throw new Error("this DSH does not say where its home is");
+  return home;
+}
+var filesOf = async (app, copy) => trialFiles(homeOf(app), copy);
+var failureText = (error, lang) => core((c) => c.trialFailureText(trialFailureOf(error), lang));
+var ownerOf = (root, node) => `trial of ${root} #${node}`;
+async function runJob(app, root, job, lang, tell) {
+  const startsTrial = job.kind === "measure" || job.kind === "copy";
+  if (startsTrial && !hub.sol?.isEnabled()) throw new Refusal(core((c) => c.brainstormFault("noSol", lang)));
+  if (startsTrial && !app.isGated) throw new Refusal(core((c) => c.brainstormFault("noGate", lang)));
+  const agent = await resumeAgent(app.scope, root);
+  const workspace = agent.session.header.cwd ?? "";
+  const owner = (node) => ({
+    id: ownerOf(root, node),
+    onWritten: async (rewrite) => void await tell({ written: { node, rewrite } })
+  });
+  try {
+    switch (job.kind) {
+      case "measure":
+        return {
+          kind: "measured",
+          snapshot: await measure(homeOf(app), workspace, job.choices.length)
+        };
+      case "copy":
+        return { kind: "copied", folder: await (await filesOf(app, job.copy)).make(workspace, job.snapshot) };
+      case "diff":
+        return { kind: "diff", ...await (await filesOf(app, job.copy)).patch() };
+      case "apply": {
+        await hub.sol?.recordDisk(agent);
+        const applied = await (await filesOf(app, job.copy)).apply(job.key ?? void 0, owner(job.node));
+        await hub.sol?.recordDisk(agent);
+        return { kind: "applied", ...applied };
+      }
+      case "undo": {
+        const outcome = await workspaceAt(app.scope, workspace).undoRewrite(job.rewrite, owner(job.node));
+        await hub.sol?.recordDisk(agent);
+        return { kind: "undone", outcome };
+      }
+    }
+  } catch (error) {
+    return { kind: "failed", why: trialFailureOf(error) };
+  }
+}
+async function removeOrRestore(app, { copy, session, present }, lang) {
+  try {
+    const files = await filesOf(app, copy);
+    const agent = present || !session ? void 0 : app.scope.agents.get(session);
+    const deadline = Date.now() + LONGEST_STOP_MS;
+    while (agent && (agent.status === "running" || hasBackgroundWork(app.scope, agent)) && Date.now() < deadline)
+      await sleep(STOP_POLL_MS);
+    await (present ? files.restore() : files.remove());
+    return void 0;
+  } catch (error) {
+    return core((c) => c.brainstormFault({ copy: { present, why: trialFailureOf(error) } }, lang));
+  }
+}
+async function afterApplies(app, root, tell) {
+  const { scope, row } = app;
+  const [home, prefix] = [dshHome(scope), ownerOf(root, "")];
+  if (!home) return;
+  await afterRewrites(
+    home,
+    (owner) => owner.startsWith(prefix),
+    async (news) => {
+      const node = Number(news.owner.slice(prefix.length));
+      if (news.finished) await tell({ written: { node, rewrite: news.rewrite } });
+      const line = core((c) => c.brainstormFault({ interrupted: news }, row.lang));
+      await tellPerson(scope, await resumeAgent(scope, root), line);
+    }
+  ).catch((error) => scope.logger.warn("Tiller could not report an interrupted apply", error));
+}
+
+// server-plugin/src/brainstorm/reader.ts
+var TreeReader = class _TreeReader {
   constructor(app, session, membership, lang, tree) {
     this.app = app;
     this.session = session;
@@ -314,28 +505,29 @@ var Place = class _Place {
   root;
   records = [];
   facts = [];
+  trials = [];
   /** For a step that is about to bring a message from the person. */
   personIsWriting = false;
   static async of(app, session, lang, tree) {
     const own = await app.logs.read(session);
-    const place = new _Place(app, session, own && app.logs.membership(own), lang, tree);
-    const root = place.root === session ? own : await app.logs.read(place.root);
-    place.records = root?.records ?? [];
-    return place;
+    const reader = new _TreeReader(app, session, own && app.logs.membership(own), lang, tree);
+    const root = reader.root === session ? own : await app.logs.read(reader.root);
+    reader.records = root?.records ?? [];
+    return reader;
   }
   /** Without waiting. If the root is not loaded, its records are those that `earlier` read. */
   static ofLoaded(app, session, earlier) {
-    const place = new _Place(app, session.id, app.logs.ownMembership(session), app.row.lang);
-    const root = app.scope.sessions.get(place.root);
-    place.records = root ? app.logs.of(root).records : earlier?.records ?? [];
-    return place;
+    const reader = new _TreeReader(app, session.id, app.logs.ownMembership(session), app.row.lang);
+    const root = app.scope.sessions.get(reader.root);
+    reader.records = root ? app.logs.of(root).records : earlier?.records ?? [];
+    return reader;
   }
   /** Calls the core about this tree. Whatever it lacks of the records, after a trap too, is folded first. */
   ask(question) {
     const { app, root, records, session, membership, lang } = this;
     const running = (id) => app.scope.agents.get(id)?.status === "running";
     const loaded = app.scope.sessions.get(session);
-    const scene = {
+    const situation = {
       session,
       delegated: loaded !== void 0 && isSubagent(loaded),
       membership,
@@ -343,31 +535,53 @@ var Place = class _Place {
       personWrote: this.personIsWriting ? "thisTurn" : loaded ? app.logs.of(loaded).personWrote : "never",
       lang,
       config: app.row.config,
-      sessions: this.facts.map((facts) => ({ ...facts, running: running(facts.id) })),
-      underway: app.errands.underway(root),
-      queued: app.errands.queued(root),
-      spareSession: `session-${randomUUID()}`
+      sessions: this.facts.map((facts) => ({ ...facts, running: facts.running || running(facts.id) })),
+      underway: app.assignments.underway(root),
+      trials: this.trials,
+      spareSession: `session-${randomUUID()}`,
+      spareCopy: randomBytes(5).toString("hex")
     };
     return core((c) => {
       for (const record of records.slice(c.brainstormSelect(root, records.length))) c.brainstormFold(record);
-      return question(c, scene);
+      return question(c, situation);
     });
   }
-  /** Looks up the tree's sessions. Until then each counts as present and idle. */
-  async survey({ everyTree = false, replies = false, nodes } = {}) {
+  /** Looks up the tree's sessions and trials, or those of `nodes` alone. Until then each counts as present and idle. */
+  async survey({ everyTree = false, replies = false, evidence = false }, nodes) {
     const archived = archivedSessions(this.app.scope);
-    const all = this.ask((c, scene) => c.brainstormSessions(scene, everyTree));
-    const members = nodes ? all.filter(({ node, role }) => nodes.includes(node) && role !== "plan") : [{ session: this.session, role: "root" }, ...all];
+    const all = this.ask((c, situation) => c.brainstormSessions(situation, everyTree));
+    const members = all.filter(({ node, role }) => !nodes || nodes.includes(node) && role !== "plan");
+    const roles = new Map(members.flatMap(({ session, role }) => session ? [[session, role]] : []));
+    if (!nodes && !roles.has(this.session)) roles.set(this.session, "root");
     const facts = [];
-    for (const [id, role] of new Map(members.map(({ session, role: role2 }) => [session, role2]))) {
+    for (const [id, role] of roles) {
       const found = await this.factsOf(id, replies);
       if (found.presence === "present" && archived.has(id)) found.presence = "archived";
-      if (found.presence !== "missing" && role === "plan") {
-        found.verdict = await hub.solVerdict?.(id).catch(() => void 0);
+      if (evidence && !nodes && found.presence !== "missing" && (role === "plan" || role === "trial")) {
+        found.running = this.app.scope.agents.get(id)?.status === "running";
+        found.sol = found.running ? void 0 : await hub.sol?.summary(id, this.lang).catch(() => void 0);
       }
       facts.push(found);
     }
     this.facts = facts;
+    return this.surveyTrials(members, evidence);
+  }
+  /** Looks up the state of every tree's copies, and nothing else. */
+  surveyCopies() {
+    return this.surveyTrials(
+      this.ask((c, situation) => c.brainstormSessions(situation, true)),
+      false
+    );
+  }
+  async surveyTrials(members, evidence) {
+    this.trials = [];
+    for (const { copy, session } of members) {
+      if (!copy) continue;
+      const files = await filesOf(this.app, copy);
+      const isAtWork = !session || this.app.scope.agents.get(session)?.status === "running";
+      const shown = evidence ? await files.describe(isAtWork) : { bytes: 0, changes: void 0, gaps: void 0 };
+      this.trials.push({ copy, copyState: files.state, ...shown });
+    }
     return this;
   }
   async factsOf(id, withReply) {
@@ -391,60 +605,61 @@ var Place = class _Place {
       conversed: digest?.conversed ?? false,
       leads: digest !== void 0 && this.app.logs.membership(digest)?.root === id,
       failure: digest?.failure ?? unreadable,
-      verdict: void 0
+      model: digest?.model,
+      workedMs: digest?.workedMs ?? 0,
+      sol: void 0
     };
   }
 };
 
 // server-plugin/src/brainstorm/changes.ts
-var lastChange = /* @__PURE__ */ new Map();
-function inTurn(root, change2) {
-  const result = (lastChange.get(root) ?? Promise.resolve()).then(change2);
-  const release = () => lastChange.get(root) === settled && lastChange.delete(root);
-  const settled = result.then(release, release);
-  lastChange.set(root, settled);
-  return result;
-}
-function surveyFor(event) {
-  if (typeof event !== "object") return void 0;
-  if ("command" in event) return { everyTree: true, replies: true };
-  return "act" in event || "begin" in event ? {} : void 0;
-}
-function fault(error, lang) {
-  if (error instanceof Refusal) return { refused: error.message };
-  try {
-    return { refused: core((c) => c.brainstormFault({ failed: messageOf(error) }, lang)) };
-  } catch {
-    return { refused: messageOf(error) };
-  }
-}
+var changes = new Queues();
 async function change(app, session, event, lang = app.row.lang, tree) {
   try {
-    const unstored = [];
-    let answer;
+    const survey = core((c) => c.brainstormSurvey(event));
+    const saving = [];
+    let [root, answer] = [session, void 0];
     while (!answer) {
-      const { root } = await Place.of(app, session, lang);
-      answer = await inTurn(root, async () => {
-        const place = await Place.of(app, session, lang, tree);
-        if (place.root !== root) return void 0;
-        const wanted = surveyFor(event);
-        if (wanted) await place.survey(wanted);
-        const decided = place.ask((c, scene) => c.brainstormDecide(scene, event));
-        if ("done" in decided) unstored.push(...await carryOut(app, root, decided.done.steps, lang));
+      root = (await TreeReader.of(app, session, lang)).root;
+      const decide = async () => {
+        const reader = await TreeReader.of(app, session, lang, tree);
+        if (reader.root !== root) return void 0;
+        if (survey) await reader.survey(survey);
+        const decided = reader.ask((c, situation) => c.brainstormDecide(situation, event));
+        if ("done" in decided) await carryOut(app, root, decided.done.steps, lang, saving);
         return decided;
-      });
+      };
+      answer = await (typeof event === "object" && "written" in event ? decide() : changes.run(root, decide));
     }
-    const unsaved = (await Promise.allSettled(unstored)).find((saved) => saved.status === "rejected");
-    if (unsaved && "done" in answer) {
-      answer.done.outcome.message += ` ${core((c) => c.unsavedText(messageOf(unsaved.reason), lang))}`;
-      answer.done.outcome.unsaved = true;
+    if ("refused" in answer) return answer;
+    const { job, outcome } = answer.done;
+    if (job) {
+      const result = await runJob(app, root, job, lang, (event2) => change(app, root, event2));
+      const typed = typeof event === "object" && "command" in event;
+      return await change(app, session, { jobEnded: { job, result, typed } }, lang, tree);
     }
+    const unsaved = (await Promise.all(saving)).find(Boolean);
+    if (unsaved) outcome.message += ` ${core((c) => c.unsavedText(unsaved, lang))}`;
+    const troubles = survey && !survey.evidence ? await alignCopies(app, root, lang) : [];
+    outcome.message = [outcome.message, ...troubles].join("\n");
+    outcome.troubled = Boolean(unsaved) || troubles.length > 0;
     return answer;
   } catch (error) {
     return fault(error, lang);
   }
 }
-async function carryOut(app, root, steps, lang) {
+var alignments = new Queues();
+function alignCopies(app, root, lang) {
+  return alignments.run(root, async () => {
+    const reader = await (await TreeReader.of(app, root, lang)).surveyCopies();
+    const troubles = /* @__PURE__ */ new Set();
+    for (const wanted of reader.ask((c, situation) => c.brainstormCopiesWanted(situation)))
+      troubles.add(await removeOrRestore(app, wanted, lang));
+    return [...troubles].filter((trouble) => trouble !== void 0);
+  });
+}
+var afterAppliesOf = (app, root) => afterApplies(app, root, (event) => change(app, root, event));
+async function carryOut(app, root, steps, lang, saving) {
   if (!app.isGated && steps.some((step) => step.do === "queue"))
     throw new Refusal(core((c) => c.brainstormFault("noGate", lang)));
   const opened = steps.find((step) => step.do === "open")?.session;
@@ -453,29 +668,24 @@ async function carryOut(app, root, steps, lang) {
     if (isNeeded) await resumeAgent(app.scope, step.session);
   }
   const tickets = steps.flatMap((step) => step.do === "ask" || step.do === "queue" ? [step.ticket] : []);
-  for (const ticket of tickets) app.errands.expect(root, ticket);
-  const unstored = [];
+  for (const ticket of tickets) app.assignments.expect(root, ticket);
   try {
     for (const step of steps) {
-      await take(app, root, step, lang, unstored).catch((error) => {
+      await take(app, root, step, lang, saving).catch((error) => {
         if (!(error instanceof Unsaved) || step.do === "open") throw error;
-        const rejected = Promise.reject(error);
-        rejected.catch(() => {
-        });
-        unstored.push(rejected);
+        saving.push(Promise.resolve(error.message));
       });
     }
-    return unstored;
   } catch (error) {
-    for (const ticket of tickets) app.errands.fail(root, ticket, messageOf(error));
+    for (const ticket of tickets) app.assignments.fail(root, ticket, messageOf(error));
     throw error;
   }
 }
-async function take(app, root, step, lang, unstored) {
-  const { scope, errands } = app;
+async function take(app, root, step, lang, saving) {
+  const { scope, assignments } = app;
   if (step.do === "open") return openMember(app, step, lang);
-  if (step.do === "queue") return errands.queue(root, step.ticket);
-  if (step.do === "withdraw") return errands.withdraw(root, step.ticket);
+  if (step.do === "queue") return assignments.queue(root, step.ticket);
+  if (step.do === "withdraw") return assignments.withdraw(root, step.ticket);
   if (step.do === "halt") return haltMember(app, step.session, lang);
   if (step.do === "tell") {
     const listener = await loadAgent(scope, step.session);
@@ -496,12 +706,14 @@ async function take(app, root, step, lang, unstored) {
       if (step.do === "claim") await runEmptyTurn(scope, agent);
       return flush(scope, agent.session);
     case "say":
-      unstored.push(startTurn(scope, agent, personMessage(step.text)).stored);
+      saving.push(startTurn(scope, agent, personMessage(step.text)).unsaved);
       return;
+    case "inform":
+      return agent.inject(notice(agent.session, step.text, step.summary));
     case "ask": {
       const turn = startTurn(scope, agent, notice(agent.session, step.text, step.summary), step.alone);
-      unstored.push(turn.stored);
-      return errands.follow(root, step.ticket, turn);
+      saving.push(turn.unsaved);
+      return assignments.follow(root, step.ticket, turn);
     }
     case "cancel":
       return stopTurn(agent);
@@ -516,24 +728,32 @@ async function haltMember({ scope, halted }, session, lang) {
 }
 
 // server-plugin/src/brainstorm/conduct.ts
+function copyOf({ session }) {
+  const trial = TrialFolder.holding(session.header.cwd);
+  if (!trial) return void 0;
+  const { origin, state } = trial;
+  return origin && state === "present" ? { kind: "present", paths: trial.move(origin) } : { kind: "removed" };
+}
 function enforceConduct(app) {
   const { scope, logs, halted } = app;
   const prepared = /* @__PURE__ */ new WeakMap();
   const declined = /* @__PURE__ */ new WeakSet();
-  const isHeld = ({ session }) => (logs.ownMembership(session)?.role ?? "root") !== "root";
+  const isHeld = ({ session }) => (logs.ownMembership(session)?.role ?? "root") !== "root" || !isSubagent(session) && TrialFolder.holding(session.header.cwd) !== void 0;
   const above = (agent) => prepared.get(agent)?.above ?? [];
-  const conductOf = (agent, place, banned = false) => place.ask((c, scene) => c.brainstormConduct(scene, { banned, declined: declined.has(agent) }));
+  const conductOf = (agent, tree, banned = false) => tree.ask(
+    (c, situation) => c.brainstormConduct(situation, { banned, declined: declined.has(agent), copy: copyOf(agent) })
+  );
   const source = {
     restrictions(agent) {
       if (!isHeld(agent)) return [];
-      const place = Place.ofLoaded(app, agent.session, prepared.get(agent)?.place);
+      const tree = TreeReader.ofLoaded(app, agent.session, prepared.get(agent)?.tree);
       const banned = above(agent).some((parent) => isBanned(scope, parent, source));
-      return conductOf(agent, place, banned).restrictions;
+      return conductOf(agent, tree, banned).restrictions;
     },
     grantsFrom: above,
-    async ruled(agent, ruling) {
-      if (ruling === "changesRefused") declined.add(agent);
-      else if (ruling === "changesAllowed") await change(app, agent.id, "changesAllowed");
+    async decided(agent, decision) {
+      if (decision === "changesRefused") declined.add(agent);
+      else if (decision === "changesAllowed") await change(app, agent.id, "changesAllowed");
     }
   };
   try {
@@ -543,10 +763,11 @@ function enforceConduct(app) {
     if (!(error instanceof MissingSeam)) throw error;
   }
   async function prepare(agent) {
-    const place = await Place.of(app, agent.id, app.row.lang);
-    const conduct = conductOf(agent, place);
+    const tree = await TreeReader.of(app, agent.id, app.row.lang);
+    if (copyOf(agent)?.kind === "removed") await alignCopies(app, tree.root, app.row.lang);
+    const conduct = conductOf(agent, tree);
     const loaded = await Promise.all(conduct.above.map((session) => loadAgent(scope, session)));
-    prepared.set(agent, { place, above: loaded.filter((parent) => parent !== void 0) });
+    prepared.set(agent, { tree, above: loaded.filter((parent) => parent !== void 0) });
     return conduct;
   }
   scope.on(
@@ -581,13 +802,14 @@ async function contextOf(ctx, agent, entering = []) {
 async function noticeFor(app, agent, entering) {
   const { session } = agent;
   if (!app.logs.ownMembership(session)) return [];
-  const place = await Place.of(app, session.id, app.row.lang);
-  place.personIsWriting = entering.some(isFromPerson);
+  await afterAppliesOf(app, session.id);
+  const tree = await TreeReader.of(app, session.id, app.row.lang);
+  tree.personIsWriting = entering.some(isFromPerson);
   const receipts = {
     visible: session.deriveMessages().flatMap(receiptOf),
     logged: app.logs.of(session).receipts
   };
-  const dueIn = (reader) => place.ask((c, scene) => c.brainstormNotice(scene, receipts, reader));
+  const dueIn = (reader) => tree.ask((c, situation) => c.brainstormNotice(situation, receipts, reader));
   const due = dueIn({ window: 0, used: 0, entering: "" }) && dueIn(await contextOf(app.scope, agent, entering));
   return due ? [notice(session, due.text, due.summary)] : [];
 }
@@ -614,97 +836,21 @@ function deliverHandoffs(app) {
   );
 }
 
-// server-plugin/src/brainstorm/errands.ts
-var MOST_EXPLORING = 8;
-var keyOf = ({ node, number }) => `${node} ${number}`;
-var Errands = class {
-  /** `tell` puts an event to the root's tree, and never rejects. */
-  constructor(tell) {
-    this.tell = tell;
-  }
-  tell;
-  byRoot = /* @__PURE__ */ new Map();
-  underway(root) {
-    return this.all(root).map(({ ticket }) => ticket);
-  }
-  queued(root) {
-    return this.all(root).flatMap(({ ticket, exploring, turn }) => exploring && !turn ? ticket : []);
-  }
-  expect(root, ticket) {
-    const errands = this.byRoot.get(root) ?? /* @__PURE__ */ new Map();
-    const errand = errands.get(keyOf(ticket)) ?? { ticket };
-    this.byRoot.set(root, errands.set(keyOf(ticket), errand));
-    return errand;
-  }
-  queue(root, ticket) {
-    this.expect(root, ticket).exploring = "waiting";
-    this.beginWhatFits(root);
-  }
-  follow(root, ticket, turn) {
-    this.expect(root, ticket).turn = turn;
-    turn.ended.finally(() => turn.withdraw()).catch(() => "stopped").then((ending) => this.settle(root, ticket, ending));
-  }
-  withdraw(root, ticket) {
-    this.find(root, ticket)?.turn?.withdraw();
-    this.close(root, ticket);
-  }
-  fail(root, ticket, why) {
-    if (!this.find(root, ticket)?.turn) void this.settle(root, ticket, { failed: why });
-  }
-  /** Turns that have begun go on; nothing more is started. */
-  dispose() {
-    const errands = [...this.byRoot.keys()].flatMap((root) => this.all(root));
-    this.byRoot.clear();
-    for (const { turn } of errands) turn?.unqueue();
-  }
-  all(root) {
-    return [...this.byRoot.get(root)?.values() ?? []];
-  }
-  find(root, ticket) {
-    return this.byRoot.get(root)?.get(keyOf(ticket));
-  }
-  beginWhatFits(root) {
-    const errands = this.all(root);
-    const room = MOST_EXPLORING - errands.filter(({ exploring }) => exploring === "begun").length;
-    for (const errand of errands.filter(({ exploring }) => exploring === "waiting").slice(0, room)) {
-      errand.exploring = "begun";
-      void this.begin(root, errand);
-    }
-  }
-  async begin(root, errand) {
-    const answer = await this.tell(root, { begin: errand.ticket });
-    if ("refused" in answer) this.fail(root, errand.ticket, answer.refused);
-    else if (!errand.turn) this.close(root, errand.ticket);
-  }
-  async settle(root, ticket, ending) {
-    if (!this.find(root, ticket)) return;
-    await this.tell(root, { settle: { ticket, ending } });
-    this.close(root, ticket);
-  }
-  close(root, ticket) {
-    const errands = this.byRoot.get(root);
-    errands?.delete(keyOf(ticket));
-    if (errands?.size === 0) this.byRoot.delete(root);
-    this.beginWhatFits(root);
-  }
-};
-
 // server-plugin/src/brainstorm/mark.ts
 var markProjection = {
   key: "tillerBrainstorm",
-  stateVersion: 1,
-  init: () => ({ mark: { revision: 0, seat: null }, unsettled: null }),
+  stateVersion: 2,
+  init: () => ({ mark: { revision: 0, seat: null }, pending: null }),
   apply(state, { type, data }) {
     if (type === "command/run" && data.name === RECORD_COMMAND) {
       const { commandId, args = "" } = data;
       const joined = core((c) => c.brainstormMembership(args));
       const seat = joined ? { session: joined.session, root: joined.root } : state.mark.seat;
-      return { ...state, unsettled: { commandId, seat } };
+      return { ...state, pending: { commandId, seat } };
     }
-    if (type !== "command/done" || data.commandId !== state.unsettled?.commandId)
-      return state;
-    const stored = { revision: state.mark.revision + 1, seat: state.unsettled.seat };
-    return { mark: data.kind === "success" ? stored : state.mark, unsettled: null };
+    if (type !== "command/done" || data.commandId !== state.pending?.commandId) return state;
+    const stored = { revision: state.mark.revision + 1, seat: state.pending.seat };
+    return { mark: data.kind === "success" ? stored : state.mark, pending: null };
   },
   view: ({ mark }) => mark
 };
@@ -765,13 +911,14 @@ function offerTools(app) {
   const read = define(
     core((c) => c.brainstormReadTool()),
     async (args, agent) => {
-      const [place, reader] = await Promise.all([Place.of(app, agent.id, "en"), contextOf(scope, agent)]);
-      return done(place.ask((c, scene) => c.brainstormRead(scene, args, reader)));
+      const [tree, reader] = await Promise.all([TreeReader.of(app, agent.id, "en"), contextOf(scope, agent)]);
+      return done(tree.ask((c, situation) => c.brainstormRead(situation, args, reader)));
     }
   );
   const byRole = {
     root: [read],
     plan: [read],
+    trial: [read],
     branch: [read, report]
   };
   scope.tools.register(split);
@@ -800,6 +947,60 @@ function offerTools(app) {
   scope.effect(() => () => [...offered.keys()].forEach(takeBack));
 }
 
+// server-plugin/src/brainstorm/views.ts
+function answerView(app) {
+  const { row, scope } = app;
+  const serve = (endpoint, answer) => row.rpc(scope, `brainstorm/${endpoint}`, (request) => {
+    if (!request.session) throw new Error("session is missing.");
+    return answer(request).catch((error) => fault(error, request.lang));
+  });
+  const show = (endpoint, read) => serve(endpoint, async (request) => {
+    await afterAppliesOf(app, request.session);
+    const reader = await TreeReader.of(app, request.session, request.lang, request.tree ?? void 0);
+    const shown = await read(reader, request);
+    const root = scope.sessions.get(reader.root);
+    if (root) await scope.sessions.flush(root).catch((error) => scope.logger.warn(error));
+    return shown;
+  });
+  show("tree", async (reader) => ({
+    done: (await reader.survey({ evidence: true })).ask((c, situation) => c.brainstormView(situation))
+  }));
+  show(
+    "export",
+    async (reader) => (await reader.survey({ replies: true, evidence: true })).ask(
+      (c, situation) => c.brainstormExport(situation)
+    )
+  );
+  show(
+    "detail",
+    async (reader, { nodes }) => (await reader.survey({ replies: true, evidence: true }, nodes)).ask(
+      (c, situation) => c.brainstormDetails(situation, nodes)
+    )
+  );
+  const showOfTrial = (endpoint, verb, read) => show(endpoint, async (reader, { node, path = "", lang }) => {
+    const copy = (await reader.survey({}, [node])).ask(
+      (c, situation) => c.brainstormCopyOf(situation, node, verb)
+    );
+    if ("refused" in copy) return copy;
+    return read(await filesOf(app, copy.done), String(path)).then(
+      (done2) => ({ done: done2 ?? null }),
+      (error) => ({ refused: failureText(error, lang) })
+    );
+  });
+  showOfTrial("diff", "diff", (files, path) => files.diff(path));
+  showOfTrial("preview", "apply", (files) => files.preview());
+  row.rpc(scope, "brainstorm/models", () => offeredModels(scope));
+  row.rpc(
+    scope,
+    "brainstorm/markdown",
+    (request) => core((c) => c.brainstormMarkdown(request))
+  );
+  serve("act", async ({ session, lang, tree, action }) => {
+    const answer = await change(app, session, { act: action }, lang, tree ?? void 0);
+    return "done" in answer ? { done: answer.done.outcome } : answer;
+  });
+}
+
 // server-plugin/src/brainstorm/index.ts
 var name = "tiller-brainstorm";
 var apply = featureRow("brainstorm", (row) => {
@@ -807,16 +1008,19 @@ var apply = featureRow("brainstorm", (row) => {
   row.report((lang) => hasGateway(row.ctx) ? [] : [core((c) => c.brainstormFault("noGateway", lang))]);
   row.needs(["agents", "commands", "sessions", "tools"], (scope) => {
     requireRecords(scope);
-    const errands = new Errands((root, event) => change(app, root, event));
+    const assignments = new Assignments(
+      (root, event) => change(app, root, event),
+      (error) => scope.logger.warn(error)
+    );
     const app = {
       row,
       scope,
-      errands,
+      assignments,
       logs: new Logs(scope),
       halted: /* @__PURE__ */ new WeakSet(),
       isGated: false
     };
-    scope.effect(() => () => errands.dispose());
+    scope.effect(() => () => assignments.dispose());
     scope.on("agent/created", ({ agent }) => {
       try {
         dropQueuedRequests(agent);
@@ -824,6 +1028,9 @@ var apply = featureRow("brainstorm", (row) => {
         scope.logger.warn(error);
       }
     });
+    const home = dshHome(scope);
+    if (home)
+      recoverRewrites(home).catch((error) => scope.logger.warn("Tiller could not recover an apply", error));
     offerTools(app);
     deliverHandoffs(app);
     enforceConduct(app);
@@ -837,47 +1044,15 @@ var apply = featureRow("brainstorm", (row) => {
 function answerCommand(app) {
   app.row.command(app.scope, {
     name: "brainstorm",
-    description: {
-      en: "Explore directions in separate sessions, then merge and plan",
-      zh: "在独立的会话中探索多个方向，合并后制定计划"
+    description: core((c) => c.brainstormCommandDescription()),
+    input: {
+      hint: "start [topic] | split <title> | send <branch>: <text> | try <branch> | apply <branch> | export | help"
     },
-    input: { hint: "start [topic] | split <title> | send <branch>: <text> | export | help" },
     async handler({ agent, rawInput }) {
+      await afterAppliesOf(app, agent.id);
       const answer = await change(app, agent.id, { command: rawInput });
       return "done" in answer ? { kind: "success", text: answer.done.outcome.message } : { kind: "error", text: answer.refused };
     }
-  });
-}
-function answerView(app) {
-  const { row, scope } = app;
-  const serve = (endpoint, answer) => row.rpc(scope, `brainstorm/${endpoint}`, (request) => {
-    if (!request.session) throw new Error("session is missing.");
-    return answer(request).catch((error) => fault(error, request.lang));
-  });
-  const show = (endpoint, read) => serve(endpoint, async (request) => {
-    const place = await Place.of(app, request.session, request.lang, request.tree ?? void 0);
-    const shown = await read(place, request);
-    const root = scope.sessions.get(place.root);
-    if (root) await scope.sessions.flush(root).catch((error) => scope.logger.warn(error));
-    return shown;
-  });
-  show("tree", async (place) => ({ done: (await place.survey()).ask((c, scene) => c.brainstormView(scene)) }));
-  show(
-    "export",
-    async (place) => (await place.survey({ replies: true })).ask((c, scene) => c.brainstormExport(scene))
-  );
-  show(
-    "detail",
-    async (place, { nodes }) => (await place.survey({ replies: true, nodes })).ask((c, scene) => c.brainstormDetails(scene, nodes))
-  );
-  row.rpc(
-    scope,
-    "brainstorm/markdown",
-    (request) => core((c) => c.brainstormMarkdown(request))
-  );
-  serve("act", async ({ session, lang, tree, action }) => {
-    const answer = await change(app, session, { act: action }, lang, tree ?? void 0);
-    return "done" in answer ? { done: answer.done.outcome } : answer;
   });
 }
 export {

@@ -1,12 +1,12 @@
 import {
   stopBuildJobs
-} from "./chunk-E3XDBYZI.js";
+} from "./chunk-QFBUCLLA.js";
 import {
   checkCommand,
   confinerFor,
   dshHome,
   removeLeftoversSoon
-} from "./chunk-BTKAEE7R.js";
+} from "./chunk-ANCD2YDK.js";
 import {
   Config,
   core,
@@ -14,16 +14,13 @@ import {
   featureRow,
   onlyCarriesPageCode,
   trapLines
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/status/command.ts
 function tillerCommand(row) {
   return {
     name: "tiller",
-    description: {
-      en: "Show Tiller's features, or check a shell command against read-only mode",
-      zh: "查看 Tiller 各功能的状态，或检查只读模式会如何处理一条 shell 命令"
-    },
+    description: core((c) => c.tillerDescription()),
     input: { hint: "[check <shell command> | stop]" },
     async handler({ agent, rawInput }) {
       const { lang } = row;

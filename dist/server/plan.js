@@ -2,7 +2,7 @@ import {
   buildJobs,
   nameBuildJobs,
   stopBuildJobs
-} from "./chunk-E3XDBYZI.js";
+} from "./chunk-QFBUCLLA.js";
 import {
   purposeOf,
   textReply
@@ -14,19 +14,18 @@ import {
   inheritModel,
   keptModelSince,
   loadAgent,
-  loggedModel,
+  modelsUsed,
   offeredModels,
   readsModelEarly,
   restrict,
   routeWithoutGateway,
   selectModel,
   selectModelAtOnce
-} from "./chunk-UWBXMBYH.js";
+} from "./chunk-XPMLOUKA.js";
 import {
   EXIT_PLAN_TOOL,
   blankSwitches,
   commandPlan,
-  eventsByMode,
   gateConfig,
   hasPlanMode,
   isSubagent,
@@ -40,7 +39,7 @@ import {
   setPlanMode,
   shownPlanMode,
   unreviewedPlan
-} from "./chunk-BTKAEE7R.js";
+} from "./chunk-ANCD2YDK.js";
 import {
   Config,
   core,
@@ -49,7 +48,7 @@ import {
   storedRecords,
   tellPerson,
   writeRecord
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/plan/enforce.ts
 var PLAN = [{ kind: "plan" }];
@@ -70,37 +69,31 @@ function enforcePlan(row, scope) {
 }
 
 // server-plugin/src/plan/mode.ts
-function settleMode(ctx, agent, moment, defaultMode) {
+function modeToSet(ctx, agent, moment, defaultMode) {
   const [shown, next] = [shownPlanMode(ctx, agent), planModeOf(ctx, agent)];
-  if (!shown || !next || moment === "turnEnded" && shown === next) return;
+  if (!shown || !next || moment === "turnEnded" && shown === next) return void 0;
   const inherited = isSubagent(agent.session) ? planModeOf(ctx, rootOf(ctx, agent)) ?? "plan" : void 0;
   const facts = { defaultMode, shown, next, inherited, blank: blankSwitches(agent.session) };
-  const mode = core((c) => c.planModeToSet(moment, facts));
+  return core((c) => c.planModeToSet(moment, facts));
+}
+function syncMode(ctx, agent, moment, defaultMode) {
+  const mode = modeToSet(ctx, agent, moment, defaultMode);
   if (mode) setPlanMode(ctx, agent, mode);
 }
-function followReviews(ctx) {
+function followReviews(ctx, row) {
+  const keptPlanning = async (agent) => {
+    if (modeToSet(ctx, agent, "keptPlanning", row.config.defaultMode)) await commandPlan(ctx, agent);
+  };
   ctx.on("tools/execute", async (exec, next) => {
     const result = await next();
-    const { agent } = exec;
-    if (agent && keepsPlanning(exec, result) && shownPlanMode(ctx, agent) === "build")
-      await commandPlan(ctx, agent).catch((error) => ctx.logger.warn(error));
+    if (exec.agent && keepsPlanning(exec, result))
+      await keptPlanning(exec.agent).catch((error) => ctx.logger.warn(error));
     return result;
   });
 }
 
 // server-plugin/src/plan/models.ts
 var RECORD_COMMAND = "tiller-model";
-function modelsUsed(session) {
-  const used = [];
-  let route;
-  for (const [event, mode] of eventsByMode(session)) {
-    route = loggedModel(event) ?? route;
-    const last = used.at(-1);
-    if (event.type === "step/end" && route && (last?.mode !== mode || last.route !== route))
-      used.push({ mode, route });
-  }
-  return used;
-}
 var ModeModels = class {
   constructor(ctx, row) {
     this.ctx = ctx;
@@ -112,13 +105,13 @@ var ModeModels = class {
   /** As last listed, for a host on which a switch of mode cannot wait for the list. */
   offered;
   /** Whether a setting decides the session's model, or once did. */
-  moves({ session }) {
+  setsModel({ session }) {
     const { planModel, buildModel } = this.row.config;
-    return Boolean(planModel || buildModel || this.followed(session).stay);
+    return Boolean(planModel || buildModel || this.followed(session).applied);
   }
   /** Resolves once the agent has its mode's model, with the reason if it could not get it. */
   async follow(agent) {
-    if (isSubagent(agent.session) || !this.moves(agent)) return void 0;
+    if (isSubagent(agent.session) || !this.setsModel(agent)) return void 0;
     if (readsModelEarly(agent)) this.offered ??= await offeredModels(this.ctx);
     const { config } = this.row;
     const mode = planModeOf(this.ctx, agent) ?? "build";
@@ -126,24 +119,25 @@ var ModeModels = class {
     const asked = JSON.stringify([mode, config.planModel, config.buildModel]);
     if (followed.asked !== asked) {
       followed.asked = asked;
-      followed.settled = this.enter(agent, mode, followed);
+      followed.selected = this.enter(agent, mode, followed);
     }
-    return followed.settled;
+    return followed.selected;
   }
   /** A subagent works on the model of the agent that started it. */
-  handDown(child, parent, root) {
-    if (this.moves(root)) inheritModel(child, parent);
+  inherit(child, parent, root) {
+    if (this.setsModel(root)) inheritModel(child, parent);
   }
   followed(session) {
-    let followed = this.sessions.get(session);
-    if (!followed) {
-      const records = storedRecords(session, RECORD_COMMAND);
-      const stay = records.length > 0 ? core((c) => c.planLastStay(records)) : void 0;
-      const matters = stay && (stay.setting || session.requestHeader());
-      followed = { stay, forgotten: Boolean(matters) && !keptModelSince(this.ctx, session, RECORD_COMMAND) };
-      this.sessions.set(session, followed);
-    }
+    const followed = this.sessions.get(session) ?? this.load(session) ?? { applied: void 0, needsReapplying: false };
+    this.sessions.set(session, followed);
     return followed;
+  }
+  load(session) {
+    const records = storedRecords(session, RECORD_COMMAND);
+    if (records.length === 0) return void 0;
+    const hasRequests = session.requestHeader() !== void 0;
+    const hostRestores = keptModelSince(this.ctx, session, RECORD_COMMAND);
+    return core((c) => c.planLoadModel({ records, hasRequests, hostRestores }));
   }
   async enter(agent, mode, followed) {
     const { ctx } = this;
@@ -158,7 +152,8 @@ var ModeModels = class {
         agent,
         async () => choose(...await Promise.all([currentModel(ctx, agent), offeredModels(ctx)]))
       ));
-      if (change) await this.keep(agent, followed, { ...change.stay, route: taken ?? change.stay.route });
+      if (change)
+        await this.keep(agent, followed, { ...change.applied, route: taken ?? change.applied.route });
       return void 0;
     } catch (error) {
       const [route] = change?.routes ?? [];
@@ -169,17 +164,17 @@ var ModeModels = class {
   }
   change(session, mode, followed, current, offered) {
     if (!current) throw new Error("the session has no model");
-    const { stay, forgotten } = followed;
-    followed.forgotten = false;
-    const used = stay ? [] : modelsUsed(session);
-    const facts = { mode, config: this.row.config, current, stay, forgotten, used, offered };
+    const { applied, needsReapplying } = followed;
+    followed.needsReapplying = false;
+    const used = applied ? [] : modelsUsed(session);
+    const facts = { mode, config: this.row.config, current, applied, needsReapplying, used, offered };
     return core((c) => c.planModelChange({ ...facts, defaultModel: defaultModel(this.ctx) ?? current }));
   }
-  async keep(agent, followed, stay) {
-    followed.stay = stay;
+  async keep(agent, followed, applied) {
+    followed.applied = applied;
     const [commands, sessions] = [this.ctx.get("commands"), this.ctx.get("sessions")];
     if (!commands || !sessions) return;
-    const record = { name: RECORD_COMMAND, args: core((c) => c.planStayRecord(stay)) };
+    const record = { name: RECORD_COMMAND, args: core((c) => c.planAppliedRecord(applied)) };
     await writeRecord({ commands, sessions }, agent, record).catch((error) => this.ctx.logger.warn(error));
   }
 };
@@ -209,44 +204,44 @@ function replyWithUnreviewedPlans(ctx) {
 
 // server-plugin/src/plan/index.ts
 var name = "tiller-plan";
-var toolsLetPast = () => core((c) => c.planToolsLetPast(gateConfig()));
+var enforcement = (row, gate, lang) => core((c) => c.planEnforcement(row.config.enforce, gate.attached, gateConfig(), lang));
 var apply = featureRow("plan", (row) => {
   const gate = row.uses(["tools"], (scope) => enforcePlan(row, scope));
-  row.report((lang) => {
-    const letPast = toolsLetPast();
-    return [core((c) => c.planEnforcement(row.config.enforce, gate.attached, letPast, lang))];
+  row.report((lang) => [enforcement(row, gate, lang).line]);
+  row.needs(["agents"], (scope) => {
+    const models = new ModeModels(scope, row);
+    followSessions(row, scope, models, gate);
+    answerControl(row, scope, models, gate);
   });
-  row.needs(["agents"], (scope) => followSessions(row, scope, () => gate.attached && row.config.enforce));
   row.needsSeam(() => lackedForPlanMode(row.ctx));
   row.needsLogs();
 });
-function followSessions(row, scope, isGated) {
-  const models = new ModeModels(scope, row);
+function followSessions(row, scope, models, gate) {
   const warn = (error) => scope.logger.warn(error);
   const follow = (agent) => models.follow(agent).catch(warn);
-  const settle = (agent, moment) => {
+  const sync = (agent, moment) => {
     try {
-      settleMode(scope, agent, moment, row.config.defaultMode);
+      syncMode(scope, agent, moment, row.config.defaultMode);
     } catch (error) {
       warn(error);
     }
   };
   const open = (agent, moment = "opened") => {
-    settle(agent, moment);
+    sync(agent, moment);
     void follow(agent);
   };
-  for (const agent of scope.agents.list?.() ?? []) if (agent.status !== "running") settle(agent, "opened");
+  for (const agent of scope.agents.list?.() ?? []) if (agent.status !== "running") sync(agent, "opened");
   let { defaultMode } = row.config;
   row.onConfig(scope, (config) => {
     if (config.defaultMode === defaultMode) return;
     defaultMode = config.defaultMode;
-    for (const agent of scope.agents.list?.() ?? []) settle(agent, "defaultChanged");
+    for (const agent of scope.agents.list?.() ?? []) sync(agent, "defaultChanged");
   });
   scope.on("agent/created", async ({ agent }) => {
     open(agent);
     const parent = parentOf(scope, agent);
     try {
-      if (parent) models.handDown(agent, parent, rootOf(scope, agent));
+      if (parent) models.inherit(agent, parent, rootOf(scope, agent));
     } catch (error) {
       warn(error);
     }
@@ -259,11 +254,12 @@ function followSessions(row, scope, isGated) {
     const ended = event.type === "turn/end";
     const agent = (ended || mayChangePlanMode(event)) && scope.agents.get(session.id);
     if (!agent) return;
-    if (ended) return queueMicrotask(() => settle(agent, "turnEnded"));
+    if (ended) return queueMicrotask(() => sync(agent, "turnEnded"));
     queueMicrotask(
       () => event.type === "agent-preset/selected" ? open(agent, "presetChanged") : void follow(agent)
     );
-    if (isGated() && !isSubagent(session)) setImmediate(() => nameBuildJobs(scope, agent).catch(warn));
+    if (gate.attached && row.config.enforce && !isSubagent(session))
+      setImmediate(() => nameBuildJobs(scope, agent).catch(warn));
   });
   scope.on("tools/result", ({ name: name2, agent }) => {
     if (name2 === EXIT_PLAN_TOOL && agent) void follow(agent);
@@ -277,29 +273,31 @@ function followSessions(row, scope, isGated) {
     { prepend: true }
   );
   routeWithoutGateway(scope);
-  followReviews(scope);
+  followReviews(scope, row);
   replyWithUnreviewedPlans(scope);
+}
+function answerControl(row, scope, models, gate) {
   row.rpc(scope, "plan/stop-job", async ({ session, job }) => {
     const agent = scope.agents.get(session);
     if (agent) await tellPerson(scope, agent, stopBuildJobs(scope, agent, String(job)));
     return null;
   });
-  row.rpc(scope, "plan/standing", async ({ session, parent }) => {
-    const standing = { available: true, enforced: isGated() && toolsLetPast().length === 0 };
+  row.rpc(scope, "plan/status", async ({ session, parent }) => {
+    const { status } = enforcement(row, gate, row.lang);
     const agent = session ? await loadAgent(scope, parent ?? session) : void 0;
-    if (!agent) return standing;
+    if (!agent) return status;
     if (parent || isSubagent(agent.session)) {
-      return { ...standing, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? "build" };
+      return { ...status, inherited: shownPlanMode(scope, rootOf(scope, agent)) ?? "build" };
     }
-    await scope.get("sessions")?.flush(agent.session).catch(warn);
+    await scope.get("sessions")?.flush(agent.session).catch((error) => scope.logger.warn(error));
     const modelProblem = await models.follow(agent);
-    const level = standing.enforced ? (await learnConfiner(scope, agent))?.level ?? "none" : void 0;
+    const level = status.enforced ? (await learnConfiner(scope, agent))?.level ?? "none" : void 0;
     return {
-      ...standing,
+      ...status,
       level,
       jobs: buildJobs(scope, agent),
       available: hasPlanMode(scope, agent),
-      movesModel: models.moves(agent),
+      setsModel: models.setsModel(agent),
       ...modelProblem && { modelProblem }
     };
   });

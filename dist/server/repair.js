@@ -10,44 +10,59 @@ import {
 } from "./chunk-EMJ2FJFG.js";
 import {
   retriesForEver
-} from "./chunk-RSEGXO22.js";
+} from "./chunk-G76ASISM.js";
 import {
   Config,
   core,
   featureRow,
   messageOf,
   writeRecord
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/repair/coverage.ts
 import { runInNewContext } from "node:vm";
-var TIME_LIMITS_MS = [50, 150];
+var TIME_LIMIT_MS = 100;
+var TOO_SLOW_CPU_MS = 50;
+function cpuMs() {
+  const { user, system } = process.threadCpuUsage?.() ?? process.cpuUsage();
+  return (user + system) / 1e3;
+}
 function search(pattern, model) {
-  for (const timeout of TIME_LIMITS_MS) {
+  const start = cpuMs();
+  do {
     try {
-      return runInNewContext("pattern.test(model)", { pattern, model }, { timeout }) ? "found" : "notFound";
+      const isFound = runInNewContext("pattern.test(model)", { pattern, model }, { timeout: TIME_LIMIT_MS });
+      return isFound ? "found" : "notFound";
     } catch (error) {
       if (Object(error).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     }
-  }
+  } while (cpuMs() - start < TOO_SLOW_CPU_MS);
   return "tooSlow";
 }
+var routeKey = ({ provider, model }) => `${provider}
+${model}`;
 var Coverage = class {
   constructor(row) {
     this.row = row;
-    row.onConfig(row.ctx, () => this.#matches.clear());
+    row.onConfig(row.ctx, () => {
+      this.#matches.clear();
+      this.#covered.clear();
+    });
   }
   row;
-  /** Each model is searched once for each config. */
   #matches = /* @__PURE__ */ new Map();
+  #covered = /* @__PURE__ */ new Map();
   match(model) {
     const match = this.#matches.get(model) ?? search(new RegExp(this.row.config.modelPattern), model);
     this.#matches.set(model, match);
     return match;
   }
-  covers({ provider, model }) {
-    const match = this.match(model);
-    return core((c) => c.repairCovers(this.row.config, provider, match));
+  covers(route) {
+    const key = routeKey(route);
+    const match = this.match(route.model);
+    const covered = this.#covered.get(key) ?? core((c) => c.repairCovers(this.row.config, route.provider, match));
+    this.#covered.set(key, covered);
+    return covered;
   }
   get slowModels() {
     return [...this.#matches].flatMap(([model, match]) => match === "tooSlow" ? model : []);
@@ -55,19 +70,12 @@ var Coverage = class {
 };
 
 // server-plugin/src/repair/reporter.ts
-var RECORD = { name: "tiller-repair", version: 1 };
-var tally = { repaired: 0, refused: 0 };
-var advised = /* @__PURE__ */ new Map();
-var coverable = /* @__PURE__ */ new WeakMap();
-var lastAdvice = /* @__PURE__ */ new WeakMap();
+var RECORD = "tiller-repair";
+var tally = {};
+var sessions = /* @__PURE__ */ new WeakMap();
 var turns = /* @__PURE__ */ new WeakMap();
-var routeKey = ({ provider, model }) => `${provider}
-${model}`;
-function turnOf({ signal }) {
-  const turn = (signal && turns.get(signal)) ?? {};
-  if (signal) turns.set(signal, turn);
-  return turn;
-}
+var failedRoutes = /* @__PURE__ */ new Map();
+var turnOf = (signal) => (signal && turns.get(signal)) ?? {};
 var Reporter = class {
   constructor(row, coverage) {
     this.row = row;
@@ -92,15 +100,17 @@ var Reporter = class {
     return this.row.lang;
   }
   doubted(request) {
-    return turnOf(request).doubted;
+    return turnOf(request.signal).doubted ?? void 0;
   }
   /** Never rejects: a notice that cannot be written must not change how the stream ends. */
   async judged(request, judgement) {
     if (purposeOf(request) !== "reply") return;
     try {
-      this.remember(request, judgement);
-      const notice = this.noticeOf(request, judgement);
-      if (notice && request.sessionId) await this.tell(request.sessionId, notice);
+      const { provider, model } = request;
+      await this.update(
+        request,
+        (history) => core((c) => c.repairAttempted(history, { provider, model }, judgement))
+      );
     } catch (error) {
       this.failed(error);
     }
@@ -109,71 +119,53 @@ var Reporter = class {
     this.fault = messageOf(error);
     this.row.ctx.logger.warn(error);
   }
-  remember(request, judgement) {
-    const { remedy } = judgement;
-    const { provider, model, sessionId } = request;
-    const agent = sessionId && this.records?.agents.get(sessionId);
-    if (agent && judgement.coverable) coverable.set(agent, { provider, model });
-    else if (agent) coverable.delete(agent);
-    const turn = turnOf(request);
-    const isRefused = remedy.kind === "refuse" || remedy.kind === "retry";
-    turn.doubted = remedy.kind === "refuse" ? remedy.doubted : void 0;
-    turn.refused = isRefused ? (turn.refused ?? 0) + 1 : 0;
-    if (remedy.kind === "repair") tally.repaired++;
-    if (isRefused) tally.refused++;
-  }
   mayRetry(failed) {
     try {
-      return !retriesForEver(failed) || core((c) => c.mayRetryUnbounded(turnOf(failed).refused ?? 0));
+      return !retriesForEver(failed) || core((c) => c.mayRetryUnbounded(turnOf(failed.signal)));
     } catch (error) {
       this.failed(error);
       return true;
     }
   }
-  /** When the host has given up: says which setting would have helped, once in each session. */
+  /** For when the host has given up on a turn. */
   async advise(agent) {
-    const route = coverable.get(agent);
-    coverable.delete(agent);
+    const route = sessions.get(agent)?.coverable;
     if (!route) return;
-    advised.set(routeKey(route), route);
-    const notice = this.adviceFor(route);
-    if (lastAdvice.get(agent) === JSON.stringify(notice)) return;
-    lastAdvice.set(agent, JSON.stringify(notice));
-    await this.tell(agent.id, notice);
-  }
-  adviceFor(route) {
+    failedRoutes.set(routeKey(route), route);
     const match = this.coverage.match(route.model);
-    return core((c) => c.repairAdvice(this.row.config, route, match));
+    await this.update(
+      { sessionId: agent.id },
+      (history) => core((c) => c.repairGaveUp(history, this.row.config, route, match))
+    );
   }
-  noticeOf(request, { remedy }) {
-    if (remedy.kind !== "repair") return void 0;
-    if (remedy.reason !== "tool-calls") return { kind: "answer" };
-    const turn = turnOf(request);
-    if (turn.toldOfCalls) return void 0;
-    turn.toldOfCalls = true;
-    return { kind: "calls" };
-  }
-  // Written before the reply is: a row after a turn's last reply turns off the host's Branch button.
-  async tell(sessionId, notice) {
+  // The notice is written before the reply is: a row after a turn's last reply turns off the host's Branch button.
+  async update({ sessionId, signal }, decide) {
+    const agent = sessionId ? this.records?.agents.get(sessionId) : void 0;
+    const { history, notice } = decide({
+      tally,
+      turn: turnOf(signal),
+      session: (agent && sessions.get(agent)) ?? {}
+    });
+    tally = history.tally;
+    if (signal) turns.set(signal, history.turn);
+    if (agent) sessions.set(agent, history.session);
+    if (!notice) return;
     const { records, lang } = this;
-    const line = core((c) => c.repairNoticeText(notice, lang));
-    if (!this.row.ctx.get("connection")) console.error(`${RECORD.name}: ${line}`);
-    const agent = records?.agents.get(sessionId);
-    if (!records || !agent) return;
-    const args = JSON.stringify({ v: RECORD.version, ...notice });
-    await writeRecord(records, agent, { name: RECORD.name, args, line });
+    const record = core((c) => ({
+      args: c.repairNoticeRecord(notice),
+      line: c.repairNoticeText(notice, lang)
+    }));
+    if (sessionId && !this.row.ctx.get("connection")) console.error(`${RECORD}: ${record.line}`);
+    if (agent && records) await writeRecord(records, agent, { name: RECORD, ...record });
   }
   lines(lang) {
-    const { coverage } = this;
-    const notices = [
-      ...[...advised.values()].filter((route) => !coverage.covers(route)).map((it) => this.adviceFor(it)),
-      ...coverage.slowModels.map((model) => ({ kind: "slowPattern", model }))
-    ];
-    return core((c) => [
-      c.repairTallyText(tally, lang),
-      ...notices.flatMap((notice) => c.repairNoticeText(notice, lang).split("\n")),
-      ...this.fault ? [this.fault] : []
+    const { coverage, row, fault } = this;
+    const failed = [...failedRoutes.values()].map((route) => [
+      route,
+      coverage.match(route.model)
     ]);
+    const status = { config: row.config, tally, failed, slowModels: coverage.slowModels };
+    return [...core((c) => c.repairStatusLines(status, lang)), ...fault ? [fault] : []];
   }
 };
 
@@ -280,10 +272,6 @@ var RunawayWatch = class {
 };
 
 // server-plugin/src/repair/watch.ts
-var RUNAWAY = {
-  remedy: { kind: "refuse", refusal: "runaway", doubted: void 0 },
-  coverable: false
-};
 async function* watch(request, source, rules, reporter) {
   let attempt = new Attempt(request, rules, reporter);
   for await (const chunk of source) {
@@ -336,7 +324,7 @@ var Attempt = class {
     const { request, reporter, blocks, ranAway } = this;
     if (!blocks) return void 0;
     try {
-      const judgement = ranAway ? RUNAWAY : this.judge(chunk, blocks);
+      const judgement = ranAway ? core((c) => c.judgeRunaway()) : this.judge(chunk, blocks);
       const chunks = this.apply(judgement.remedy, blocks, chunk);
       await reporter.judged(request, judgement);
       return chunks;

@@ -2,21 +2,21 @@ import {
   keepClaimed,
   routeOfStep,
   takeQueued
-} from "./chunk-RSEGXO22.js";
+} from "./chunk-G76ASISM.js";
 import {
   archivedSessions,
   capabilitiesOf,
   fixesEffort,
   hasMessageWaiting,
   presetOf
-} from "./chunk-3Q66WSD4.js";
+} from "./chunk-ZL5JA7ER.js";
 import {
   currentModel,
   followLogs,
   loadAgent,
   restrict,
   resumeAgent
-} from "./chunk-UWBXMBYH.js";
+} from "./chunk-XPMLOUKA.js";
 import {
   Queue,
   afterRewrites,
@@ -40,7 +40,7 @@ import {
   wasAsked,
   workspaceAt,
   writtenBy
-} from "./chunk-BTKAEE7R.js";
+} from "./chunk-ANCD2YDK.js";
 import {
   Config,
   CoreTrap,
@@ -64,7 +64,7 @@ import {
   tellPerson,
   textOf,
   writeRecord
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/sol/calls.ts
 import { readdir, realpath } from "node:fs/promises";
@@ -246,15 +246,16 @@ var Disk = class {
   async record(json) {
     if (json) await this.sessions.record(this.root, json);
   }
+  /** For a record, which holds no counts of lines. */
   async changes(from, to) {
     if (from === void 0 || to.kind !== "taken") return void 0;
-    return from === to.id ? { files: [], more: false } : this.workspace.changes(from, to.id);
+    return from === to.id ? { files: [], more: false } : this.workspace.changes(from, to.id, { withLines: false });
   }
   async answer(question) {
     const { workspace } = this;
     switch (question.kind) {
       case "changes": {
-        const changes = await workspace.changes(question.from, question.to);
+        const changes = await workspace.changes(question.from, question.to, question);
         return changes ? { changes } : "unknown";
       }
       case "read": {
@@ -307,11 +308,11 @@ async function recordUnconfirmed(sessions, exec) {
 }
 async function begin(sessions, exec) {
   const { agent } = exec;
-  const ledger = agent && sessions.governing(agent);
-  if (!ledger) return void 0;
+  const fold = agent && sessions.governing(agent);
+  if (!fold) return void 0;
   const [narrowed, persistent] = [narrowCall(exec), usesPersistentShell(sessions.scope, exec)];
-  if (!ledger.ask((state) => state.watches(narrowed, persistent))) return void 0;
-  const root = ledger.agent;
+  if (!fold.ask((state) => state.watches(narrowed, persistent))) return void 0;
+  const root = fold.agent;
   const disk = new Disk(sessions, root);
   const others = running.get(root.session) ?? /* @__PURE__ */ new Set();
   running.set(root.session, others);
@@ -338,13 +339,17 @@ function end(sessions, call, result) {
     running.get(root.session)?.delete(call);
     const outcome = factsOf(sessions, call, result);
     const from = before?.kind === "taken" ? before.id : void 0;
-    const isInert = outcome.confined && !call.overlapped && from !== void 0;
+    const isInert = outcome.confinement !== "unconfined" && !call.overlapped && from !== void 0;
     const after = isInert ? await disk.recordLook(false) : await disk.workspace.snapshot();
     const changes = isInert ? { files: [], more: false } : await disk.changes(from, after);
     if (isInert) outcome.overlapped = after.kind !== "taken" || after.id !== from;
     const paths = writtenBy(agent, exec, result);
-    const written = paths && await Promise.all(paths.map((path) => locate(disk, path)));
-    await disk.record(disk.ask((state) => state.callRecord({ ...outcome, before, after, changes, written })));
+    const held = new Set(changes?.files.flatMap(({ kind, path }) => kind === "removed" ? [] : path));
+    const written = paths && await Promise.all(paths.map((path) => locate(disk, path, held)));
+    const elsewhere = outcome.shell ? disk.ask((state) => state.editedPaths({ ...outcome, output: "" })) : [];
+    const edited = await Promise.all(elsewhere.map((path) => locate(disk, path, held)));
+    const facts = { ...outcome, before, after, changes, written, edited };
+    await disk.record(disk.ask((state) => state.callRecord(facts)));
     if (!written) await disk.recordIfPassed();
   });
 }
@@ -352,14 +357,9 @@ function factsOf({ scope }, { exec, agent, root, overlapped }, result) {
   const confined = confinedCall(exec);
   const outcome = outcomeOf(scope, agent, exec, result);
   const isOwn = isOwnCall(exec);
-  const hasEnded = ["exited", "notRun"].includes(outcome.status.kind) && !outcome.refused;
   return {
     ...outcome,
-    // Sol's own time limit, or the sandbox's denial of its call, says nothing of the work.
-    ...isOwn && !hasEnded && { status: { kind: "stopped" }, job: void 0, refused: false },
-    // Confinement is no refusal, and what it stopped neither passed nor failed.
-    ...confined && { confined: true, refused: false },
-    ...confined?.stopped && { status: { kind: "confined" } },
+    confinement: !confined ? "unconfined" : confined.stopped ? "stopped" : "confined",
     id: agent === root && !isOwn ? exec.callId : void 0,
     own: isOwn,
     asked: wasAsked(exec),
@@ -372,8 +372,8 @@ function factsOf({ scope }, { exec, agent, root, overlapped }, result) {
     written: void 0
   };
 }
-async function locate(disk, written) {
-  const { path, covered, uncoveredRoot } = await disk.workspace.locate(written);
+async function locate(disk, written, held) {
+  const { path, covered, uncoveredRoot } = await disk.workspace.locate(written, held);
   const temporaryBeside = isAbsolute(path) ? await namesBesideIfTemporary(path) : void 0;
   return { path, covered, ignoredFolder: uncoveredRoot, temporaryBeside };
 }
@@ -400,7 +400,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 // server-plugin/src/host/preset-rows.ts
 import { readFile, realpath as realpath2, rename, stat, writeFile } from "node:fs/promises";
-var edits = Promise.resolve();
+var edits = new Queue();
 var indent = (text, spaces) => text.replace(/^(?=.)/gm, " ".repeat(spaces));
 function appended(patch, row) {
   const lines = patch.replace(/^\uFEFF/, "").split(/\r?\n/);
@@ -449,9 +449,7 @@ ${indent(declaration, 4)}`);
     await replaceFile(path, edited);
     return true;
   };
-  const added = edits.then(() => ctx.get("hmr")?.runExclusive?.(edit) ?? edit());
-  edits = added.catch(() => {
-  });
+  const added = edits.run(() => ctx.get("hmr")?.runExclusive?.(edit) ?? edit());
   return { path, added: await added };
 }
 
@@ -467,10 +465,10 @@ async function addPreset(ctx, id, metadata) {
   if (await isListed(presets, id)) return "present";
   if (presets.copy) {
     await presets.copy(STANDARD, id);
-    const place = dirname2((await presets.resolve(id)).path);
-    await copyFile(metadata, join(place, "preset.yml"));
+    const path = dirname2((await presets.resolve(id)).path);
+    await copyFile(metadata, join(path, "preset.yml"));
     refreshPages(ctx, "agent-presets");
-    return { place };
+    return { path };
   }
   return addAsRow(ctx, presets, { id, metadata: await readFile2(metadata, "utf8") });
 }
@@ -485,12 +483,12 @@ async function addAsRow(ctx, presets, preset) {
     await sleep(100);
   }
   refreshPages(ctx, "agent-preset-registry");
-  return { place: row.path };
+  return { path: row.path };
 }
 
 // server-plugin/src/host/preset-folders.ts
 var CARRIED_TO = "carried-to.txt";
-var TRIAL = "tiller-trial";
+var PROBE_PRESET = "tiller-probe";
 var CARRYING = ["agentPresets", "configEditor", "profileContext"];
 async function carryPresetOver(scope, id) {
   const folder = join2(scope.profileContext.home, ".agent-presets", id);
@@ -525,49 +523,27 @@ async function carry(scope, id, folder) {
   return typeof added === "string" ? added : { folder, lost };
 }
 async function loads(presets, plugins) {
-  const unregister = await presets.register?.({ id: TRIAL, plugins: structuredClone(plugins) });
+  const unregister = await presets.register?.({ id: PROBE_PRESET, plugins: structuredClone(plugins) });
   try {
-    return (await presets.resolve(TRIAL)).broken === void 0;
+    return (await presets.resolve(PROBE_PRESET)).broken === void 0;
   } finally {
     await unregister?.();
   }
 }
 
 // server-plugin/src/sol/keep-preset.ts
-var NOT_CARRIED = {
-  present: {
-    en: "The Sol preset was not carried over from DSH 0.1: the profile's patch already has the row tiller-preset-sol, which has not loaded. Enable that row, or delete it and restart DSH.",
-    zh: "Sol 预设未从 DSH 0.1 迁移：配置补丁中已有 tiller-preset-sol 行，但它没有加载。请启用该行，或删除该行后重启 DSH。"
-  },
-  unsupported: {
-    en: "The Sol preset was not carried over from DSH 0.1: it is made from the standard preset, which this profile has no row for. Restore that row and restart DSH.",
-    zh: "Sol 预设未从 DSH 0.1 迁移：它基于 standard 预设，而当前配置中没有该预设的行。请恢复该行后重启 DSH。"
-  }
-};
+function problemOf(carried) {
+  if (typeof carried === "string") return { kind: carried };
+  return carried?.lost.length ? { kind: "editsLost", ...carried } : void 0;
+}
 function keepSolPreset(row) {
-  let problem;
-  row.report((lang) => problem ? [problem[lang]] : []);
+  let problems = [];
+  row.report((lang) => problems.map((problem) => core((c) => c.solPresetProblemText(problem, lang))));
   row.uses([...CARRYING], (scope) => {
-    carryPresetOver(
-      scope,
-      core((c) => c.solPresetId())
-    ).then(
-      (carried) => {
-        if (typeof carried === "string") problem = NOT_CARRIED[carried];
-        if (typeof carried === "string" || !carried?.lost.length) return;
-        const [lost, { folder }] = [carried.lost.join(", "), carried];
-        problem = {
-          en: `The Sol preset was carried over from DSH 0.1 without your edits to ${lost}, which this DSH cannot load. They are still in ${folder}.`,
-          zh: `Sol 预设已从 DSH 0.1 迁移，但不含你对 ${lost} 的修改，因为此版本的 DSH 无法加载。这些修改仍保存在 ${folder}。`
-        };
-      },
-      (error) => {
-        problem = {
-          en: `The Sol preset could not be carried over from DSH 0.1. Add it again with /sol preset. Cause: ${messageOf(error)}`,
-          zh: `无法从 DSH 0.1 迁移 Sol 预设，请用 /sol preset 重新添加。原因：${messageOf(error)}`
-        };
-      }
-    );
+    const id = core((c) => c.solPresetId());
+    void carryPresetOver(scope, id).then(problemOf, (error) => ({ kind: "failed", cause: messageOf(error) })).then((problem) => {
+      if (problem) problems = [problem];
+    });
   });
 }
 
@@ -594,17 +570,52 @@ function stopActivities({ session }) {
   for (const stop of activities.get(session)?.keys() ?? []) stop.abort();
 }
 
-// server-plugin/src/sol/errands.ts
+// server-plugin/src/sol/copy-checks.ts
+async function runCopyCheck(sessions, agent, copyCheck, signal) {
+  const { scope, row } = sessions;
+  const disk = new Disk(sessions, agent);
+  const runs = [];
+  let consent;
+  for (; ; ) {
+    const step = disk.ask((state) => state.copyCheckStep(copyCheck, runs, row.lang));
+    if (step.kind === "done") {
+      await disk.inOrder(async () => {
+        await disk.record(step.record);
+        await disk.look();
+        await disk.recordIfPassed();
+      });
+      return step.text ?? void 0;
+    }
+    const { contents, line: command2, timeoutMs, activity, question } = step;
+    const run = await whileShown(sessions, agent, { activity, signal }, (signal2) => {
+      const mayRunUnconfined = () => {
+        consent ??= askPerson(scope, agent, question, signal2).then((reply) => core((c) => c.gateIsYes(reply)));
+        return consent;
+      };
+      return runInCopy(scope, agent, {
+        contents,
+        command: command2,
+        directory: "",
+        timeoutMs,
+        signal: signal2,
+        mayRunUnconfined
+      });
+    });
+    runs.push(run);
+  }
+}
+
+// server-plugin/src/sol/host-actions.ts
 var PRESET_METADATA = new URL("../../presets/sol/preset.yml", import.meta.url);
 async function addSolPreset(ctx) {
   const id = core((c) => c.solPresetId());
   const added = await addPreset(ctx, id, PRESET_METADATA);
   if (added === "unsupported") return { kind: "presetUnsupported" };
-  return added === "present" ? { kind: "presetPresent" } : { kind: "presetAdded", folder: added.place };
+  return added === "present" ? { kind: "presetPresent" } : { kind: "presetAdded", folder: added.path };
 }
 var solRow = () => core((c) => c.rowId("sol"));
 var listed = (saved) => Object.entries(saved).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
-var ERRANDS = {
+var ACTIONS = {
   addPreset: addSolPreset,
   listSettings: async (ctx) => ({
     kind: "settingsListed",
@@ -616,11 +627,11 @@ var ERRANDS = {
     settings: listed(await clearSettings(ctx, solRow()))
   })
 };
-async function runErrand(ctx, errand, lang) {
-  const outcome = await ERRANDS[errand](ctx).catch(
+async function runHostAction(ctx, action, lang) {
+  const outcome = await ACTIONS[action](ctx).catch(
     (error) => ({ kind: "failed", cause: messageOf(error) })
   );
-  return core((c) => c.solErrandText(outcome, lang));
+  return core((c) => c.solHostActionText(outcome, lang));
 }
 
 // server-plugin/src/sol/restore.ts
@@ -666,15 +677,19 @@ async function afterRestores(sessions, root) {
   const { scope, row } = sessions;
   const home = dshHome(scope);
   if (!home) return;
-  await afterRewrites(home, root.id, async (news) => {
-    const disk = new Disk(sessions, root);
-    if (news.finished) await disk.inOrder(() => recordWritten(disk, news.rewrite));
-    await tellPerson(
-      scope,
-      root,
-      core((c) => c.solInterruptionText(news, row.lang))
-    );
-  }).catch((error) => scope.logger.warn("Sol could not report an interrupted restore", error));
+  await afterRewrites(
+    home,
+    (owner) => owner === root.id,
+    async (news) => {
+      const disk = new Disk(sessions, root);
+      if (news.finished) await disk.inOrder(() => recordWritten(disk, news.rewrite));
+      await tellPerson(
+        scope,
+        root,
+        core((c) => c.solInterruptionText(news, row.lang))
+      );
+    }
+  ).catch((error) => scope.logger.warn("Sol could not report an interrupted restore", error));
 }
 function serveRestores(sessions) {
   const { row, scope } = sessions;
@@ -707,23 +722,23 @@ function serveRestores(sessions) {
 }
 
 // server-plugin/src/sol/resume.ts
-var promised = /* @__PURE__ */ new Set();
-function promiseToResume({ id }, isPromised) {
-  if (isPromised) promised.add(id);
-  else promised.delete(id);
+var autoResumed = /* @__PURE__ */ new Set();
+function setAutoResume({ id }, resumes) {
+  if (resumes) autoResumed.add(id);
+  else autoResumed.delete(id);
 }
 function wake(agent, { text, summary }) {
-  promised.delete(agent.id);
+  autoResumed.delete(agent.id);
   agent.followup(notice(agent.session, text, summary));
 }
 function resumeWhenRaised(sessions) {
   const { row, scope } = sessions;
   const resume = () => {
     const archived = archivedSessions(scope);
-    for (const id of promised) {
+    for (const id of autoResumed) {
       const agent = scope.agents.get(id);
       if (!agent || archived.has(id)) {
-        promised.delete(id);
+        autoResumed.delete(id);
         continue;
       }
       try {
@@ -739,48 +754,13 @@ function resumeWhenRaised(sessions) {
   resume();
 }
 
-// server-plugin/src/sol/trials.ts
-async function makeTrial(sessions, agent, trial, signal) {
-  const { scope, row } = sessions;
-  const disk = new Disk(sessions, agent);
-  const runs = [];
-  let consent;
-  for (; ; ) {
-    const step = disk.ask((state) => state.trialStep(trial, runs, row.lang));
-    if (step.kind === "done") {
-      await disk.inOrder(async () => {
-        await disk.record(step.record);
-        await disk.look();
-        await disk.recordIfPassed();
-      });
-      return step.text ?? void 0;
-    }
-    const { contents, line: command2, timeoutMs, activity, question } = step;
-    const run = await whileShown(sessions, agent, { activity, signal }, (signal2) => {
-      const mayRunUnconfined = () => {
-        consent ??= askPerson(scope, agent, question, signal2).then((reply) => core((c) => c.gateIsYes(reply)));
-        return consent;
-      };
-      return runInCopy(scope, agent, {
-        contents,
-        command: command2,
-        directory: "",
-        timeoutMs,
-        signal: signal2,
-        mayRunUnconfined
-      });
-    });
-    runs.push(run);
-  }
-}
-
 // server-plugin/src/sol/person.ts
 async function currentRoute(sessions, agent) {
   const selected = agent.status === "running" ? void 0 : await currentModel(sessions.scope, agent);
   return selected ? sessions.routeOf(agent, selected.provider, selected.model) : sessions.routeInForce(agent);
 }
-function keepPromise(disk, agent) {
-  if (disk.ask((state) => state.awaitsLimit())) promiseToResume(agent, true);
+function resumeIfRaised(disk, agent) {
+  if (disk.ask((state) => state.awaitsLimit())) setAutoResume(agent, true);
 }
 async function answer(sessions, agent, input) {
   const { lang } = sessions.row;
@@ -796,7 +776,7 @@ async function answer(sessions, agent, input) {
       if (governed && disk.ask((state) => state.hasTask())) await disk.look();
       const first = await run(input);
       if (governed && first.wake) wake(agent, first.wake);
-      if (governed) keepPromise(disk, agent);
+      if (governed) resumeIfRaised(disk, agent);
       const answer2 = first.restore ? await restore(sessions, agent, first.restore) : first;
       await disk.record(answer2.record);
       if (!answer2.showsVerdict) return answer2;
@@ -812,11 +792,11 @@ ${(await run("verify")).text}` };
 async function command(sessions, { agent, rawInput, signal }) {
   const root = rootOf(sessions.scope, agent);
   sessions.unsaved.delete(root);
-  const { text, refused, errand, trials, stops } = await answer(sessions, root, rawInput);
+  const { text, refused, action, copyChecks, stops } = await answer(sessions, root, rawInput);
   if (stops) stopActivities(root);
   const findings = [];
-  for (const trial of trials) findings.push(await makeTrial(sessions, root, trial, signal));
-  const done = errand && await runErrand(sessions.scope, errand, sessions.row.lang);
+  for (const copyCheck of copyChecks) findings.push(await runCopyCheck(sessions, root, copyCheck, signal));
+  const done = action && await runHostAction(sessions.scope, action, sessions.row.lang);
   const unsaved = sessions.unsaved.get(root);
   const warning = unsaved && core((c) => c.unsavedText(unsaved, sessions.row.lang));
   return {
@@ -833,7 +813,7 @@ async function view(sessions, { session, lang }) {
   const model = await capabilitiesOf(sessions.scope, route);
   const disk = new Disk(sessions, agent);
   await afterRestores(sessions, agent);
-  keepPromise(disk, agent);
+  resumeIfRaised(disk, agent);
   const draw = () => disk.consult((state) => state.view(route, model, lang));
   if (agent.status === "running" || !disk.ask((state) => state.hasTask())) return draw();
   return disk.inOrder(() => disk.look().then(draw));
@@ -847,18 +827,9 @@ async function diff(sessions, { session, path }) {
 }
 function servePerson(sessions) {
   const { row, scope } = sessions;
-  scope.effect(() => {
-    hub.solVerdict = async (session) => (await view(sessions, { session, lang: "en" })).verdict ?? void 0;
-    return () => {
-      hub.solVerdict = void 0;
-    };
-  });
   row.command(scope, {
     name: "sol",
-    description: {
-      en: "Show Sol's status or verdict, turn it on or off, or choose its mode",
-      zh: "查看 Sol 的状态或判定，开启或关闭它，或选择它的模式"
-    },
+    description: core((c) => c.solCommandDescription()),
     input: {
       hint: "[status | verify | accept | prove | restore | continue | on | off | mode <name> | budget | help]"
     },
@@ -867,21 +838,49 @@ function servePerson(sessions) {
   row.rpc(scope, "sol/view", (request) => view(sessions, request));
   row.rpc(scope, "sol/diff", (request) => diff(sessions, request));
   const addPreset2 = async ({ lang }) => {
-    const { succeeded, text } = await runErrand(scope, "addPreset", lang);
+    const { succeeded, text } = await runHostAction(scope, "addPreset", lang);
     return { installed: succeeded, message: text };
   };
   row.rpc(scope, "sol/preset", addPreset2, "loopback");
 }
 
+// server-plugin/src/sol/offer.ts
+function offerToBrainstorm(sessions) {
+  const { row, scope } = sessions;
+  scope.effect(() => {
+    hub.sol = {
+      isEnabled: () => row.config.enabled,
+      async govern(agent) {
+        const disk = new Disk(sessions, agent);
+        await disk.record(disk.ask((state) => state.trialRecord()));
+      },
+      async summary(session, lang) {
+        const agent = await loadAgent(scope, session);
+        if (!agent || !sessions.governs(await currentRoute(sessions, agent))) return;
+        const disk = new Disk(sessions, agent);
+        if (!disk.ask((state) => state.hasTask())) return;
+        return disk.inOrder(() => disk.look().then(() => disk.consult((state) => state.summary(lang))));
+      },
+      async recordDisk(agent) {
+        if (!sessions.governs(await currentRoute(sessions, agent))) return;
+        const disk = new Disk(sessions, agent);
+        await disk.inOrder(() => disk.recordLook(false));
+      }
+    };
+    return () => {
+      hub.sol = void 0;
+    };
+  });
+}
+
 // server-plugin/src/sol/policy.ts
-var NOTABLE_WAIT_MS = 15e3;
 function enforcePolicy(sessions, scope) {
   const restrictions = (agent) => isSubagent(agent.session) ? [] : sessions.governing(agent)?.restrictions() ?? [];
   restrict(scope, {
     restrictions,
-    ruled: (agent, ruling) => sessions.record(
+    decided: (agent, decision) => sessions.record(
       agent,
-      core((c) => c.solRulingRecord(ruling))
+      core((c) => c.solDecisionRecord(decision))
     ),
     unconfirmed: (exec) => recordUnconfirmed(sessions, exec),
     async remarkOnShipping(root, lang) {
@@ -890,17 +889,17 @@ function enforcePolicy(sessions, scope) {
       return disk.inOrder(() => disk.look().then(() => disk.consult((state) => state.verdictLine(lang))));
     }
   });
+  const recordWait = async (agent, waitedMs) => {
+    const root = sessions.governing(agent)?.agent;
+    const record = root && core((c) => c.solWaitedRecord(waitedMs));
+    if (root && record) await sessions.record(root, record);
+  };
   scope.on(
     "tools/pre-execute",
     async ({ agent }, next) => {
       const asked = Date.now();
       const decision = await next();
-      const root = agent && Date.now() - asked >= NOTABLE_WAIT_MS && sessions.governing(agent)?.agent;
-      if (root)
-        await sessions.record(
-          root,
-          core((c) => c.solWaitedRecord())
-        ).catch((error) => scope.logger.warn(error));
+      if (agent) await recordWait(agent, Date.now() - asked).catch((error) => scope.logger.warn(error));
       return decision;
     },
     { prepend: true }
@@ -954,15 +953,15 @@ var Spending = class {
   promptBytes = 0;
   toolBytes = 0;
   /** The log has said what came of the attempt under way. */
-  settled = false;
+  isAttemptLogged = false;
   /** Call it last for each event, so that a reply is not part of its own request. */
   see(event) {
     const { type, seq, data, surfaceOp, sourceEventSeqs = [] } = event;
     const prompt = loggedPrompt(event);
     if (prompt !== void 0) this.promptBytes = Buffer.byteLength(prompt);
     if (type === "request/header") this.toolBytes = JSON.stringify(Object(data).header.tools ?? []).length;
-    if (type === "assistant/message" || type === "assistant/attempt") this.settled = true;
-    if (type === "llm/retry" || type === "step/end") this.settled = false;
+    if (type === "assistant/message" || type === "assistant/attempt") this.isAttemptLogged = true;
+    if (type === "llm/retry" || type === "step/end") this.isAttemptLogged = false;
     if (!MESSAGES.has(type)) return;
     for (const replaced of surfaceOp === "append" ? [] : sourceEventSeqs) {
       this.historyBytes -= this.history.get(replaced) ?? 0;
@@ -981,7 +980,7 @@ var Spending = class {
   }
   /** The attempt that this event shows to have been thrown away. 0.2 logs it whole; 0.1 only its chunks. */
   ofDiscarded({ type, seq, data }, session) {
-    const leftChunks = !this.settled && (type === "llm/retry" || type === "step/end");
+    const leftChunks = !this.isAttemptLogged && (type === "llm/retry" || type === "step/end");
     if (!leftChunks && type !== "assistant/attempt") return void 0;
     const records = leftChunks ? lastChunks(session, seq) : Object(data).stream;
     const pieces = records.map((record) => record.chunk ?? record);
@@ -1041,6 +1040,10 @@ function concernsSol(event) {
 }
 function isToolOutcome({ type }) {
   return type === "tool/result" || type === "tool/code-dispatch" || type === "tool/ptc-dispatch";
+}
+function standInFor(event) {
+  if (isToolOutcome(event)) return [{ kind: "missedCall" }];
+  return event.type === "user/message" && isFromPerson(event.data) ? [{ kind: "missedMessage" }] : [];
 }
 function failureOf({ code, message }) {
   return { code: String(code), message: String(message) };
@@ -1130,13 +1133,12 @@ var READERS = new Map(
     }),
     "plan/mode": ({ active }) => ({ kind: "plan", active: active === true }),
     "command/run": (run, { commands }) => run.name === RECORD_COMMAND || run.name === "goal" ? void commands.set(run.commandId, run) : void 0,
-    "command/done": commandDone,
-    "gpt56-sol/state": (state) => ({ kind: "solKit", json: JSON.stringify(state ?? null) })
+    "command/done": commandDone
   })
 );
 
-// server-plugin/src/sol/ledger.ts
-var Ledger = class {
+// server-plugin/src/sol/fold.ts
+var SolFold = class {
   constructor(agent, config, preset) {
     this.agent = agent;
     this.config = config;
@@ -1145,13 +1147,13 @@ var Ledger = class {
   agent;
   config;
   preset;
-  fold;
+  progress;
   /** Events that trapped the core once, which may have been the instance's fault and not theirs. */
-  suspect = /* @__PURE__ */ new Set();
+  trappedOnce = /* @__PURE__ */ new Set();
   /** Events that trapped the core twice. Folding them again would only trap the next one. */
-  unreadable = /* @__PURE__ */ new Set();
+  skipped = /* @__PURE__ */ new Set();
   /** The gate asks several times about each call. Any event or change of config drops this. */
-  held;
+  cachedRestrictions;
   childLogs = /* @__PURE__ */ new WeakMap();
   /** Asks the state, which is up to date with the log. */
   ask(question) {
@@ -1159,23 +1161,22 @@ var Ledger = class {
     return core(() => question(state));
   }
   restrictions() {
-    if (!this.held && this.current().deaf) throw new Error("Sol could not read the person's last message");
-    this.held ??= this.ask((state) => state.restrictions());
-    return this.held;
+    this.cachedRestrictions ??= this.ask((state) => state.restrictions());
+    return this.cachedRestrictions;
   }
   configure(config) {
     if (config === this.config) return;
     this.config = config;
-    this.held = void 0;
+    this.cachedRestrictions = void 0;
     this.ask((state) => state.configure(config));
   }
   see(event) {
-    this.held = void 0;
+    this.cachedRestrictions = void 0;
     this.current();
     this.take(event);
   }
   seeChild(child, event) {
-    this.held = void 0;
+    this.cachedRestrictions = void 0;
     const log = this.childLogs.get(child) ?? new SolLog(
       core((c) => c.solSectionHeading()),
       child
@@ -1185,44 +1186,40 @@ var Ledger = class {
       this.ask((state) => state.applyChild(child.id, event.time, narrowed));
   }
   close() {
-    const { fold } = this;
-    this.fold = void 0;
+    const { progress } = this;
+    this.progress = void 0;
     try {
-      core((owner) => owner === fold?.owner && fold.state.free());
+      core((owner) => owner === progress?.owner && progress.state.free());
     } catch {
     }
   }
   current() {
     const { session } = this.agent;
-    while (this.fold === void 0 || this.fold.owner !== core((owner) => owner)) {
-      this.fold = core((owner) => {
+    while (this.progress === void 0 || this.progress.owner !== core((owner) => owner)) {
+      this.progress = core((owner) => {
         const state = new owner.SolState(this.config, session.header.cwd ?? "", this.preset);
-        return { owner, state, log: new SolLog(owner.solSectionHeading(), session), seq: -1, deaf: false };
+        return { owner, state, log: new SolLog(owner.solSectionHeading(), session), seq: -1 };
       });
       for (const event of eventsOf(session)) if (concernsSol(event)) this.take(event);
     }
-    return this.fold;
+    return this.progress;
   }
   take(event) {
-    const { fold } = this;
-    if (!fold || event.seq <= fold.seq) return;
-    fold.seq = event.seq;
-    if (event.type === "user/message" && isFromPerson(event.data)) {
-      fold.deaf = this.unreadable.has(event.seq);
-    }
+    const { progress } = this;
+    if (!progress || event.seq <= progress.seq) return;
+    progress.seq = event.seq;
     const apply2 = (narrowed) => {
-      for (const each of narrowed) core(() => fold.state.apply(event.time, each));
+      for (const each of narrowed) core(() => progress.state.apply(event.time, each));
     };
-    const standIn = isToolOutcome(event) ? [{ kind: "unreadable" }] : [];
     try {
-      apply2(this.unreadable.has(event.seq) ? standIn : fold.log.read(event));
+      apply2(this.skipped.has(event.seq) ? standInFor(event) : progress.log.read(event));
     } catch (error) {
-      if (this.unreadable.has(event.seq)) throw error;
+      if (this.skipped.has(event.seq)) throw error;
       const trapped = error instanceof CoreTrap;
-      if (!trapped || this.suspect.has(event.seq)) this.unreadable.add(event.seq);
-      this.suspect.add(event.seq);
-      if (trapped) this.fold = void 0;
-      else apply2(standIn);
+      if (!trapped || this.trappedOnce.has(event.seq)) this.skipped.add(event.seq);
+      this.trappedOnce.add(event.seq);
+      if (trapped) this.progress = void 0;
+      else apply2(standInFor(event));
     }
   }
 };
@@ -1239,8 +1236,8 @@ var SolSessions = class {
   }
   row;
   scope;
-  ledgers = /* @__PURE__ */ new WeakMap();
-  standings = /* @__PURE__ */ new WeakMap();
+  folds = /* @__PURE__ */ new WeakMap();
+  routes = /* @__PURE__ */ new WeakMap();
   /** A child that is being disposed still logs the end of its turn, when the host no longer lists it. */
   children = /* @__PURE__ */ new WeakMap();
   /** What the person last said with `/sol on` or `/sol off`. */
@@ -1251,7 +1248,7 @@ var SolSessions = class {
   /** Notes the route that the agent's next request takes. */
   follow(agent, provider = "", model = "") {
     const route = this.routeOf(agent, provider, model);
-    if (!isDeepStrictEqual(this.standings.get(agent)?.route, route)) this.standings.set(agent, { route });
+    if (!isDeepStrictEqual(this.routes.get(agent)?.route, route)) this.routes.set(agent, { route });
   }
   routeOf(agent, provider, model) {
     const switched = this.switchOf(rootOf(this.scope, agent).session);
@@ -1259,43 +1256,43 @@ var SolSessions = class {
   }
   /** The route of the step under way, or else of the last one. */
   routeInForce(agent) {
-    return this.standing(agent).route;
+    return this.inForce(agent).route;
   }
   /** Whether the route in force for this very agent is one of Sol's. */
   matches(agent) {
-    const standing = this.standing(agent);
-    if (standing.config !== this.row.config) {
-      standing.governed = this.governs(standing.route);
-      standing.config = this.row.config;
+    const inForce = this.inForce(agent);
+    if (inForce.config !== this.row.config) {
+      inForce.governed = this.governs(inForce.route);
+      inForce.config = this.row.config;
     }
-    return standing.governed === true;
+    return inForce.governed === true;
   }
   governs(route) {
     return core((c) => c.solGoverns(this.row.config, route));
   }
-  /** The ledger of the task that the agent works on, while Sol governs it. */
+  /** The fold of the task that the agent works on, while Sol governs it. */
   governing(agent) {
     const root = rootOf(this.scope, agent);
     return this.matches(root) ? this.open(root) : void 0;
   }
   isOpen(agent) {
-    return this.ledgers.has(agent.session);
+    return this.folds.has(agent.session);
   }
   open(agent) {
     const { config } = this.row;
     const preset = agent.status === "running" ? this.routeInForce(agent).preset : presetOf(this.scope, agent);
-    if (this.ledgers.get(agent.session)?.preset !== preset) this.close(agent);
-    const ledger = this.ledgers.get(agent.session) ?? new Ledger(agent, config, preset);
-    this.ledgers.set(agent.session, ledger);
-    ledger.configure(config);
-    return ledger;
+    if (this.folds.get(agent.session)?.preset !== preset) this.close(agent);
+    const fold = this.folds.get(agent.session) ?? new SolFold(agent, config, preset);
+    this.folds.set(agent.session, fold);
+    fold.configure(config);
+    return fold;
   }
   close(agent) {
-    const ledger = this.ledgers.get(agent.session);
-    this.ledgers.delete(agent.session);
-    ledger?.close();
+    const fold = this.folds.get(agent.session);
+    this.folds.delete(agent.session);
+    fold?.close();
   }
-  /** Resolves once the record is in the ledger, and on disk unless `unsaved` says otherwise. */
+  /** Resolves once the record is in the fold, and on disk unless `unsaved` says otherwise. */
   async record(agent, json) {
     const line = core((c) => c.solRecordLine(json, this.row.lang));
     await writeRecord(this.scope, agent, { name: RECORD_COMMAND, args: json, line }).catch((error) => {
@@ -1317,43 +1314,43 @@ var SolSessions = class {
     }
     return this.switches.get(session);
   }
-  standing(agent) {
-    if (!this.standings.has(agent)) {
+  inForce(agent) {
+    if (!this.routes.has(agent)) {
       const route = agent.session.requestHeader()?.config;
       this.follow(agent, route?.provider, route?.model);
     }
-    return this.standings.get(agent);
+    return this.routes.get(agent);
   }
   see(session, event) {
     try {
-      this.ledgers.get(session)?.see(event);
+      this.folds.get(session)?.see(event);
       if (!isSubagent(session)) return;
       const child = this.scope.agents.get(session.id) ?? this.children.get(session);
       if (!child) return;
       this.children.set(session, child);
-      const ledger = this.governing(child);
-      if (!ledger || ledger.agent === child) return;
-      ledger.seeChild(session, event);
-      void this.recordChildren(ledger);
+      const fold = this.governing(child);
+      if (!fold || fold.agent === child) return;
+      fold.seeChild(session, event);
+      void this.recordChildren(fold);
     } catch (error) {
       this.scope.logger.warn(`Sol skipped a ${event.type} event`, error);
     }
   }
-  async recordChildren(ledger) {
-    if (this.recording.has(ledger)) return;
-    this.recording.add(ledger);
+  async recordChildren(fold) {
+    if (this.recording.has(fold)) return;
+    this.recording.add(fold);
     try {
       let written;
-      while (this.ledgers.get(ledger.agent.session) === ledger) {
-        const due = ledger.ask((state) => state.childrenRecord());
+      while (this.folds.get(fold.agent.session) === fold) {
+        const due = fold.ask((state) => state.childrenRecord());
         if (due === void 0 || due === written) break;
-        await this.record(ledger.agent, due);
+        await this.record(fold.agent, due);
         written = due;
       }
     } catch (error) {
       this.scope.logger.warn("Sol could not record a subagent's tokens", error);
     } finally {
-      this.recording.delete(ledger);
+      this.recording.delete(fold);
     }
   }
 };
@@ -1389,8 +1386,8 @@ function signalViews(scope, governs) {
 // server-plugin/src/sol/stopping.ts
 import { resolve as resolve3 } from "node:path";
 async function checkStop(sessions, agent, signal) {
-  const ledger = sessions.governing(agent);
-  if (ledger?.agent !== agent || !ledger.ask((state) => state.mayActOnStop())) return void 0;
+  const fold = sessions.governing(agent);
+  if (fold?.agent !== agent || !fold.ask((state) => state.mayActOnStop())) return void 0;
   const { row, scope } = sessions;
   const disk = new Disk(sessions, agent);
   await disk.inOrder(() => disk.look());
@@ -1403,7 +1400,7 @@ async function checkStop(sessions, agent, signal) {
       continue;
     }
     if (step.kind === "sendBack") return step.notice;
-    const finding = step.kind === "try" && await makeTrial(sessions, agent, step.trial, signal);
+    const finding = step.kind === "copyCheck" && await runCopyCheck(sessions, agent, step.copyCheck, signal);
     if (finding) await tellPerson(scope, agent, finding);
     break;
   }
@@ -1426,7 +1423,6 @@ async function runOwn(sessions, agent, run, signal) {
 
 // server-plugin/src/sol/steps.ts
 var PROMPT_PART = "tiller:sol";
-var LOOP_NOTICE = "[Sol: loop]";
 var OUTERMOST = { prepend: true };
 function messageFor(agent, { text, summary }) {
   return notice(agent.session, text, summary);
@@ -1452,14 +1448,14 @@ function guideSteps(sessions) {
     }
   };
   const plan = (agent, messages) => {
-    const ledger = sessions.governing(agent);
-    if (!ledger) return void 0;
+    const fold = sessions.governing(agent);
+    if (!fold) return void 0;
     const { lang } = row;
-    if (ledger.agent !== agent) return ledger.ask((state) => state.childStep(agent.id, lang));
+    if (fold.agent !== agent) return fold.ask((state) => state.childStep(agent.id, lang));
     const texts = messages.map(({ content }) => textOf(content));
     const planning = planModeOf(scope, agent) === "plan";
-    if (!ledger.ask((state) => state.hasLooked())) takeFirstLook(agent);
-    return ledger.ask((state) => state.step(texts, planning, lang));
+    if (!fold.ask((state) => state.hasLooked())) takeFirstLook(agent);
+    return fold.ask((state) => state.step(texts, planning, lang));
   };
   const takeFirstLook = (agent) => {
     const disk = new Disk(sessions, agent);
@@ -1501,12 +1497,10 @@ function guideSteps(sessions) {
   scope.on("agent/pre-step", async ({ agent, step }, next) => {
     const decision = await next();
     if (decision.kind !== "enter") return decision;
-    const { notices: planned = [], aside } = steps.get(agent) ?? {};
-    const isReminded = decision.messages.some(isRepeatReminder);
-    const repeated = planned.find(({ text }) => isReminded && text.startsWith(LOOP_NOTICE));
-    const notices = planned.filter((it) => it !== repeated);
-    const line = aside ?? repeated?.summary;
-    if (line) await tellPerson(scope, agent, line).catch((error) => scope.logger.warn(error));
+    const planned = steps.get(agent);
+    const isReminded = planned && decision.messages.some(isRepeatReminder);
+    const { notices = [], aside } = isReminded && contained(() => core((c) => c.solAfterReminder(planned))) || planned || {};
+    if (aside) await tellPerson(scope, agent, aside).catch((error) => scope.logger.warn(error));
     if (notices.length === 0 || step === 1 && decision.messages.length === 0) {
       return decision;
     }
@@ -1525,7 +1519,7 @@ function guideSteps(sessions) {
     "agent/request",
     async ({ agent }, next) => {
       const step = steps.get(agent);
-      promiseToResume(agent, step?.resumable === true);
+      setAutoResume(agent, step?.resumable === true);
       if (step?.stop) {
         const parent = parentOf(scope, agent);
         if (parent && step.forParent) parent.inject(messageFor(parent, step.forParent));
@@ -1550,9 +1544,9 @@ function guideSteps(sessions) {
     "agent/request-error",
     async ({ agent, failure }, next) => {
       const allowed = contained(() => {
-        const ledger = sessions.governing(agent);
-        const child = ledger?.agent === agent ? void 0 : agent.id;
-        return ledger?.ask((state) => state.allowsRetry(child, failureOf(failure)));
+        const fold = sessions.governing(agent);
+        const child = fold?.agent === agent ? void 0 : agent.id;
+        return fold?.ask((state) => state.allowsRetry(child, failureOf(failure)));
       });
       return allowed === false ? void 0 : next();
     },
@@ -1575,6 +1569,7 @@ var apply = featureRow("sol", (row) => {
     watchCalls(sessions);
     servePerson(sessions);
     serveRestores(sessions);
+    offerToBrainstorm(sessions);
     enforcePolicy(sessions, scope);
   });
   row.uses(

@@ -72,9 +72,7 @@ function shippedTexts(dist) {
   const files = readdirSync(dist, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
   const texts = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
   const page = readFileSync(join(dist, 'client.js'), 'latin1')
-  // Until the next release, the committed dist/ holds base64.
-  const [base64] = /H4sI[\w+/=]{1000,}/.exec(page) ?? []
-  const packed = base64 ? Buffer.from(base64, 'base64') : decode(/[(-~]{100000,}/.exec(page)[0])
+  const packed = decode(/[(-~]{100000,}/.exec(page)[0])
   return [...texts, gunzipSync(packed).toString('latin1')]
 }
 

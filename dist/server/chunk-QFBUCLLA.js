@@ -4,12 +4,12 @@ import {
   runningCommands,
   shownPlanMode,
   stopJob
-} from "./chunk-BTKAEE7R.js";
+} from "./chunk-ANCD2YDK.js";
 import {
   core,
   readerLang,
   tellPerson
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/plan/build-jobs.ts
 var atSwitch = /* @__PURE__ */ new WeakMap();

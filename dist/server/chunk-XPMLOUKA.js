@@ -1,18 +1,21 @@
 import {
+  Queue,
   admit,
   confinedCall,
-  lastWord,
+  eventsByMode,
+  finalRefusal,
   parentOf,
   projected,
   runAdmitted,
   sources,
   withNote
-} from "./chunk-BTKAEE7R.js";
+} from "./chunk-ANCD2YDK.js";
 import {
+  core,
   eventsOf,
   readerLang,
   requireMethods
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/host/gateway.ts
 import { randomUUID } from "node:crypto";
@@ -85,7 +88,7 @@ function followLogs(scope, listener) {
 import { AsyncLocalStorage } from "node:async_hooks";
 import { isDeepStrictEqual } from "node:util";
 var ownSelection = new AsyncLocalStorage();
-var selections = Promise.resolve();
+var selections = new Queue();
 var unrouted = /* @__PURE__ */ new WeakMap();
 function bare({ provider, model, reasoningEffort }) {
   return { provider, model, ...reasoningEffort && { reasoningEffort } };
@@ -96,12 +99,23 @@ function defaultModel(ctx) {
 function loggedModel({ type, data }) {
   return type === "request/header" ? bare(data.header.config) : void 0;
 }
+function modelsUsed(session) {
+  const used = [];
+  let route;
+  for (const [event, mode] of eventsByMode(session)) {
+    route = loggedModel(event) ?? route;
+    const last = used.at(-1);
+    if (event.type === "step/end" && route && (last?.mode !== mode || last.route !== route))
+      used.push({ mode, route });
+  }
+  return used;
+}
 function remembersModel(session) {
   return session.requestHeader() !== void 0 || eventsOf(session).some(({ type }) => type === "model/selection");
 }
 function keptModelSince(ctx, session, record) {
-  const settles = ({ type, data }) => type === "command/run" ? data.name === record : type === "step/start" || type === "request/header" || type === "model/selection";
-  return hasGateway(ctx) && eventsOf(session).findLast(settles)?.type !== "command/run";
+  const fixesModel = ({ type, data }) => type === "command/run" ? data.name === record : type === "step/start" || type === "request/header" || type === "model/selection";
+  return hasGateway(ctx) && eventsOf(session).findLast(fixesModel)?.type !== "command/run";
 }
 function inheritModel(child, parent) {
   const latest = parent.session.requestHeader()?.config;
@@ -132,15 +146,12 @@ async function firstServed(routes, use) {
   return route && use(route).catch((error) => others.length > 0 ? firstServed(others, use) : Promise.reject(error));
 }
 function selectModel(ctx, agent, choice) {
-  const selected = selections.then(
+  return selections.run(
     async () => firstServed(
       typeof choice === "function" ? await choice() : [choice],
       (route) => select(ctx, agent, bare(route))
     )
   );
-  selections = selected.catch(() => {
-  });
-  return selected;
 }
 async function selectModelAtOnce(ctx, { model }, choose) {
   const before = model?.current();
@@ -229,14 +240,15 @@ function dropFalseSwitchNotices(scope) {
 function restrict(scope, source) {
   requireMethods("tools", scope.tools, ["guard"]);
   scope.on("tools/pre-execute", (exec, next) => admit(scope, exec, next));
-  scope.tools.guard((exec) => lastWord(scope, exec));
+  scope.tools.guard((exec) => finalRefusal(scope, exec));
   scope.on("tools/execute", (exec, next) => runAdmitted(scope, exec, next));
   scope.on("tools/post-execute", async (exec, result, next) => {
     const call = confinedCall(exec);
     const note = call?.note;
     if (!call || !note) return next();
     call.note = void 0;
-    return withNote(exec, result, await next(), note, readerLang(scope));
+    const heading = () => core((c) => c.gateRanConfined(readerLang(scope)));
+    return withNote(exec, result, await next(), note, heading);
   });
   scope.on("agent/created", ({ agent }) => void parentOf(scope, agent));
   scope.effect(() => {
@@ -253,6 +265,7 @@ export {
   followLogs,
   defaultModel,
   loggedModel,
+  modelsUsed,
   remembersModel,
   keptModelSince,
   inheritModel,

@@ -64,7 +64,10 @@ function createGlue(FinalizationRegistry2) {
     var core_exports = {};
     __export(core_exports, {
       SolState: () => SolState,
+      brainstormCommandDescription: () => brainstormCommandDescription,
       brainstormConduct: () => brainstormConduct,
+      brainstormCopiesWanted: () => brainstormCopiesWanted,
+      brainstormCopyOf: () => brainstormCopyOf,
       brainstormDecide: () => brainstormDecide,
       brainstormDetails: () => brainstormDetails,
       brainstormExport: () => brainstormExport,
@@ -73,6 +76,7 @@ function createGlue(FinalizationRegistry2) {
       brainstormJoinRecord: () => brainstormJoinRecord,
       brainstormMarkdown: () => brainstormMarkdown,
       brainstormMembership: () => brainstormMembership,
+      brainstormNextInQueue: () => brainstormNextInQueue,
       brainstormNotice: () => brainstormNotice,
       brainstormRead: () => brainstormRead,
       brainstormReadTool: () => brainstormReadTool,
@@ -80,6 +84,7 @@ function createGlue(FinalizationRegistry2) {
       brainstormSelect: () => brainstormSelect,
       brainstormSessions: () => brainstormSessions,
       brainstormSplitTool: () => brainstormSplitTool,
+      brainstormSurvey: () => brainstormSurvey,
       brainstormView: () => brainstormView,
       confineDevices: () => confineDevices,
       confineIsProduct: () => confineIsProduct,
@@ -94,6 +99,7 @@ function createGlue(FinalizationRegistry2) {
       copyFailureOf: () => copyFailureOf,
       copyInstalledFrom: () => copyInstalledFrom,
       copyIsPath: () => copyIsPath,
+      copyKeepingPythonGuard: () => copyKeepingPythonGuard,
       copyLooksStopped: () => copyLooksStopped,
       copyMayNameWorkspace: () => copyMayNameWorkspace,
       copyMovedCommand: () => copyMovedCommand,
@@ -102,61 +108,75 @@ function createGlue(FinalizationRegistry2) {
       copyTellsOfFullDisk: () => copyTellsOfFullDisk,
       default: () => __wbg_init,
       describeStatus: () => describeStatus,
-      gateAftermath: () => gateAftermath,
       gateChangesLine: () => gateChangesLine,
       gateCheck: () => gateCheck,
+      gateFinalRefusal: () => gateFinalRefusal,
       gateGrantRecord: () => gateGrantRecord,
       gateHowToRun: () => gateHowToRun,
+      gateIsSameQuestion: () => gateIsSameQuestion,
       gateIsYes: () => gateIsYes,
       gateJudge: () => gateJudge,
+      gateNeeds: () => gateNeeds,
+      gateOutcome: () => gateOutcome,
       gateProjectGrants: () => gateProjectGrants,
       gateQuestion: () => gateQuestion,
+      gateRanConfined: () => gateRanConfined,
       gateReadGrant: () => gateReadGrant,
+      gateReportRun: () => gateReportRun,
       gateRunKey: () => gateRunKey,
-      gateSettle: () => gateSettle,
       gateWithProjectGrant: () => gateWithProjectGrant,
       initSync: () => initSync,
       judgeConfigEdit: () => judgeConfigEdit,
       judgeEnding: () => judgeEnding,
+      judgeRunaway: () => judgeRunaway,
       langOfLocale: () => langOfLocale,
       mayRetryUnbounded: () => mayRetryUnbounded,
       onPanic: () => onPanic,
+      planAppliedRecord: () => planAppliedRecord,
       planEnforcement: () => planEnforcement,
       planJobsStillRunning: () => planJobsStillRunning,
       planJobsStopped: () => planJobsStopped,
-      planLastStay: () => planLastStay,
+      planLoadModel: () => planLoadModel,
       planModeToSet: () => planModeToSet,
       planModelChange: () => planModelChange,
-      planStayRecord: () => planStayRecord,
-      planToolsLetPast: () => planToolsLetPast,
       readArguments: () => readArguments,
       readTillerCommand: () => readTillerCommand,
       readWords: () => readWords,
       refusalMessage: () => refusalMessage,
-      repairAdvice: () => repairAdvice,
+      repairAttempted: () => repairAttempted,
       repairCovers: () => repairCovers,
+      repairGaveUp: () => repairGaveUp,
+      repairNoticeRecord: () => repairNoticeRecord,
       repairNoticeText: () => repairNoticeText,
-      repairTallyText: () => repairTallyText,
+      repairStatusLines: () => repairStatusLines,
       resolveConfig: () => resolveConfig,
       rowId: () => rowId,
-      solErrandText: () => solErrandText,
+      solAfterReminder: () => solAfterReminder,
+      solCommandDescription: () => solCommandDescription,
+      solDecisionRecord: () => solDecisionRecord,
       solGoverns: () => solGoverns,
+      solHostActionText: () => solHostActionText,
       solInactiveView: () => solInactiveView,
       solInterruptionText: () => solInterruptionText,
       solOwnRunAccount: () => solOwnRunAccount,
       solOwnRunActivity: () => solOwnRunActivity,
       solOwnRunEnd: () => solOwnRunEnd,
       solPresetId: () => solPresetId,
+      solPresetProblemText: () => solPresetProblemText,
       solRecordLine: () => solRecordLine,
       solRestoreOutcome: () => solRestoreOutcome,
-      solRulingRecord: () => solRulingRecord,
       solSection: () => solSection,
       solSectionHeading: () => solSectionHeading,
       solSwitchIn: () => solSwitchIn,
       solUsage: () => solUsage,
       solWaitedRecord: () => solWaitedRecord,
       statusText: () => statusText,
+      tillerDescription: () => tillerDescription,
       trapText: () => trapText,
+      trialApplyPreview: () => trialApplyPreview,
+      trialFailureText: () => trialFailureText,
+      trialMergeFile: () => trialMergeFile,
+      trialRoomRefusal: () => trialRoomRefusal,
       unsavedText: () => unsavedText,
       workspaceBlobPair: () => workspaceBlobPair,
       workspaceChanges: () => workspaceChanges,
@@ -303,6 +323,34 @@ function createGlue(FinalizationRegistry2) {
         if (ret[1]) {
           throw takeFromExternrefTable0(ret[0]);
         }
+      }
+      /**
+       * @param {SolCopyCheck} copy_check
+       * @param {CopyRun[]} runs
+       * @param {Lang} lang
+       * @returns {SolCopyCheckStep}
+       */
+      copyCheckStep(copy_check, runs, lang) {
+        const ptr0 = passArrayJsValueToWasm0(runs, wasm.__wbindgen_export);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.solstate_copyCheckStep(this.__wbg_ptr, copy_check, ptr0, len0, lang);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+      }
+      /**
+       * @param {CallFacts} facts
+       * @returns {string[]}
+       */
+      editedPaths(facts) {
+        const ret = wasm.solstate_editedPaths(this.__wbg_ptr, facts);
+        if (ret[3]) {
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+        return v1;
       }
       /**
        * @returns {string | undefined}
@@ -555,6 +603,17 @@ function createGlue(FinalizationRegistry2) {
         return takeFromExternrefTable0(ret[0]);
       }
       /**
+       * @param {Lang} lang
+       * @returns {SolSummary}
+       */
+      summary(lang) {
+        const ret = wasm.solstate_summary(this.__wbg_ptr, lang);
+        if (ret[2]) {
+          throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+      }
+      /**
        * @returns {DiskQuestions}
        */
       takeQuestions() {
@@ -565,19 +624,19 @@ function createGlue(FinalizationRegistry2) {
         return takeFromExternrefTable0(ret[0]);
       }
       /**
-       * @param {SolTrial} trial
-       * @param {CopyRun[]} runs
-       * @param {Lang} lang
-       * @returns {SolTrialStep}
+       * @returns {string}
        */
-      trialStep(trial, runs, lang) {
-        const ptr0 = passArrayJsValueToWasm0(runs, wasm.__wbindgen_export);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.solstate_trialStep(this.__wbg_ptr, trial, ptr0, len0, lang);
-        if (ret[2]) {
-          throw takeFromExternrefTable0(ret[1]);
+      trialRecord() {
+        let deferred1_0;
+        let deferred1_1;
+        try {
+          const ret = wasm.solstate_trialRecord(this.__wbg_ptr);
+          deferred1_0 = ret[0];
+          deferred1_1 = ret[1];
+          return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+          wasm.__wbindgen_export3(deferred1_0, deferred1_1, 1);
         }
-        return takeFromExternrefTable0(ret[0]);
       }
       /**
        * @param {SolTuning} request
@@ -641,29 +700,52 @@ function createGlue(FinalizationRegistry2) {
       }
     };
     if (Symbol.dispose) SolState.prototype[Symbol.dispose] = SolState.prototype.free;
-    function brainstormConduct(scene, facts) {
-      const ret = wasm.brainstormConduct(scene, facts);
+    function brainstormCommandDescription() {
+      const ret = wasm.brainstormCommandDescription();
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormDecide(scene, event) {
-      const ret = wasm.brainstormDecide(scene, event);
+    function brainstormConduct(situation, facts) {
+      const ret = wasm.brainstormConduct(situation, facts);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormDetails(scene, nodes) {
-      const ret = wasm.brainstormDetails(scene, nodes);
+    function brainstormCopiesWanted(situation) {
+      const ret = wasm.brainstormCopiesWanted(situation);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v1;
+    }
+    function brainstormCopyOf(situation, node, verb) {
+      const ret = wasm.brainstormCopyOf(situation, node, verb);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormExport(scene) {
-      const ret = wasm.brainstormExport(scene);
+    function brainstormDecide(situation, event) {
+      const ret = wasm.brainstormDecide(situation, event);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function brainstormDetails(situation, nodes) {
+      const ret = wasm.brainstormDetails(situation, nodes);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function brainstormExport(situation) {
+      const ret = wasm.brainstormExport(situation);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -728,17 +810,28 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormNotice(scene, receipts, reader) {
-      const ret = wasm.brainstormNotice(scene, receipts, reader);
+    function brainstormNextInQueue(underway) {
+      const ptr0 = passArrayJsValueToWasm0(underway, wasm.__wbindgen_export);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.brainstormNextInQueue(ptr0, len0);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      var v2 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v2;
+    }
+    function brainstormNotice(situation, receipts, reader) {
+      const ret = wasm.brainstormNotice(situation, receipts, reader);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormRead(scene, _arguments, reader) {
+    function brainstormRead(situation, _arguments, reader) {
       const ptr0 = passStringToWasm0(_arguments, wasm.__wbindgen_export, wasm.__wbindgen_export2);
       const len0 = WASM_VECTOR_LEN;
-      const ret = wasm.brainstormRead(scene, ptr0, len0, reader);
+      const ret = wasm.brainstormRead(situation, ptr0, len0, reader);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -765,8 +858,8 @@ function createGlue(FinalizationRegistry2) {
       const ret = wasm.brainstormSelect(ptr0, len0, val2);
       return ret >>> 0;
     }
-    function brainstormSessions(scene, every_tree) {
-      const ret = wasm.brainstormSessions(scene, every_tree);
+    function brainstormSessions(situation, every_tree) {
+      const ret = wasm.brainstormSessions(situation, every_tree);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -779,8 +872,15 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function brainstormView(scene) {
-      const ret = wasm.brainstormView(scene);
+    function brainstormSurvey(event) {
+      const ret = wasm.brainstormSurvey(event);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function brainstormView(situation) {
+      const ret = wasm.brainstormView(situation);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -976,6 +1076,20 @@ function createGlue(FinalizationRegistry2) {
       const ret = wasm.copyIsPath(ptr0, len0);
       return ret !== 0;
     }
+    function copyKeepingPythonGuard(line) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ptr0 = passStringToWasm0(line, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.copyKeepingPythonGuard(ptr0, len0);
+        deferred2_0 = ret[0];
+        deferred2_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
     function copyLooksStopped(means, output) {
       const ptr0 = passStringToWasm0(output, wasm.__wbindgen_export, wasm.__wbindgen_export2);
       const len0 = WASM_VECTOR_LEN;
@@ -1042,13 +1156,6 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function gateAftermath(ended) {
-      const ret = wasm.gateAftermath(ended);
-      if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-      }
-      return takeFromExternrefTable0(ret[0]);
-    }
     function gateChangesLine(changes, lang) {
       const ret = wasm.gateChangesLine(isLikeNone(changes) ? 0 : addToExternrefTable0(changes), lang);
       if (ret[3]) {
@@ -1080,6 +1187,18 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
     }
+    function gateFinalRefusal(now, allowed) {
+      const ret = wasm.gateFinalRefusal(now, isLikeNone(allowed) ? 0 : addToExternrefTable0(allowed));
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+      }
+      let v1;
+      if (ret[0] !== 0) {
+        v1 = getStringFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
+      }
+      return v1;
+    }
     function gateGrantRecord(grant, session, lang) {
       const ptr0 = passStringToWasm0(session, wasm.__wbindgen_export, wasm.__wbindgen_export2);
       const len0 = WASM_VECTOR_LEN;
@@ -1096,6 +1215,13 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
+    function gateIsSameQuestion(asked, now) {
+      const ret = wasm.gateIsSameQuestion(asked, now);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return ret[0] !== 0;
+    }
     function gateIsYes(reply) {
       const ret = wasm.gateIsYes(reply);
       if (ret[2]) {
@@ -1105,6 +1231,22 @@ function createGlue(FinalizationRegistry2) {
     }
     function gateJudge(request) {
       const ret = wasm.gateJudge(request);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function gateNeeds(restrictions) {
+      const ptr0 = passArrayJsValueToWasm0(restrictions, wasm.__wbindgen_export);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.gateNeeds(ptr0, len0);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function gateOutcome(request, answer2) {
+      const ret = wasm.gateOutcome(request, answer2);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -1156,6 +1298,25 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
+    function gateRanConfined(lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.gateRanConfined(lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
     function gateReadGrant(args, session) {
       let ptr0, len0, ptr1, len1;
       try {
@@ -1173,6 +1334,13 @@ function createGlue(FinalizationRegistry2) {
         throw e;
       }
       const ret = wasm.gateReadGrant(ptr0, len0, ptr1, len1);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function gateReportRun(ended) {
+      const ret = wasm.gateReportRun(ended);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -1209,13 +1377,6 @@ function createGlue(FinalizationRegistry2) {
       } finally {
         wasm.__wbindgen_export3(deferred4_0, deferred4_1, 1);
       }
-    }
-    function gateSettle(request, answer2) {
-      const ret = wasm.gateSettle(request, answer2);
-      if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-      }
-      return takeFromExternrefTable0(ret[0]);
     }
     function gateWithProjectGrant(stored, folder, grant) {
       let deferred4_0;
@@ -1265,6 +1426,13 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
+    function judgeRunaway() {
+      const ret = wasm.judgeRunaway();
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
     function langOfLocale(locale) {
       const ptr0 = passStringToWasm0(locale, wasm.__wbindgen_export, wasm.__wbindgen_export2);
       const len0 = WASM_VECTOR_LEN;
@@ -1274,35 +1442,41 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function mayRetryUnbounded(refused) {
-      const ret = wasm.mayRetryUnbounded(refused);
-      return ret !== 0;
+    function mayRetryUnbounded(turn) {
+      const ret = wasm.mayRetryUnbounded(turn);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return ret[0] !== 0;
     }
     function onPanic(listener) {
       wasm.onPanic(listener);
     }
-    function planEnforcement(enforce, gate_attached, let_past, lang) {
-      let deferred5_0;
-      let deferred5_1;
+    function planAppliedRecord(applied) {
+      let deferred2_0;
+      let deferred2_1;
       try {
-        const val2 = +enforce;
-        const val3 = +gate_attached;
-        const ptr0 = passArrayJsValueToWasm0(let_past, wasm.__wbindgen_export);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.planEnforcement(val2, val3, ptr0, len0, lang);
-        var ptr4 = ret[0];
-        var len4 = ret[1];
+        const ret = wasm.planAppliedRecord(applied);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
         if (ret[3]) {
-          ptr4 = 0;
-          len4 = 0;
+          ptr1 = 0;
+          len1 = 0;
           throw takeFromExternrefTable0(ret[2]);
         }
-        deferred5_0 = ptr4;
-        deferred5_1 = len4;
-        return getStringFromWasm0(ptr4, len4);
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
       } finally {
-        wasm.__wbindgen_export3(deferred5_0, deferred5_1, 1);
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
+    }
+    function planEnforcement(enforce, gate_attached, config, lang) {
+      const ret = wasm.planEnforcement(enforce, gate_attached, config, lang);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
     }
     function planJobsStillRunning(running, lang) {
       let deferred3_0;
@@ -1346,10 +1520,8 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred3_0, deferred3_1, 1);
       }
     }
-    function planLastStay(records) {
-      const ptr0 = passArrayJsValueToWasm0(records, wasm.__wbindgen_export);
-      const len0 = WASM_VECTOR_LEN;
-      const ret = wasm.planLastStay(ptr0, len0);
+    function planLoadModel(log) {
+      const ret = wasm.planLoadModel(log);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -1368,34 +1540,6 @@ function createGlue(FinalizationRegistry2) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
-    }
-    function planStayRecord(stay) {
-      let deferred2_0;
-      let deferred2_1;
-      try {
-        const ret = wasm.planStayRecord(stay);
-        var ptr1 = ret[0];
-        var len1 = ret[1];
-        if (ret[3]) {
-          ptr1 = 0;
-          len1 = 0;
-          throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred2_0 = ptr1;
-        deferred2_1 = len1;
-        return getStringFromWasm0(ptr1, len1);
-      } finally {
-        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
-      }
-    }
-    function planToolsLetPast(config) {
-      const ret = wasm.planToolsLetPast(config);
-      if (ret[3]) {
-        throw takeFromExternrefTable0(ret[2]);
-      }
-      var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
-      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
-      return v1;
     }
     function readArguments(state, fragment) {
       const val2 = +state;
@@ -1456,8 +1600,8 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
     }
-    function repairAdvice(config, route, model) {
-      const ret = wasm.repairAdvice(config, route, model);
+    function repairAttempted(history, route, judgement) {
+      const ret = wasm.repairAttempted(history, route, judgement);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
@@ -1471,6 +1615,32 @@ function createGlue(FinalizationRegistry2) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return ret[0] !== 0;
+    }
+    function repairGaveUp(history, config, route, model) {
+      const ret = wasm.repairGaveUp(history, config, route, model);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function repairNoticeRecord(notice2) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.repairNoticeRecord(notice2);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
     }
     function repairNoticeText(notice2, lang) {
       let deferred2_0;
@@ -1491,24 +1661,14 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
     }
-    function repairTallyText(tally, lang) {
-      let deferred2_0;
-      let deferred2_1;
-      try {
-        const ret = wasm.repairTallyText(tally, lang);
-        var ptr1 = ret[0];
-        var len1 = ret[1];
-        if (ret[3]) {
-          ptr1 = 0;
-          len1 = 0;
-          throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred2_0 = ptr1;
-        deferred2_1 = len1;
-        return getStringFromWasm0(ptr1, len1);
-      } finally {
-        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+    function repairStatusLines(status, lang) {
+      const ret = wasm.repairStatusLines(status, lang);
+      if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
       }
+      var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+      wasm.__wbindgen_export3(ret[0], ret[1] * 4, 4);
+      return v1;
     }
     function resolveConfig(layers, on_windows) {
       const ret = wasm.resolveConfig(layers, on_windows);
@@ -1536,12 +1696,38 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
     }
-    function solErrandText(outcome, lang) {
-      const ret = wasm.solErrandText(outcome, lang);
+    function solAfterReminder(step) {
+      const ret = wasm.solAfterReminder(step);
       if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
+    }
+    function solCommandDescription() {
+      const ret = wasm.solCommandDescription();
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function solDecisionRecord(decision) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.solDecisionRecord(decision);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
     }
     function solGoverns(config, route) {
       const ret = wasm.solGoverns(config, route);
@@ -1549,6 +1735,13 @@ function createGlue(FinalizationRegistry2) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return ret[0] !== 0;
+    }
+    function solHostActionText(outcome, lang) {
+      const ret = wasm.solHostActionText(outcome, lang);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
     }
     function solInactiveView(available) {
       const ret = wasm.solInactiveView(available);
@@ -1634,6 +1827,25 @@ function createGlue(FinalizationRegistry2) {
         wasm.__wbindgen_export3(deferred1_0, deferred1_1, 1);
       }
     }
+    function solPresetProblemText(problem, lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.solPresetProblemText(problem, lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
     function solRecordLine(json, lang) {
       const ptr0 = passStringToWasm0(json, wasm.__wbindgen_export, wasm.__wbindgen_export2);
       const len0 = WASM_VECTOR_LEN;
@@ -1654,25 +1866,6 @@ function createGlue(FinalizationRegistry2) {
         throw takeFromExternrefTable0(ret[1]);
       }
       return takeFromExternrefTable0(ret[0]);
-    }
-    function solRulingRecord(ruling) {
-      let deferred2_0;
-      let deferred2_1;
-      try {
-        const ret = wasm.solRulingRecord(ruling);
-        var ptr1 = ret[0];
-        var len1 = ret[1];
-        if (ret[3]) {
-          ptr1 = 0;
-          len1 = 0;
-          throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred2_0 = ptr1;
-        deferred2_1 = len1;
-        return getStringFromWasm0(ptr1, len1);
-      } finally {
-        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
-      }
     }
     function solSection() {
       let deferred1_0;
@@ -1711,17 +1904,14 @@ function createGlue(FinalizationRegistry2) {
       }
       return takeFromExternrefTable0(ret[0]);
     }
-    function solWaitedRecord() {
-      let deferred1_0;
-      let deferred1_1;
-      try {
-        const ret = wasm.solWaitedRecord();
-        deferred1_0 = ret[0];
-        deferred1_1 = ret[1];
-        return getStringFromWasm0(ret[0], ret[1]);
-      } finally {
-        wasm.__wbindgen_export3(deferred1_0, deferred1_1, 1);
+    function solWaitedRecord(waited_ms) {
+      const ret = wasm.solWaitedRecord(waited_ms);
+      let v1;
+      if (ret[0] !== 0) {
+        v1 = getStringFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_export3(ret[0], ret[1] * 1, 1);
       }
+      return v1;
     }
     function statusText(status, lang) {
       let deferred2_0;
@@ -1741,6 +1931,13 @@ function createGlue(FinalizationRegistry2) {
       } finally {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
+    }
+    function tillerDescription() {
+      const ret = wasm.tillerDescription();
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
     }
     function trapText(count, last, lang) {
       let deferred4_0;
@@ -1763,6 +1960,46 @@ function createGlue(FinalizationRegistry2) {
       } finally {
         wasm.__wbindgen_export3(deferred4_0, deferred4_1, 1);
       }
+    }
+    function trialApplyPreview(result) {
+      const ret = wasm.trialApplyPreview(result);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function trialFailureText(failure, lang) {
+      let deferred2_0;
+      let deferred2_1;
+      try {
+        const ret = wasm.trialFailureText(failure, lang);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+          ptr1 = 0;
+          len1 = 0;
+          throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+      } finally {
+        wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
+      }
+    }
+    function trialMergeFile(file) {
+      const ret = wasm.trialMergeFile(file);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
+    }
+    function trialRoomRefusal(room) {
+      const ret = wasm.trialRoomRefusal(room);
+      if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+      }
+      return takeFromExternrefTable0(ret[0]);
     }
     function unsavedText(why, lang) {
       let deferred3_0;
@@ -2636,8 +2873,8 @@ var hub = {
   pageLang: "en",
   /** The places that this page lacked for each feature's views. */
   missingSlots: /* @__PURE__ */ new Map(),
-  /** Set while Sol is on. Gives a session's verdict, if Sol governs it and has one. */
-  solVerdict: void 0,
+  /** Set while Sol's row is on. */
+  sol: void 0,
   /** Set while a row can tell open pages. */
   onStatusChange: void 0
 };
@@ -2807,7 +3044,7 @@ function describeCommandsIn(lang) {
 }
 
 // server-plugin/src/status/pages.ts
-var SETTLE_MS = 50;
+var DEBOUNCE_MS = 50;
 var MAX_SLOTS = 16;
 var TEXT_FIELDS = ["session", "parent"];
 function slotNames(reported) {
@@ -2862,12 +3099,12 @@ function servePages(row, scope) {
     };
     hub.onStatusChange = () => {
       clearTimeout(timer);
-      timer = setTimeout(tell, SETTLE_MS).unref();
+      timer = setTimeout(tell, DEBOUNCE_MS).unref();
     };
     return () => {
       hub.onStatusChange = void 0;
       clearTimeout(timer);
-      setTimeout(tell, SETTLE_MS).unref();
+      setTimeout(tell, DEBOUNCE_MS).unref();
     };
   });
 }
@@ -3094,19 +3331,19 @@ var Row = class {
   // A top-level `inject` of a service that the profile lacks would abort DSH's start.
   attach(services, attach, parts = this.parts) {
     const attachment = { attached: false };
-    const settle = (outcome) => {
+    const update = (outcome) => {
       Object.assign(attachment, { failure: void 0, lacked: void 0 }, outcome);
       hub.onStatusChange?.();
     };
     const part = this.ctx.inject(services, (scope) => {
       try {
         attach(scope);
-        settle({ attached: true });
-        scope.effect(() => () => settle({ attached: false }));
+        update({ attached: true });
+        scope.effect(() => () => update({ attached: false }));
       } catch (error) {
         scope.logger.warn(error);
         const lacked = error instanceof MissingSeam ? error.seam : void 0;
-        settle({ attached: false, failure: messageOf(error), lacked });
+        update({ attached: false, failure: messageOf(error), lacked });
         queueMicrotask(() => part.dispose());
       }
     });
@@ -3173,7 +3410,7 @@ async function writeRecord(scope, agent, { name, args, line }) {
 }
 async function flush({ sessions }, session) {
   await sessions.flush(session).catch((cause) => {
-    throw new Unsaved(cause instanceof Error ? cause.message : String(cause), { cause });
+    throw new Unsaved(messageOf(cause), { cause });
   });
 }
 async function tellPerson(ctx, agent, line) {

@@ -1,7 +1,7 @@
 import {
   callGateway,
   resumeAgent
-} from "./chunk-UWBXMBYH.js";
+} from "./chunk-XPMLOUKA.js";
 import {
   eventsOf,
   flush,
@@ -9,7 +9,7 @@ import {
   isOurs,
   notice,
   textOf
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/host/turns.ts
 import { randomUUID } from "node:crypto";
@@ -70,13 +70,12 @@ function startTurn(scope, agent, message, alone = false) {
   agent.followup(message);
   agent.whenIdle().then(finish, finish);
   const patience = sleep(LONGEST_WAIT_TO_ENTER_MS, void 0, { ref: false });
-  const stored = Promise.race([entered.promise, patience]).then(async () => {
-    await flush(scope, agent.session);
-  });
-  stored.catch(() => {
-  });
+  const stored = Promise.race([entered.promise, patience]).then(() => flush(scope, agent.session));
   return {
-    stored,
+    unsaved: stored.then(
+      () => void 0,
+      (error) => error.message
+    ),
     ended: ended.promise,
     unqueue: () => void agent.inbox.remove(message.id),
     withdraw() {
@@ -144,13 +143,17 @@ function registerFor(agent, tool) {
   return agent.ctx.tools.register(tool);
 }
 var PERMISSION_EVENTS = ["permission/preset", "sandbox/mode", "approval/policy"];
-async function createLike(ctx, parent, sessionId) {
+var OWN_FOLDER_ONLY = {
+  "sandbox/mode": { mode: "workspace-write" },
+  "approval/policy": { policy: "ask" }
+};
+async function createLike(ctx, parent, sessionId, folder) {
   const agentPreset = ctx.get("agentPresets")?.composedPreset?.(parent.ctx);
-  await callGateway(ctx, "create", { sessionId, cwd: parent.session.header.cwd, agentPreset });
+  await callGateway(ctx, "create", { sessionId, cwd: folder ?? parent.session.header.cwd, agentPreset });
   const agent = await resumeAgent(ctx, sessionId);
   const last = (session, type) => eventsOf(session).findLast((event) => event.type === type)?.data;
   for (const type of PERMISSION_EVENTS) {
-    const wanted = last(parent.session, type);
+    const wanted = folder ? OWN_FOLDER_ONLY[type] : last(parent.session, type);
     const differs = JSON.stringify(wanted) !== JSON.stringify(last(agent.session, type));
     if (wanted !== void 0 && differs) agent.session.append(type, wanted);
   }

@@ -1,7 +1,7 @@
 import {
   eventsOf,
   isFromPerson
-} from "./chunk-GXNSSN2A.js";
+} from "./chunk-JS2S472D.js";
 
 // server-plugin/src/host/agent-events.ts
 import { randomUUID } from "node:crypto";
