@@ -33,7 +33,7 @@ async function brainstorm({ say, titles }, open) {
   await tree.run(`rename #0: ${titles.brainstorm}`)
   await tree.run('try #1, #2, #3')
   await tree.idle()
-  const page = await open(root, 1120, 815)
+  const page = await open(root, 1020, 850)
   const view = await View.open(page)
   await view.button(/^(Compare|比较)$/).click()
   for (const column of await view.root.locator('.tiller-column').all())
