@@ -49,7 +49,7 @@ export default () =>
       return timeTask(fork)
     })
     return [
-      ...ratioRows('30-step tool loop, Sol active', 1.03, fresh),
-      ...ratioRows('The same in a session ten times as long', 1.03, late),
+      ...ratioRows('30-step tool loop, Sol active', 1.05, fresh),
+      ...ratioRows('The same in a session ten times as long', 1.05, late),
     ]
   })

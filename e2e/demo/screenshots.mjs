@@ -1,6 +1,6 @@
 // `cargo xtask screenshots`: plays the demo's story in each language, and photographs it for the READMEs.
 
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import UPNG from 'upng-js'
 import { Browser } from '../support/browser.mjs'
@@ -20,6 +20,7 @@ const browser = new Browser()
 
 async function newSession(model) {
   const { sessionId } = await dsh.rpc('session.create', { workspaceId: dsh.workspaceId })
+  rmSync(join(dsh.home.workspace, 'cache.test.js'), { force: true })
   addProject(dsh.home.workspace)
   const session = dsh.session(sessionId, dsh.home.workspace)
   await session.selectModel(model)
