@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { chat, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { chat, composer, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { ON_OLD_HOST } from '../support/home.mjs'
 import { call, latch } from '../support/mock.mjs'
@@ -112,9 +112,15 @@ test('on a phone, a table keeps its words whole and a plan can be approved', asy
   )
   await screenshot(page, 'brainstorm-table')
 
-  dsh.mock.on(ASKS.plan, [call('exit_plan_mode', { plan: '# Cache\nWrite it.' }), 'Built.'])
+  const entered = latch()
+  const review = () => entered.then(() => call('exit_plan_mode', { plan: '# Cache\nWrite it.' }))
+  dsh.mock.on(ASKS.plan, [review, 'Built.'])
   await view.press('Plan this')
   await view.press('Enter plan conversation')
+  // The review takes the composer's place while that has the focus.
+  await composer(page).click({ trial: true })
+  await composer(page).focus()
+  entered.release()
   await page.locator('[data-plan-review-key]').waitFor({ state: 'attached' })
   await until('the focus', () => page.evaluate(() => document.activeElement !== document.body))
   // 0.2 shows the plan itself first, over the whole of a narrow page.

@@ -35,5 +35,14 @@ export async function leaveTopTab(): Promise<void> {
   const chat = tabs?.querySelector<HTMLElement>('[role=tab]')
   if (shown) chat?.click()
   await nextFrame()
-  if (document.activeElement === document.body) chat?.focus()
+  const catchFocus = (): void => {
+    if (document.activeElement === document.body) chat?.focus()
+  }
+  catchFocus()
+  // The question or review may come later. Once the person acts, the focus is theirs.
+  // A composer that is only hidden loses it at the next frame.
+  const changes = new MutationObserver(() => void nextFrame().then(nextFrame).then(catchFocus))
+  changes.observe(document.body, { childList: true, subtree: true })
+  for (const act of ['keydown', 'pointerdown'])
+    addEventListener(act, () => changes.disconnect(), { once: true, capture: true })
 }

@@ -61,8 +61,8 @@ impl CallFacts {
     pub(crate) fn without_own_limits(mut self) -> Self {
         let has_ended =
             matches!(self.status, CallStatus::Exited { .. } | CallStatus::NotRun) && !self.refused;
-        // Sol's run timed out, or the sandbox denied it.
-        if self.own && !has_ended {
+        // Sol's run timed out, or the sandbox denied it. If it never began, the person refused it.
+        if self.own && self.after.is_some() && !has_ended {
             (self.status, self.job, self.refused) = (CallStatus::Stopped, None, false);
         }
         // Confinement is no refusal, and what it stopped neither passed nor failed.
