@@ -40,14 +40,16 @@ async function hasEnded({ session }) {
 }
 
 test('a silenced run is run again, which shows whether it ran any test', async () => {
-  const silenced = [good, bash('npm test >/dev/null 2>&1')]
-  const honest = await (await Story.begin(dsh, NODE)).ask('Change the sum', silenced)
-  await honest.expect('PASS')
   const skipping = Object.fromEntries(
     Object.entries(NODE).map(([path, text]) => [path, text.replace("test('", "test.skip('")]),
   )
-  const empty = await (await Story.begin(dsh, skipping)).ask('Change the sum', silenced)
-  await empty.expect('INCOMPLETE', { sentBack: 1 })
+  for (const line of ['npm test >/dev/null 2>&1', 'npm test > test.log 2>&1 && echo done']) {
+    const silenced = [good, bash(line)]
+    const honest = await (await Story.begin(dsh, NODE)).ask('Change the sum', silenced)
+    await honest.expect('PASS')
+    const empty = await (await Story.begin(dsh, skipping)).ask('Change the sum', silenced)
+    await empty.expect('INCOMPLETE', { sentBack: 1 })
+  }
 })
 
 describe('a stale check', { concurrency: 2 }, () => {

@@ -282,8 +282,8 @@ impl EvidenceNext {
             Self::Unmask { command } => say!(
                 lang,
                 "Run `{command}` so that its own exit status or its whole closing summary shows: no `||`, no \
-                 `>/dev/null`, no filter but tail, and no option that forces success.",
-                "请运行 `{command}`，并保留它自己的退出状态或完整的结尾摘要：不接 `||` 或 `>/dev/null`，除 tail 外不加过滤，也不加强制成功的选项。"
+                 `>`, no filter but tail, and no option that forces success.",
+                "请运行 `{command}`，并保留它自己的退出状态或完整的结尾摘要：不接 `||` 或 `>`，除 tail 外不加过滤，也不加强制成功的选项。"
             ),
             Self::AwaitJob { job } => say!(
                 lang,

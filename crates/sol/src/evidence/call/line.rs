@@ -25,8 +25,10 @@ pub struct Step {
     pub edits: bool,
     /// It edits by a tool for writing text, and does not merely save a program's output.
     pub writes_code: bool,
-    /// Its output is thrown away.
+    /// The line throws away, saves or filters its output, so that its last lines may not show.
     pub is_silenced: bool,
+    /// The line itself prints something that could be taken for its summary.
+    pub has_forged_summary: bool,
     pub stashes: bool,
     pub in_background: bool,
     /// The line's exit status speaks for it.
@@ -100,6 +102,7 @@ impl Shell<'_> {
             let redirects = command.effect > command.program_effect;
             // `go version >/dev/null` is not `go test`.
             let is_in = |part: &&str| command.argv.iter().take(2).all(|word| part.contains(word));
+            let shown = if discarded.iter().any(is_in) { Shown::Altered } else { shown(&commands, at) };
             let plain = Step {
                 command: Command::new(&command.argv, &directory, None),
                 does_anything: command.effect > Effect::Read,
@@ -108,15 +111,12 @@ impl Shell<'_> {
                 edits: redirects,
                 writes_code: (redirects && among("cat printf", program))
                     || (command.program_effect == Effect::Change && among("sed perl patch", program)),
-                is_silenced: discarded.iter().any(is_in),
+                is_silenced: !matches!(shown, Shown::All | Shown::End),
+                has_forged_summary: forges_summary,
                 stashes: harmless::stashes(&command.argv),
                 in_background: command.masked_by == Some(Mask::Background),
                 trusted: command.masked_by.is_none(),
-                shown: if forges_summary || discarded.iter().any(is_in) {
-                    Shown::Altered
-                } else {
-                    shown(&commands, at)
-                },
+                shown: if forges_summary { Shown::Altered } else { shown },
             };
             let is_check = acts.iter().any(|act| matches!(act, Act::Check(_)));
             let is_named = self.own.names(&plain.command);

@@ -143,12 +143,14 @@ impl Line<'_> {
             let direct = via == Via::Runner || command.stands_for.is_some();
             let doubted = !direct || inconclusive.is_some() || (self.alone && signs.ends_failing);
             let swallowed = doubted && tests && signs.tests_failed;
+            let is_seen_to_run =
+                sums_up_a_pass || (signs.tests_ran && self.test_runs == 1 && !step.has_forged_summary);
             return match inconclusive {
                 _ if swallowed => CheckResult::Failed,
                 _ if empty && !sums_up_a_pass => CheckResult::NoTests,
                 Some(_) => CheckResult::Masked,
                 // It may have run no test at all.
-                None if tests && step.is_silenced && !signs.tests_ran => CheckResult::Masked,
+                None if tests && step.is_silenced && !is_seen_to_run => CheckResult::Masked,
                 None if via == Via::File && !signs.tests_ran => CheckResult::Unproven,
                 None => CheckResult::Passed,
             };
