@@ -122,7 +122,9 @@ test('on a phone, a table keeps its words whole and a plan can be approved', asy
   await composer(page).focus()
   entered.release()
   await page.locator('[data-plan-review-key]').waitFor({ state: 'attached' })
-  await until('the focus', () => page.evaluate(() => document.activeElement !== document.body))
+  await until('the focus', () =>
+    page.evaluate(() => document.activeElement !== document.body && document.activeElement.checkVisibility()),
+  )
   // 0.2 shows the plan itself first, over the whole of a narrow page.
   if (!ON_OLD_HOST) {
     await page.locator('[data-plan-preview]').waitFor()

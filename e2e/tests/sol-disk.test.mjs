@@ -217,6 +217,19 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
     await story.expect('PASS', { sentBack: 1 })
   })
 
+  test('a note written there, or a file sent elsewhere from there, is no such change', async () => {
+    const story = await begin()
+    story.sh('git worktree add -q .worktrees/fix')
+    await story.ask('Reorder sum', [
+      bash("cd .worktrees/fix && printf 'Later.' > NOTES.md && cat sum.mjs > ../../before.txt"),
+      edit('sum.mjs', 'a + b', 'b + a'),
+      bash('node --test'),
+    ])
+    await story.expect('PASS')
+    await story.ask('Now in the worktree', [bash("cd .worktrees/fix && printf 'broken(' >> sum.mjs")])
+    await story.expect('INCOMPLETE', { says: /\.worktrees\/fix` was changed/, sentBack: 1 })
+  })
+
   test('a plain folder works as a repository does, and a secret is never shown', async () => {
     const story = await passed({ '.env': 'KEY=first-secret\n' }, { git: false })
     story.session.writeFile('.env', 'KEY=second-secret\n')

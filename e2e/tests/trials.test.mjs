@@ -292,18 +292,69 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
   const root = await dsh.newSession({ model: 'mock-a' })
   const { source, command } = PYTHON_EDITABLE
   await installProject(root.cwd, { ...PYTHON_EDITABLE, install: pipInstall('.venv', '') })
-  const tree = await Trials.grow(dsh, ['Wrong', 'Right'], root)
+  const tree = await Trials.grow(dsh, ['Wrong', 'Right', 'Late', 'Removed'], root)
   const install = bash(
     '.venv/bin/python -m pip install -q --no-index --no-deps --no-build-isolation --force-reinstall .',
   )
   await tree.try({
     Wrong: [edit(source, 'a + b', 'a * b'), bash(command)],
-    Right: [edit(source, 'a + b', 'b + a'), install, bash(command)],
+    Right: [edit(source, 'a + b', 'b + a'), install, bash(command), write('README.md')],
+    Late: [edit(source, 'a + b', 'a * b'), bash(command), install],
+    Removed: [bash(`rm ${source}`), bash(command)],
   })
   assert.deepEqual(await tree.evidence('Right'), ['PASS', '1 passed, 0 failed'])
+  for (const title of ['Wrong', 'Late', 'Removed'])
+    assert.match(await tree.run(`show ${title}`), /Verdict: INCOMPLETE.*installed as a duplicate/s, title)
+  for (const verb of ['discard', 'reopen']) {
+    await tree.run(`${verb} Wrong`)
+    assert.deepEqual(await tree.evidence('Wrong'), ['INCOMPLETE', '1 passed, 0 failed'], verb)
+  }
+})
+
+test('a package that pnpm duplicated gives PASS only once it is installed again', async () => {
+  const root = await dsh.newSession({ model: 'mock-a' })
+  const { source, command, files } = PNPM_WORKSPACE
+  const manifest = 'packages/cart/package.json'
+  await installProject(root.cwd, PNPM_WORKSPACE, {
+    files: {
+      'pnpm-workspace.yaml': 'packages:\n  - packages/cart\n',
+      [manifest]: files[manifest].replace('workspace:*', 'file:../sum'),
+    },
+  })
+  const tree = await Trials.grow(dsh, ['Wrong', 'Right'], root)
+  const install = bash('CI=1 pnpm install --offline --store-dir "$TMPDIR/store"')
+  await tree.try({
+    Wrong: [edit(source, 'a + b', 'a * b'), bash(command)],
+    Right: [install, edit(source, 'a + b', 'b + a'), install, bash(command)],
+  })
   assert.match(await tree.run('show Wrong'), /Verdict: INCOMPLETE.*installed as a duplicate/s)
-  await tree.run('discard Wrong')
-  assert.deepEqual(await tree.evidence('Wrong'), ['INCOMPLETE', '1 passed, 0 failed'])
+  assert.deepEqual(await tree.evidence('Right'), ['PASS', '1 passed, 0 failed'])
+})
+
+test('a second Apply takes out what the trial took back, also after an undo', async () => {
+  const lines = (first, middle, last) => `${first}\n1\n2\n3\n${middle}\n4\n5\n6\n${last}\n`
+  const story = await Story.begin(dsh, { 'list.txt': lines('a', 'b', 'c') }, { model: 'mock-a' })
+  const root = story.session
+  const tree = await Trials.grow(dsh, ['List'], root)
+  await tree.try({ List: [edit('list.txt', 'a', 'wrong'), edit('list.txt', 'b', 'good')] })
+  await tree.run('apply List')
+  root.writeFile('list.txt', lines('wrong', 'good', 'mine'))
+  await tree.tell((await tree.trial('List')).id, [
+    edit('list.txt', 'wrong', 'a'),
+    edit('list.txt', 'good', 'better'),
+  ])
+  await tree.run('apply List')
+  assert.equal(root.file('list.txt'), lines('a', 'better', 'mine'))
+
+  await tree.run('apply undo')
+  assert.equal(root.file('list.txt'), lines('wrong', 'good', 'mine'))
+  await dsh.restart('SIGKILL')
+  await tree.run('apply List')
+  assert.equal(root.file('list.txt'), lines('a', 'better', 'mine'))
+
+  root.writeFile('list.txt', lines('a', 'b', 'mine'))
+  await tree.run('apply List')
+  assert.equal(root.file('list.txt'), lines('a', 'better', 'mine'))
 })
 
 test('a session in one package of a repository is tried with the rest, and applies only its own', async () => {
@@ -318,12 +369,16 @@ test('a session in one package of a repository is tried with the rest, and appli
   assert.equal(dsh.mock.toolResults(words).at(-1).trim(), '?? more.test.js')
   const copy = await tree.sessionOf('Part')
   copy.writeFile('../sum/index.js', 'export const sum = () => 5\n')
-  assert.match(
-    await tree.run('show Part'),
-    /Verdict: INCOMPLETE.*Apply leaves out: packages\/sum\/index\.js/s,
-  )
+  copy.writeFile('../sum/key.pem', 'secret\n')
+  const leftOut = /Verdict: INCOMPLETE.*Apply leaves out: packages\/sum\/index\.js/s
+  assert.match(await tree.run('show Part'), leftOut)
   await tree.run('discard Part')
   await tree.run('reopen Part')
+  assert.match(await tree.run('show Part'), leftOut)
+  assert.deepEqual(
+    ['../sum/index.js', '../sum/key.pem'].map((path) => copy.file(path)),
+    ['export const sum = () => 5\n', 'secret\n'],
+  )
   await tree.run('apply Part')
   assert.equal(
     execFileSync('git', ['status', '--short'], { cwd: whole.cwd }).toString(),

@@ -9,7 +9,7 @@ use tiller_brainstorm::wire::{
 use tiller_brainstorm::{
     AssignmentTicket, BrainstormDecision, BrainstormEvent, BrainstormNotice, BrainstormSituation,
     BrainstormTool, ConductFacts, CopyWanted, Forest, MemberConduct, MemberSession, Membership,
-    NoticeReceipts, ReaderContext, TreeSurvey, Underway,
+    NoticeReceipts, ReaderContext, TreeSurvey, TrialCopy, Underway,
 };
 use tiller_text::{Lang, Words};
 use tsify::{Ts, Tsify};
@@ -67,6 +67,9 @@ pub struct ExportAnswer(Answer<TreeExport>);
 #[derive(Serialize, Tsify)]
 pub struct TextAnswer(Answer<String>);
 
+#[derive(Serialize, Tsify)]
+pub struct CopyAnswer(Answer<TrialCopy>);
+
 #[derive(Deserialize, Tsify)]
 pub struct NodeIds(Vec<NodeId>);
 
@@ -98,9 +101,9 @@ pub fn copy_of(
     situation: Ts<BrainstormSituation>,
     node: Ts<NodeId>,
     verb: Ts<NodeVerb>,
-) -> Reply<TextAnswer> {
+) -> Reply<CopyAnswer> {
     let (situation, node, verb) = (read(&situation)?, read(&node)?, read(&verb)?);
-    reply(&TextAnswer(selected(|forest| tiller_brainstorm::copy_of(forest, &situation, node, verb))))
+    reply(&CopyAnswer(selected(|forest| tiller_brainstorm::copy_of(forest, &situation, node, verb))))
 }
 
 #[wasm_bindgen(js_name = brainstormCommandDescription)]

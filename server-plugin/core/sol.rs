@@ -27,6 +27,11 @@ pub fn governs(config: Ts<SolConfig>, route: Ts<SolRoute>) -> Result<bool, JsErr
     Ok(read(&config)?.governs(&read(&route)?))
 }
 
+#[wasm_bindgen(js_name = solIsCodeUnderTest)]
+pub fn is_code_under_test(path: &str) -> bool {
+    tiller_sol::is_code_under_test(path)
+}
+
 #[wasm_bindgen(js_name = solSection)]
 pub fn section() -> String {
     tiller_sol::SECTION.into()

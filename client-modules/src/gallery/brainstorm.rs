@@ -144,7 +144,7 @@ fn node(index: u32, request: &TreeRequest) -> NodeView {
 }
 
 fn trial() -> TrialView {
-    let tests = SolTestRun { command: "npm test".into(), result: "12 passed, 0 failed".into() };
+    let tests = SolTestRun { command: "npm test".into(), result: "12 passed, 0 failed".into(), time: 0 };
     TrialView {
         model: Some("deepseek-chat".into()),
         start: String::new(),

@@ -49,8 +49,8 @@ pub use read::{read, read_tool};
 pub use record::{MemberModel, MemberRole, Membership};
 pub use situation::{
     AssignmentEnding, AssignmentTicket, BrainstormConfig, BrainstormDecision, BrainstormEvent,
-    BrainstormSituation, BrainstormStep, MemberFacts, MemberSession, PersonWrote, TreeSurvey, TrialFacts,
-    TrialJob, TrialJobResult, TrialOpening,
+    BrainstormSituation, BrainstormStep, MemberFacts, MemberSession, PersonWrote, TreeSurvey, TrialCopy,
+    TrialFacts, TrialJob, TrialJobResult, TrialOpening,
 };
 pub use tool::{BrainstormTool, report_tool, split_tool};
 pub use trial::{CopyWanted, copies_wanted, copy_of};

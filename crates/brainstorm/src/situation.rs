@@ -284,6 +284,15 @@ pub enum BrainstormStep {
     },
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TrialCopy {
+    pub name: String,
+    /// The rewrite of its last apply that was not undone.
+    pub last_apply: Option<String>,
+}
+
 /// Other changes to the tree go on while one runs. `copy` names a trial's folder in DSH's home.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(tsify::Tsify))]
@@ -309,7 +318,7 @@ pub enum TrialJob {
     /// With a key, only if the preview still has it.
     Apply {
         node: NodeId,
-        copy: String,
+        copy: TrialCopy,
         key: Option<String>,
     },
     Undo {

@@ -49,6 +49,8 @@ pub struct SimpleCommand {
     pub effect: Effect,
     /// Of the program alone: `Unknown` for `cargo test > log`, whose `effect` is `Change`.
     pub program_effect: Effect,
+    /// The files that its output is sent to. `None` for a name that the shell computes.
+    pub output_files: Vec<Option<String>>,
     /// `None` when exit status 0 for the line proves that this command ran and succeeded. A failure of the
     /// line belongs to one of the unmasked commands.
     pub masked_by: Option<Mask>,

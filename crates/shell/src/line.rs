@@ -137,7 +137,9 @@ impl<'a> Line<'a> {
             self.push(&[], &[], Effect::Read, position);
         }
         let index = owner.unwrap_or(self.commands.len() - 1);
-        self.commands[index].effect = self.commands[index].effect.max(why.effect);
+        let command = &mut self.commands[index];
+        command.effect = command.effect.max(why.effect);
+        command.output_files.push(target.known().map(String::from));
     }
 
     /// `judge` is for the commands in text that was not visited.
@@ -182,6 +184,7 @@ impl<'a> Line<'a> {
             lead: texts(lead),
             effect,
             program_effect: effect,
+            output_files: Vec::new(),
             masked_by: position.mask,
             directory: position.directory.map(String::from),
             piped_into: 0..0,

@@ -41,6 +41,7 @@ pub use mode::SolMode;
 pub use notice::SolNotice;
 pub use phase::SolPhase;
 pub use preset::SolPresetProblem;
+pub use project::kinds::is_code_under_test;
 pub use prompt::{SECTION, SECTION_HEADING};
 pub use record::{SolRecord, SolRecordHead};
 pub use recovery::SolFailure;

@@ -26,6 +26,8 @@ pub struct SolTestRun {
     pub command: String,
     /// Such as "3 passed, 1 failed", or only whether it passed if the runner gave no count.
     pub result: String,
+    /// When its result was recorded, in milliseconds.
+    pub time: u64,
 }
 
 impl SolSession {
@@ -68,5 +70,5 @@ fn test_run(check: &CheckReport, lang: Lang) -> SolTestRun {
         None if has_failed => say!(lang, "failed", "失败"),
         None => say!(lang, "passed", "通过"),
     };
-    SolTestRun { command: check.command.clone(), result }
+    SolTestRun { command: check.command.clone(), result, time: check.time }
 }

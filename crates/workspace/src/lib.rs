@@ -38,4 +38,4 @@ pub use rewrite::{
 };
 pub use secret::looks_secret;
 pub use snapshot::{Snapshot, SnapshotFailure};
-pub use trial::{TrialCopyState, TrialFailure, TrialGaps, TrialRoom};
+pub use trial::{ChangedDuplicate, TrialCopyState, TrialFailure, TrialGaps, TrialRoom};

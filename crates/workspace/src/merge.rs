@@ -11,7 +11,7 @@ use crate::{FileChange, FileVersion, LeftAlone, LeftFile, RewritePreview, Rewrit
 pub struct MergeFile {
     /// From the trial's start to its present state.
     pub change: RewriteStep,
-    /// As it was when the trial was last applied. If it never was, as at its start.
+    /// As the trial had it at its last apply that was not undone. If there is none, as at its start.
     pub applied: Option<FileVersion>,
     /// As the workspace has it.
     pub now: Option<FileVersion>,
@@ -25,10 +25,10 @@ pub enum FileMerge {
     Take {
         version: Option<FileVersion>,
     },
-    /// Both changed its content, so their lines are merged. The fields name blobs.
+    /// Both changed its content, so each step from one of the trial's `versions` to the next is merged into
+    /// `now`, line by line. Both fields name blobs.
     Lines {
-        start: String,
-        trial: String,
+        versions: Vec<String>,
         now: String,
         mode: u32,
     },
@@ -51,6 +51,9 @@ impl MergeFile {
         if key(now) == key(start) || key(now) == key(&self.applied) {
             return FileMerge::Take { version: trial.clone() };
         }
+        if key(&self.applied) != key(start) && key(&self.applied) != key(trial) {
+            return self.merge_after_apply().unwrap_or(FileMerge::Conflict);
+        }
         if key(trial) == key(start) {
             return FileMerge::Take { version: now.clone() };
         }
@@ -67,13 +70,23 @@ impl MergeFile {
         } else if trial.blob == start.blob || trial.blob == now.blob {
             take(now)
         } else {
-            FileMerge::Lines {
-                start: start.blob.clone(),
-                trial: trial.blob.clone(),
-                now: now.blob.clone(),
-                mode,
-            }
+            let versions = vec![start.blob.clone(), trial.blob.clone()];
+            FileMerge::Lines { versions, now: now.blob.clone(), mode }
         }
+    }
+
+    /// Going by way of what was applied takes out what the trial has since taken back. Going from the start
+    /// brings in what the workspace has since lost, as by `git checkout`.
+    fn merge_after_apply(&self) -> Option<FileMerge> {
+        let (applied, trial, now) = (self.applied.as_ref()?, self.change.new.as_ref()?, self.now.as_ref()?);
+        let versions: Vec<_> = self.change.old.iter().chain([applied, trial]).collect();
+        let has_lines = |version: &&FileVersion| !is_link(version) && version.bytes.is_some();
+        let is_mode_changed = versions.iter().any(|version| version.mode != trial.mode);
+        versions.iter().chain([&now]).all(has_lines).then(|| FileMerge::Lines {
+            versions: versions.iter().map(|version| version.blob.clone()).collect(),
+            now: now.blob.clone(),
+            mode: if is_mode_changed { trial.mode } else { now.mode },
+        })
     }
 }
 

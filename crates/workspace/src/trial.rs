@@ -32,10 +32,19 @@ const MOST_NAMED: usize = 5;
 pub struct TrialGaps {
     /// Secrets and large data that the copy was not given.
     pub lacks: Vec<String>,
-    /// A changed package that is installed as a duplicate of its earlier files.
-    pub duplicate: Option<String>,
+    pub duplicates: Vec<ChangedDuplicate>,
     /// Changed files of the repository that lie outside the session's folder.
     pub outside: Vec<String>,
+}
+
+/// A changed package that is installed as a duplicate of its files. Times are in milliseconds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ChangedDuplicate {
+    pub source: String,
+    pub changed_at: u64,
+    pub installed_at: u64,
 }
 
 impl TrialGaps {
@@ -44,13 +53,16 @@ impl TrialGaps {
     }
 
     /// Why passing tests do not show that the changes work, and what to do.
-    pub fn doubt(&self, lang: Lang) -> Option<String> {
+    pub fn doubt(&self, tested_at: Option<u64>, lang: Lang) -> Option<String> {
         let outside = named(&self.outside);
-        match &self.duplicate {
+        let was_tested_old = |it: &&ChangedDuplicate| {
+            it.installed_at <= it.changed_at || tested_at.is_some_and(|tested| tested < it.installed_at)
+        };
+        match self.duplicates.iter().find(was_tested_old).map(|it| &it.source) {
             Some(source) => Some(say!(
                 lang,
-                "The package in `{source}` is installed as a duplicate of its old files, which the tests may have loaded. Have the trial install it again and rerun them.",
-                "`{source}` 中的包是以旧文件的副本形式安装的，测试加载的可能是那份副本。请让这次试做重新安装它并重新运行测试。"
+                "The package in `{source}` is installed as a duplicate, and the tests may have loaded its old files. Have the trial install it again, and then rerun them.",
+                "`{source}` 中的包是以副本形式安装的，测试加载的可能是它的旧文件。请让这次试做先重新安装它，再重新运行测试。"
             )),
             None if outside.is_empty() => None,
             None => Some(say!(

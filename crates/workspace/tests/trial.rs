@@ -18,7 +18,7 @@ fn file(blob: &str) -> Option<FileVersion> {
 #[test]
 fn each_file_is_taken_merged_or_in_conflict() {
     let take = |version| FileMerge::Take { version };
-    let lines = |mode| FileMerge::Lines { start: "a".into(), trial: "b".into(), now: "c".into(), mode };
+    let lines = |mode| FileMerge::Lines { versions: vec!["a".into(), "b".into()], now: "c".into(), mode };
     let large = |blob| file(blob).map(|it| FileVersion { bytes: None, ..it });
     for (case, old, new, now, expected) in [
         ("edited", file("a"), file("b"), file("a"), take(file("b"))),
@@ -51,6 +51,38 @@ fn each_file_is_taken_merged_or_in_conflict() {
         let change = RewriteStep { path: "a.txt".into(), old: old.clone(), new };
         assert_eq!(MergeFile { change, applied: old, now }.merge(), expected, "{case}");
     }
+}
+
+#[test]
+fn a_second_apply_goes_by_way_of_the_first() {
+    let lines = |versions: &str| FileMerge::Lines {
+        versions: versions.split(' ').map(String::from).collect(),
+        now: "mine".into(),
+        mode: FILE,
+    };
+    for (case, old, applied, new, expected) in [
+        ("edited further", file("a"), file("b"), file("c"), lines("a b c")),
+        ("taken back", file("a"), file("b"), file("a"), lines("a b a")),
+        ("added, then edited", None, file("b"), file("c"), lines("b c")),
+        ("added, then removed", None, file("b"), None, FileMerge::Conflict),
+        ("removed, then brought back", file("a"), None, file("a"), FileMerge::Conflict),
+    ] {
+        let change = RewriteStep { path: "a.txt".into(), old, new };
+        assert_eq!(MergeFile { change, applied, now: file("mine") }.merge(), expected, "{case}");
+    }
+}
+
+#[test]
+fn a_duplicate_must_be_installed_after_its_change_and_before_the_tests() {
+    let is_doubted = |changed_at, installed_at, tested_at| {
+        let duplicates = vec![ChangedDuplicate { source: "lib".into(), changed_at, installed_at }];
+        TrialGaps { duplicates, ..TrialGaps::default() }
+            .doubt(Some(tested_at), tiller_text::Lang::En)
+            .is_some()
+    };
+    assert!(!is_doubted(1, 2, 3));
+    assert!(is_doubted(2, 1, 3));
+    assert!(is_doubted(1, 3, 2));
 }
 
 #[test]

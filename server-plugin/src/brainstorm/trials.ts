@@ -78,7 +78,12 @@ export async function runJob(
       case 'apply': {
         // Or Sol, if it has not looked yet, would take the applied files for those that it began with.
         await hub.sol?.recordDisk(agent)
-        const applied = await (await filesOf(app, job.copy)).apply(job.key ?? undefined, owner(job.node))
+        const files = await filesOf(app, job.copy.name)
+        const applied = await files.apply(
+          job.copy.lastApply ?? undefined,
+          job.key ?? undefined,
+          owner(job.node),
+        )
         await hub.sol?.recordDisk(agent)
         return { kind: 'applied', ...applied }
       }

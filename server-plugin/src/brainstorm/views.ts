@@ -6,6 +6,7 @@ import type {
   MarkdownRequest,
   NodeVerb,
   TreeRequest,
+  TrialCopy,
   TrialRequest,
 } from '../../generated/core.js'
 import { offeredModels } from '../host/models.ts'
@@ -58,20 +59,20 @@ export function answerView(app: Brainstorm): void {
   const showOfTrial = (
     endpoint: string,
     verb: NodeVerb,
-    read: (files: TrialFiles, path: string) => Promise<unknown>,
+    read: (files: TrialFiles, path: string, copy: TrialCopy) => Promise<unknown>,
   ): void =>
     show(endpoint, async (reader, { node, path = '', lang }: TrialRequest) => {
       const copy = (await reader.survey({}, [node])).ask((c, situation) =>
         c.brainstormCopyOf(situation, node, verb),
       )
       if ('refused' in copy) return copy
-      return read(await filesOf(app, copy.done), String(path)).then(
+      return read(await filesOf(app, copy.done.name), String(path), copy.done).then(
         (done) => ({ done: done ?? null }),
         (error) => ({ refused: failureText(error, lang) }),
       )
     })
   showOfTrial('diff', 'diff', (files, path) => files.diff(path))
-  showOfTrial('preview', 'apply', (files) => files.preview())
+  showOfTrial('preview', 'apply', (files, _, { lastApply }) => files.preview(lastApply ?? undefined))
   row.rpc(scope, 'brainstorm/models', () => offeredModels(scope))
   row.rpc(scope, 'brainstorm/markdown', (request: MarkdownRequest) =>
     core((c) => c.brainstormMarkdown(request)),

@@ -6,7 +6,7 @@ use tiller_workspace::{ApplyPreview, RewriteOutcome, Rewritten};
 use crate::draft::{Decided, Draft};
 use crate::member::Member;
 use crate::record::Change;
-use crate::situation::{BrainstormStep, TrialJob};
+use crate::situation::{BrainstormStep, TrialCopy, TrialJob};
 use crate::tree::Node;
 use crate::wire::{NodeId, NodeVerb};
 use crate::{prompt, text};
@@ -27,14 +27,18 @@ impl<'a> Member<'a> {
         self.forest.node_anywhere(id).map_or_else(|| self.get(id), Ok)
     }
 
-    pub fn copy_for(&self, verb: NodeVerb, node: &'a Node) -> Result<String, String> {
+    pub fn copy_for(&self, verb: NodeVerb, node: &'a Node) -> Result<TrialCopy, String> {
         let node = self.trial_of(node)?;
         self.allow(verb, node)?;
-        Ok(node.trial.iter().map(|trial| &trial.copy[..]).collect())
+        let last_apply = self.forest.applies().iter().rfind(|it| it.node == node.id && !it.undone);
+        Ok(TrialCopy {
+            name: node.trial.iter().map(|trial| &trial.copy[..]).collect(),
+            last_apply: last_apply.map(|it| it.rewrite.clone()),
+        })
     }
 
     pub fn diff(&self, node: &'a Node, for_model: bool) -> Decided {
-        let copy = self.copy_for(if for_model { NodeVerb::Apply } else { NodeVerb::Diff }, node)?;
+        let copy = self.copy_for(if for_model { NodeVerb::Apply } else { NodeVerb::Diff }, node)?.name;
         Draft::new(self).running(TrialJob::Diff { node: self.trial_of(node)?.id, copy, for_model })
     }
 

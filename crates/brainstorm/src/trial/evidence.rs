@@ -21,7 +21,15 @@ impl<'a> Member<'a> {
         let counts = changes.into_iter().flat_map(|changes| &changes.files).filter_map(|file| file.lines);
         let picked = trial.model.as_ref().map(|it| it.model.clone());
         let gaps = facts.and_then(|facts| facts.gaps.as_ref());
-        let with_doubt = |sol: SolSummary| match gaps.and_then(|gaps| gaps.doubt(self.lang)) {
+        let doubt_of = |sol: &SolSummary| match gaps {
+            Some(gaps) => gaps.doubt(sol.tests.as_ref().map(|run| run.time), self.lang),
+            None => Some(say!(
+                self.lang,
+                "The trial's copy could not be read just now. Look again.",
+                "暂时无法读取这次试做的副本。请稍后再看。"
+            )),
+        };
+        let with_doubt = |sol: SolSummary| match doubt_of(&sol) {
             Some(doubt) if matches!(sol.verdict, SolVerdict::Pass | SolVerdict::Unchanged) => {
                 SolSummary { verdict: SolVerdict::Incomplete, next_action: Some(doubt), ..sol }
             }

@@ -6,7 +6,7 @@ use tiller_workspace::TrialCopyState;
 use crate::draft::Decided;
 use crate::forest::Forest;
 use crate::member::Member;
-use crate::situation::{BrainstormSituation, TrialJob, TrialJobResult};
+use crate::situation::{BrainstormSituation, TrialCopy, TrialJob, TrialJobResult};
 use crate::wire::{Answer, NodeId, NodeVerb};
 
 /// A copy that is to be removed, or brought back.
@@ -43,7 +43,7 @@ pub fn copy_of(
     situation: &BrainstormSituation,
     id: NodeId,
     verb: NodeVerb,
-) -> Answer<String> {
+) -> Answer<TrialCopy> {
     crate::answer(
         Member::require(forest, situation).and_then(|member| member.copy_for(verb, member.get(id)?)),
     )

@@ -288,7 +288,7 @@ impl Host {
                     copy_state: TrialCopyState::Present,
                     bytes: 0,
                     changes: None,
-                    gaps: None,
+                    gaps: Some(Default::default()),
                 });
                 TrialJobResult::Copied { folder }
             }

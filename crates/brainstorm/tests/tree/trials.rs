@@ -154,3 +154,15 @@ fn eight_begin_at_once_and_other_assignments_take_no_place() {
     let next: Vec<_> = next_in_queue(&underway).iter().map(|ticket| ticket.node.0).collect();
     assert_eq!(next, [4, 5, 6, 7, 8]);
 }
+
+#[test]
+fn a_pass_is_shown_only_while_the_copy_can_be_read() {
+    let mut host = Host::with(&["A"]);
+    host.finish_trials("try A");
+    let trial = host.session_of(2);
+    host.at(&trial).facts.sol = passing();
+    let verdict = |host: &Host| host.node(2).trial.unwrap().sol.unwrap().verdict.name();
+    assert_eq!(verdict(&host), "PASS");
+    host.trials[0].gaps = None;
+    assert_eq!(verdict(&host), "INCOMPLETE");
+}

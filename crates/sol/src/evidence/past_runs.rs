@@ -51,7 +51,7 @@ impl Evidence {
                 && past.run.command.is_same(&run.command)
         };
         if let Some(started) = self.runs.iter_mut().find(is_start) {
-            (started.run, started.before_change) = (run, before_change);
+            (started.run, started.time, started.before_change) = (run, time, before_change);
             return;
         }
         let is_decided =
@@ -63,7 +63,7 @@ impl Evidence {
             is_awaited(past) || !(repeats(past) && (is_decided || past.run.result == run.result))
         });
         self.make_room_for(&run);
-        self.runs.push(PastRun { run, at, before_change });
+        self.runs.push(PastRun { run, at, time, before_change });
     }
 
     fn clear_outside_files(&mut self, command: &Command, time: f64) {

@@ -46,6 +46,8 @@ pub struct CheckReport {
     pub age: Option<FailureAge>,
     pub failing_tests: Vec<String>,
     pub counts: Option<TestCounts>,
+    /// When its result was recorded, in milliseconds.
+    pub time: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

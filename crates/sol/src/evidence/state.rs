@@ -30,6 +30,8 @@ pub(super) struct Base {
 pub(super) struct PastRun {
     pub run: Run,
     pub at: u32,
+    /// Of the record with its result, in milliseconds.
+    pub time: f64,
     /// The model had not changed the code yet, or had stashed its change.
     pub before_change: bool,
 }

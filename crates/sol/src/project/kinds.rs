@@ -90,6 +90,11 @@ pub fn is_fixture(path: &str) -> bool {
     is_inside(path, FIXTURE_FOLDERS) || among("snap golden", extension(path))
 }
 
+/// Whether tests may load it: it is neither a test nor prose.
+pub fn is_code_under_test(path: &str) -> bool {
+    !is_test_file(path) && !is_prose(path)
+}
+
 /// Text for people, and settings for tools that no test or build runs.
 pub fn is_prose(path: &str) -> bool {
     let path = &path.to_ascii_lowercase();

@@ -8,49 +8,63 @@ import { isWithin } from '../nesting.ts'
 import { onDisk, type RawPath, shown } from '../paths.ts'
 import { entriesOf, type Layout } from './layout.ts'
 
-/** For a lasting copy, in which a package can be installed again. */
-interface InCopy {
-  /** The folder that was copied, which its installs still name. */
-  original: string
-  isReinstalled(record: Buffer): Promise<boolean>
+export interface Duplicate {
+  /** The folder that it was installed from, relative to the workspace. */
+  source: string
+  /** Those of the given paths that lie in that folder. */
+  changed: string[]
+  /** What an install writes anew. */
+  installed: RawPath[]
 }
 
-/** The source folder of one in which the copy differs from the disk. */
-export async function changedDuplicate(
+/** Those whose source holds one of `paths`. In a copy, installs still name the `original` folder. */
+export async function changedDuplicates(
   workspace: string,
   { borrowed }: Pick<Layout, 'borrowed'>,
-  differing: RawPath[],
-  inCopy?: InCopy,
-): Promise<string | undefined> {
-  if (differing.length === 0) return undefined
-  const paths = differing.map(shown)
+  paths: string[],
+  original: string = workspace,
+): Promise<Duplicate[]> {
+  if (paths.length === 0) return []
+  const found: Install[] = []
   for (const [folder, part] of borrowed) {
-    if (part === 'packages')
-      for (const { name } of await entriesOf(workspace, `${folder}/.pnpm`)) {
-        const source = name.includes('file+') && core((core) => core.copyInstalledFrom(shown(name), paths))
-        if (source && !(await inCopy?.isReinstalled(onDisk(workspace, `${folder}/.pnpm/${name}`))))
-          return source
-      }
-    if (part === 'environment')
-      for (const source of await pipSources(workspace, folder, inCopy))
-        if (source === '' || paths.some((path) => path.startsWith(`${source}/`))) return source || '.'
+    if (part === 'packages') found.push(...(await pnpmInstalls(workspace, folder, paths)))
+    if (part === 'environment') found.push(...(await pipInstalls(workspace, folder, original)))
   }
-  return undefined
+  return found.flatMap(({ source, installed }) => {
+    const changed = paths.filter((path) => source === '' || path.startsWith(`${source}/`))
+    return changed.length > 0 ? { source: source || '.', changed, installed } : []
+  })
 }
 
-/** The folders, from the workspace, that were installed without `-e`. */
-async function pipSources(workspace: string, environment: RawPath, inCopy?: InCopy): Promise<string[]> {
+type Install = Omit<Duplicate, 'changed'>
+
+async function pnpmInstalls(workspace: string, folder: RawPath, paths: string[]): Promise<Install[]> {
+  const installs: Install[] = []
+  for (const { name } of await entriesOf(workspace, `${folder}/.pnpm`)) {
+    const source = name.includes('file+') && core((core) => core.copyInstalledFrom(shown(name), paths))
+    if (!source) continue
+    // The package or its scope is a folder there, and its dependencies are links.
+    const inside = `${folder}/.pnpm/${name}/node_modules`
+    const folders = (await entriesOf(workspace, inside)).filter((entry) => entry.isDirectory())
+    installs.push({ source, installed: folders.map((entry) => `${inside}/${entry.name}`) })
+  }
+  return installs
+}
+
+/** Of folders that were installed without `-e`. */
+async function pipInstalls(workspace: string, environment: RawPath, original: string): Promise<Install[]> {
   const records: RawPath[] = []
   for (const python of await entriesOf(workspace, `${environment}/lib`)) {
     const packages = `${environment}/lib/${python.name}/site-packages`
     for (const { name } of python.name.startsWith('py') ? await entriesOf(workspace, packages) : [])
       if (name.endsWith('.dist-info')) records.push(`${packages}/${name}/direct_url.json`)
   }
-  const sourceIn = async (record: RawPath): Promise<string[]> => {
+  const installIn = async (record: RawPath): Promise<Install[]> => {
     const { url, dir_info: folder } = JSON.parse(await readFile(onDisk(workspace, record), 'utf8'))
-    if (!folder || folder.editable || (await inCopy?.isReinstalled(onDisk(workspace, record)))) return []
+    if (!folder || folder.editable) return []
     const source = await realpath(fileURLToPath(url))
-    return [relative(inCopy && isWithin(inCopy.original, source) ? inCopy.original : workspace, source)]
+    const top = isWithin(workspace, source) ? workspace : original
+    return [{ source: relative(top, source), installed: [record] }]
   }
-  return (await Promise.all(records.map((record) => sourceIn(record).catch(() => [])))).flat()
+  return (await Promise.all(records.map((record) => installIn(record).catch(() => [])))).flat()
 }

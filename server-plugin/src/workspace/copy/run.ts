@@ -19,7 +19,7 @@ import type { Workspace } from '../workspace.ts'
 import { filesOf, lister } from './contents.ts'
 import { type CopyPlan, NO_REINSTALL, type ReadyCopy } from './copy.ts'
 import { makeCovering } from './covering.ts'
-import { changedDuplicate } from './duplicates.ts'
+import { changedDuplicates } from './duplicates.ts'
 import { CopyFailed, copyFailureOf } from './failure.ts'
 import { makeCopyFolder, removeLeftovers } from './folder.ts'
 import { layoutOf } from './layout.ts'
@@ -144,8 +144,8 @@ async function planFor(
   const [now] = await Promise.all([list(start), list(contents.snapshot)])
   const files = await filesOf(contents, now, list)
   const layout = await layoutOf(workspace, files, now, signal)
-  const source = await changedDuplicate(workspace, layout, files.differing)
-  if (source) throw new CopyFailed({ kind: 'installedDuplicate', source })
+  const [duplicate] = await changedDuplicates(workspace, layout, files.differing.map(shown))
+  if (duplicate) throw new CopyFailed({ kind: 'installedDuplicate', source: duplicate.source })
 
   const isReached = (step: string): boolean => layout.borrowed.has(step) || files.stored.has(step)
   const hasDirectory =

@@ -26,10 +26,20 @@ function versionIn(listing: Listing, path: RawPath): FileVersion | undefined {
   return file && { blob: file.id, mode: Number.parseInt(file.mode, 8), bytes: file.bytes }
 }
 
+/** A rewrite gets its id only as it runs, so its snapshot is filed under that before the next attempt. */
+async function snapshotApplied(trial: TrialFolder, rewrite: string): Promise<string | undefined> {
+  const filed = await trial.read(`applied-${rewrite}`)
+  if (filed) return filed
+  const latest = await trial.read('applying')
+  if (latest) await trial.write(`applied-${rewrite}`, latest)
+  return latest
+}
+
 /** Changes nothing in the workspace. */
 export async function merge(
   trial: TrialFolder,
   origin: TrialOrigin,
+  lastApply: string | undefined,
 ): Promise<{ preview: ApplyPreview; request: RewriteRequest; end: string }> {
   const { home } = trial
   const folder = trial.workspace(origin)
@@ -41,7 +51,7 @@ export async function merge(
   const listOwn = lister(own, signal)
   const [before, applied, after, now] = await Promise.all([
     listOwn(origin.start),
-    listOwn((await trial.read('applied')) ?? origin.start),
+    listOwn((lastApply && (await snapshotApplied(trial, lastApply))) || origin.start),
     listOwn(end),
     lister(store, signal)(from),
   ])
@@ -103,22 +113,21 @@ export async function merge(
 
 /** Gives the merged blob, unless the changes overlap or the file is binary. */
 async function mergeLines(
-  { start, trial, now }: FileMerge & { kind: 'lines' },
+  { versions, now }: FileMerge & { kind: 'lines' },
   own: Store,
   store: Store,
   scratch: string,
 ): Promise<string | undefined> {
-  const versions = [
-    [store, now],
-    [own, start],
-    [own, trial],
-  ] as const
-  const files = await Promise.all(
-    versions.map(async ([holder, blob]) => {
-      await writeFile(join(scratch, blob), (await holder.git(['cat-file', 'blob', blob])).bytes)
-      return join(scratch, blob)
-    }),
-  )
-  if (!(await store.git(['merge-file', '--quiet', ...files]).catch(() => undefined))) return undefined
-  return (await store.git(['hash-object', '-w', '--no-filters', join(scratch, now)])).bytes.toString().trim()
+  const save = async (holder: Store, blob: string, name: string): Promise<string> => {
+    await writeFile(join(scratch, name), (await holder.git(['cat-file', 'blob', blob])).bytes)
+    return join(scratch, name)
+  }
+  const merged = await save(store, now, 'merged')
+  const files = await Promise.all(versions.map((blob, at) => save(own, blob, `version-${at}`)))
+  for (let at = 1; at < files.length; at++) {
+    const step = files.slice(at - 1, at + 1)
+    if (!(await store.git(['merge-file', '--quiet', merged, ...step]).catch(() => undefined)))
+      return undefined
+  }
+  return (await store.git(['hash-object', '-w', '--no-filters', merged])).bytes.toString().trim()
 }

@@ -2,7 +2,7 @@
 
 import { mkdir, realpath, statfs } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { dirname, join, relative, sep } from 'node:path'
+import { dirname, join } from 'node:path'
 import { core } from '../../runtime/core.ts'
 import { borrowedBytes } from '../copy/borrow.ts'
 import { filesOf, type Listing, lister } from '../copy/contents.ts'
@@ -12,7 +12,7 @@ import { layoutOf } from '../copy/layout.ts'
 import { fillMoved, movedEnv } from '../copy/moved.ts'
 import { guardPython } from '../copy/python-guard.ts'
 import { isWithin } from '../nesting.ts'
-import { rawOf, shown } from '../paths.ts'
+import { shown } from '../paths.ts'
 import { Repository } from '../repository.ts'
 import { removeTree } from '../scratch.ts'
 import { Stamps } from '../stamps.ts'
@@ -65,21 +65,19 @@ export async function measure(dshHome: string, named: string, copies: number): P
   return snapshot
 }
 
-/** `choose` says which files the copy gets. */
+/** Gives the copy the files of `snapshot`, which is in the store `from`. */
 async function fill(
   trial: TrialFolder,
   original: Original,
-  choose: (
-    list: { original: ReturnType<typeof lister>; own: ReturnType<typeof lister> },
-    now: Listing,
-  ) => Promise<Listing>,
+  from: Store,
+  snapshot: string,
 ): Promise<Pick<TrialOrigin, 'lacks' | 'installs'>> {
   const { home } = trial
   const signal = AbortSignal.timeout(LONGEST_COPY_MS)
-  const [from, own] = [Store.of(home, original.top), Store.of(home, trial.workspace(original))]
-  const list = { original: lister(from, signal), own: lister(own, signal) }
-  const now = await list.original(await snapshotOf(workspaceIn(home, original.top)))
-  const source = await sourceOf(original, own, await choose(list, now), now, signal)
+  const own = Store.of(home, trial.workspace(original))
+  const listOriginal = lister(Store.of(home, original.top), signal)
+  const now = await listOriginal(await snapshotOf(workspaceIn(home, original.top)))
+  const source = await sourceOf(original, own, await lister(from, signal)(snapshot), now, signal)
   await removeTree(trial.copy)
   const scratch = await own.open()
   try {
@@ -106,7 +104,7 @@ export async function makeCopy(trial: TrialFolder, named: string, snapshot: stri
   const folder = trial.workspace(original)
   try {
     await mkdir(trial.path, { recursive: true, mode: 0o700 })
-    const filled = await fill(trial, original, (list) => list.original(snapshot))
+    const filled = await fill(trial, original, Store.of(trial.home, original.top), snapshot)
     // Not `snapshot`: the copy lacks secrets, which the trial must not seem to have deleted.
     const start = await snapshotOf(workspaceIn(trial.home, folder))
     const whole = trial.move(original).to
@@ -120,43 +118,40 @@ export async function makeCopy(trial: TrialFolder, named: string, snapshot: stri
   }
 }
 
+async function keptWhole(trial: TrialFolder): Promise<string> {
+  const snapshot = await trial.read('kept-whole')
+  if (!snapshot) throw new TrialFailed({ kind: 'gone' })
+  return snapshot
+}
+
 /** Also finishes a removal that was cut short. */
 export async function removeCopy(trial: TrialFolder): Promise<void> {
   const { origin, state } = trial
   if (!origin || state === 'removed') return
   const folder = trial.workspace(origin)
   const end = await snapshotOf(workspaceIn(trial.home, folder))
-  if (!(await trial.read('kept')))
-    await trial.write('gaps.json', JSON.stringify({ v: 1, ...(await gapsOf(trial, origin, end)) }))
+  if (!(await trial.read('kept'))) {
+    await trial.write('gaps.json', JSON.stringify({ v: 1, ...(await gapsOf(trial, origin)) }))
+    await trial.write('kept-whole', await snapshotOf(workspaceIn(trial.home, trial.move(origin).to)))
+  }
   await trial.write('removing', '')
   await trial.write('kept', end)
-  await setAsideUnkept(trial, origin, end)
+  await setAsideUnkept(trial, origin, await keptWhole(trial))
   for (const part of [trial.copy, dirname(trial.scratch().run)]) await removeTree(part)
   // DSH 0.2 fails every turn of a session whose folder is gone.
   await mkdir(folder, { recursive: true, mode: 0o700 })
   await trial.erase('removing')
 }
 
-/** The dependencies, and the rest of a repository, are the person's as they are now. */
+/** Only the dependencies are the person's as they are now. */
 export async function restoreCopy(trial: TrialFolder): Promise<void> {
   const { origin } = trial
   if (!origin || trial.state === 'present') return
   await removeCopy(trial)
-  const kept = await snapshotOf(workspaceIn(trial.home, trial.workspace(origin)))
-  const part = rawOf(relative(origin.top, origin.workspace).replaceAll(sep, '/'))
-  const prefix = part && `${part}/`
-  await fill(trial, origin, async (list, now) => {
-    const files = new Map([...now].filter(([path]) => !path.startsWith(prefix)))
-    for (const [path, file] of await list.own(kept)) files.set(prefix + path, file)
-    return files
-  })
+  await fill(trial, origin, Store.of(trial.home, trial.move(origin).to), await keptWhole(trial))
   await bringBackUnkept(trial, origin)
   await trial.erase('kept')
   await removeTree(unkeptOf(trial))
-  if (origin.wholeStart) {
-    const wholeStart = await snapshotOf(workspaceIn(trial.home, trial.move(origin).to))
-    await trial.write('trial.json', JSON.stringify({ ...origin, wholeStart }))
-  }
 }
 
 /** Leads a command of the trial's to the copy's code. */

@@ -1,9 +1,11 @@
 // One trial's folder: its copy of the project, its snapshots, and where the copy came from.
 //
 //   trial.json   written once the copy is whole
-//   applied      the snapshot that was last applied
+//   applying     the snapshot of the latest attempt to apply
+//   applied-*    the snapshot that each apply brought, by the id of its rewrite
 //   removing     exists while the copy is being removed
 //   kept         see `keptMarkOf`
+//   kept-whole   the same of the whole copy, of which the session's folder may be a part
 //   gaps.json    what `gapsOf` found last, once the copy is removed
 //   unkept/      then too: the trial's own files that no snapshot holds
 //   snapshots/   out of the sweep's reach, since a trial's start must last as long as the trial
@@ -44,7 +46,15 @@ export interface TrialOrigin {
 
 export type Original = Pick<TrialOrigin, 'v' | 'workspace' | 'named' | 'top'>
 
-type Note = 'trial.json' | 'applied' | 'removing' | 'kept' | 'gaps.json' | 'changes.diff'
+type Note =
+  | 'trial.json'
+  | 'applying'
+  | `applied-${string}`
+  | 'removing'
+  | 'kept'
+  | 'kept-whole'
+  | 'gaps.json'
+  | 'changes.diff'
 
 const isFolder = (path: string): Promise<boolean> =>
   stat(path).then(

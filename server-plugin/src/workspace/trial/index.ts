@@ -60,7 +60,7 @@ export class TrialFiles {
   ): Promise<{ bytes: number; changes: FileChanges | undefined; gaps: TrialGaps | undefined }> {
     const span = isAtWork ? undefined : await this.#span().catch(() => undefined)
     const changes = await span?.snapshots.changes(span.start, span.end)
-    const gaps = span && (await gapsOf(this.folder, span.origin, span.end).catch(() => undefined))
+    const gaps = span && (await gapsOf(this.folder, span.origin).catch(() => undefined))
     const { state } = this
     if (state === 'absent') return { bytes: 0, changes, gaps }
     // Measuring reads every folder, so it waits for a change to the files.
@@ -85,27 +85,23 @@ export class TrialFiles {
     return { text: patch.toString(), file: await this.folder.write('changes.diff', patch), hidden }
   }
 
-  async preview(): Promise<ApplyPreview> {
-    return (await merge(this.folder, this.#origin())).preview
+  /** `lastApply` names the rewrite of this trial's last apply that was not undone. */
+  async preview(lastApply: string | undefined): Promise<ApplyPreview> {
+    return (await merge(this.folder, this.#origin(), lastApply)).preview
   }
 
   /** With `seen`, only if that is still the preview's key. There is no outcome if nothing was to be written. */
   async apply(
+    lastApply: string | undefined,
     seen: string | undefined,
     owner: RewriteOwner,
   ): Promise<{ preview: ApplyPreview; outcome: RewriteOutcome | undefined }> {
     const origin = this.#origin()
-    const { preview, request, end } = await merge(this.folder, origin)
+    const { preview, request, end } = await merge(this.folder, origin, lastApply)
     if (!preview.key) return { preview, outcome: undefined }
     const workspace = workspaceIn(this.folder.home, origin.workspace)
-    const onWritten: RewriteOwner['onWritten'] = async (rewrite) => {
-      await this.folder.write('applied', end).catch(() => {})
-      await owner.onWritten?.(rewrite)
-    }
-    return {
-      preview,
-      outcome: await workspace.rewrite(request, seen ?? preview.key, { ...owner, onWritten }),
-    }
+    await this.folder.write('applying', end)
+    return { preview, outcome: await workspace.rewrite(request, seen ?? preview.key, owner) }
   }
 
   #origin(): TrialOrigin {

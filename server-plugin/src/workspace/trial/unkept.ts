@@ -10,11 +10,12 @@ import type { TrialFolder, TrialOrigin } from './folder.ts'
 
 export const unkeptOf = (trial: TrialFolder): string => join(trial.path, 'unkept')
 
+/** `end` is the last snapshot of the whole copy. */
 export async function setAsideUnkept(trial: TrialFolder, origin: TrialOrigin, end: string): Promise<void> {
-  const [folder, aside] = [trial.workspace(origin), unkeptOf(trial)]
+  const [folder, aside] = [trial.move(origin).to, unkeptOf(trial)]
   const { scanMs } = core((c) => c.workspaceLimits())
   const list = lister(Store.of(trial.home, folder), AbortSignal.timeout(scanMs))
-  const [before, after] = await Promise.all([list(origin.start), list(end)])
+  const [before, after] = await Promise.all([list(origin.wholeStart ?? origin.start), list(end)])
   for (const [path, { id, bytes }] of after) {
     if (id === before.get(path)?.id) continue
     if (bytes !== undefined && !core((c) => c.workspaceLooksSecret(path))) continue
@@ -28,6 +29,5 @@ export async function setAsideUnkept(trial: TrialFolder, origin: TrialOrigin, en
 
 export async function bringBackUnkept(trial: TrialFolder, origin: TrialOrigin): Promise<void> {
   const aside = unkeptOf(trial)
-  if (await exists(aside))
-    await cp(aside, trial.workspace(origin), { recursive: true, verbatimSymlinks: true })
+  if (await exists(aside)) await cp(aside, trial.move(origin).to, { recursive: true, verbatimSymlinks: true })
 }

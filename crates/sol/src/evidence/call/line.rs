@@ -23,7 +23,7 @@ pub struct Step {
     pub is_change: bool,
     /// It writes the content of a file, by a redirect or as `sed -i` does.
     pub edits: bool,
-    /// It edits by a tool for writing text, and does not merely save a program's output.
+    /// It edits code in its folder by a tool for writing text, and does not merely save a program's output.
     pub writes_code: bool,
     /// The line throws away, saves or filters its output, so that its last lines may not show.
     pub is_silenced: bool,
@@ -109,7 +109,9 @@ impl Shell<'_> {
                 is_script: false,
                 is_change: false,
                 edits: redirects,
-                writes_code: (redirects && among("cat printf", program))
+                writes_code: (redirects
+                    && among("cat printf", program)
+                    && self.may_send_code_to(&directory, command))
                     || (command.program_effect == Effect::Change && among("sed perl patch", program)),
                 is_silenced: !matches!(shown, Shown::All | Shown::End),
                 has_forged_summary: forges_summary,
@@ -146,6 +148,14 @@ impl Shell<'_> {
             }
         }
         steps
+    }
+
+    fn may_send_code_to(&self, directory: &str, command: &SimpleCommand) -> bool {
+        let is_code_there = |file: &String| {
+            let path = paths::resolve(self.workspace, directory, file);
+            paths::holds(directory, &path) && !kinds::is_prose(&path)
+        };
+        command.output_files.iter().any(|file| file.as_ref().is_none_or(is_code_there))
     }
 
     fn step_of(&self, act: Act, command: &SimpleCommand, directory: &str, plain: &Step) -> Step {

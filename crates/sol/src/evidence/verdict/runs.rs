@@ -179,6 +179,7 @@ impl<'a> Runs<'a> {
             age: run.failure,
             failing_tests: run.failing_tests(),
             counts: run.past.run.counts,
+            time: run.past.time as u64,
         };
         let listed: Vec<CheckReport> = self.all().filter(is_best).map(report).collect();
         let last_pass = self.last(|run| run.result == CheckResult::Passed && run.kind.shows_it_works());
