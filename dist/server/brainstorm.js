@@ -12,7 +12,7 @@ import {
   stopTurn,
   typedTitle,
   unarchive
-} from "./chunk-ZL5JA7ER.js";
+} from "./chunk-PRPLFJO2.js";
 import {
   currentModel,
   followLogs,
@@ -24,7 +24,7 @@ import {
   restrict,
   resumeAgent,
   selectModel
-} from "./chunk-XPMLOUKA.js";
+} from "./chunk-6JW4XPFK.js";
 import {
   Queues,
   TrialFolder,
@@ -44,7 +44,7 @@ import {
   trialFailureOf,
   trialFiles,
   workspaceAt
-} from "./chunk-ANCD2YDK.js";
+} from "./chunk-DQWLNEAP.js";
 import {
   Config,
   MissingSeam,
@@ -62,7 +62,7 @@ import {
   tellPerson,
   textOf,
   writeRecord
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/brainstorm/assignments.ts
 var keyOf = ({ node, number }) => `${node} ${number}`;
@@ -443,7 +443,12 @@ async function runJob(app, root, job, lang, tell) {
         return { kind: "diff", ...await (await filesOf(app, job.copy)).patch() };
       case "apply": {
         await hub.sol?.recordDisk(agent);
-        const applied = await (await filesOf(app, job.copy)).apply(job.key ?? void 0, owner(job.node));
+        const files = await filesOf(app, job.copy.name);
+        const applied = await files.apply(
+          job.copy.lastApply ?? void 0,
+          job.key ?? void 0,
+          owner(job.node)
+        );
         await hub.sol?.recordDisk(agent);
         return { kind: "applied", ...applied };
       }
@@ -982,13 +987,13 @@ function answerView(app) {
       (c, situation) => c.brainstormCopyOf(situation, node, verb)
     );
     if ("refused" in copy) return copy;
-    return read(await filesOf(app, copy.done), String(path)).then(
+    return read(await filesOf(app, copy.done.name), String(path), copy.done).then(
       (done2) => ({ done: done2 ?? null }),
       (error) => ({ refused: failureText(error, lang) })
     );
   });
   showOfTrial("diff", "diff", (files, path) => files.diff(path));
-  showOfTrial("preview", "apply", (files) => files.preview());
+  showOfTrial("preview", "apply", (files, _, { lastApply }) => files.preview(lastApply ?? void 0));
   row.rpc(scope, "brainstorm/models", () => offeredModels(scope));
   row.rpc(
     scope,

@@ -1,12 +1,12 @@
 import {
   stopBuildJobs
-} from "./chunk-QFBUCLLA.js";
+} from "./chunk-C7QU6AEB.js";
 import {
   checkCommand,
   confinerFor,
   dshHome,
   removeLeftoversSoon
-} from "./chunk-ANCD2YDK.js";
+} from "./chunk-DQWLNEAP.js";
 import {
   Config,
   core,
@@ -14,7 +14,7 @@ import {
   featureRow,
   onlyCarriesPageCode,
   trapLines
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/status/command.ts
 function tillerCommand(row) {

@@ -2,7 +2,7 @@ import {
   buildJobs,
   nameBuildJobs,
   stopBuildJobs
-} from "./chunk-QFBUCLLA.js";
+} from "./chunk-C7QU6AEB.js";
 import {
   purposeOf,
   textReply
@@ -21,7 +21,7 @@ import {
   routeWithoutGateway,
   selectModel,
   selectModelAtOnce
-} from "./chunk-XPMLOUKA.js";
+} from "./chunk-6JW4XPFK.js";
 import {
   EXIT_PLAN_TOOL,
   blankSwitches,
@@ -39,7 +39,7 @@ import {
   setPlanMode,
   shownPlanMode,
   unreviewedPlan
-} from "./chunk-ANCD2YDK.js";
+} from "./chunk-DQWLNEAP.js";
 import {
   Config,
   core,
@@ -48,7 +48,7 @@ import {
   storedRecords,
   tellPerson,
   writeRecord
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/plan/enforce.ts
 var PLAN = [{ kind: "plan" }];

@@ -10,14 +10,14 @@ import {
 } from "./chunk-EMJ2FJFG.js";
 import {
   retriesForEver
-} from "./chunk-G76ASISM.js";
+} from "./chunk-ALCXO66G.js";
 import {
   Config,
   core,
   featureRow,
   messageOf,
   writeRecord
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/repair/coverage.ts
 import { runInNewContext } from "node:vm";

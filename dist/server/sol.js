@@ -2,21 +2,21 @@ import {
   keepClaimed,
   routeOfStep,
   takeQueued
-} from "./chunk-G76ASISM.js";
+} from "./chunk-ALCXO66G.js";
 import {
   archivedSessions,
   capabilitiesOf,
   fixesEffort,
   hasMessageWaiting,
   presetOf
-} from "./chunk-ZL5JA7ER.js";
+} from "./chunk-PRPLFJO2.js";
 import {
   currentModel,
   followLogs,
   loadAgent,
   restrict,
   resumeAgent
-} from "./chunk-XPMLOUKA.js";
+} from "./chunk-6JW4XPFK.js";
 import {
   Queue,
   afterRewrites,
@@ -40,7 +40,7 @@ import {
   wasAsked,
   workspaceAt,
   writtenBy
-} from "./chunk-ANCD2YDK.js";
+} from "./chunk-DQWLNEAP.js";
 import {
   Config,
   CoreTrap,
@@ -64,7 +64,7 @@ import {
   tellPerson,
   textOf,
   writeRecord
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/sol/calls.ts
 import { readdir, realpath } from "node:fs/promises";

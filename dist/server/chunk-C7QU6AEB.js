@@ -4,12 +4,12 @@ import {
   runningCommands,
   shownPlanMode,
   stopJob
-} from "./chunk-ANCD2YDK.js";
+} from "./chunk-DQWLNEAP.js";
 import {
   core,
   readerLang,
   tellPerson
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/plan/build-jobs.ts
 var atSwitch = /* @__PURE__ */ new WeakMap();

@@ -1,7 +1,7 @@
 import {
   eventsOf,
   isFromPerson
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/host/agent-events.ts
 import { randomUUID } from "node:crypto";

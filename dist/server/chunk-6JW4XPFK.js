@@ -9,13 +9,13 @@ import {
   runAdmitted,
   sources,
   withNote
-} from "./chunk-ANCD2YDK.js";
+} from "./chunk-DQWLNEAP.js";
 import {
   core,
   eventsOf,
   readerLang,
   requireMethods
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/host/gateway.ts
 import { randomUUID } from "node:crypto";

@@ -10,7 +10,7 @@ import {
   storedRecords,
   tellPerson,
   writeRecord
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/host/home.ts
 function dshHome(ctx) {
@@ -1880,37 +1880,44 @@ async function partOf(workspace, path, entry, left) {
 }
 
 // server-plugin/src/workspace/copy/duplicates.ts
-async function changedDuplicate(workspace, { borrowed }, differing, inCopy) {
-  if (differing.length === 0) return void 0;
-  const paths = differing.map(shown);
+async function changedDuplicates(workspace, { borrowed }, paths, original = workspace) {
+  if (paths.length === 0) return [];
+  const found2 = [];
   for (const [folder, part] of borrowed) {
-    if (part === "packages")
-      for (const { name } of await entriesOf(workspace, `${folder}/.pnpm`)) {
-        const source = name.includes("file+") && core((core2) => core2.copyInstalledFrom(shown(name), paths));
-        if (source && !await inCopy?.isReinstalled(onDisk(workspace, `${folder}/.pnpm/${name}`)))
-          return source;
-      }
-    if (part === "environment") {
-      for (const source of await pipSources(workspace, folder, inCopy))
-        if (source === "" || paths.some((path) => path.startsWith(`${source}/`))) return source || ".";
-    }
+    if (part === "packages") found2.push(...await pnpmInstalls(workspace, folder, paths));
+    if (part === "environment") found2.push(...await pipInstalls(workspace, folder, original));
   }
-  return void 0;
+  return found2.flatMap(({ source, installed }) => {
+    const changed = paths.filter((path) => source === "" || path.startsWith(`${source}/`));
+    return changed.length > 0 ? { source: source || ".", changed, installed } : [];
+  });
 }
-async function pipSources(workspace, environment, inCopy) {
+async function pnpmInstalls(workspace, folder, paths) {
+  const installs = [];
+  for (const { name } of await entriesOf(workspace, `${folder}/.pnpm`)) {
+    const source = name.includes("file+") && core((core2) => core2.copyInstalledFrom(shown(name), paths));
+    if (!source) continue;
+    const inside = `${folder}/.pnpm/${name}/node_modules`;
+    const folders = (await entriesOf(workspace, inside)).filter((entry) => entry.isDirectory());
+    installs.push({ source, installed: folders.map((entry) => `${inside}/${entry.name}`) });
+  }
+  return installs;
+}
+async function pipInstalls(workspace, environment, original) {
   const records = [];
   for (const python of await entriesOf(workspace, `${environment}/lib`)) {
     const packages = `${environment}/lib/${python.name}/site-packages`;
     for (const { name } of python.name.startsWith("py") ? await entriesOf(workspace, packages) : [])
       if (name.endsWith(".dist-info")) records.push(`${packages}/${name}/direct_url.json`);
   }
-  const sourceIn = async (record) => {
+  const installIn = async (record) => {
     const { url, dir_info: folder } = JSON.parse(await readFile8(onDisk(workspace, record), "utf8"));
-    if (!folder || folder.editable || await inCopy?.isReinstalled(onDisk(workspace, record))) return [];
+    if (!folder || folder.editable) return [];
     const source = await realpath7(fileURLToPath(url));
-    return [relative3(inCopy && isWithin(inCopy.original, source) ? inCopy.original : workspace, source)];
+    const top = isWithin(workspace, source) ? workspace : original;
+    return [{ source: relative3(top, source), installed: [record] }];
   };
-  return (await Promise.all(records.map((record) => sourceIn(record).catch(() => [])))).flat();
+  return (await Promise.all(records.map((record) => installIn(record).catch(() => [])))).flat();
 }
 
 // server-plugin/src/workspace/copy/line.ts
@@ -2316,8 +2323,8 @@ async function planFor({ home, workspace, named }, { contents, command, director
   const [now] = await Promise.all([list(start), list(contents.snapshot)]);
   const files = await filesOf(contents, now, list);
   const layout = await layoutOf(workspace, files, now, signal);
-  const source = await changedDuplicate(workspace, layout, files.differing);
-  if (source) throw new CopyFailed({ kind: "installedDuplicate", source });
+  const [duplicate] = await changedDuplicates(workspace, layout, files.differing.map(shown));
+  if (duplicate) throw new CopyFailed({ kind: "installedDuplicate", source: duplicate.source });
   const isReached = (step) => layout.borrowed.has(step) || files.stored.has(step);
   const hasDirectory = layout.folders.has(rawOf(directory)) || core((core2) => core2.copyIsPath(directory)) && foldersOf(`${rawOf(directory)}/`, "").some(isReached);
   if (!hasDirectory) throw new Error(`it has no folder ${directory}`);
@@ -3167,7 +3174,14 @@ function versionIn(listing, path) {
   const file = listing.get(path);
   return file && { blob: file.id, mode: Number.parseInt(file.mode, 8), bytes: file.bytes };
 }
-async function merge(trial, origin) {
+async function snapshotApplied(trial, rewrite) {
+  const filed = await trial.read(`applied-${rewrite}`);
+  if (filed) return filed;
+  const latest = await trial.read("applying");
+  if (latest) await trial.write(`applied-${rewrite}`, latest);
+  return latest;
+}
+async function merge(trial, origin, lastApply) {
   const { home } = trial;
   const folder = trial.workspace(origin);
   const workspace = workspaceIn(home, origin.workspace);
@@ -3178,7 +3192,7 @@ async function merge(trial, origin) {
   const listOwn = lister(own, signal);
   const [before, applied, after, now] = await Promise.all([
     listOwn(origin.start),
-    listOwn(await trial.read("applied") ?? origin.start),
+    listOwn(lastApply && await snapshotApplied(trial, lastApply) || origin.start),
     listOwn(end),
     lister(store, signal)(from)
   ]);
@@ -3232,49 +3246,55 @@ async function merge(trial, origin) {
     await removeTree(scratch);
   }
 }
-async function mergeLines({ start, trial, now }, own, store, scratch) {
-  const versions = [
-    [store, now],
-    [own, start],
-    [own, trial]
-  ];
-  const files = await Promise.all(
-    versions.map(async ([holder, blob]) => {
-      await writeFile13(join21(scratch, blob), (await holder.git(["cat-file", "blob", blob])).bytes);
-      return join21(scratch, blob);
-    })
-  );
-  if (!await store.git(["merge-file", "--quiet", ...files]).catch(() => void 0)) return void 0;
-  return (await store.git(["hash-object", "-w", "--no-filters", join21(scratch, now)])).bytes.toString().trim();
+async function mergeLines({ versions, now }, own, store, scratch) {
+  const save2 = async (holder, blob, name) => {
+    await writeFile13(join21(scratch, name), (await holder.git(["cat-file", "blob", blob])).bytes);
+    return join21(scratch, name);
+  };
+  const merged = await save2(store, now, "merged");
+  const files = await Promise.all(versions.map((blob, at) => save2(own, blob, `version-${at}`)));
+  for (let at = 1; at < files.length; at++) {
+    const step = files.slice(at - 1, at + 1);
+    if (!await store.git(["merge-file", "--quiet", merged, ...step]).catch(() => void 0))
+      return void 0;
+  }
+  return (await store.git(["hash-object", "-w", "--no-filters", merged])).bytes.toString().trim();
 }
 
 // server-plugin/src/workspace/trial/copy.ts
 import { mkdir as mkdir16, realpath as realpath14, statfs as statfs2 } from "node:fs/promises";
 import { homedir as homedir6 } from "node:os";
-import { dirname as dirname9, join as join24, relative as relative8, sep as sep5 } from "node:path";
+import { dirname as dirname10, join as join24 } from "node:path";
 
 // server-plugin/src/workspace/trial/gaps.ts
 import { stat as stat9 } from "node:fs/promises";
-import { join as join22, relative as relative7, sep as sep4 } from "node:path";
+import { dirname as dirname9, join as join22, relative as relative7, sep as sep4 } from "node:path";
 var modified = (path) => stat9(path).then(
-  ({ mtimeMs }) => mtimeMs,
-  () => 0
+  ({ mtimeMs }) => Math.floor(mtimeMs),
+  () => modified(dirname9(path))
 );
-async function gapsOf(trial, origin, end) {
+async function gapsOf(trial, origin) {
   const kept = await trial.read("kept") && await trial.read("gaps.json");
   if (kept) return JSON.parse(kept);
   const top = trial.move(origin).to;
   const whole = workspaceIn(trial.home, top);
-  const [from, to] = origin.wholeStart ? [origin.wholeStart, await snapshotOf2(whole)] : [origin.start, end];
-  const changed = (await whole.changes(from, to, { withLines: false }))?.files.map(({ path }) => path) ?? [];
+  const [from, to] = [origin.wholeStart ?? origin.start, await snapshotOf2(whole)];
+  const changes = await whole.changes(from, to, { withLines: false });
+  if (!changes) throw new TrialFailed({ kind: "gone" });
+  const changed = changes.files.map(({ path }) => path);
   const part = relative7(origin.top, origin.workspace).replaceAll(sep4, "/");
-  const times = await Promise.all(changed.map((path) => modified(join22(top, path))));
-  const duplicate = await changedDuplicate(top, { borrowed: new Map(origin.installs) }, changed.map(rawOf), {
-    original: origin.top,
-    isReinstalled: async (record) => await modified(record) > Math.max(...times)
-  });
   const outside = part ? changed.filter((path) => !path.startsWith(`${part}/`)) : [];
-  return { lacks: origin.lacks, duplicate, outside };
+  const lastModified = async (paths) => Math.max(0, ...await Promise.all(paths.map((path) => modified(join22(top, path)))));
+  const code = core((c) => changed.filter((path) => c.solIsCodeUnderTest(path)));
+  const found2 = await changedDuplicates(top, { borrowed: new Map(origin.installs) }, code, origin.top);
+  const duplicates = await Promise.all(
+    found2.map(async ({ source, changed: changed2, installed }) => ({
+      source,
+      changedAt: await lastModified(changed2),
+      installedAt: await lastModified(installed.map(shown))
+    }))
+  );
+  return { lacks: origin.lacks, duplicates, outside };
 }
 
 // server-plugin/src/workspace/trial/unkept.ts
@@ -3282,10 +3302,10 @@ import { cp, mkdir as mkdir15, rename as rename7 } from "node:fs/promises";
 import { join as join23 } from "node:path";
 var unkeptOf = (trial) => join23(trial.path, "unkept");
 async function setAsideUnkept(trial, origin, end) {
-  const [folder, aside] = [trial.workspace(origin), unkeptOf(trial)];
+  const [folder, aside] = [trial.move(origin).to, unkeptOf(trial)];
   const { scanMs } = core((c) => c.workspaceLimits());
   const list = lister(Store.of(trial.home, folder), AbortSignal.timeout(scanMs));
-  const [before, after] = await Promise.all([list(origin.start), list(end)]);
+  const [before, after] = await Promise.all([list(origin.wholeStart ?? origin.start), list(end)]);
   for (const [path, { id, bytes }] of after) {
     if (id === before.get(path)?.id) continue;
     if (bytes !== void 0 && !core((c) => c.workspaceLooksSecret(path))) continue;
@@ -3297,8 +3317,7 @@ async function setAsideUnkept(trial, origin, end) {
 }
 async function bringBackUnkept(trial, origin) {
   const aside = unkeptOf(trial);
-  if (await exists(aside))
-    await cp(aside, trial.workspace(origin), { recursive: true, verbatimSymlinks: true });
+  if (await exists(aside)) await cp(aside, trial.move(origin).to, { recursive: true, verbatimSymlinks: true });
 }
 
 // server-plugin/src/workspace/trial/copy.ts
@@ -3332,13 +3351,13 @@ async function measure(dshHome2, named, copies) {
   if (why) throw new TrialFailed(why);
   return snapshot;
 }
-async function fill(trial, original, choose) {
+async function fill(trial, original, from, snapshot) {
   const { home } = trial;
   const signal = AbortSignal.timeout(LONGEST_COPY_MS);
-  const [from, own] = [Store.of(home, original.top), Store.of(home, trial.workspace(original))];
-  const list = { original: lister(from, signal), own: lister(own, signal) };
-  const now = await list.original(await snapshotOf2(workspaceIn(home, original.top)));
-  const source = await sourceOf(original, own, await choose(list, now), now, signal);
+  const own = Store.of(home, trial.workspace(original));
+  const listOriginal = lister(Store.of(home, original.top), signal);
+  const now = await listOriginal(await snapshotOf2(workspaceIn(home, original.top)));
+  const source = await sourceOf(original, own, await lister(from, signal)(snapshot), now, signal);
   await removeTree(trial.copy);
   const scratch = await own.open();
   try {
@@ -3363,7 +3382,7 @@ async function makeCopy(trial, named, snapshot) {
   const folder = trial.workspace(original);
   try {
     await mkdir16(trial.path, { recursive: true, mode: 448 });
-    const filled = await fill(trial, original, (list) => list.original(snapshot));
+    const filled = await fill(trial, original, Store.of(trial.home, original.top), snapshot);
     const start = await snapshotOf2(workspaceIn(trial.home, folder));
     const whole = trial.move(original).to;
     const wholeStart = whole === folder ? void 0 : await snapshotOf2(workspaceIn(trial.home, whole));
@@ -3376,17 +3395,24 @@ async function makeCopy(trial, named, snapshot) {
     throw error;
   }
 }
+async function keptWhole(trial) {
+  const snapshot = await trial.read("kept-whole");
+  if (!snapshot) throw new TrialFailed({ kind: "gone" });
+  return snapshot;
+}
 async function removeCopy(trial) {
   const { origin, state } = trial;
   if (!origin || state === "removed") return;
   const folder = trial.workspace(origin);
   const end = await snapshotOf2(workspaceIn(trial.home, folder));
-  if (!await trial.read("kept"))
-    await trial.write("gaps.json", JSON.stringify({ v: 1, ...await gapsOf(trial, origin, end) }));
+  if (!await trial.read("kept")) {
+    await trial.write("gaps.json", JSON.stringify({ v: 1, ...await gapsOf(trial, origin) }));
+    await trial.write("kept-whole", await snapshotOf2(workspaceIn(trial.home, trial.move(origin).to)));
+  }
   await trial.write("removing", "");
   await trial.write("kept", end);
-  await setAsideUnkept(trial, origin, end);
-  for (const part of [trial.copy, dirname9(trial.scratch().run)]) await removeTree(part);
+  await setAsideUnkept(trial, origin, await keptWhole(trial));
+  for (const part of [trial.copy, dirname10(trial.scratch().run)]) await removeTree(part);
   await mkdir16(folder, { recursive: true, mode: 448 });
   await trial.erase("removing");
 }
@@ -3394,21 +3420,10 @@ async function restoreCopy(trial) {
   const { origin } = trial;
   if (!origin || trial.state === "present") return;
   await removeCopy(trial);
-  const kept = await snapshotOf2(workspaceIn(trial.home, trial.workspace(origin)));
-  const part = rawOf(relative8(origin.top, origin.workspace).replaceAll(sep5, "/"));
-  const prefix2 = part && `${part}/`;
-  await fill(trial, origin, async (list, now) => {
-    const files = new Map([...now].filter(([path]) => !path.startsWith(prefix2)));
-    for (const [path, file] of await list.own(kept)) files.set(prefix2 + path, file);
-    return files;
-  });
+  await fill(trial, origin, Store.of(trial.home, trial.move(origin).to), await keptWhole(trial));
   await bringBackUnkept(trial, origin);
   await trial.erase("kept");
   await removeTree(unkeptOf(trial));
-  if (origin.wholeStart) {
-    const wholeStart = await snapshotOf2(workspaceIn(trial.home, trial.move(origin).to));
-    await trial.write("trial.json", JSON.stringify({ ...origin, wholeStart }));
-  }
 }
 async function trialEnv(trial, origin) {
   const move = trial.move(origin);
@@ -3453,7 +3468,7 @@ var TrialFiles = class {
   async describe(isAtWork) {
     const span = isAtWork ? void 0 : await this.#span().catch(() => void 0);
     const changes = await span?.snapshots.changes(span.start, span.end);
-    const gaps = span && await gapsOf(this.folder, span.origin, span.end).catch(() => void 0);
+    const gaps = span && await gapsOf(this.folder, span.origin).catch(() => void 0);
     const { state } = this;
     if (state === "absent") return { bytes: 0, changes, gaps };
     if (this.#size?.state !== state || span && span.end !== this.#size.snapshot)
@@ -3474,24 +3489,18 @@ var TrialFiles = class {
     if (!patch) throw new TrialFailed({ kind: "gone" });
     return { text: patch.toString(), file: await this.folder.write("changes.diff", patch), hidden };
   }
-  async preview() {
-    return (await merge(this.folder, this.#origin())).preview;
+  /** `lastApply` names the rewrite of this trial's last apply that was not undone. */
+  async preview(lastApply) {
+    return (await merge(this.folder, this.#origin(), lastApply)).preview;
   }
   /** With `seen`, only if that is still the preview's key. There is no outcome if nothing was to be written. */
-  async apply(seen3, owner) {
+  async apply(lastApply, seen3, owner) {
     const origin = this.#origin();
-    const { preview, request, end } = await merge(this.folder, origin);
+    const { preview, request, end } = await merge(this.folder, origin, lastApply);
     if (!preview.key) return { preview, outcome: void 0 };
     const workspace = workspaceIn(this.folder.home, origin.workspace);
-    const onWritten = async (rewrite) => {
-      await this.folder.write("applied", end).catch(() => {
-      });
-      await owner.onWritten?.(rewrite);
-    };
-    return {
-      preview,
-      outcome: await workspace.rewrite(request, seen3 ?? preview.key, { ...owner, onWritten })
-    };
+    await this.folder.write("applying", end);
+    return { preview, outcome: await workspace.rewrite(request, seen3 ?? preview.key, owner) };
   }
   #origin() {
     const { origin } = this.folder;
@@ -3520,7 +3529,7 @@ function overlap(one, other) {
 import { resolve as resolve8 } from "node:path";
 
 // server-plugin/src/host/file-tools.ts
-import { isAbsolute as isAbsolute4, resolve as resolve7, sep as sep6 } from "node:path";
+import { isAbsolute as isAbsolute4, resolve as resolve7, sep as sep5 } from "node:path";
 
 // server-plugin/src/host/working-directory.ts
 import { resolve as resolve6 } from "node:path";
@@ -3544,7 +3553,7 @@ var PATH_ARGUMENT = /* @__PURE__ */ new Map([
 function fileOf(ctx, agent, exec) {
   const path = Object(exec.arguments)[PATH_ARGUMENT.get(exec.name) ?? ""];
   if (typeof path !== "string") return void 0;
-  return isAbsolute4(path) ? path : [foldersOfSession(ctx, agent).at(-1), path].join(sep6);
+  return isAbsolute4(path) ? path : [foldersOfSession(ctx, agent).at(-1), path].join(sep5);
 }
 function writtenBy(agent, exec, result) {
   const argument = PATH_ARGUMENT.get(exec.name);
@@ -3649,7 +3658,7 @@ async function recordGrant(scope, agent, grant, lang) {
 // server-plugin/src/gate/project-grants.ts
 import { createHash as createHash9, randomUUID as randomUUID5 } from "node:crypto";
 import { mkdirSync, readFileSync as readFileSync2, renameSync, writeFileSync } from "node:fs";
-import { dirname as dirname10, join as join25 } from "node:path";
+import { dirname as dirname11, join as join25 } from "node:path";
 function fileFor(ctx, folder) {
   const name = createHash9("sha256").update(folder).digest("hex").slice(0, 24);
   return join25(dshHome(ctx) ?? "", "tiller", "allowed", `${name}.json`);
@@ -3668,7 +3677,7 @@ function projectGrants(ctx, folder) {
 function recordProjectGrant(ctx, folder, grant) {
   const file = fileFor(ctx, folder);
   const draft = `${file}.${randomUUID5()}`;
-  mkdirSync(dirname10(file), { recursive: true, mode: 448 });
+  mkdirSync(dirname11(file), { recursive: true, mode: 448 });
   writeFileSync(
     draft,
     core((c) => c.gateWithProjectGrant(stored(file), folder, grant)),

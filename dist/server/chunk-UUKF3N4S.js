@@ -158,6 +158,7 @@ function createGlue(FinalizationRegistry2) {
       solHostActionText: () => solHostActionText,
       solInactiveView: () => solInactiveView,
       solInterruptionText: () => solInterruptionText,
+      solIsCodeUnderTest: () => solIsCodeUnderTest,
       solOwnRunAccount: () => solOwnRunAccount,
       solOwnRunActivity: () => solOwnRunActivity,
       solOwnRunEnd: () => solOwnRunEnd,
@@ -1768,6 +1769,12 @@ function createGlue(FinalizationRegistry2) {
       } finally {
         wasm.__wbindgen_export3(deferred2_0, deferred2_1, 1);
       }
+    }
+    function solIsCodeUnderTest(path) {
+      const ptr0 = passStringToWasm0(path, wasm.__wbindgen_export, wasm.__wbindgen_export2);
+      const len0 = WASM_VECTOR_LEN;
+      const ret = wasm.solIsCodeUnderTest(ptr0, len0);
+      return ret !== 0;
     }
     function solOwnRunAccount(run, end, lang) {
       let deferred2_0;

@@ -1,7 +1,7 @@
 import {
   callGateway,
   resumeAgent
-} from "./chunk-XPMLOUKA.js";
+} from "./chunk-6JW4XPFK.js";
 import {
   eventsOf,
   flush,
@@ -9,7 +9,7 @@ import {
   isOurs,
   notice,
   textOf
-} from "./chunk-JS2S472D.js";
+} from "./chunk-UUKF3N4S.js";
 
 // server-plugin/src/host/turns.ts
 import { randomUUID } from "node:crypto";
