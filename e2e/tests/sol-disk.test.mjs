@@ -226,7 +226,9 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
       bash('node --test'),
     ])
     await story.expect('PASS')
-    await story.ask('Now in the worktree', [bash("cd .worktrees/fix && printf 'broken(' >> sum.mjs")])
+    await story.ask('Now in the worktree', [
+      bash("mkdir .worktrees/fix/tests && cd .worktrees/fix/tests && printf 'broken(' >> ../sum.mjs"),
+    ])
     await story.expect('INCOMPLETE', { says: /\.worktrees\/fix` was changed/, sentBack: 1 })
   })
 

@@ -292,7 +292,7 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
   const root = await dsh.newSession({ model: 'mock-a' })
   const { source, command } = PYTHON_EDITABLE
   await installProject(root.cwd, { ...PYTHON_EDITABLE, install: pipInstall('.venv', '') })
-  const tree = await Trials.grow(dsh, ['Wrong', 'Right', 'Late', 'Removed'], root)
+  const tree = await Trials.grow(dsh, ['Wrong', 'Right', 'Late', 'Removed', 'Packaged'], root)
   const install = bash(
     '.venv/bin/python -m pip install -q --no-index --no-deps --no-build-isolation --force-reinstall .',
   )
@@ -300,10 +300,15 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
     Wrong: [edit(source, 'a + b', 'a * b'), bash(command)],
     Right: [edit(source, 'a + b', 'b + a'), install, bash(command), write('README.md')],
     Late: [edit(source, 'a + b', 'a * b'), bash(command), install],
+    Packaged: [
+      write('src/shop/prompt.md'),
+      write('tests/test_more.py', 'def test_more():\n    pass\n'),
+      bash(command),
+    ],
     Removed: [bash(`rm ${source}`), bash(command)],
   })
   assert.deepEqual(await tree.evidence('Right'), ['PASS', '1 passed, 0 failed'])
-  for (const title of ['Wrong', 'Late', 'Removed'])
+  for (const title of ['Wrong', 'Late', 'Removed', 'Packaged'])
     assert.match(await tree.run(`show ${title}`), /Verdict: INCOMPLETE.*installed as a duplicate/s, title)
   for (const verb of ['discard', 'reopen']) {
     await tree.run(`${verb} Wrong`)

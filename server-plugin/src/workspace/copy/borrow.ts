@@ -3,7 +3,7 @@
 
 import { isUtf8 } from 'node:buffer'
 import { execFile } from 'node:child_process'
-import { lstat, mkdir, readFile, readlink, realpath, symlink, unlink, writeFile } from 'node:fs/promises'
+import { lstat, readFile, readlink, realpath, symlink, unlink, writeFile } from 'node:fs/promises'
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import type { CopyMove } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
@@ -82,12 +82,11 @@ async function chooseBorrowed({
   return { wanted, lacks }
 }
 
-/** Gives the entries that were left out. */
+/** The folders that hold them must exist. Gives the entries that were left out. */
 export async function duplicateBorrowed(source: CopySource, top: string): Promise<string[]> {
   const { signal } = source
   const { wanted, lacks } = await chooseBorrowed(source)
   for (const [folder, entries] of Map.groupBy(wanted, ([, path]) => shown(parentOf(path)))) {
-    await mkdir(join(top, folder), { recursive: true })
     for (const sources of inCalls(entries.map(([source]) => source))) {
       const { complaint } = await tool('cp', ['-a', ...sources, join(top, folder)], signal)
       if (complaint) throw new Error(complaint)

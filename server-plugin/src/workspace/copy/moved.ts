@@ -7,7 +7,7 @@ import type { CopyMove } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
 import { ALL, git } from '../git.ts'
 import { isWithin } from '../nesting.ts'
-import type { RawPath } from '../paths.ts'
+import { onDisk, parentOf, type RawPath } from '../paths.ts'
 import { Repository } from '../repository.ts'
 import { Stamps } from '../stamps.ts'
 import { exists } from '../store.ts'
@@ -54,6 +54,9 @@ export async function fillMoved(source: CopySource, move: CopyMove, scratch: str
   const top = move.to
   await mkdir(top, { recursive: true })
   if (layout.borrowed.has('.git')) await lendHistory(workspace, top, signal)
+  // git gives up if another process makes a folder at the same moment as it does.
+  for (const folder of new Set([...layout.borrowed.keys()].map(parentOf)))
+    await mkdir(onDisk(top, folder), { recursive: true })
   const duplicated = duplicateBorrowed(source, top)
   await allEnded([duplicated, checkOut(store, files, { top, scratch }, signal)])
   await leadToCopy(source, move)

@@ -23,8 +23,8 @@ pub struct Step {
     pub is_change: bool,
     /// It writes the content of a file, by a redirect or as `sed -i` does.
     pub edits: bool,
-    /// It edits code in its folder by a tool for writing text, and does not merely save a program's output.
-    pub writes_code: bool,
+    /// The folders in which it edits code by a tool for writing text. Saving a program's output is no such edit.
+    pub edited_folders: Vec<String>,
     /// The line throws away, saves or filters its output, so that its last lines may not show.
     pub is_silenced: bool,
     /// The line itself prints something that could be taken for its summary.
@@ -109,10 +109,7 @@ impl Shell<'_> {
                 is_script: false,
                 is_change: false,
                 edits: redirects,
-                writes_code: (redirects
-                    && among("cat printf", program)
-                    && self.may_send_code_to(&directory, command))
-                    || (command.program_effect == Effect::Change && among("sed perl patch", program)),
+                edited_folders: self.edited_folders(command, &directory),
                 is_silenced: !matches!(shown, Shown::All | Shown::End),
                 has_forged_summary: forges_summary,
                 stashes: harmless::stashes(&command.argv),
@@ -150,12 +147,20 @@ impl Shell<'_> {
         steps
     }
 
-    fn may_send_code_to(&self, directory: &str, command: &SimpleCommand) -> bool {
-        let is_code_there = |file: &String| {
+    fn edited_folders(&self, command: &SimpleCommand, directory: &str) -> Vec<String> {
+        let program = command.argv.first().map_or("", String::as_str);
+        let folder_of = |file: &Option<String>| {
+            let Some(file) = file else { return Some(directory.to_owned()) };
             let path = paths::resolve(self.workspace, directory, file);
-            paths::holds(directory, &path) && !kinds::is_prose(&path)
+            (!kinds::is_prose(&path)).then(|| paths::folder(&path).to_owned())
         };
-        command.output_files.iter().any(|file| file.as_ref().is_none_or(is_code_there))
+        if command.program_effect == Effect::Change && among("sed perl patch", program) {
+            vec![directory.to_owned()]
+        } else if command.effect > command.program_effect && among("cat printf", program) {
+            command.output_files.iter().filter_map(folder_of).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     fn step_of(&self, act: Act, command: &SimpleCommand, directory: &str, plain: &Step) -> Step {

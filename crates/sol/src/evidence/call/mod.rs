@@ -153,7 +153,9 @@ impl Evidence {
                 || paths::holds(folder, &self.workspace)
         };
         let steps = self.steps_of(&facts.tool, &facts.agent, line, "");
-        let folders = steps.iter().filter(|step| step.writes_code).map(|step| &step.command.directory);
+        // From the top of the workspace, most such edits make scratch files.
+        let elsewhere = steps.iter().filter(|step| !is_unclear(&step.command.directory));
+        let folders = elsewhere.flat_map(|step| &step.edited_folders);
         let folders: BTreeSet<_> = folders.filter(|folder| !is_unclear(folder)).collect();
         folders.into_iter().take(MAX_RUNS_OF_LINE).map(|folder| format!("{folder}/*")).collect()
     }
