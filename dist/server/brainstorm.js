@@ -12,7 +12,7 @@ import {
   stopTurn,
   typedTitle,
   unarchive
-} from "./chunk-PRPLFJO2.js";
+} from "./chunk-2I52YWX6.js";
 import {
   currentModel,
   followLogs,
@@ -24,7 +24,7 @@ import {
   restrict,
   resumeAgent,
   selectModel
-} from "./chunk-6JW4XPFK.js";
+} from "./chunk-LBNKPL2J.js";
 import {
   Queues,
   TrialFolder,
@@ -44,7 +44,7 @@ import {
   trialFailureOf,
   trialFiles,
   workspaceAt
-} from "./chunk-DQWLNEAP.js";
+} from "./chunk-344FZ6MX.js";
 import {
   Config,
   MissingSeam,

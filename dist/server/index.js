@@ -1,12 +1,12 @@
 import {
   stopBuildJobs
-} from "./chunk-C7QU6AEB.js";
+} from "./chunk-CRFWGC4V.js";
 import {
   checkCommand,
   confinerFor,
   dshHome,
   removeLeftoversSoon
-} from "./chunk-DQWLNEAP.js";
+} from "./chunk-344FZ6MX.js";
 import {
   Config,
   core,

@@ -2,7 +2,7 @@ import {
   buildJobs,
   nameBuildJobs,
   stopBuildJobs
-} from "./chunk-C7QU6AEB.js";
+} from "./chunk-CRFWGC4V.js";
 import {
   purposeOf,
   textReply
@@ -21,7 +21,7 @@ import {
   routeWithoutGateway,
   selectModel,
   selectModelAtOnce
-} from "./chunk-6JW4XPFK.js";
+} from "./chunk-LBNKPL2J.js";
 import {
   EXIT_PLAN_TOOL,
   blankSwitches,
@@ -39,7 +39,7 @@ import {
   setPlanMode,
   shownPlanMode,
   unreviewedPlan
-} from "./chunk-DQWLNEAP.js";
+} from "./chunk-344FZ6MX.js";
 import {
   Config,
   core,

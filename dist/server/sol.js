@@ -9,14 +9,14 @@ import {
   fixesEffort,
   hasMessageWaiting,
   presetOf
-} from "./chunk-PRPLFJO2.js";
+} from "./chunk-2I52YWX6.js";
 import {
   currentModel,
   followLogs,
   loadAgent,
   restrict,
   resumeAgent
-} from "./chunk-6JW4XPFK.js";
+} from "./chunk-LBNKPL2J.js";
 import {
   Queue,
   afterRewrites,
@@ -40,7 +40,7 @@ import {
   wasAsked,
   workspaceAt,
   writtenBy
-} from "./chunk-DQWLNEAP.js";
+} from "./chunk-344FZ6MX.js";
 import {
   Config,
   CoreTrap,

@@ -4,7 +4,7 @@ import {
   runningCommands,
   shownPlanMode,
   stopJob
-} from "./chunk-DQWLNEAP.js";
+} from "./chunk-344FZ6MX.js";
 import {
   core,
   readerLang,

@@ -9,7 +9,7 @@ import {
   runAdmitted,
   sources,
   withNote
-} from "./chunk-DQWLNEAP.js";
+} from "./chunk-344FZ6MX.js";
 import {
   core,
   eventsOf,

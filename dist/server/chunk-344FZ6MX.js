@@ -1933,7 +1933,7 @@ set +m
 wait $check`;
 
 // server-plugin/src/workspace/copy/moved.ts
-import { mkdir as mkdir14, realpath as realpath9, writeFile as writeFile11 } from "node:fs/promises";
+import { mkdir as mkdir13, realpath as realpath9, writeFile as writeFile11 } from "node:fs/promises";
 import { homedir as homedir4 } from "node:os";
 import { basename as basename3, dirname as dirname6, join as join16 } from "node:path";
 
@@ -2074,7 +2074,7 @@ async function userExcludes(repository, stamps, signal) {
 // server-plugin/src/workspace/copy/borrow.ts
 import { isUtf8 as isUtf82 } from "node:buffer";
 import { execFile as execFile4 } from "node:child_process";
-import { lstat as lstat4, mkdir as mkdir13, readFile as readFile10, readlink as readlink3, realpath as realpath8, symlink as symlink3, unlink as unlink2, writeFile as writeFile10 } from "node:fs/promises";
+import { lstat as lstat4, readFile as readFile10, readlink as readlink3, realpath as realpath8, symlink as symlink3, unlink as unlink2, writeFile as writeFile10 } from "node:fs/promises";
 import { dirname as dirname5, isAbsolute as isAbsolute3, join as join15, relative as relative4, resolve as resolve3 } from "node:path";
 var MAX_OTHER_KB = 256 * 1024;
 var MAX_SCRIPT_BYTES = 256 * 1024;
@@ -2131,7 +2131,6 @@ async function duplicateBorrowed(source, top) {
   const { signal } = source;
   const { wanted, lacks } = await chooseBorrowed(source);
   for (const [folder, entries] of Map.groupBy(wanted, ([, path]) => shown(parentOf2(path)))) {
-    await mkdir13(join15(top, folder), { recursive: true });
     for (const sources2 of inCalls(entries.map(([source2]) => source2))) {
       const { complaint } = await tool("cp", ["-a", ...sources2, join15(top, folder)], signal);
       if (complaint) throw new Error(complaint);
@@ -2198,8 +2197,10 @@ var makeMoved = async (plan, { path, folders }) => {
 async function fillMoved(source, move, scratch) {
   const { workspace, store, files, layout, signal } = source;
   const top = move.to;
-  await mkdir14(top, { recursive: true });
+  await mkdir13(top, { recursive: true });
   if (layout.borrowed.has(".git")) await lendHistory(workspace, top, signal);
+  for (const folder of new Set([...layout.borrowed.keys()].map(parentOf2)))
+    await mkdir13(onDisk(top, folder), { recursive: true });
   const duplicated = duplicateBorrowed(source, top);
   await allEnded([duplicated, checkOut(store, files, { top, scratch }, signal)]);
   await leadToCopy(source, move);
@@ -2244,7 +2245,7 @@ async function lendHistory(workspace, top, signal) {
   }).then(() => inCopy("config", "core.bare", "false")).then(() => inCopy("config", "--remove-section", "remote.origin")).then(() => inCopy("read-tree", "HEAD")).then(async () => {
     const stamps = new Stamps();
     const excludes = await (await Repository.at(workspace, stamps))?.excludes(stamps);
-    await mkdir14(join16(top, ".git", "info"), { recursive: true });
+    await mkdir13(join16(top, ".git", "info"), { recursive: true });
     await writeFile11(join16(top, ".git", "info", "exclude"), excludes ?? "", "latin1");
   }).catch(() => {
   });
@@ -3262,7 +3263,7 @@ async function mergeLines({ versions, now }, own, store, scratch) {
 }
 
 // server-plugin/src/workspace/trial/copy.ts
-import { mkdir as mkdir16, realpath as realpath14, statfs as statfs2 } from "node:fs/promises";
+import { mkdir as mkdir15, realpath as realpath14, statfs as statfs2 } from "node:fs/promises";
 import { homedir as homedir6 } from "node:os";
 import { dirname as dirname10, join as join24 } from "node:path";
 
@@ -3298,7 +3299,7 @@ async function gapsOf(trial, origin) {
 }
 
 // server-plugin/src/workspace/trial/unkept.ts
-import { cp, mkdir as mkdir15, rename as rename7 } from "node:fs/promises";
+import { cp, mkdir as mkdir14, rename as rename7 } from "node:fs/promises";
 import { join as join23 } from "node:path";
 var unkeptOf = (trial) => join23(trial.path, "unkept");
 async function setAsideUnkept(trial, origin, end) {
@@ -3309,7 +3310,7 @@ async function setAsideUnkept(trial, origin, end) {
   for (const [path, { id, bytes }] of after) {
     if (id === before.get(path)?.id) continue;
     if (bytes !== void 0 && !core((c) => c.workspaceLooksSecret(path))) continue;
-    await mkdir15(onDisk(aside, parentOf2(path)), { recursive: true, mode: 448 });
+    await mkdir14(onDisk(aside, parentOf2(path)), { recursive: true, mode: 448 });
     await rename7(onDisk(folder, path), onDisk(aside, path)).catch((error) => {
       if (error.code !== "ENOENT") throw error;
     });
@@ -3366,7 +3367,7 @@ async function fill(trial, original, from, snapshot) {
       [...source.files.stored.values()].map(({ id }) => id)
     );
     const tooLarge2 = await fillMoved(source, trial.move(original), scratch);
-    await mkdir16(trial.workspace(original), { recursive: true });
+    await mkdir15(trial.workspace(original), { recursive: true });
     const { borrowed, lacks } = source.layout;
     return {
       lacks: [...lacks.map(shown), ...tooLarge2].slice(0, MOST_LACKS_NOTED),
@@ -3381,7 +3382,7 @@ async function makeCopy(trial, named, snapshot) {
   const original = await originalOf(trial.home, named);
   const folder = trial.workspace(original);
   try {
-    await mkdir16(trial.path, { recursive: true, mode: 448 });
+    await mkdir15(trial.path, { recursive: true, mode: 448 });
     const filled = await fill(trial, original, Store.of(trial.home, original.top), snapshot);
     const start = await snapshotOf2(workspaceIn(trial.home, folder));
     const whole = trial.move(original).to;
@@ -3413,7 +3414,7 @@ async function removeCopy(trial) {
   await trial.write("kept", end);
   await setAsideUnkept(trial, origin, await keptWhole(trial));
   for (const part of [trial.copy, dirname10(trial.scratch().run)]) await removeTree(part);
-  await mkdir16(folder, { recursive: true, mode: 448 });
+  await mkdir15(folder, { recursive: true, mode: 448 });
   await trial.erase("removing");
 }
 async function restoreCopy(trial) {

@@ -1,7 +1,7 @@
 import {
   callGateway,
   resumeAgent
-} from "./chunk-6JW4XPFK.js";
+} from "./chunk-LBNKPL2J.js";
 import {
   eventsOf,
   flush,
