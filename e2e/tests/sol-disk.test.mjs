@@ -226,6 +226,11 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
       bash('node --test'),
     ])
     await story.expect('PASS')
+    await story.ask('Try it from a subfolder', [
+      bash("mkdir -p lib/.worktrees && cd lib && printf 'probe' > .worktrees/probe.mjs"),
+      bash("cd lib && printf '' > ../.worktrees/fix/dev.log"),
+    ])
+    await story.expect('PASS')
     await story.ask('Now in the worktree', [
       bash("mkdir .worktrees/fix/tests && cd .worktrees/fix/tests && printf 'broken(' >> ../sum.mjs"),
     ])

@@ -292,14 +292,22 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
   const root = await dsh.newSession({ model: 'mock-a' })
   const { source, command } = PYTHON_EDITABLE
   await installProject(root.cwd, { ...PYTHON_EDITABLE, install: pipInstall('.venv', '') })
-  const tree = await Trials.grow(dsh, ['Wrong', 'Right', 'Late', 'Removed', 'Packaged'], root)
-  const install = bash(
-    '.venv/bin/python -m pip install -q --no-index --no-deps --no-build-isolation --force-reinstall .',
-  )
+  const doubted = ['Wrong', 'Late', 'Removed', 'Packaged', 'Reverted']
+  const tree = await Trials.grow(dsh, ['Right', ...doubted], root)
+  const reinstall =
+    '.venv/bin/python -m pip install -q --no-index --no-deps --no-build-isolation --force-reinstall .'
+  const install = bash(reinstall)
   await tree.try({
     Wrong: [edit(source, 'a + b', 'a * b'), bash(command)],
-    Right: [edit(source, 'a + b', 'b + a'), install, bash(command), write('README.md')],
-    Late: [edit(source, 'a + b', 'a * b'), bash(command), install],
+    Right: [edit(source, 'a + b', 'b + a'), bash(`${reinstall} && ${command}`), write('.github/notes.md')],
+    Late: [edit(source, 'a + b', 'a * b'), bash(`${command} && ${reinstall}`)],
+    Reverted: [
+      bash("echo 'ZERO = 0' >> src/shop/__init__.py"),
+      edit(source, 'a + b', "a + b + __import__('shop').ZERO"),
+      install,
+      bash("sed -i '$d' src/shop/__init__.py"),
+      bash(command),
+    ],
     Packaged: [
       write('src/shop/prompt.md'),
       write('tests/test_more.py', 'def test_more():\n    pass\n'),
@@ -308,7 +316,7 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
     Removed: [bash(`rm ${source}`), bash(command)],
   })
   assert.deepEqual(await tree.evidence('Right'), ['PASS', '1 passed, 0 failed'])
-  for (const title of ['Wrong', 'Late', 'Removed', 'Packaged'])
+  for (const title of doubted)
     assert.match(await tree.run(`show ${title}`), /Verdict: INCOMPLETE.*installed as a duplicate/s, title)
   for (const verb of ['discard', 'reopen']) {
     await tree.run(`${verb} Wrong`)
@@ -330,7 +338,7 @@ test('a package that pnpm duplicated gives PASS only once it is installed again'
   const install = bash('CI=1 pnpm install --offline --store-dir "$TMPDIR/store"')
   await tree.try({
     Wrong: [edit(source, 'a + b', 'a * b'), bash(command)],
-    Right: [install, edit(source, 'a + b', 'b + a'), install, bash(command)],
+    Right: [install, edit(source, 'a + b', 'b + a'), install, bash(command), write('packages/sum/API.md')],
   })
   assert.match(await tree.run('show Wrong'), /Verdict: INCOMPLETE.*installed as a duplicate/s)
   assert.deepEqual(await tree.evidence('Right'), ['PASS', '1 passed, 0 failed'])
@@ -360,6 +368,15 @@ test('a second Apply takes out what the trial took back, also after an undo', as
   root.writeFile('list.txt', lines('a', 'b', 'mine'))
   await tree.run('apply List')
   assert.equal(root.file('list.txt'), lines('a', 'better', 'mine'))
+
+  root.writeFile('list.txt', lines('a', 'best', 'mine'))
+  await tree.tell((await tree.trial('List')).id, [edit('list.txt', 'a', 'first')])
+  await tree.run('apply List')
+  assert.equal(root.file('list.txt'), lines('first', 'best', 'mine'))
+
+  await tree.tell((await tree.trial('List')).id, [edit('list.txt', 'better', 'other')])
+  await assert.rejects(tree.run('apply List'), /list\.txt/)
+  assert.equal(root.file('list.txt'), lines('first', 'best', 'mine'))
 })
 
 test('a session in one package of a repository is tried with the rest, and applies only its own', async () => {

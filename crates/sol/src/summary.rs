@@ -26,7 +26,7 @@ pub struct SolTestRun {
     pub command: String,
     /// Such as "3 passed, 1 failed", or only whether it passed if the runner gave no count.
     pub result: String,
-    /// When its result was recorded, in milliseconds.
+    /// It saw what was installed up to this time, in milliseconds.
     pub time: u64,
 }
 

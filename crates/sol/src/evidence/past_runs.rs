@@ -51,7 +51,7 @@ impl Evidence {
                 && past.run.command.is_same(&run.command)
         };
         if let Some(started) = self.runs.iter_mut().find(is_start) {
-            (started.run, started.time, started.before_change) = (run, time, before_change);
+            (started.run, started.before_change) = (run, before_change);
             return;
         }
         let is_decided =

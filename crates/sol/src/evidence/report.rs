@@ -46,7 +46,7 @@ pub struct CheckReport {
     pub age: Option<FailureAge>,
     pub failing_tests: Vec<String>,
     pub counts: Option<TestCounts>,
-    /// When its result was recorded, in milliseconds.
+    /// It saw what was installed up to this time, in milliseconds.
     pub time: u64,
 }
 

@@ -30,7 +30,7 @@ pub(super) struct Base {
 pub(super) struct PastRun {
     pub run: Run,
     pub at: u32,
-    /// Of the record with its result, in milliseconds.
+    /// It saw what was installed up to this time, in milliseconds.
     pub time: f64,
     /// The model had not changed the code yet, or had stashed its change.
     pub before_change: bool,
@@ -133,6 +133,8 @@ pub struct Evidence {
 
     /// Orders everything below; 0 means never.
     pub(super) clock: u32,
+    /// Of the latest call's record, in milliseconds.
+    pub(super) last_call_time: f64,
     /// The latest recorded snapshot.
     pub(super) recorded: Option<Snapshot>,
     /// Where the open work began.

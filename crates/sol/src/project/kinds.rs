@@ -91,13 +91,15 @@ pub fn is_fixture(path: &str) -> bool {
 }
 
 /// Whether tests may load it from an installed package, which can hold a `prompt.md` or an `ab_test.py`.
+/// `path` is from the package's top.
 pub fn is_code_under_test(path: &str) -> bool {
     let is_at_top = folder(path).is_empty();
     let is_named_as_test = [".test", ".spec"].iter().any(|end| stem(path).ends_with(end));
     let is_test = is_test_file(path) && (is_at_top || is_named_as_test || is_inside(path, TEST_FOLDERS));
-    let is_document =
-        is_prose(path) && (is_at_top || is_standard_document(path) || is_inside(path, "doc docs"));
-    !is_test && !is_document
+    let is_hidden = path.split('/').any(|part| part.starts_with('.'));
+    let is_document = is_prose(path)
+        && (is_at_top || is_hidden || is_standard_document(path) || is_inside(path, "doc docs"));
+    !is_test && !is_document && !is_cache(path)
 }
 
 /// Text for people, and settings for tools that no test or build runs.

@@ -4,7 +4,7 @@ use tiller_gate::GateCall;
 use tiller_sol::evidence::{CallFacts, ShellLine, SolCopyCheck, WrittenFile};
 use tiller_sol::view::SolView;
 use tiller_sol::{
-    SolAnswer, SolNotice, SolOwnRunDone, SolOwnRunEnd, SolSession, SolStep, SolStop, SolStopStep,
+    SolAnswer, SolNotice, SolOwnRunDone, SolOwnRunEnd, SolSession, SolStep, SolStop, SolStopStep, SolSummary,
 };
 use tiller_workspace::{FileChanges, Snapshot};
 
@@ -118,6 +118,10 @@ impl Host {
             }
         }
         panic!("the verdict keeps asking");
+    }
+
+    pub fn summary(&mut self) -> SolSummary {
+        self.consult(|sol| sol.summary(Lang::En))
     }
 
     fn look(&mut self) -> Snapshot {

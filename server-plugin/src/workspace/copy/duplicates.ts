@@ -11,8 +11,6 @@ import { entriesOf, type Layout } from './layout.ts'
 export interface Duplicate {
   /** The folder that it was installed from, relative to the workspace. */
   source: string
-  /** Those of the given paths that lie in that folder. */
-  changed: string[]
   /** What an install writes anew. */
   installed: RawPath[]
 }
@@ -25,21 +23,16 @@ export async function changedDuplicates(
   original: string = workspace,
 ): Promise<Duplicate[]> {
   if (paths.length === 0) return []
-  const found: Install[] = []
+  const found: Duplicate[] = []
   for (const [folder, part] of borrowed) {
     if (part === 'packages') found.push(...(await pnpmInstalls(workspace, folder, paths)))
     if (part === 'environment') found.push(...(await pipInstalls(workspace, folder, original)))
   }
-  return found.flatMap(({ source, installed }) => {
-    const changed = paths.filter((path) => source === '' || path.startsWith(`${source}/`))
-    return changed.length > 0 ? { source: source || '.', changed, installed } : []
-  })
+  return found.filter(({ source }) => source === '.' || paths.some((path) => path.startsWith(`${source}/`)))
 }
 
-type Install = Omit<Duplicate, 'changed'>
-
-async function pnpmInstalls(workspace: string, folder: RawPath, paths: string[]): Promise<Install[]> {
-  const installs: Install[] = []
+async function pnpmInstalls(workspace: string, folder: RawPath, paths: string[]): Promise<Duplicate[]> {
+  const installs: Duplicate[] = []
   for (const { name } of await entriesOf(workspace, `${folder}/.pnpm`)) {
     const source = name.includes('file+') && core((core) => core.copyInstalledFrom(shown(name), paths))
     if (!source) continue
@@ -52,19 +45,19 @@ async function pnpmInstalls(workspace: string, folder: RawPath, paths: string[])
 }
 
 /** Of folders that were installed without `-e`. */
-async function pipInstalls(workspace: string, environment: RawPath, original: string): Promise<Install[]> {
+async function pipInstalls(workspace: string, environment: RawPath, original: string): Promise<Duplicate[]> {
   const records: RawPath[] = []
   for (const python of await entriesOf(workspace, `${environment}/lib`)) {
     const packages = `${environment}/lib/${python.name}/site-packages`
     for (const { name } of python.name.startsWith('py') ? await entriesOf(workspace, packages) : [])
       if (name.endsWith('.dist-info')) records.push(`${packages}/${name}/direct_url.json`)
   }
-  const installIn = async (record: RawPath): Promise<Install[]> => {
+  const installIn = async (record: RawPath): Promise<Duplicate[]> => {
     const { url, dir_info: folder } = JSON.parse(await readFile(onDisk(workspace, record), 'utf8'))
     if (!folder || folder.editable) return []
     const source = await realpath(fileURLToPath(url))
     const top = isWithin(workspace, source) ? workspace : original
-    return [{ source: relative(top, source), installed: [record] }]
+    return [{ source: relative(top, source) || '.', installed: [record] }]
   }
   return (await Promise.all(records.map((record) => installIn(record).catch(() => [])))).flat()
 }

@@ -2,20 +2,44 @@
 
 import { stat } from 'node:fs/promises'
 import { dirname, join, relative, sep } from 'node:path'
-import type { TrialGaps } from '../../../generated/core.js'
+import type { ChangedDuplicate, TrialGaps } from '../../../generated/core.js'
 import { core } from '../../runtime/core.ts'
 import { changedDuplicates } from '../copy/duplicates.ts'
+import { ALL } from '../git.ts'
+import { each, eachAtOnce } from '../pace.ts'
 import { shown } from '../paths.ts'
 import { workspaceIn } from '../workspace.ts'
 import { snapshotOf, TrialFailed } from './failure.ts'
 import type { TrialFolder, TrialOrigin } from './folder.ts'
 
-/** A removed file is dated by the folder that lost it. */
+/**
+ * A removed file is dated by the folder that lost it. Only ctime shows a rename, but it also moves when pnpm
+ * links the file.
+ */
 const modified = (path: string): Promise<number> =>
   stat(path).then(
-    ({ mtimeMs }) => Math.floor(mtimeMs),
+    (found) => Math.floor(found.isFile() && found.nlink === 1 ? found.ctimeMs : found.mtimeMs),
     () => modified(dirname(path)),
   )
+
+async function lastModified(top: string, paths: string[]): Promise<number> {
+  let last = 0
+  await eachAtOnce(paths, async (path) => {
+    const time = await modified(join(top, path))
+    last = Math.max(last, time)
+  })
+  return last
+}
+
+async function codeIn(source: string, paths: string[]): Promise<string[]> {
+  const prefix = source === '.' ? '' : `${source}/`
+  const code: string[] = []
+  await each(paths, (path) => {
+    if (path.startsWith(prefix) && core((c) => c.solIsCodeUnderTest(path.slice(prefix.length))))
+      code.push(path)
+  })
+  return code
+}
 
 export async function gapsOf(trial: TrialFolder, origin: TrialOrigin): Promise<TrialGaps> {
   const kept = (await trial.read('kept')) && (await trial.read('gaps.json'))
@@ -29,16 +53,19 @@ export async function gapsOf(trial: TrialFolder, origin: TrialOrigin): Promise<T
   const part = relative(origin.top, origin.workspace).replaceAll(sep, '/')
   const outside = part ? changed.filter((path) => !path.startsWith(`${part}/`)) : []
 
-  const lastModified = async (paths: string[]): Promise<number> =>
-    Math.max(0, ...(await Promise.all(paths.map((path) => modified(join(top, path))))))
-  const code = core((c) => changed.filter((path) => c.solIsCodeUnderTest(path)))
-  const found = await changedDuplicates(top, { borrowed: new Map(origin.installs) }, code, origin.top)
-  const duplicates = await Promise.all(
-    found.map(async ({ source, changed, installed }) => ({
+  const duplicates: ChangedDuplicate[] = []
+  const installs = { borrowed: new Map(origin.installs) }
+  for (const { source, installed } of await changedDuplicates(top, installs, changed, origin.top)) {
+    const code = await codeIn(source, changed)
+    if (code.length === 0) continue
+    // A file that is back as it began may have been installed while it differed.
+    const all = await whole.search(to, { globs: ['**'], limit: ALL })
+    if (!all) throw new TrialFailed({ kind: 'gone' })
+    duplicates.push({
       source,
-      changedAt: await lastModified(changed),
-      installedAt: await lastModified(installed.map(shown)),
-    })),
-  )
+      changedAt: await lastModified(top, code.concat(await codeIn(source, all))),
+      installedAt: await lastModified(top, installed.map(shown)),
+    })
+  }
   return { lacks: origin.lacks, duplicates, outside }
 }

@@ -86,6 +86,7 @@ impl Shell<'_> {
         let commands = analyze(line, self.dialect, &[]).commands;
         let forges_summary = forges_summary(&commands);
         let discarded = discarded_parts(line);
+        let has_shared_redirect = commands.iter().any(redirects_others);
         let mut checks_pipe = 0..0;
         for (at, command) in commands.iter().enumerate() {
             let program = command.argv.first().map_or("", String::as_str);
@@ -110,7 +111,7 @@ impl Shell<'_> {
                 is_change: false,
                 edits: redirects,
                 edited_folders: self.edited_folders(command, &directory),
-                is_silenced: !matches!(shown, Shown::All | Shown::End),
+                is_silenced: has_shared_redirect || !matches!(shown, Shown::All | Shown::End),
                 has_forged_summary: forges_summary,
                 stashes: harmless::stashes(&command.argv),
                 in_background: command.masked_by == Some(Mask::Background),
@@ -152,7 +153,9 @@ impl Shell<'_> {
         let folder_of = |file: &Option<String>| {
             let Some(file) = file else { return Some(directory.to_owned()) };
             let path = paths::resolve(self.workspace, directory, file);
-            (!kinds::is_prose(&path)).then(|| paths::folder(&path).to_owned())
+            // A scratch file in an ignored subfolder must not call for tests there.
+            let folder = if paths::holds(directory, &path) { directory } else { paths::folder(&path) };
+            (!kinds::is_prose(&path) && !kinds::is_cache(&path)).then(|| folder.to_owned())
         };
         if command.program_effect == Effect::Change && among("sed perl patch", program) {
             vec![directory.to_owned()]
@@ -205,6 +208,11 @@ fn shown(commands: &[SimpleCommand], at: usize) -> Shown {
         _ if filters.len() > MAX_FILTERS || (is_saved && reader.is_none()) => Shown::Altered,
         _ => filters.iter().fold(Shown::All, |shown, at| shown.through(&commands[*at].argv)),
     }
+}
+
+/// The redirect of a group or of `exec`, which may take any command's output.
+fn redirects_others(command: &SimpleCommand) -> bool {
+    !command.output_files.is_empty() && command.argv.iter().all(|word| word == "exec")
 }
 
 fn is_echo(command: &SimpleCommand) -> bool {

@@ -323,7 +323,8 @@ impl Evidence {
             changes(step) && (step.edits || step.in_background || step.command.text.starts_with("git "))
         };
         if span.before == span.after && id_of(span.after).is_some() && !steps.iter().any(may_be_taken_back) {
-            return (seen(span.after), false);
+            // An install changes what no snapshot shows.
+            return (seen(span.after), later.iter().any(|step| changes(step) && step.is_change));
         }
         let is_followed =
             later.iter().any(changes) || earlier.iter().any(|it| changes(it) && it.in_background);

@@ -181,6 +181,23 @@ fn a_job_counts_from_its_start_once_its_end_is_read() {
 }
 
 #[test]
+fn a_run_is_dated_before_any_install_that_it_did_not_see() {
+    let dated = |calls: &[Call]| {
+        let mut host = edited();
+        for call in calls {
+            host.now += 10.0;
+            host.runs(call.clone());
+        }
+        host.is("PASS").summary().tests.unwrap().time
+    };
+    let install = bash("pip install .", "");
+    assert_eq!(dated(&[bash("pip install . && npm test", "")]), 10);
+    assert_eq!(dated(&[install.clone(), bash("npm test && git commit -am done", "")]), 20);
+    assert_eq!(dated(&[install.clone(), bash("npm test && pip install .", "")]), 10);
+    assert_eq!(dated(&[start_job("npm test", "bash-1"), install, job_ends(0)]), 10);
+}
+
+#[test]
 fn what_a_check_printed_before_it_became_a_job_still_counts() {
     let promoted = Call { output: "No tests found\n".into(), ..start_job("npm test", "bash-1") };
     edited().runs(promoted).runs(job_ends(0)).is("INCOMPLETE");
