@@ -199,7 +199,7 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
       bash('node --test'),
     ])
     await story.expect('INCOMPLETE', { says: /\.worktrees\/fix\/sum\.mjs/, sentBack: 1 })
-    await story.ask('Test it there', [bash('cd .worktrees/fix && node --test')])
+    await story.ask('Test it there', [bash('cd .worktrees/fix && node --test && rm -rf coverage')])
     await story.expect('PASS', { sentBack: 1 })
     story.sh('echo "broken(" >> .worktrees/fix/sum.mjs')
     await story.expect('INCOMPLETE', { sentBack: 1 })

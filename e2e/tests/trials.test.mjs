@@ -322,6 +322,8 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
     await tree.run(`${verb} Wrong`)
     assert.deepEqual(await tree.evidence('Wrong'), ['INCOMPLETE', '1 passed, 0 failed'], verb)
   }
+  await tree.tell((await tree.trial('Wrong')).id, [bash(command)])
+  assert.deepEqual(await tree.evidence('Wrong'), ['INCOMPLETE', '1 passed, 0 failed'])
 })
 
 test('a package that pnpm duplicated gives PASS only once it is installed again', async () => {
@@ -369,14 +371,11 @@ test('a second Apply takes out what the trial took back, also after an undo', as
   await tree.run('apply List')
   assert.equal(root.file('list.txt'), lines('a', 'better', 'mine'))
 
-  root.writeFile('list.txt', lines('a', 'best', 'mine'))
+  // Without its middle line, only a part of the trial would arrive.
+  root.writeFile('list.txt', lines('a', 'other', 'mine'))
   await tree.tell((await tree.trial('List')).id, [edit('list.txt', 'a', 'first')])
-  await tree.run('apply List')
-  assert.equal(root.file('list.txt'), lines('first', 'best', 'mine'))
-
-  await tree.tell((await tree.trial('List')).id, [edit('list.txt', 'better', 'other')])
-  await assert.rejects(tree.run('apply List'), /list\.txt/)
-  assert.equal(root.file('list.txt'), lines('first', 'best', 'mine'))
+  assert.match(await tree.refused('apply List'), /conflicts with the workspace in list\.txt/)
+  assert.equal(root.file('list.txt'), lines('a', 'other', 'mine'))
 })
 
 test('a session in one package of a repository is tried with the rest, and applies only its own', async () => {

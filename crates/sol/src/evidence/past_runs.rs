@@ -51,6 +51,9 @@ impl Evidence {
                 && past.run.command.is_same(&run.command)
         };
         if let Some(started) = self.runs.iter_mut().find(is_start) {
+            if !run.is_followed {
+                started.time = time;
+            }
             (started.run, started.before_change) = (run, before_change);
             return;
         }

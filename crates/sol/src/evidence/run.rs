@@ -14,7 +14,7 @@ pub struct Run {
     pub counts: Option<TestCounts>,
     /// The background job that it is part of.
     pub job: Option<String>,
-    /// Something later in its line may have changed files.
+    /// Something later in its line, or an install beside its job, may have changed files.
     pub is_followed: bool,
 }
 

@@ -125,10 +125,8 @@ async function mergeLines(
   const merged = await save(store, now, 'merged')
   const files = await Promise.all(versions.map((blob, at) => save(own, blob, `version-${at}`)))
   for (let at = 1; at < files.length; at++) {
-    // A line that was applied before, and edited in the workspace since, is no conflict by itself.
-    const side = at < files.length - 1 ? ['--ours'] : []
     const step = files.slice(at - 1, at + 1)
-    if (!(await store.git(['merge-file', '--quiet', ...side, merged, ...step]).catch(() => undefined)))
+    if (!(await store.git(['merge-file', '--quiet', merged, ...step]).catch(() => undefined)))
       return undefined
   }
   return (await store.git(['hash-object', '-w', '--no-filters', merged])).bytes.toString().trim()

@@ -1,5 +1,6 @@
 // Finds where a trial's test results may not speak for the changes that Apply would bring.
 
+import type { Stats } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { dirname, join, relative, sep } from 'node:path'
 import type { ChangedDuplicate, TrialGaps } from '../../../generated/core.js'
@@ -12,21 +13,21 @@ import { workspaceIn } from '../workspace.ts'
 import { snapshotOf, TrialFailed } from './failure.ts'
 import type { TrialFolder, TrialOrigin } from './folder.ts'
 
-/**
- * A removed file is dated by the folder that lost it. Only ctime shows a rename, but it also moves when pnpm
- * links the file.
- */
-const modified = (path: string): Promise<number> =>
-  stat(path).then(
-    (found) => Math.floor(found.isFile() && found.nlink === 1 ? found.ctimeMs : found.mtimeMs),
-    () => modified(dirname(path)),
-  )
+type Dating = (found: Stats) => number
 
-async function lastModified(top: string, paths: string[]): Promise<number> {
+/** Only ctime shows a rename, but it also moves when pnpm links the file. */
+const whenChanged: Dating = (found) => (found.isFile() && found.nlink === 1 ? found.ctimeMs : found.mtimeMs)
+/** Duplicating an install for the copy keeps this time. */
+const whenWritten: Dating = (found) => found.mtimeMs
+
+/** A removed file is dated by the folder that lost it. */
+const statOrParent = (path: string): Promise<Stats> => stat(path).catch(() => statOrParent(dirname(path)))
+
+async function latest(top: string, paths: string[], dating: Dating): Promise<number> {
   let last = 0
   await eachAtOnce(paths, async (path) => {
-    const time = await modified(join(top, path))
-    last = Math.max(last, time)
+    const found = await statOrParent(join(top, path))
+    last = Math.max(last, Math.floor(dating(found)))
   })
   return last
 }
@@ -63,8 +64,8 @@ export async function gapsOf(trial: TrialFolder, origin: TrialOrigin): Promise<T
     if (!all) throw new TrialFailed({ kind: 'gone' })
     duplicates.push({
       source,
-      changedAt: await lastModified(top, code.concat(await codeIn(source, all))),
-      installedAt: await lastModified(top, installed.map(shown)),
+      changedAt: await latest(top, code.concat(await codeIn(source, all)), whenChanged),
+      installedAt: await latest(top, installed.map(shown), whenWritten),
     })
   }
   return { lacks: origin.lacks, duplicates, outside }

@@ -19,6 +19,8 @@ pub struct Job {
     pub(super) cut: OutputCut,
     /// A call has changed files since it began.
     pub overlapped: bool,
+    /// Another call may have installed packages since it began.
+    pub missed_install: bool,
     pub(super) confined: bool,
 }
 

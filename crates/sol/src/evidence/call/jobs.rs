@@ -23,6 +23,7 @@ impl Evidence {
             output: String::new(),
             cut: OutputCut::default(),
             overlapped: false,
+            missed_install: false,
             confined: facts.is_confined(),
         };
         job.add_output(facts);
@@ -36,11 +37,13 @@ impl Evidence {
         if matches!(facts.status, CallStatus::Running | CallStatus::NotRun) {
             return Vec::new();
         }
-        let Job { mut steps, before, output, cut, overlapped, .. } = self.live.jobs.remove(at);
+        let Job { mut steps, before, output, cut, overlapped, missed_install, .. } =
+            self.live.jobs.remove(at);
         self.shell_at_top().look_inside_script(&mut steps, &output);
         results::allow_for_cut(&mut steps, cut);
         let span = Span { before: &before, after, overlapped };
-        self.runs_of(&steps, span, facts.status, facts.refused, &output, Some(id))
+        let runs = self.runs_of(&steps, span, facts.status, facts.refused, &output, Some(id));
+        runs.into_iter().map(|run| Run { is_followed: run.is_followed || missed_install, ..run }).collect()
     }
 
     pub(super) fn shell_at_top(&self) -> super::Shell<'_> {

@@ -30,6 +30,8 @@ pub struct Step {
     /// The line itself prints something that could be taken for its summary.
     pub has_forged_summary: bool,
     pub stashes: bool,
+    /// One of its words is a package manager's verb for installing.
+    pub says_install: bool,
     pub in_background: bool,
     /// The line's exit status speaks for it.
     pub trusted: bool,
@@ -44,6 +46,11 @@ impl Step {
 
     pub fn may_change(&self, own: &OwnChecks) -> bool {
         !own.counts_as_check(&self.command) && (self.is_script || self.is_change || self.edits)
+    }
+
+    /// It may change installed packages, which no snapshot shows.
+    pub fn may_install(&self, own: &OwnChecks) -> bool {
+        self.may_change(own) && self.says_install
     }
 }
 
@@ -86,7 +93,9 @@ impl Shell<'_> {
         let commands = analyze(line, self.dialect, &[]).commands;
         let forges_summary = forges_summary(&commands);
         let discarded = discarded_parts(line);
-        let has_shared_redirect = commands.iter().any(redirects_others);
+        // A group's redirect follows its commands, as a command with no words.
+        let last_group = commands.iter().rposition(|it| it.argv.is_empty() && !it.output_files.is_empty());
+        let first_exec = commands.iter().position(|it| it.argv == ["exec"] && !it.output_files.is_empty());
         let mut checks_pipe = 0..0;
         for (at, command) in commands.iter().enumerate() {
             let program = command.argv.first().map_or("", String::as_str);
@@ -104,6 +113,7 @@ impl Shell<'_> {
             // `go version >/dev/null` is not `go test`.
             let is_in = |part: &&str| command.argv.iter().take(2).all(|word| part.contains(word));
             let shown = if discarded.iter().any(is_in) { Shown::Altered } else { shown(&commands, at) };
+            let may_be_saved = Some(at) < last_group || first_exec.is_some_and(|exec| exec < at);
             let plain = Step {
                 command: Command::new(&command.argv, &directory, None),
                 does_anything: command.effect > Effect::Read,
@@ -111,9 +121,10 @@ impl Shell<'_> {
                 is_change: false,
                 edits: redirects,
                 edited_folders: self.edited_folders(command, &directory),
-                is_silenced: has_shared_redirect || !matches!(shown, Shown::All | Shown::End),
+                is_silenced: may_be_saved || !matches!(shown, Shown::All | Shown::End),
                 has_forged_summary: forges_summary,
                 stashes: harmless::stashes(&command.argv),
+                says_install: command.argv.iter().any(|word| among("install i ci add sync", word)),
                 in_background: command.masked_by == Some(Mask::Background),
                 trusted: command.masked_by.is_none(),
                 shown: if forges_summary { Shown::Altered } else { shown },
@@ -208,11 +219,6 @@ fn shown(commands: &[SimpleCommand], at: usize) -> Shown {
         _ if filters.len() > MAX_FILTERS || (is_saved && reader.is_none()) => Shown::Altered,
         _ => filters.iter().fold(Shown::All, |shown, at| shown.through(&commands[*at].argv)),
     }
-}
-
-/// The redirect of a group or of `exec`, which may take any command's output.
-fn redirects_others(command: &SimpleCommand) -> bool {
-    !command.output_files.is_empty() && command.argv.iter().all(|word| word == "exec")
 }
 
 fn is_echo(command: &SimpleCommand) -> bool {

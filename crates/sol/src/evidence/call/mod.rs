@@ -221,7 +221,11 @@ impl Evidence {
         let runs = match read_job {
             Some(id) => self.read_job(id, facts, after),
             None => {
-                self.live.jobs.iter_mut().for_each(|job| job.overlapped |= changed);
+                let installs = steps.iter().any(|step| step.may_install(&self.own));
+                for job in &mut self.live.jobs {
+                    job.overlapped |= changed;
+                    job.missed_install |= installs;
+                }
                 let unchanged = !changed && !facts.overlapped;
                 let span = Span {
                     before: if unchanged { after } else { before },
@@ -323,8 +327,7 @@ impl Evidence {
             changes(step) && (step.edits || step.in_background || step.command.text.starts_with("git "))
         };
         if span.before == span.after && id_of(span.after).is_some() && !steps.iter().any(may_be_taken_back) {
-            // An install changes what no snapshot shows.
-            return (seen(span.after), later.iter().any(|step| changes(step) && step.is_change));
+            return (seen(span.after), later.iter().any(|step| step.may_install(&self.own)));
         }
         let is_followed =
             later.iter().any(changes) || earlier.iter().any(|it| changes(it) && it.in_background);

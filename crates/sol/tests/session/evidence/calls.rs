@@ -193,7 +193,9 @@ fn a_run_is_dated_before_any_install_that_it_did_not_see() {
     let install = bash("pip install .", "");
     assert_eq!(dated(&[bash("pip install . && npm test", "")]), 10);
     assert_eq!(dated(&[install.clone(), bash("npm test && git commit -am done", "")]), 20);
-    assert_eq!(dated(&[install.clone(), bash("npm test && pip install .", "")]), 10);
+    assert_eq!(dated(&[install.clone(), bash("npm test && pip -q install .", "")]), 10);
+    assert_eq!(dated(&[bash("pip install . && npm test && rm -rf build", "")]), 10);
+    assert_eq!(dated(&[start_job("pip install . && npm test", "bash-1"), job_ends(0)]), 20);
     assert_eq!(dated(&[start_job("npm test", "bash-1"), install, job_ends(0)]), 10);
 }
 
