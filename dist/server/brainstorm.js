@@ -12,7 +12,7 @@ import {
   stopTurn,
   typedTitle,
   unarchive
-} from "./chunk-2I52YWX6.js";
+} from "./chunk-ZY5UDFP2.js";
 import {
   currentModel,
   followLogs,
@@ -24,7 +24,7 @@ import {
   restrict,
   resumeAgent,
   selectModel
-} from "./chunk-LBNKPL2J.js";
+} from "./chunk-7FR6K5KX.js";
 import {
   Queues,
   TrialFolder,
@@ -44,7 +44,7 @@ import {
   trialFailureOf,
   trialFiles,
   workspaceAt
-} from "./chunk-344FZ6MX.js";
+} from "./chunk-STLGCFHJ.js";
 import {
   Config,
   MissingSeam,

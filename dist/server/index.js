@@ -1,12 +1,12 @@
 import {
   stopBuildJobs
-} from "./chunk-CRFWGC4V.js";
+} from "./chunk-K5WUNIMO.js";
 import {
   checkCommand,
   confinerFor,
   dshHome,
   removeLeftoversSoon
-} from "./chunk-344FZ6MX.js";
+} from "./chunk-STLGCFHJ.js";
 import {
   Config,
   core,

@@ -2,7 +2,7 @@ import {
   buildJobs,
   nameBuildJobs,
   stopBuildJobs
-} from "./chunk-CRFWGC4V.js";
+} from "./chunk-K5WUNIMO.js";
 import {
   purposeOf,
   textReply
@@ -21,7 +21,7 @@ import {
   routeWithoutGateway,
   selectModel,
   selectModelAtOnce
-} from "./chunk-LBNKPL2J.js";
+} from "./chunk-7FR6K5KX.js";
 import {
   EXIT_PLAN_TOOL,
   blankSwitches,
@@ -39,7 +39,7 @@ import {
   setPlanMode,
   shownPlanMode,
   unreviewedPlan
-} from "./chunk-344FZ6MX.js";
+} from "./chunk-STLGCFHJ.js";
 import {
   Config,
   core,

@@ -9,14 +9,14 @@ import {
   fixesEffort,
   hasMessageWaiting,
   presetOf
-} from "./chunk-2I52YWX6.js";
+} from "./chunk-ZY5UDFP2.js";
 import {
   currentModel,
   followLogs,
   loadAgent,
   restrict,
   resumeAgent
-} from "./chunk-LBNKPL2J.js";
+} from "./chunk-7FR6K5KX.js";
 import {
   Queue,
   afterRewrites,
@@ -40,7 +40,7 @@ import {
   wasAsked,
   workspaceAt,
   writtenBy
-} from "./chunk-344FZ6MX.js";
+} from "./chunk-STLGCFHJ.js";
 import {
   Config,
   CoreTrap,

@@ -4,7 +4,7 @@ import {
   runningCommands,
   shownPlanMode,
   stopJob
-} from "./chunk-344FZ6MX.js";
+} from "./chunk-STLGCFHJ.js";
 import {
   core,
   readerLang,

@@ -9,7 +9,7 @@ import {
   runAdmitted,
   sources,
   withNote
-} from "./chunk-344FZ6MX.js";
+} from "./chunk-STLGCFHJ.js";
 import {
   core,
   eventsOf,

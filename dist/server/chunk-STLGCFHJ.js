@@ -1887,10 +1887,7 @@ async function changedDuplicates(workspace, { borrowed }, paths, original = work
     if (part === "packages") found2.push(...await pnpmInstalls(workspace, folder, paths));
     if (part === "environment") found2.push(...await pipInstalls(workspace, folder, original));
   }
-  return found2.flatMap(({ source, installed }) => {
-    const changed = paths.filter((path) => source === "" || path.startsWith(`${source}/`));
-    return changed.length > 0 ? { source: source || ".", changed, installed } : [];
-  });
+  return found2.filter(({ source }) => source === "." || paths.some((path) => path.startsWith(`${source}/`)));
 }
 async function pnpmInstalls(workspace, folder, paths) {
   const installs = [];
@@ -1915,7 +1912,7 @@ async function pipInstalls(workspace, environment, original) {
     if (!folder || folder.editable) return [];
     const source = await realpath7(fileURLToPath(url));
     const top = isWithin(workspace, source) ? workspace : original;
-    return [{ source: relative3(top, source), installed: [record] }];
+    return [{ source: relative3(top, source) || ".", installed: [record] }];
   };
   return (await Promise.all(records.map((record) => installIn(record).catch(() => [])))).flat();
 }
@@ -2936,7 +2933,7 @@ var Scanner = class {
     const call = { signal, records: this.#config.limits.files + 1 };
     const start = performance.now();
     const listed = this.#count <= FEW_FILES && this.#listingMs <= QUICK_MS ? await coverage.listOthers(["--modified"], call) : await Promise.all([this.#listModified(coverage, signal), coverage.listOthers([], call)]).then(
-      ([modified2, others]) => modified2.concat(others)
+      ([modified, others]) => modified.concat(others)
     );
     this.#listingMs = performance.now() - start;
     return listed;
@@ -3178,9 +3175,9 @@ function versionIn(listing, path) {
 async function snapshotApplied(trial, rewrite) {
   const filed = await trial.read(`applied-${rewrite}`);
   if (filed) return filed;
-  const latest = await trial.read("applying");
-  if (latest) await trial.write(`applied-${rewrite}`, latest);
-  return latest;
+  const latest2 = await trial.read("applying");
+  if (latest2) await trial.write(`applied-${rewrite}`, latest2);
+  return latest2;
 }
 async function merge(trial, origin, lastApply) {
   const { home } = trial;
@@ -3270,10 +3267,26 @@ import { dirname as dirname10, join as join24 } from "node:path";
 // server-plugin/src/workspace/trial/gaps.ts
 import { stat as stat9 } from "node:fs/promises";
 import { dirname as dirname9, join as join22, relative as relative7, sep as sep4 } from "node:path";
-var modified = (path) => stat9(path).then(
-  ({ mtimeMs }) => Math.floor(mtimeMs),
-  () => modified(dirname9(path))
-);
+var whenChanged = (found2) => found2.isFile() && found2.nlink === 1 ? found2.ctimeMs : found2.mtimeMs;
+var whenWritten = (found2) => found2.mtimeMs;
+var statOrParent = (path) => stat9(path).catch(() => statOrParent(dirname9(path)));
+async function latest(top, paths, dating) {
+  let last = 0;
+  await eachAtOnce(paths, async (path) => {
+    const found2 = await statOrParent(join22(top, path));
+    last = Math.max(last, Math.floor(dating(found2)));
+  });
+  return last;
+}
+async function codeIn(source, paths) {
+  const prefix2 = source === "." ? "" : `${source}/`;
+  const code = [];
+  await each(paths, (path) => {
+    if (path.startsWith(prefix2) && core((c) => c.solIsCodeUnderTest(path.slice(prefix2.length))))
+      code.push(path);
+  });
+  return code;
+}
 async function gapsOf(trial, origin) {
   const kept = await trial.read("kept") && await trial.read("gaps.json");
   if (kept) return JSON.parse(kept);
@@ -3285,16 +3298,19 @@ async function gapsOf(trial, origin) {
   const changed = changes.files.map(({ path }) => path);
   const part = relative7(origin.top, origin.workspace).replaceAll(sep4, "/");
   const outside = part ? changed.filter((path) => !path.startsWith(`${part}/`)) : [];
-  const lastModified = async (paths) => Math.max(0, ...await Promise.all(paths.map((path) => modified(join22(top, path)))));
-  const code = core((c) => changed.filter((path) => c.solIsCodeUnderTest(path)));
-  const found2 = await changedDuplicates(top, { borrowed: new Map(origin.installs) }, code, origin.top);
-  const duplicates = await Promise.all(
-    found2.map(async ({ source, changed: changed2, installed }) => ({
+  const duplicates = [];
+  const installs = { borrowed: new Map(origin.installs) };
+  for (const { source, installed } of await changedDuplicates(top, installs, changed, origin.top)) {
+    const code = await codeIn(source, changed);
+    if (code.length === 0) continue;
+    const all = await whole.search(to, { globs: ["**"], limit: ALL });
+    if (!all) throw new TrialFailed({ kind: "gone" });
+    duplicates.push({
       source,
-      changedAt: await lastModified(changed2),
-      installedAt: await lastModified(installed.map(shown))
-    }))
-  );
+      changedAt: await latest(top, code.concat(await codeIn(source, all)), whenChanged),
+      installedAt: await latest(top, installed.map(shown), whenWritten)
+    });
+  }
   return { lacks: origin.lacks, duplicates, outside };
 }
 

@@ -1,7 +1,7 @@
 import {
   callGateway,
   resumeAgent
-} from "./chunk-LBNKPL2J.js";
+} from "./chunk-7FR6K5KX.js";
 import {
   eventsOf,
   flush,
