@@ -5,9 +5,10 @@ import { interleave, ratioRows, timeTurn, withTrio } from './support/trio.mjs'
 const CHUNKS = 100_000
 const event = (choice) => `data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`
 
+/** Its lines are numbered, or it would be stopped as a loop. */
 function reply(chunks) {
   const words = Array.from({ length: chunks }, (_, n) =>
-    event({ delta: { content: n % 12 ? 'word ' : 'end.\n' } }),
+    event({ delta: { content: n % 12 ? 'word ' : `${n}.\n` } }),
   )
   return `${words.join('')}${event({ delta: {}, finish_reason: 'stop' })}data: [DONE]\n\n`
 }
