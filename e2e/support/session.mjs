@@ -37,7 +37,23 @@ export class Session {
     })
     const end = async () =>
       (await this.events(1)).findLast(({ type, seq }) => type === 'turn/end' && seq > from)
-    return { ended: async () => (await until(`the end of the turn "${text.slice(0, 60)}"`, end)).data }
+    const ended = () =>
+      until(`the end of the turn "${text.slice(0, 60)}"`, end).then(
+        ({ data }) => data,
+        async (error) => Promise.reject(Object.assign(error, await this.#standing())),
+      )
+    return { ended }
+  }
+
+  /** What a turn that does not end may be waiting for. */
+  async #standing() {
+    const brief = (value) => JSON.stringify(value).slice(0, 600)
+    const events = await this.events(3).catch(() => [])
+    return {
+      asked: this.dsh.asked.map(brief),
+      lastEvents: events.slice(-12).map(brief),
+      printed: this.dsh.output.slice(-2000),
+    }
   }
 
   /** Sends a message and waits. Resolves with the data of `turn/end`. */
