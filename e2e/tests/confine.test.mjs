@@ -419,11 +419,72 @@ describe('sealed', { skip: process.platform !== 'linux' }, () => {
   })
 })
 
+describe('while the machine changes', { skip: process.platform !== 'linux' }, () => {
+  // This `unshare` first runs a file beside it, once: after Tiller has looked at the machine, and before it seals.
+  const unshare = `#!/bin/sh
+[ ! -e "$0.first" ] || { mv "$0.first" "$0.ran" && sh -e "$0.ran" || exit 1; }
+PATH=$(echo "$PATH" | cut -d: -f2-) exec unshare "$@"
+`
+  const bin = folder(own, 'bin', { unshare })
+  const disk = folder(own, 'disk')
+  const dsh = useDsh({
+    prepare(dsh) {
+      withOwnHome(dsh)
+      // Mounts of its own, which the tests may change.
+      dsh.launcher = ['unshare', '-rm', 'env', `PATH=${bin}:${process.env.PATH}`]
+    },
+  })
+
+  async function meanwhile(change, act) {
+    writeFileSync(join(bin, 'unshare.first'), change)
+    const result = await act()
+    assert.ok(!existsSync(join(bin, 'unshare.first')), 'the change was made')
+    return result
+  }
+
+  test('a disk that is mounted during the probe costs no level, and its removal stops no command', async () => {
+    const session = await inPlan(dsh)
+    // Many mounts have the source `none`, as a line that remounts would by custom.
+    const { text } = await meanwhile(`mount -t tmpfs none '${disk}'`, () => session.command('/tiller'))
+    assert.match(text, /Confinement: sealed/)
+    assert.deepEqual(await meanwhile(`umount '${disk}'`, () => play(session, [bash('cat a.txt')])), ['one\n'])
+  })
+
+  for (const [kind, command, parent] of [
+    ['read', 'cat a.txt', '/tmp'],
+    ['script', 'sh show.sh', own],
+  ]) {
+    test(`a ${kind} runs though another program's socket has just gone`, async (t) => {
+      const session = await inPlan(dsh, { files: { ...FILES, 'show.sh': 'cat a.txt' } })
+      await session.command('/tiller')
+      const passing = folder(parent, 'tiller-passing')
+      t.after(() => rmSync(passing, { recursive: true, force: true }))
+      await service(t, { path: join(passing, 's') })
+      const results = await meanwhile(`rm -r '${passing}'`, () => play(session, [bash(command)]))
+      assert.deepEqual(results, ['one\n'])
+    })
+  }
+})
+
 describe('where namespaces do not hold', { skip: process.platform !== 'linux' }, () => {
   // This `mount` succeeds and does nothing, unless a file beside it says otherwise.
   const mount = '#!/bin/sh\n[ ! -e "$0.works" ] || PATH=$(echo "$PATH" | cut -d: -f2-) exec mount "$@"\n'
   const bin = folder(own, 'bin', { mount })
   const dsh = useDsh({ prepare: (dsh) => withOwnHome(dsh, `${bin}:${process.env.PATH}`) })
+
+  test('a socket that is left uncovered keeps a script from running', async (t) => {
+    const skipsSockets = `for last; do :; done; [ ! -f "$last" ] || sed -i '/left.sock/d' "$last"\n`
+    writeFileSync(join(bin, 'mount.works'), '')
+    writeFileSync(join(bin, 'mount'), mount.replace('\n', `\n${skipsSockets}`))
+    t.after(() => writeFileSync(join(bin, 'mount'), mount))
+    const session = await inPlan(dsh)
+    assert.match((await session.command('/tiller')).text, /Confinement: sealed/)
+    const path = join(own, 'left.sock')
+    const socket = await service(t, { path })
+    const [refused] = await play(session, [connect(path)])
+    assert.equal(socket.calls, 0)
+    assert.match(refused, /did not run.*left\.sock is still in view/s)
+  })
 
   test('a seal that stops holding after its probe runs nothing, and is probed again', async () => {
     writeFileSync(join(bin, 'mount.works'), '')

@@ -17,7 +17,8 @@ fn confinement(means: ConfineMeans, writes: WorkspaceWrites) -> Confinement {
     }
 }
 
-fn table(writes: WorkspaceWrites) -> String {
+/// The table that is read back, and the one that must succeed.
+fn tables(writes: WorkspaceWrites) -> [String; 2] {
     let machine = Machine {
         uid: 1000,
         env: vec![("HOME".into(), "/home/a".into())],
@@ -41,18 +42,26 @@ fn table(writes: WorkspaceWrites) -> String {
     let found: Vec<_> = paths
         .map(|path| FoundPath { real: path.clone(), kind: kind(&path), path, bytes: 0.0, modified: 0.0 })
         .collect();
-    confinement.launch("ls", &machine, &found).mount_table.unwrap()
+    let tables = confinement.launch("ls", &machine, &found).mount_tables;
+    <[_; 2]>::try_from(tables).unwrap().map(|(_, table)| table)
+}
+
+#[test]
+fn a_mount_may_have_gone_unless_it_hid_another() {
+    let [_, required] = tables(WorkspaceWrites::Refused);
+    let remounts = required.lines().filter(|line| line.contains("remount,"));
+    assert_eq!(remounts.filter_map(|line| line.split(' ').nth(1)).collect::<Vec<_>>(), ["/.", "/mnt"]);
 }
 
 #[test]
 fn each_writable_mount_is_made_read_only_and_each_socket_covered() {
-    let table = table(WorkspaceWrites::Refused);
+    let table = tables(WorkspaceWrites::Refused).concat();
     for line in [
-        "none /. none remount,bind,ro 0 0",
-        "none /mnt none remount,bind,ro 0 0",
-        "none /mnt/shown none remount,bind,ro 0 0",
-        r"none /run/media/a/my\040disk none remount,bind,ro,nosuid,nodev 0 0",
-        r"/run/media/a/my\040disk /home/a/s-stage/run/media/a/my\040disk none rbind,X-mount.mkdir 0 0",
+        "remounted /. none remount,bind,ro 0 0",
+        "remounted /mnt none remount,bind,ro 0 0",
+        "remounted /mnt/shown none remount,bind,ro 0 0",
+        r"remounted /run/media/a/my\040disk none remount,bind,ro,nosuid,nodev 0 0",
+        r"/run/media/a/my\040disk /home/a/s-stage/run/media/a/my\040disk none rbind,nofail,X-mount.mkdir 0 0",
         r"/dev/null /var/lib/my\040db.sock none bind 0 0",
         "/dev/null /home/a/.docker/run/docker.sock none bind 0 0",
     ] {
@@ -79,7 +88,7 @@ fn a_copy_of_the_project_does_not_share_cargos_target_folder() {
 
 #[test]
 fn a_workspace_whose_writes_are_kept_stays_writable() {
-    let table = table(WorkspaceWrites::Kept);
+    let table = tables(WorkspaceWrites::Kept).concat();
     assert!(table.starts_with(r"/run/media/a/my\040disk /run/media/a/my\040disk none rbind"), "{table}");
     assert!(!table.contains(r"disk none remount"), "{table}");
     let profile =

@@ -43,10 +43,10 @@ export async function confine(
   const found = (await Promise.all(paths.map(lookUp))).flat()
   const launch = core((c) => c.confineLaunch(confinement, command, machine, found))
   const discards = means === 'namespaces' && confinement.writes === 'discarded' && !confinement.cover
-  if (launch.mountTable != null) {
+  if (launch.mountTables.length > 0) {
     await Promise.all([makeStage(folders), mkdir(folders.run, { recursive: true, mode: 0o700 })])
     await Promise.all([
-      writeFile(join(folders.run, 'fstab'), launch.mountTable),
+      ...launch.mountTables.map(([name, table]) => writeFile(join(folders.run, name), table)),
       ...(discards ? ['upper', 'work'] : []).map((name) => mkdir(join(folders.run, name))),
       ...launch.mountPoints.map(([name, kind]) => makeMountPoint(join(folders.temp, name), kind)),
       ...launch.copies.map(([source, name]) => copyIn(source, join(folders.temp, name))),

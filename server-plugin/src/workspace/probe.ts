@@ -6,8 +6,8 @@ import { mkdir, mkdtemp, readFile, realpath, stat, writeFile } from 'node:fs/pro
 import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { ConfineMeans, ProbeBait } from '../../generated/core.js'
-import type { Shell } from '../host/shell.ts'
+import type { ConfineMeans, ProbeBait, ScratchFolders } from '../../generated/core.js'
+import type { Shell, ShellResult } from '../host/shell.ts'
 import { core } from '../runtime/core.ts'
 import { runConfined } from './confine.ts'
 import { isInside } from './nesting.ts'
@@ -96,15 +96,22 @@ async function holds(shell: Shell, home: string, means: ConfineMeans): Promise<b
       { connected: false, writes: 'discarded' },
     ] as const
     for (const kind of kinds) {
-      const folders = scratchFolders(home, workspace, kind.writes)
-      undo.push(() => removeTree(folders.root))
-      const confinement = { ...kind, means, workspace, folders }
-      const { stdout } = await runConfined(shell, confinement, { command, timeoutMs: TIMEOUT_MS })
+      const folders = (): ScratchFolders => scratchFolders(home, workspace, kind.writes)
+      undo.push(() => removeTree(folders().root))
+      const run = (): Promise<ShellResult> =>
+        runConfined(
+          shell,
+          { ...kind, means, workspace, folders: folders() },
+          { command, timeoutMs: TIMEOUT_MS },
+        )
+      const first = await run()
+      // A disk that is mounted at that moment keeps it from starting, and says nothing about the machine.
+      const { stdout } = first.stdout.text || first.timedOut ? first : await run()
       const some = async (test: (file: string) => Promise<boolean>): Promise<boolean> =>
         (await Promise.all(files.map(test))).includes(true)
       const findings = {
         output: stdout.text,
-        wroteScratch: await exists(join(folders.temp, 'probe')),
+        wroteScratch: await exists(join(folders().temp, 'probe')),
         contentChanged: await some(async (file) => (await readFile(file)).length > 0),
         modeChanged: await some(async (file) => ((await stat(file)).mode & 0o777) !== MODE),
       }

@@ -72,7 +72,7 @@ pub struct ScratchFolders {
     /// The command's `TMPDIR`.
     pub temp: String,
     pub caches: String,
-    /// This command's alone: its mount table, and the writes to be discarded.
+    /// This command's alone: its mount tables, and the writes to be discarded.
     pub run: String,
     /// Where `/dev`, `/run` and `/tmp` are put together.
     pub stage: String,
@@ -88,8 +88,8 @@ pub struct ConfinedLaunch {
     pub env: Vec<(String, String)>,
     /// The one folder that the host's sandbox is to leave writable. Absent when `line` confines by itself.
     pub host_root: Option<String>,
-    /// To be written to `fstab` in the run's folder.
-    pub mount_table: Option<String>,
+    /// Files to be written in the run's folder, each with its name there.
+    pub mount_tables: Vec<(String, String)>,
     /// Names to be made in the temporary folder, for what is shown there of the real `/tmp`.
     pub mount_points: Vec<(String, PathKind)>,
     /// Files of the real `/tmp` to be copied into the temporary folder, each with its name there.

@@ -1,7 +1,9 @@
 //! Sealing on Linux, with `unshare` and `mount` and no privilege.
 //!
-//! In new namespaces, one `mount` call makes every mount read-only and covers `/dev`, `/run` and `/tmp`. The
-//! command then runs in a second user namespace, from which none of that can be undone.
+//! In new namespaces, one `mount` call makes every mount read-only and hides sockets. A disk or a socket may
+//! have gone since it was seen, so that call is judged by what it leaves, and not by its status. A second call,
+//! which must succeed, covers `/dev`, `/run` and `/tmp`. The command then runs in another user namespace, from
+//! which none of that can be undone.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -35,25 +37,24 @@ pub fn paths_of_interest(confinement: &Confinement, command: &str, machine: &Mac
 }
 
 pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found: &Found) -> ConfinedLaunch {
-    let mut table = Table::default();
+    let (mut locks, mut covers) = (Table::default(), Table::default());
     let mut launch = ConfinedLaunch::default();
     let discards = confinement.writes == WorkspaceWrites::Discarded
         && !is_within(&confinement.workspace, &confinement.folders.run);
     // A bind mount starts as writable as its source, so these come before anything is made read-only.
-    let mut writable: Vec<&str> =
+    let writable: Vec<&str> =
         confinement.writable().chain(discards.then_some(confinement.folders.run.as_str())).collect();
     for folder in &writable {
-        table.bind(folder, folder, "rbind");
+        locks.bind(folder, folder, "rbind");
     }
-    make_read_only(&mut table, confinement, machine, found);
+    make_read_only(&mut locks, &mut covers, confinement, machine, found);
     if let Some(StandIn { copy, original, shares_history }) = &confinement.stand_in {
         let stage = format!("{}/stand-in", confinement.folders.stage);
-        table.bind(copy, &stage, "rbind");
+        covers.bind(copy, &stage, "rbind");
         if *shares_history {
-            table.bind(&format!("{original}/.git"), &format!("{stage}/.git"), "rbind");
+            covers.bind(&format!("{original}/.git"), &format!("{stage}/.git"), "rbind");
         }
-        table.bind(&stage, original, "rbind");
-        writable.push(original);
+        covers.bind(&stage, original, "rbind");
     }
 
     let is_shown = |found: &&FoundPath| confinement.connected || found.kind != PathKind::Channel;
@@ -64,6 +65,7 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
     }
     let in_tmp: Vec<&FoundPath> =
         named.iter().filter_map(|path| found.get(path.as_str()).copied()).filter(is_shown).collect();
+    let mut sockets = BTreeSet::new();
     if !confinement.connected {
         let in_run = needed_in_run(confinement, machine, found);
         let stays_in_view = |path: &str| match path {
@@ -72,43 +74,50 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
             _ => !is_within("/dev", path),
         };
         let channels = found.values().filter(|found| found.kind == PathKind::Channel);
-        for path in channels.map(|found| found.real.as_str()).collect::<BTreeSet<_>>() {
-            if stays_in_view(path) {
-                table.bind("/dev/null", path, "bind");
-            }
+        sockets.extend(channels.map(|found| found.real.as_str()).filter(|path| stays_in_view(path)));
+        for path in &sockets {
+            locks.bind("/dev/null", path, "bind");
         }
         let stage = format!("{}/run", confinement.folders.stage);
-        table.add("tiller", &stage, "tmpfs", "mode=755");
+        covers.add("tiller", &stage, "tmpfs", "mode=755");
         for folder in &in_run {
-            table.bind(folder, &format!("{stage}{}", &folder["/run".len()..]), "rbind,X-mount.mkdir");
+            covers.bind(folder, &format!("{stage}{}", &folder["/run".len()..]), "rbind,nofail,X-mount.mkdir");
         }
-        table.bind(&stage, "/run", "rbind");
+        covers.bind(&stage, "/run", "rbind");
         let real = |folder| found.get(folder).map_or(folder, |found| found.real.as_str());
         if search_path(machine).any(|folder| is_within("/run", folder)) {
             launch.env.push(("PATH".into(), search_path(machine).map(real).collect::<Vec<_>>().join(":")));
         }
     }
-    cover_dev(&mut table, confinement, found);
+    cover_dev(&mut covers, confinement, found);
     // Last, since the stage itself may lie there.
     if covers_tmp {
         let stage = format!("{}/tmp", confinement.folders.stage);
-        table.bind(&confinement.folders.temp, &stage, "bind");
+        covers.bind(&confinement.folders.temp, &stage, "bind");
         for shown in in_tmp {
             let name = &shown.path["/tmp/".len()..];
-            table.bind(&shown.real, &format!("{stage}/{name}"), "rbind");
+            // Its owner may have removed it by then.
+            covers.bind(&shown.real, &format!("{stage}/{name}"), "rbind,nofail");
             launch.mount_points.push((name.into(), shown.kind));
         }
-        table.bind(&stage, "/tmp", "rbind");
+        covers.bind(&stage, "/tmp", "rbind");
     }
-    launch.line = line(confinement, machine, &writable, discards);
-    launch.mount_table = Some(table.0);
+    launch.line = line(confinement, machine, &writable, &sockets, discards);
+    launch.mount_tables = vec![("locks".into(), locks.0), ("covers".into(), covers.0)];
     launch
 }
 
-fn make_read_only(table: &mut Table, confinement: &Confinement, machine: &Machine, found: &Found) {
+fn make_read_only(
+    locks: &mut Table,
+    covers: &mut Table,
+    confinement: &Confinement,
+    machine: &Machine,
+    found: &Found,
+) {
     // Of several mounts in one place, the last is on top.
     let in_view = machine.mounts().into_iter().filter(|mount| !mount.is_hidden);
     let tops: BTreeMap<String, &str> = in_view.map(|mount| (mount.path, mount.options)).collect();
+    let hidden = hidden_mounts(machine);
     for (path, options) in &tops {
         let is_replaced = path == "/proc" || (!confinement.connected && is_within("/proc", path));
         let is_own = confinement.writable().any(|folder| folder == path);
@@ -118,14 +127,24 @@ fn make_read_only(table: &mut Table, confinement: &Confinement, machine: &Machin
         // The kernel refuses a remount that would clear one of these.
         let kept = options.split(',').filter(|option| ["nosuid", "nodev", "noexec"].contains(option));
         let options = kept.fold(String::from("remount,bind,ro"), |all, option| all + "," + option);
-        // `mount --all` passes over a line for `/`.
-        table.add("none", if path == "/" { "/." } else { path }, "none", &options);
+        locks.remount(path, &options);
+        // What is not read back must succeed. Had this mount gone, those that it hid would be writable.
+        if is_within("/proc", path) || hidden.iter().any(|beneath| is_within(path, beneath)) {
+            covers.remount(path, &options);
+        }
     }
     if machine.uid == 0 {
         for path in KERNEL_SETTINGS.into_iter().filter(|path| found.contains_key(path)) {
-            table.bind(path, path, "rbind,ro,nosuid,nodev,noexec");
+            covers.bind(path, path, "rbind,ro,nosuid,nodev,noexec");
         }
     }
+}
+
+/// Their paths lead to no mount of their own.
+fn hidden_mounts(machine: &Machine) -> Vec<String> {
+    let (hidden, in_view): (Vec<_>, Vec<_>) = machine.mounts().into_iter().partition(|it| it.is_hidden);
+    let paths = hidden.into_iter().map(|mount| mount.path);
+    paths.filter(|path| in_view.iter().all(|other| other.path != *path)).collect()
 }
 
 /// A disk's device can be written through a read-only mount, so only harmless devices are left.
@@ -206,29 +225,38 @@ fn search_path(machine: &Machine) -> impl Iterator<Item = &str> {
     machine.variable("PATH").unwrap_or_default().split(':')
 }
 
-fn line(confinement: &Confinement, machine: &Machine, writable: &[&str], discards: bool) -> String {
+fn line(
+    confinement: &Confinement,
+    machine: &Machine,
+    writable: &[&str],
+    sockets: &BTreeSet<&str>,
+    discards: bool,
+) -> String {
+    const MOUNT: &str = "mount --no-mtab --no-canonicalize --internal-only --all --fstab";
     let Confinement { workspace, folders, connected, .. } = confinement;
     let (run, namespace) = (quoted(&folders.run), quoted(&machine.mount_namespace));
-    let own = writable.iter().copied().chain([folders.stage.as_str()]);
-    let own: String = own.map(|folder| format!("|{}/*", quoted(&escaped(folder)))).collect();
-    let (hidden, in_view): (Vec<_>, Vec<_>) = machine.mounts().into_iter().partition(|it| it.is_hidden);
-    let hidden = hidden.iter().filter(|mount| in_view.iter().all(|other| other.path != mount.path));
-    let hidden: String = hidden.map(|mount| format!("|{}/", quoted(&escaped(&mount.path)))).collect();
-    // `mount` can skip a line and still succeed, so the result is read back.
+    let own: String = writable.iter().map(|folder| format!("|{}/*", quoted(&escaped(folder)))).collect();
+    let hidden: String =
+        hidden_mounts(machine).iter().map(|path| format!("|{}/", quoted(&escaped(path)))).collect();
+    let sockets: String = sockets.iter().map(|path| format!(" {}", quoted(path))).collect();
     let mut script = format!(
         r#"fail() {{ echo "{NOT_CONFINED}: $1" >&2; exit 125; }}
 [ "$(readlink /proc/self/ns/mnt)" != {namespace} ] || fail 'unshare made no namespace'
-mount --no-mtab --no-canonicalize --internal-only --all --fstab {run}/fstab || fail 'a mount failed'
+{MOUNT} {run}/locks 2>/dev/null
 declare -A mounts
 while read -r _ _ _ _ at options rest; do
   [[ $rest = *'- nsfs '* ]] || mounts[$at]=$options
 done </proc/self/mountinfo
 for at in "${{!mounts[@]}}"; do
   case ${{mounts[$at]}}$at/ in ro*) continue; esac
-  case $at/ in /proc/*|/dev/pts/|/dev/shm/|/run/|/tmp/{own}{hidden}) continue; esac
+  case $at/ in /proc/*|/dev/pts/|/dev/shm/{own}{hidden}) continue; esac
   printf -v at %b "${{at//\\/\\0}}"
   [ ! -e "$at" ] || fail "$at is still writable"
 done
+for at in{sockets}; do
+  [[ ! -S $at && ! -p $at ]] || fail "$at is still in view"
+done
+{MOUNT} {run}/covers || fail 'a mount failed'
 "#
     );
     if discards {
@@ -268,6 +296,11 @@ struct Table(String);
 impl Table {
     fn add(&mut self, source: &str, target: &str, kind: &str, options: &str) {
         _ = writeln!(self.0, "{} {} {kind} {options} 0 0", escaped(source), escaped(target));
+    }
+
+    /// `mount --all` passes over a line for `/`, and one whose source is mounted there, as `none` often is.
+    fn remount(&mut self, path: &str, options: &str) {
+        self.add("remounted", if path == "/" { "/." } else { path }, "none", options);
     }
 
     fn bind(&mut self, source: &str, target: &str, options: &str) {
