@@ -12,7 +12,7 @@ import {
   stopTurn,
   typedTitle,
   unarchive
-} from "./chunk-ZY5UDFP2.js";
+} from "./chunk-6Q2WEOPR.js";
 import {
   currentModel,
   followLogs,
@@ -24,7 +24,7 @@ import {
   restrict,
   resumeAgent,
   selectModel
-} from "./chunk-7FR6K5KX.js";
+} from "./chunk-YN7VBLPV.js";
 import {
   Queues,
   TrialFolder,
@@ -44,7 +44,7 @@ import {
   trialFailureOf,
   trialFiles,
   workspaceAt
-} from "./chunk-STLGCFHJ.js";
+} from "./chunk-IKOKY6WR.js";
 import {
   Config,
   MissingSeam,

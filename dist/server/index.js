@@ -1,12 +1,12 @@
 import {
   stopBuildJobs
-} from "./chunk-K5WUNIMO.js";
+} from "./chunk-RXZI77SQ.js";
 import {
   checkCommand,
   confinerFor,
   dshHome,
   removeLeftoversSoon
-} from "./chunk-STLGCFHJ.js";
+} from "./chunk-IKOKY6WR.js";
 import {
   Config,
   core,

@@ -2,7 +2,7 @@ import {
   buildJobs,
   nameBuildJobs,
   stopBuildJobs
-} from "./chunk-K5WUNIMO.js";
+} from "./chunk-RXZI77SQ.js";
 import {
   purposeOf,
   textReply
@@ -21,7 +21,7 @@ import {
   routeWithoutGateway,
   selectModel,
   selectModelAtOnce
-} from "./chunk-7FR6K5KX.js";
+} from "./chunk-YN7VBLPV.js";
 import {
   EXIT_PLAN_TOOL,
   blankSwitches,
@@ -39,7 +39,7 @@ import {
   setPlanMode,
   shownPlanMode,
   unreviewedPlan
-} from "./chunk-STLGCFHJ.js";
+} from "./chunk-IKOKY6WR.js";
 import {
   Config,
   core,

@@ -9,14 +9,14 @@ import {
   fixesEffort,
   hasMessageWaiting,
   presetOf
-} from "./chunk-ZY5UDFP2.js";
+} from "./chunk-6Q2WEOPR.js";
 import {
   currentModel,
   followLogs,
   loadAgent,
   restrict,
   resumeAgent
-} from "./chunk-7FR6K5KX.js";
+} from "./chunk-YN7VBLPV.js";
 import {
   Queue,
   afterRewrites,
@@ -40,7 +40,7 @@ import {
   wasAsked,
   workspaceAt,
   writtenBy
-} from "./chunk-STLGCFHJ.js";
+} from "./chunk-IKOKY6WR.js";
 import {
   Config,
   CoreTrap,

@@ -1284,10 +1284,10 @@ async function confine(confinement, command, directory) {
   const found2 = (await Promise.all(paths.map(lookUp))).flat();
   const launch = core((c) => c.confineLaunch(confinement, command, machine, found2));
   const discards = means === "namespaces" && confinement.writes === "discarded" && !confinement.cover;
-  if (launch.mountTable != null) {
+  if (launch.mountTables.length > 0) {
     await Promise.all([makeStage(folders), mkdir8(folders.run, { recursive: true, mode: 448 })]);
     await Promise.all([
-      writeFile5(join8(folders.run, "fstab"), launch.mountTable),
+      ...launch.mountTables.map(([name, table]) => writeFile5(join8(folders.run, name), table)),
       ...(discards ? ["upper", "work"] : []).map((name) => mkdir8(join8(folders.run, name))),
       ...launch.mountPoints.map(([name, kind]) => makeMountPoint(join8(folders.temp, name), kind)),
       ...launch.copies.map(([source, name]) => copyIn(source, join8(folders.temp, name)))
@@ -1435,14 +1435,19 @@ async function holds(shell, home, means) {
       { connected: false, writes: "discarded" }
     ];
     for (const kind of kinds) {
-      const folders = scratchFolders(home, workspace, kind.writes);
-      undo.push(() => removeTree(folders.root));
-      const confinement = { ...kind, means, workspace, folders };
-      const { stdout } = await runConfined(shell, confinement, { command, timeoutMs: TIMEOUT_MS });
+      const folders = () => scratchFolders(home, workspace, kind.writes);
+      undo.push(() => removeTree(folders().root));
+      const run3 = () => runConfined(
+        shell,
+        { ...kind, means, workspace, folders: folders() },
+        { command, timeoutMs: TIMEOUT_MS }
+      );
+      const first = await run3();
+      const { stdout } = first.stdout.text || first.timedOut ? first : await run3();
       const some = async (test) => (await Promise.all(files.map(test))).includes(true);
       const findings = {
         output: stdout.text,
-        wroteScratch: await exists(join9(folders.temp, "probe")),
+        wroteScratch: await exists(join9(folders().temp, "probe")),
         contentChanged: await some(async (file) => (await readFile5(file)).length > 0),
         modeChanged: await some(async (file) => ((await stat4(file)).mode & 511) !== MODE)
       };

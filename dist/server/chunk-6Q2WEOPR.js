@@ -1,7 +1,7 @@
 import {
   callGateway,
   resumeAgent
-} from "./chunk-7FR6K5KX.js";
+} from "./chunk-YN7VBLPV.js";
 import {
   eventsOf,
   flush,

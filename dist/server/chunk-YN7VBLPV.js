@@ -9,7 +9,7 @@ import {
   runAdmitted,
   sources,
   withNote
-} from "./chunk-STLGCFHJ.js";
+} from "./chunk-IKOKY6WR.js";
 import {
   core,
   eventsOf,

@@ -4,7 +4,7 @@ import {
   runningCommands,
   shownPlanMode,
   stopJob
-} from "./chunk-STLGCFHJ.js";
+} from "./chunk-IKOKY6WR.js";
 import {
   core,
   readerLang,
