@@ -450,6 +450,13 @@ PATH=$(echo "$PATH" | cut -d: -f2-) exec unshare "$@"
     assert.deepEqual(await meanwhile(`umount '${disk}'`, () => play(session, [bash('cat a.txt')])), ['one\n'])
   })
 
+  test('a disk that has just been mounted out of view stops no command', async () => {
+    const session = await inPlan(dsh)
+    await session.command('/tiller')
+    const mount = `mount -t tmpfs none '${folder(inTmp, 'disk')}'`
+    assert.deepEqual(await meanwhile(mount, () => play(session, [bash('cat a.txt')])), ['one\n'])
+  })
+
   for (const [kind, command, parent] of [
     ['read', 'cat a.txt', '/tmp'],
     ['script', 'sh show.sh', own],

@@ -1,9 +1,9 @@
 //! Sealing on Linux, with `unshare` and `mount` and no privilege.
 //!
 //! In new namespaces, one `mount` call makes every mount read-only and hides sockets. A disk or a socket may
-//! have gone since it was seen, so that call is judged by what it leaves, and not by its status. A second call,
-//! which must succeed, covers `/dev`, `/run` and `/tmp`. The command then runs in another user namespace, from
-//! which none of that can be undone.
+//! have gone since it was seen, so that call may fail. A second, which must succeed, covers `/dev`, `/run` and
+//! `/tmp`. What is then in view is read back, and the command runs in another user namespace, from which none of
+//! it can be undone.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -42,7 +42,7 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
     let discards = confinement.writes == WorkspaceWrites::Discarded
         && !is_within(&confinement.workspace, &confinement.folders.run);
     // A bind mount starts as writable as its source, so these come before anything is made read-only.
-    let writable: Vec<&str> =
+    let mut writable: Vec<&str> =
         confinement.writable().chain(discards.then_some(confinement.folders.run.as_str())).collect();
     for folder in &writable {
         locks.bind(folder, folder, "rbind");
@@ -55,6 +55,7 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
             covers.bind(&format!("{original}/.git"), &format!("{stage}/.git"), "rbind");
         }
         covers.bind(&stage, original, "rbind");
+        writable.push(original);
     }
 
     let is_shown = |found: &&FoundPath| confinement.connected || found.kind != PathKind::Channel;
@@ -128,8 +129,10 @@ fn make_read_only(
         let kept = options.split(',').filter(|option| ["nosuid", "nodev", "noexec"].contains(option));
         let options = kept.fold(String::from("remount,bind,ro"), |all, option| all + "," + option);
         locks.remount(path, &options);
-        // What is not read back must succeed. Had this mount gone, those that it hid would be writable.
-        if is_within("/proc", path) || hidden.iter().any(|beneath| is_within(path, beneath)) {
+        let is_original = confinement.stand_in.as_ref().is_some_and(|it| is_within(&it.original, path));
+        let is_read_back = !(is_within("/proc", path) || path == "/run" || path == "/tmp" || is_original);
+        // Had a mount gone, those that it hid would be writable.
+        if !is_read_back || hidden.iter().any(|beneath| is_within(path, beneath)) {
             covers.remount(path, &options);
         }
     }
@@ -235,7 +238,8 @@ fn line(
     const MOUNT: &str = "mount --no-mtab --no-canonicalize --internal-only --all --fstab";
     let Confinement { workspace, folders, connected, .. } = confinement;
     let (run, namespace) = (quoted(&folders.run), quoted(&machine.mount_namespace));
-    let own: String = writable.iter().map(|folder| format!("|{}/*", quoted(&escaped(folder)))).collect();
+    let own = writable.iter().copied().chain([folders.stage.as_str()]);
+    let own: String = own.map(|folder| format!("|{}/*", quoted(&escaped(folder)))).collect();
     let hidden: String =
         hidden_mounts(machine).iter().map(|path| format!("|{}/", quoted(&escaped(path)))).collect();
     let sockets: String = sockets.iter().map(|path| format!(" {}", quoted(path))).collect();
@@ -243,20 +247,20 @@ fn line(
         r#"fail() {{ echo "{NOT_CONFINED}: $1" >&2; exit 125; }}
 [ "$(readlink /proc/self/ns/mnt)" != {namespace} ] || fail 'unshare made no namespace'
 {MOUNT} {run}/locks 2>/dev/null
+{MOUNT} {run}/covers || fail 'a mount failed'
 declare -A mounts
 while read -r _ _ _ _ at options rest; do
   [[ $rest = *'- nsfs '* ]] || mounts[$at]=$options
 done </proc/self/mountinfo
 for at in "${{!mounts[@]}}"; do
   case ${{mounts[$at]}}$at/ in ro*) continue; esac
-  case $at/ in /proc/*|/dev/pts/|/dev/shm/{own}{hidden}) continue; esac
+  case $at/ in /proc/*|/dev/pts/|/dev/shm/|/run/|/tmp/{own}{hidden}) continue; esac
   printf -v at %b "${{at//\\/\\0}}"
   [ ! -e "$at" ] || fail "$at is still writable"
 done
 for at in{sockets}; do
   [[ ! -S $at && ! -p $at ]] || fail "$at is still in view"
 done
-{MOUNT} {run}/covers || fail 'a mount failed'
 "#
     );
     if discards {
