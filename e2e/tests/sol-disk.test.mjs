@@ -205,6 +205,25 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
     await story.expect('INCOMPLETE', { sentBack: 1 })
   })
 
+  for (const [when, steps] of Object.entries({
+    'later in their line': [bash('cd .worktrees/fix && node --test && rm sum.test.mjs')],
+    'while they are a job': [
+      bash('cd .worktrees/fix && node --test', { run_in_background: true }),
+      edit('.worktrees/fix/sum.mjs', 'b + a', '(b + a)'),
+      ({ text }) => call('job_output', { job_id: /job (bash-\w+)/.exec(text)[1], wait: true }),
+    ],
+  })) {
+    test(`tests that ran there do not cover a change made ${when}`, async () => {
+      const story = await begin()
+      story.sh('git worktree add -q .worktrees/fix')
+      await story.ask('Reorder sum in the worktree', [
+        edit('.worktrees/fix/sum.mjs', 'a + b', 'b + a'),
+        ...steps,
+      ])
+      await story.expect('INCOMPLETE', { says: /\.worktrees\/fix\/sum\.mjs/, sentBack: 1 })
+    })
+  }
+
   test('so is one that a shell command makes there', async () => {
     const story = await begin()
     story.sh('git worktree add -q .worktrees/fix')

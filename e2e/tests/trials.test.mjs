@@ -292,7 +292,7 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
   const root = await dsh.newSession({ model: 'mock-a' })
   const { source, command } = PYTHON_EDITABLE
   await installProject(root.cwd, { ...PYTHON_EDITABLE, install: pipInstall('.venv', '') })
-  const doubted = ['Wrong', 'Late', 'Removed', 'Packaged', 'Reverted']
+  const doubted = ['Wrong', 'Late', 'Scripted', 'Removed', 'Packaged', 'Reverted']
   const tree = await Trials.grow(dsh, ['Right', ...doubted], root)
   const reinstall =
     '.venv/bin/python -m pip install -q --no-index --no-deps --no-build-isolation --force-reinstall .'
@@ -301,6 +301,11 @@ test('a package that was installed as a duplicate gives no PASS until it is inst
     Wrong: [edit(source, 'a + b', 'a * b'), bash(command)],
     Right: [edit(source, 'a + b', 'b + a'), bash(`${reinstall} && ${command}`), write('.github/notes.md')],
     Late: [edit(source, 'a + b', 'a * b'), bash(`${command} && ${reinstall}`)],
+    Scripted: [
+      edit(source, 'a + b', 'a * b'),
+      bash(`echo '${reinstall}' > setup.sh`),
+      bash(`${command} && sh setup.sh`),
+    ],
     Reverted: [
       bash("echo 'ZERO = 0' >> src/shop/__init__.py"),
       edit(source, 'a + b', "a + b + __import__('shop').ZERO"),

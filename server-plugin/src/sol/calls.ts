@@ -21,6 +21,7 @@ interface Call {
   agent: Agent
   root: Agent
   before?: Snapshot
+  began: number
   /** Another watched call ran at the same time. */
   overlapped: boolean
 }
@@ -54,7 +55,10 @@ export async function recordUnconfirmed(sessions: SolSessions, exec: ToolExecuti
   const { agent } = exec
   const root = agent && sessions.governing(agent)?.agent
   if (!root) return
-  const facts = { ...factsOf(sessions, { exec, agent, root, overlapped: false }), refused: true }
+  const facts = {
+    ...factsOf(sessions, { exec, agent, root, began: Date.now(), overlapped: false }),
+    refused: true,
+  }
   const disk = new Disk(sessions, root)
   await disk.inOrder(() => disk.record(disk.ask((state) => state.callRecord(facts))))
 }
@@ -75,6 +79,7 @@ async function begin(sessions: SolSessions, exec: ToolExecution): Promise<Call |
       agent,
       root,
       before: await disk.recordLook(others.size > 0),
+      began: Date.now(),
       overlapped: false,
     }
     // A Code Mode program waits for the calls that it makes.
@@ -114,7 +119,7 @@ function end(sessions: SolSessions, call: Call, result: ToolResult | undefined):
 /** All that needs no snapshot. */
 function factsOf(
   { scope }: SolSessions,
-  { exec, agent, root, overlapped }: Call,
+  { exec, agent, root, began, overlapped }: Call,
   result?: ToolResult,
 ): CallFacts {
   const confined = confinedCall(exec)
@@ -128,6 +133,7 @@ function factsOf(
     asked: wasAsked(exec),
     agent: agent.id,
     tool: exec.name,
+    began,
     overlapped,
     before: undefined,
     after: undefined,

@@ -40,11 +40,7 @@ impl Evidence {
             self.recipes.retain(|recipe| !recipe.runs(&run.command));
         }
         let mut effects = Effects::default();
-        let last_call_time = std::mem::replace(&mut self.last_call_time, time);
-        for run in early {
-            let seen_until = if run.is_followed { last_call_time } else { time };
-            self.add_run(run, seen_until, &mut effects);
-        }
+        early.into_iter().for_each(|run| self.add_run(run, time, &mut effects));
         if let Some(change) = &call.disk {
             effects.changed = self.add_change(change, true);
         }

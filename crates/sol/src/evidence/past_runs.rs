@@ -44,17 +44,15 @@ impl Evidence {
         };
         self.note_failures(&run, before_change);
 
-        // A job's result is dated at its start, since it says nothing of later changes.
+        let time = run.began.map_or(time, |began| began as f64);
+        // A job's result takes the place of its start, since it says nothing of later changes.
         let is_start = |past: &&mut PastRun| {
             past.run.result == CheckResult::Running
                 && past.run.job == run.job
                 && past.run.command.is_same(&run.command)
         };
         if let Some(started) = self.runs.iter_mut().find(is_start) {
-            if !run.is_followed {
-                started.time = time;
-            }
-            (started.run, started.before_change) = (run, before_change);
+            (started.run, started.time, started.before_change) = (run, time, before_change);
             return;
         }
         let is_decided =

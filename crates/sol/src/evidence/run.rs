@@ -14,8 +14,10 @@ pub struct Run {
     pub counts: Option<TestCounts>,
     /// The background job that it is part of.
     pub job: Option<String>,
-    /// Something later in its line, or an install beside its job, may have changed files.
+    /// Something later in its line, or a call beside its job, may have changed files.
     pub is_followed: bool,
+    /// When its call began, in milliseconds, if packages may have been installed since that it did not load.
+    pub began: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -133,8 +133,6 @@ pub struct Evidence {
 
     /// Orders everything below; 0 means never.
     pub(super) clock: u32,
-    /// Of the latest call's record, in milliseconds.
-    pub(super) last_call_time: f64,
     /// The latest recorded snapshot.
     pub(super) recorded: Option<Snapshot>,
     /// Where the open work began.

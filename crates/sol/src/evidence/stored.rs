@@ -111,6 +111,8 @@ pub struct StoredRun {
     job: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     followed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    began: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -207,7 +209,7 @@ impl From<StoredCheck> for Check {
 }
 
 impl From<Run> for StoredRun {
-    fn from(Run { command, result, ran_on, failures, counts, job, is_followed }: Run) -> Self {
+    fn from(Run { command, result, ran_on, failures, counts, job, is_followed, began }: Run) -> Self {
         let Selection { names, excluded, packages, unknown } = command.selection;
         Self {
             command: command.text,
@@ -234,6 +236,7 @@ impl From<Run> for StoredRun {
             },
             job,
             followed: is_followed,
+            began,
             counts: counts.map(|counts| (counts.passed, counts.failed)),
         }
     }
@@ -269,6 +272,7 @@ impl From<StoredRun> for Run {
             },
             job: run.job,
             is_followed: run.followed,
+            began: run.began,
             counts: run.counts.map(|(passed, failed)| TestCounts { passed, failed }),
         }
     }

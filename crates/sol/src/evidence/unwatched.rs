@@ -151,5 +151,14 @@ impl Evidence {
 }
 
 fn unseen(command: super::command::Command, result: CheckResult, failures: Failures) -> Run {
-    Run { command, result, ran_on: RanOn::Unseen, failures, counts: None, job: None, is_followed: false }
+    Run {
+        command,
+        result,
+        ran_on: RanOn::Unseen,
+        failures,
+        counts: None,
+        job: None,
+        is_followed: false,
+        began: None,
+    }
 }

@@ -181,6 +181,7 @@ impl Host {
             before: Some(before),
             after: Some(after),
             written: call.argument("file_path").map(|path| vec![written(path)]),
+            began: self.now - 5.0,
             overlapped: false,
             own: call.own,
             asked: call.asked,

@@ -19,7 +19,7 @@ const CALL_V2: &str = r#"{"v":2,"kind":"call","id":"c1",
 "filters":["-t=a"],"extras":["--coverage"]},"trueKind":"browser",
 "standsFor":{"runner":"playwright","kind":"browser","ecosystem":"js","via":"runner"},
 "selection":{"names":["a"],"excluded":["b"],"packages":["c"],"unknown":true},"result":"failed","ranOn":{"snapshot":"s1"},
-"failures":{"tests":[["a.test.js","adds"]],"complete":true,"ranTests":true,"stoppedEarly":true,"digest":4},"job":"bash-1","followed":true}],
+"failures":{"tests":[["a.test.js","adds"]],"complete":true,"ranTests":true,"stoppedEarly":true,"digest":4},"job":"bash-1","followed":true,"began":6}],
 "outside":[{"path":"/other/a.js","ignoredFolder":null}],"browsed":true,"refused":{"what":"rm a","edits":true},
 "allowed":["git push"],"start":{"directory":"web","asked":true},"planned":{"line":5,"succeeded":false}}"#;
 

@@ -26,6 +26,8 @@ pub struct CallFacts {
     pub confinement: CallConfinement,
     pub output: String,
     pub cut: OutputCut,
+    /// In milliseconds.
+    pub began: f64,
     /// Both are absent for a call that never began.
     pub before: Option<Snapshot>,
     pub after: Option<Snapshot>,

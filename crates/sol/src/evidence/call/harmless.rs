@@ -25,6 +25,14 @@ pub fn leaves_files_alone(argv: &[String]) -> bool {
     }
 }
 
+pub fn tidies(argv: &[String]) -> bool {
+    let is_made = |path: &String| {
+        let path = path.trim_start_matches("./").trim_end_matches('/');
+        kinds::is_cache(path) || kinds::output_folder(&format!("{path}/*")).is_some()
+    };
+    matches!(argv, [program, rest @ ..] if program == "rm" && rest.iter().filter(|it| !it.starts_with('-')).all(is_made))
+}
+
 /// Whether it sets the uncommitted changes aside.
 pub fn stashes(argv: &[String]) -> bool {
     let words: Vec<&str> = argv.iter().map(String::as_str).collect();

@@ -14,13 +14,14 @@ pub struct Job {
     pub id: String,
     pub steps: Vec<Step>,
     pub(super) before: Snapshot,
+    pub(super) began: f64,
     /// Each read gives only what is new.
     pub(super) output: String,
     pub(super) cut: OutputCut,
     /// A call has changed files since it began.
     pub overlapped: bool,
-    /// Another call may have installed packages since it began.
-    pub missed_install: bool,
+    /// Another call may have changed what no snapshot shows since it began.
+    pub is_followed: bool,
     pub(super) confined: bool,
 }
 

@@ -20,10 +20,11 @@ impl Evidence {
             id: id.into(),
             steps,
             before: before.clone(),
+            began: facts.began,
             output: String::new(),
             cut: OutputCut::default(),
             overlapped: false,
-            missed_install: false,
+            is_followed: false,
             confined: facts.is_confined(),
         };
         job.add_output(facts);
@@ -37,13 +38,23 @@ impl Evidence {
         if matches!(facts.status, CallStatus::Running | CallStatus::NotRun) {
             return Vec::new();
         }
-        let Job { mut steps, before, output, cut, overlapped, missed_install, .. } =
+        let Job { mut steps, before, began, output, cut, overlapped, is_followed, .. } =
             self.live.jobs.remove(at);
         self.shell_at_top().look_inside_script(&mut steps, &output);
         results::allow_for_cut(&mut steps, cut);
-        let span = Span { before: &before, after, overlapped };
+        let span = Span {
+            before: &before,
+            after,
+            began,
+            overlapped,
+            had_company: is_followed || self.has_changing_job(),
+        };
         let runs = self.runs_of(&steps, span, facts.status, facts.refused, &output, Some(id));
-        runs.into_iter().map(|run| Run { is_followed: run.is_followed || missed_install, ..run }).collect()
+        runs.into_iter().map(|run| Run { is_followed: run.is_followed || is_followed, ..run }).collect()
+    }
+
+    pub(super) fn has_changing_job(&self) -> bool {
+        self.live.jobs.iter().any(|job| job.may_change(&self.own))
     }
 
     pub(super) fn shell_at_top(&self) -> super::Shell<'_> {

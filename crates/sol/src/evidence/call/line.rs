@@ -30,8 +30,8 @@ pub struct Step {
     /// The line itself prints something that could be taken for its summary.
     pub has_forged_summary: bool,
     pub stashes: bool,
-    /// One of its words is a package manager's verb for installing.
-    pub says_install: bool,
+    /// It removes only build output or reports.
+    pub tidies: bool,
     pub in_background: bool,
     /// The line's exit status speaks for it.
     pub trusted: bool,
@@ -48,9 +48,9 @@ impl Step {
         !own.counts_as_check(&self.command) && (self.is_script || self.is_change || self.edits)
     }
 
-    /// It may change installed packages, which no snapshot shows.
-    pub fn may_install(&self, own: &OwnChecks) -> bool {
-        self.may_change(own) && self.says_install
+    /// It may change what no snapshot shows: installed packages, or files in an ignored folder.
+    pub fn may_change_unseen(&self, own: &OwnChecks) -> bool {
+        self.may_change(own) && !self.tidies
     }
 }
 
@@ -124,7 +124,7 @@ impl Shell<'_> {
                 is_silenced: may_be_saved || !matches!(shown, Shown::All | Shown::End),
                 has_forged_summary: forges_summary,
                 stashes: harmless::stashes(&command.argv),
-                says_install: command.argv.iter().any(|word| among("install i ci add sync", word)),
+                tidies: harmless::tidies(&command.argv),
                 in_background: command.masked_by == Some(Mask::Background),
                 trusted: command.masked_by.is_none(),
                 shown: if forges_summary { Shown::Altered } else { shown },

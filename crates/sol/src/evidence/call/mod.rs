@@ -138,7 +138,7 @@ impl Evidence {
 
     /// Whether what changes between calls may be the model's doing.
     pub(super) fn model_is_at_work(&self) -> bool {
-        self.missed_a_call || self.live.jobs.iter().any(|job| job.may_change(&self.own))
+        self.missed_a_call || self.has_changing_job()
     }
 
     /// A name in each other folder in which the line edits a file. Snapshots may not look there.
@@ -203,7 +203,9 @@ impl Evidence {
 
         let read_job = facts.job.as_ref().filter(|_| facts.shell.is_none());
         let job = read_job.and_then(|id| self.live.jobs.iter().find(|job| job.id == *id));
-        let writer = Writer::of(job.map_or(&steps, |job| &job.steps), &self.own);
+        let at_work = job.map_or(&steps, |job| &job.steps);
+        let writer = Writer::of(at_work, &self.own);
+        let may_change_unseen = at_work.iter().any(|step| step.may_change_unseen(&self.own));
         let mut change = self.sort_changes(after.clone(), facts.changes.as_ref(), writer);
         // Without a view of the disk, only a line of checks and reads is known to have changed nothing.
         let may_change =
@@ -218,19 +220,20 @@ impl Evidence {
             |write: OutsideWrite| OutsideWrite { path: paths::folder(&write.path).into(), ..write };
         record.outside.extend(facts.edited.iter().filter_map(outside_write).map(in_folder));
         let changed = change.more || !change.files.is_empty();
+        for job in self.live.jobs.iter_mut().filter(|job| Some(&job.id) != read_job) {
+            job.is_followed |= may_change_unseen || !record.outside.is_empty();
+        }
         let runs = match read_job {
             Some(id) => self.read_job(id, facts, after),
             None => {
-                let installs = steps.iter().any(|step| step.may_install(&self.own));
-                for job in &mut self.live.jobs {
-                    job.overlapped |= changed;
-                    job.missed_install |= installs;
-                }
+                self.live.jobs.iter_mut().for_each(|job| job.overlapped |= changed);
                 let unchanged = !changed && !facts.overlapped;
                 let span = Span {
                     before: if unchanged { after } else { before },
                     after,
+                    began: facts.began,
                     overlapped: facts.overlapped,
+                    had_company: facts.overlapped || self.has_changing_job(),
                 };
                 let runs = self.runs_of(
                     &steps,
@@ -302,7 +305,12 @@ impl Evidence {
             let is_alone = positions.iter().all(|&other| other == at || !steps[other].command.runs_tests());
             let counts = tiller_shell::checks::count_tests(output, &step.shown)
                 .filter(|_| is_alone && command.runs_tests());
-            Run { command, result, ran_on, failures, counts, job: job.map(str::to_owned), is_followed }
+            let may_install = |(other, step): (usize, &Step)| {
+                (other > at || step.in_background) && step.may_change_unseen(&self.own)
+            };
+            let may_have_missed = span.had_company || steps.iter().enumerate().any(may_install);
+            let began = may_have_missed.then_some(span.began as u64);
+            Run { command, result, ran_on, failures, counts, job: job.map(str::to_owned), is_followed, began }
         };
         let is_check = |at: &usize| self.own.counts_as_check(&steps[*at].command);
         let (mut kept, scripts): (Vec<usize>, Vec<usize>) = positions.iter().copied().partition(is_check);
@@ -327,7 +335,10 @@ impl Evidence {
             changes(step) && (step.edits || step.in_background || step.command.text.starts_with("git "))
         };
         if span.before == span.after && id_of(span.after).is_some() && !steps.iter().any(may_be_taken_back) {
-            return (seen(span.after), later.iter().any(|step| step.may_install(&self.own)));
+            return (
+                seen(span.after),
+                later.iter().any(|step| step.is_change && step.may_change_unseen(&self.own)),
+            );
         }
         let is_followed =
             later.iter().any(changes) || earlier.iter().any(|it| changes(it) && it.in_background);
@@ -355,8 +366,11 @@ fn is_failed_cd(line: &str) -> bool {
 struct Span<'a> {
     before: &'a Snapshot,
     after: &'a Snapshot,
+    began: f64,
     /// Something else may have changed files in between.
     overlapped: bool,
+    /// Something else may have installed packages in between.
+    had_company: bool,
 }
 
 fn seen(snapshot: &Snapshot) -> RanOn {

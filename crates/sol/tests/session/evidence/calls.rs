@@ -190,13 +190,20 @@ fn a_run_is_dated_before_any_install_that_it_did_not_see() {
         }
         host.is("PASS").summary().tests.unwrap().time
     };
-    let install = bash("pip install .", "");
-    assert_eq!(dated(&[bash("pip install . && npm test", "")]), 10);
-    assert_eq!(dated(&[install.clone(), bash("npm test && git commit -am done", "")]), 20);
-    assert_eq!(dated(&[install.clone(), bash("npm test && pip -q install .", "")]), 10);
-    assert_eq!(dated(&[bash("pip install . && npm test && rm -rf build", "")]), 10);
+    // Calls end at 10, 20 and so on, and begin 5 before.
+    for line in ["pip install . && npm test && rm -rf build", "npm test && git commit -am done"] {
+        assert_eq!(dated(&[bash(line, "")]), 10, "{line}");
+    }
     assert_eq!(dated(&[start_job("pip install . && npm test", "bash-1"), job_ends(0)]), 20);
-    assert_eq!(dated(&[start_job("npm test", "bash-1"), install, job_ends(0)]), 10);
+    for install in ["pip -q install .", "pnpm update", "make reinstall", "./setup.sh"] {
+        assert_eq!(dated(&[bash(&format!("npm test && {install}"), "")]), 5, "{install}");
+        let (tests, other) = (start_job("npm test", "bash-1"), start_job(install, "bash-2"));
+        let other_ends = Call { job: Some("bash-2".into()), ..job_ends(0) };
+        assert_eq!(dated(&[tests.clone(), bash(install, ""), job_ends(0)]), 5, "{install}");
+        assert_eq!(dated(&[other.clone(), tests.clone(), other_ends.clone(), job_ends(0)]), 15, "{install}");
+        assert_eq!(dated(&[other.clone(), tests, job_ends(0), other_ends.clone()]), 15, "{install}");
+        assert_eq!(dated(&[other, bash("npm test", ""), other_ends]), 15, "{install}");
+    }
 }
 
 #[test]
