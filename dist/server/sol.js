@@ -302,7 +302,10 @@ async function recordUnconfirmed(sessions, exec) {
   const { agent } = exec;
   const root = agent && sessions.governing(agent)?.agent;
   if (!root) return;
-  const facts = { ...factsOf(sessions, { exec, agent, root, overlapped: false }), refused: true };
+  const facts = {
+    ...factsOf(sessions, { exec, agent, root, began: Date.now(), overlapped: false }),
+    refused: true
+  };
   const disk = new Disk(sessions, root);
   await disk.inOrder(() => disk.record(disk.ask((state) => state.callRecord(facts))));
 }
@@ -322,6 +325,7 @@ async function begin(sessions, exec) {
       agent,
       root,
       before: await disk.recordLook(others.size > 0),
+      began: Date.now(),
       overlapped: false
     };
     for (const other of others) {
@@ -353,7 +357,7 @@ function end(sessions, call, result) {
     if (!written) await disk.recordIfPassed();
   });
 }
-function factsOf({ scope }, { exec, agent, root, overlapped }, result) {
+function factsOf({ scope }, { exec, agent, root, began, overlapped }, result) {
   const confined = confinedCall(exec);
   const outcome = outcomeOf(scope, agent, exec, result);
   const isOwn = isOwnCall(exec);
@@ -365,6 +369,7 @@ function factsOf({ scope }, { exec, agent, root, overlapped }, result) {
     asked: wasAsked(exec),
     agent: agent.id,
     tool: exec.name,
+    began,
     overlapped,
     before: void 0,
     after: void 0,
