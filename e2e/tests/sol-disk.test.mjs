@@ -23,6 +23,7 @@ const dsh = useDsh({
 const reword = edit('sum.mjs', 'a + b', 'b + a')
 const spoil = edit('sum.mjs', 'a + b', 'a - b')
 const tests = bash('npm test')
+const readJob = ({ text }) => call('job_output', { job_id: /job (bash-\w+)/.exec(text)[1], wait: true })
 const begin = (files, options) => Story.begin(dsh, { ...NODE, ...files }, options)
 
 async function passed(files, options) {
@@ -210,7 +211,7 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
     'while they are a job': [
       bash('cd .worktrees/fix && node --test', { run_in_background: true }),
       edit('.worktrees/fix/sum.mjs', 'b + a', '(b + a)'),
-      ({ text }) => call('job_output', { job_id: /job (bash-\w+)/.exec(text)[1], wait: true }),
+      readJob,
     ],
   })) {
     test(`tests that ran there do not cover a change made ${when}`, async () => {
@@ -224,7 +225,19 @@ describe('a check belongs to the state it ran on', { concurrency: 2 }, () => {
     })
   }
 
-  test('so is one that a shell command makes there', async () => {
+  test('but they count beside a script, and before a step that edits nothing', async () => {
+    const story = await begin()
+    story.sh('git worktree add -q .worktrees/fix')
+    await story.ask('Reorder sum in the worktree', [
+      edit('.worktrees/fix/sum.mjs', 'a + b', 'b + a'),
+      bash('cd .worktrees/fix && node --test && touch done.log', { run_in_background: true }),
+      bash('node sum.mjs'),
+      readJob,
+    ])
+    await story.expect('PASS')
+  })
+
+  test('a change that a shell command makes there needs a check there too', async () => {
     const story = await begin()
     story.sh('git worktree add -q .worktrees/fix')
     await story.ask('Reorder sum in the worktree', [

@@ -20,8 +20,10 @@ pub struct Job {
     pub(super) cut: OutputCut,
     /// A call has changed files since it began.
     pub overlapped: bool,
-    /// Another call may have changed what no snapshot shows since it began.
+    /// Another call has changed code since it began, perhaps where no snapshot looks.
     pub is_followed: bool,
+    /// Another call may have installed packages since it began.
+    pub had_company: bool,
     pub(super) confined: bool,
 }
 

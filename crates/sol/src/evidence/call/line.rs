@@ -32,6 +32,8 @@ pub struct Step {
     pub stashes: bool,
     /// It removes only build output or reports.
     pub tidies: bool,
+    /// It is known to rewrite or remove code, as a formatter, `rm` or `git checkout` does.
+    pub rewrites: bool,
     pub in_background: bool,
     /// The line's exit status speaks for it.
     pub trusted: bool,
@@ -48,8 +50,8 @@ impl Step {
         !own.counts_as_check(&self.command) && (self.is_script || self.is_change || self.edits)
     }
 
-    /// It may change what no snapshot shows: installed packages, or files in an ignored folder.
-    pub fn may_change_unseen(&self, own: &OwnChecks) -> bool {
+    /// It may change installed packages, which no snapshot shows.
+    pub fn may_install(&self, own: &OwnChecks) -> bool {
         self.may_change(own) && !self.tidies
     }
 }
@@ -125,6 +127,7 @@ impl Shell<'_> {
                 has_forged_summary: forges_summary,
                 stashes: harmless::stashes(&command.argv),
                 tidies: harmless::tidies(&command.argv),
+                rewrites: false,
                 in_background: command.masked_by == Some(Mask::Background),
                 trusted: command.masked_by.is_none(),
                 shown: if forges_summary { Shown::Altered } else { shown },
@@ -152,6 +155,7 @@ impl Shell<'_> {
                     is_script: command.program_effect == Effect::Unknown,
                     is_change,
                     edits,
+                    rewrites: is_change && among("rm git", program) && !plain.tidies,
                     ..plain
                 });
             }
@@ -184,7 +188,7 @@ impl Shell<'_> {
                 self.locate(&mut check, directory);
                 Step { command: Command::new(&command.argv, directory, Some(check)), ..plain }
             }
-            Act::Rewrite => Step { is_change: true, ..plain },
+            Act::Rewrite => Step { is_change: true, rewrites: true, ..plain },
             // `make clean` removes files, as `rm -r build` does.
             Act::Harmless => Step { is_change: command.program_effect == Effect::Change, ..plain },
             Act::Unknown => Step { is_script: true, ..plain },

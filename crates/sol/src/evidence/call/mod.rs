@@ -205,7 +205,8 @@ impl Evidence {
         let job = read_job.and_then(|id| self.live.jobs.iter().find(|job| job.id == *id));
         let at_work = job.map_or(&steps, |job| &job.steps);
         let writer = Writer::of(at_work, &self.own);
-        let may_change_unseen = at_work.iter().any(|step| step.may_change_unseen(&self.own));
+        let may_install = !facts.is_confined() && at_work.iter().any(|step| step.may_install(&self.own));
+        let rewrites = !facts.is_confined() && at_work.iter().any(|step| step.rewrites);
         let mut change = self.sort_changes(after.clone(), facts.changes.as_ref(), writer);
         // Without a view of the disk, only a line of checks and reads is known to have changed nothing.
         let may_change =
@@ -221,7 +222,8 @@ impl Evidence {
         record.outside.extend(facts.edited.iter().filter_map(outside_write).map(in_folder));
         let changed = change.more || !change.files.is_empty();
         for job in self.live.jobs.iter_mut().filter(|job| Some(&job.id) != read_job) {
-            job.is_followed |= may_change_unseen || !record.outside.is_empty();
+            job.had_company |= may_install;
+            job.is_followed |= rewrites || !record.outside.is_empty();
         }
         let runs = match read_job {
             Some(id) => self.read_job(id, facts, after),
@@ -306,7 +308,7 @@ impl Evidence {
             let counts = tiller_shell::checks::count_tests(output, &step.shown)
                 .filter(|_| is_alone && command.runs_tests());
             let may_install = |(other, step): (usize, &Step)| {
-                (other > at || step.in_background) && step.may_change_unseen(&self.own)
+                (other > at || step.in_background) && step.may_install(&self.own)
             };
             let may_have_missed = span.had_company || steps.iter().enumerate().any(may_install);
             let began = may_have_missed.then_some(span.began as u64);
@@ -335,10 +337,7 @@ impl Evidence {
             changes(step) && (step.edits || step.in_background || step.command.text.starts_with("git "))
         };
         if span.before == span.after && id_of(span.after).is_some() && !steps.iter().any(may_be_taken_back) {
-            return (
-                seen(span.after),
-                later.iter().any(|step| step.is_change && step.may_change_unseen(&self.own)),
-            );
+            return (seen(span.after), later.iter().any(|step| step.rewrites));
         }
         let is_followed =
             later.iter().any(changes) || earlier.iter().any(|it| changes(it) && it.in_background);
