@@ -8,6 +8,8 @@ import { encodeReply } from './wire.mjs'
 /** A step that calls one tool. */
 export const call = (name, args = {}) => ({ calls: [{ name, args }] })
 export const bash = (command, more = {}) => call('bash', { command, description: 'Run a command', ...more })
+/** The id of the first background job that a text names. */
+export const jobIn = (text) => /job (bash-\w+)/.exec(text)[1]
 
 export function textOf({ content }) {
   return Array.isArray(content) ? content.map((part) => part.text ?? '').join('\n') : (content ?? '')

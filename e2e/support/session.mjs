@@ -37,11 +37,13 @@ export class Session {
     })
     const end = async () =>
       (await this.events(1)).findLast(({ type, seq }) => type === 'turn/end' && seq > from)
-    const ended = () =>
-      until(`the end of the turn "${text.slice(0, 60)}"`, end).then(
-        ({ data }) => data,
-        async (error) => Promise.reject(Object.assign(error, await this.#standing())),
-      )
+    const ended = async () => {
+      try {
+        return (await until(`the end of the turn "${text.slice(0, 60)}"`, end)).data
+      } catch (error) {
+        throw Object.assign(error, await this.#standing())
+      }
+    }
     return { ended }
   }
 

@@ -11,7 +11,7 @@ import { basename, join } from 'node:path'
 import { after, describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { newFolder, ROOT } from '../support/home.mjs'
-import { bash, call } from '../support/mock.mjs'
+import { bash, call, jobIn } from '../support/mock.mjs'
 import { addPersistentPreset } from '../support/persistent.mjs'
 import { GO, NODE, PYTHON, RUST, scripts } from '../support/projects.mjs'
 import { RUNNER_ENV, Story } from '../support/story.mjs'
@@ -94,7 +94,6 @@ const notices = async (session) =>
   (await session.events()).flatMap(({ type, data }) => (type === 'command/done' && data.text) || [])
 const firstWord = async (session, command) =>
   (await session.command(`/tiller check ${command}`)).text.split(' ')[0]
-const jobIn = (text) => /job (bash-\w+)/.exec(text)[1]
 
 const RUNNERS = [
   ['pytest', PYTHON, /3 passed in/],

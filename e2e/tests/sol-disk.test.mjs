@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { fixture, records } from '../support/faults.mjs'
-import { bash, call } from '../support/mock.mjs'
+import { bash, call, jobIn } from '../support/mock.mjs'
 import { NODE, scripts } from '../support/projects.mjs'
 import { delegate, lines, read, SOL, view, write } from '../support/sol.mjs'
 import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
@@ -23,7 +23,7 @@ const dsh = useDsh({
 const reword = edit('sum.mjs', 'a + b', 'b + a')
 const spoil = edit('sum.mjs', 'a + b', 'a - b')
 const tests = bash('npm test')
-const readJob = ({ text }) => call('job_output', { job_id: /job (bash-\w+)/.exec(text)[1], wait: true })
+const readJob = ({ text }) => call('job_output', { job_id: jobIn(text), wait: true })
 const begin = (files, options) => Story.begin(dsh, { ...NODE, ...files }, options)
 
 async function passed(files, options) {

@@ -47,7 +47,8 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
     for folder in &writable {
         locks.bind(folder, folder, "rbind");
     }
-    make_read_only(&mut locks, &mut covers, confinement, machine, found);
+    let hidden = hidden_mounts(machine);
+    make_read_only(&mut locks, &mut covers, confinement, machine, &hidden, found);
     if let Some(StandIn { copy, original, shares_history }) = &confinement.stand_in {
         let stage = format!("{}/stand-in", confinement.folders.stage);
         covers.bind(copy, &stage, "rbind");
@@ -103,7 +104,7 @@ pub fn launch(confinement: &Confinement, command: &str, machine: &Machine, found
         }
         covers.bind(&stage, "/tmp", "rbind");
     }
-    launch.line = line(confinement, machine, &writable, &sockets, discards);
+    launch.line = line(confinement, machine, &writable, &hidden, &sockets, discards);
     launch.mount_tables = vec![("locks".into(), locks.0), ("covers".into(), covers.0)];
     launch
 }
@@ -113,12 +114,12 @@ fn make_read_only(
     covers: &mut Table,
     confinement: &Confinement,
     machine: &Machine,
+    hidden: &[String],
     found: &Found,
 ) {
     // Of several mounts in one place, the last is on top.
     let in_view = machine.mounts().into_iter().filter(|mount| !mount.is_hidden);
     let tops: BTreeMap<String, &str> = in_view.map(|mount| (mount.path, mount.options)).collect();
-    let hidden = hidden_mounts(machine);
     for (path, options) in &tops {
         let is_replaced = path == "/proc" || (!confinement.connected && is_within("/proc", path));
         let is_own = confinement.writable().any(|folder| folder == path);
@@ -232,6 +233,7 @@ fn line(
     confinement: &Confinement,
     machine: &Machine,
     writable: &[&str],
+    hidden: &[String],
     sockets: &BTreeSet<&str>,
     discards: bool,
 ) -> String {
@@ -240,8 +242,7 @@ fn line(
     let (run, namespace) = (quoted(&folders.run), quoted(&machine.mount_namespace));
     let own = writable.iter().copied().chain([folders.stage.as_str()]);
     let own: String = own.map(|folder| format!("|{}/*", quoted(&escaped(folder)))).collect();
-    let hidden: String =
-        hidden_mounts(machine).iter().map(|path| format!("|{}/", quoted(&escaped(path)))).collect();
+    let hidden: String = hidden.iter().map(|path| format!("|{}/", quoted(&escaped(path)))).collect();
     let sockets: String = sockets.iter().map(|path| format!(" {}", quoted(path))).collect();
     let mut script = format!(
         r#"fail() {{ echo "{NOT_CONFINED}: $1" >&2; exit 125; }}

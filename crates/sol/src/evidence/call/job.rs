@@ -23,7 +23,7 @@ pub struct Job {
     /// Another call has changed code since it began, perhaps where no snapshot looks.
     pub is_followed: bool,
     /// Another call may have installed packages since it began.
-    pub had_company: bool,
+    pub beside_install: bool,
     pub(super) confined: bool,
 }
 

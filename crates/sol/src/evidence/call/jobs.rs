@@ -25,7 +25,7 @@ impl Evidence {
             cut: OutputCut::default(),
             overlapped: false,
             is_followed: false,
-            had_company: false,
+            beside_install: false,
             confined: facts.is_confined(),
         };
         job.add_output(facts);
@@ -39,7 +39,7 @@ impl Evidence {
         if matches!(facts.status, CallStatus::Running | CallStatus::NotRun) {
             return Vec::new();
         }
-        let Job { mut steps, before, began, output, cut, overlapped, is_followed, had_company, .. } =
+        let Job { mut steps, before, began, output, cut, overlapped, is_followed, beside_install, .. } =
             self.live.jobs.remove(at);
         self.shell_at_top().look_inside_script(&mut steps, &output);
         results::allow_for_cut(&mut steps, cut);
@@ -48,7 +48,7 @@ impl Evidence {
             after,
             began,
             overlapped,
-            had_company: had_company || self.has_changing_job(),
+            beside_install: beside_install || self.has_changing_job(),
         };
         let runs = self.runs_of(&steps, span, facts.status, facts.refused, &output, Some(id));
         runs.into_iter().map(|run| Run { is_followed: run.is_followed || is_followed, ..run }).collect()

@@ -222,7 +222,7 @@ impl Evidence {
         record.outside.extend(facts.edited.iter().filter_map(outside_write).map(in_folder));
         let changed = change.more || !change.files.is_empty();
         for job in self.live.jobs.iter_mut().filter(|job| Some(&job.id) != read_job) {
-            job.had_company |= may_install;
+            job.beside_install |= may_install;
             job.is_followed |= rewrites || !record.outside.is_empty();
         }
         let runs = match read_job {
@@ -235,7 +235,7 @@ impl Evidence {
                     after,
                     began: facts.began,
                     overlapped: facts.overlapped,
-                    had_company: facts.overlapped || self.has_changing_job(),
+                    beside_install: facts.overlapped || self.has_changing_job(),
                 };
                 let runs = self.runs_of(
                     &steps,
@@ -310,7 +310,7 @@ impl Evidence {
             let may_install = |(other, step): (usize, &Step)| {
                 (other > at || step.in_background) && step.may_install(&self.own)
             };
-            let may_have_missed = span.had_company || steps.iter().enumerate().any(may_install);
+            let may_have_missed = span.beside_install || steps.iter().enumerate().any(may_install);
             let began = may_have_missed.then_some(span.began as u64);
             Run { command, result, ran_on, failures, counts, job: job.map(str::to_owned), is_followed, began }
         };
@@ -369,7 +369,7 @@ struct Span<'a> {
     /// Something else may have changed files in between.
     overlapped: bool,
     /// Something else may have installed packages in between.
-    had_company: bool,
+    beside_install: bool,
 }
 
 fn seen(snapshot: &Snapshot) -> RanOn {
