@@ -278,6 +278,9 @@ test('an open page says when to restart and when to reload, and works throughout
   await notice(page).getByText('Restart DSH').waitFor()
   await assertComposerWorks(page)
   await screenshot(page, 'notice-restart')
+  // 0.2 replaces a page's plugins when this channel reconnects, which is seconds before or after the rest.
+  const channel = Promise.withResolvers()
+  await page.route('**/plugins/events', (route) => channel.promise.then(() => route.continue()))
   await dsh.restart('SIGKILL')
   await notice(page).waitFor({ state: 'detached' })
   await control(page, 'Plan').click()
@@ -288,16 +291,17 @@ test('an open page says when to restart and when to reload, and works throughout
   await dsh.home.install()
   dsh.home.writePatch([{ id: 'rival', config: { early: ['sol'], late: ['brainstorm', 'tiller'] } }])
   await dsh.start()
-  // 0.2 replaces a page's plugins by itself.
+  await notice(page).getByText('Reload this page').waitFor()
+  await assertComposerWorks(page)
+  assert.deepEqual(await seriousViolations(page), [])
+  channel.resolve()
   if (ON_OLD_HOST) {
-    await notice(page).getByText('Reload this page').waitFor()
-    await assertComposerWorks(page)
-    assert.deepEqual(await seriousViolations(page), [])
     await Promise.all([
       page.waitForEvent('load'),
       notice(page).getByRole('button', { name: 'Reload' }).click(),
     ])
   }
+  await notice(page).waitFor({ state: 'detached' })
   await (await openSettings(page, 'Tiller')).getByText('Another plugin owns /sol').waitFor()
   await page.keyboard.press('Escape')
   await assertComposerWorks(page)
