@@ -16,6 +16,10 @@ export const draft = (page) => page.locator(COMPOSER).evaluate((box) => box.valu
 /** 0.2 has another flow inside each group of tool calls. */
 export const chat = (page) => page.locator('[data-chat-flow]').first()
 
+export const focused = (control) => control.and(control.page().locator(':focus')).waitFor()
+/** Views move the focus, and the host lays out its columns, a frame after the cause. */
+export const nextFrame = (page) => page.evaluate(() => new Promise(requestAnimationFrame))
+
 /** What Tiller logs, and what the host logs when it catches a plugin's error. */
 const LOGGED_ERROR = /^dsh-tiller|slot entry crashed|without inject/
 /** Any page that is open while DSH is down logs this. */

@@ -53,7 +53,10 @@ export class Mock {
   #scripts = new Map()
   #handlers = []
   #callCount = 0
-  #server = createServer((req, res) => this.#serve(req, res).catch((error) => res.destroy(error)))
+  // Idle connections stay open, or a busy DSH would now and then reuse one just as it closes.
+  #server = createServer({ keepAliveTimeout: 0 }, (req, res) =>
+    this.#serve(req, res).catch((error) => res.destroy(error)),
+  )
 
   static async start() {
     const mock = new Mock()

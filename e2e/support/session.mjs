@@ -63,6 +63,12 @@ export class Session {
     return (await this.send(text)).ended()
   }
 
+  /** Waits until no turn is running. */
+  atRest() {
+    const isAtWork = ({ sessionId, running }) => sessionId === this.id && running
+    return until('the session to rest', async () => !(await this.dsh.sessions()).some(isAtWork))
+  }
+
   /** Resolves with `{kind, text}`, or undefined if there is no such command. */
   async command(line) {
     return (await this.dsh.rpc('commands/execute', { args: { agentId: this.id, line, images: [] } }))?.result

@@ -1,5 +1,6 @@
 // The Brainstorm view in a page, as a person uses it.
 
+import { nextFrame } from './browser.mjs'
 import { Tree } from './tree.mjs'
 import { until } from './until.mjs'
 
@@ -37,8 +38,9 @@ export class View {
     return this.root.getByRole('button', { name, exact: true })
   }
 
-  press(name) {
-    return this.button(name).click()
+  async press(name) {
+    await this.button(name).click()
+    await nextFrame(this.page)
   }
 
   box(name) {

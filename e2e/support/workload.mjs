@@ -320,13 +320,16 @@ export class Workload {
     this.random = seeded(seed)
   }
 
-  /** Works, kills, restarts and checks. The kill comes with the nth acknowledgement, or just after it. */
-  async round() {
+  /**
+   * Works, kills, restarts and checks. The kill comes with the nth acknowledgement, or just after it. It is put
+   * off until each kind of action in `covering` has had one, since the lanes go at their own pace.
+   */
+  async round({ covering = [] } = {}) {
     const { dsh, random } = this
     const plan = { actions: 1 + random(MOST_ACTIONS), delayMs: random(2) * random(LONGEST_DELAY_MS) }
     if (random(3) === 0) this.#kept = {}
     const killed = Promise.withResolvers()
-    let [count, dead] = [0, false]
+    let [count, due, dead] = [0, false, false]
     const kill = () => {
       dead = true
       killed.resolve(dsh.stop('SIGKILL'))
@@ -334,7 +337,10 @@ export class Workload {
     const did = async (kind, ...fact) => {
       await this.#facts.set(...fact)
       this.acknowledged[kind] = (this.acknowledged[kind] ?? 0) + 1
-      if (++count === plan.actions) void (plan.delayMs > 0 ? sleep(plan.delayMs).then(kill) : kill())
+      if (!due && ++count >= plan.actions && covering.every((kind) => this.acknowledged[kind])) {
+        due = true
+        void (plan.delayMs > 0 ? sleep(plan.delayMs).then(kill) : kill())
+      }
       if (dead) await NEVER
     }
     const shared = {
@@ -349,8 +355,9 @@ export class Workload {
       lane({ ...shared, pick: seeded(random(1e6)) }).catch(killed.reject)
     }
     await killed.promise
-    // DSH 0.1 leaves this behind if it is killed while saving, and leaves its removal to the operator.
-    rmSync(join(dsh.home.path, 'settings.yaml.lock'), { force: true })
+    // Killed while saving, DSH may leave its lock for the operator to remove: 0.1 the first, 0.2 the second.
+    for (const lock of ['settings.yaml.lock', 'profiles/web/package.json.lock'])
+      rmSync(join(dsh.home.path, lock), { force: true })
     await dsh.start()
     return { ...plan, ...(await this.check()) }
   }

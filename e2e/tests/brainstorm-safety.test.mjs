@@ -150,7 +150,10 @@ for (const verb of ['discard', 'stop']) {
 
     // The person can still speak to it, and nothing else has.
     const question = script(dsh, [write('asked', 'asked.txt'), 'Answered.'], 'What happened')
-    await branch.prompt(question)
+    await branch.send(question)
+    // The stopped child's notice may get a turn first, which ends with no request.
+    await until('the answer', () => dsh.mock.sent(question).length >= 2)
+    await branch.atRest()
     assert.deepEqual(
       dsh.mock.requests.slice(requests).map(({ trigger }) => trigger),
       [question, question],

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { chat, composer, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { chat, composer, focused, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { ON_OLD_HOST } from '../support/home.mjs'
 import { call, latch } from '../support/mock.mjs'
@@ -26,14 +26,13 @@ async function concluded() {
 
 const open = async (tree, options) =>
   View.open(await browser.open(dsh, { session: tree.session, ...options }))
-const isFocused = (control) => control.and(control.page().locator(':focus')).waitFor()
 
 test('End asks while something runs, and an ended tree stays one pick away', async () => {
   const tree = await Tree.grow(dsh, ['Redis', 'Cron'])
   const view = await open(tree)
   dsh.mock.on(ASKS.explore, [{ status: 402, error: { message: 'Insufficient balance.' } }])
   await view.press('Explore all (2)')
-  await isFocused(view.button('Start exploring'))
+  await focused(view.button('Start exploring'))
   await view.page.keyboard.press('Escape')
   await view.button('Start exploring').waitFor({ state: 'detached' })
   await view.select('Redis')

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { chat, composer, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { chat, composer, focused, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { latch, textOf } from '../support/mock.mjs'
@@ -16,7 +16,6 @@ const browser = useBrowser()
 const MESSAGE = 'Message'
 const currentSession = (page) =>
   page.evaluate(() => JSON.parse(localStorage['dsh.sessions.current']).sessionId)
-const focused = (page, control) => control.and(page.locator(':focus')).waitFor()
 const boxes = (locator) =>
   locator.evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()))
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
@@ -143,9 +142,7 @@ test('every action works from the view, and a refusal keeps what was typed', asy
 
 test('Explore all says how many will run and can be stopped, and a second tab follows', async () => {
   const tree = await Tree.grow(dsh, ['Redis', 'Cron', 'Queue'])
-  // Without a GPU, turning spinners take most of the test's time.
-  const prepare = (page) => page.emulateMedia({ reducedMotion: 'reduce' })
-  const pages = await Promise.all([1, 2].map(() => browser.open(dsh, { session: tree.session, prepare })))
+  const pages = await Promise.all([1, 2].map(() => browser.open(dsh, { session: tree.session })))
   const [view, other] = await Promise.all(pages.map(View.open))
   const held = latch()
   dsh.mock.on(ASKS.explore, () => held)
@@ -218,7 +215,7 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   await view.press('Fold all')
   await view.node('Brainstorm').focus()
   for (const key of ['ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowDown']) await page.keyboard.press(key)
-  await focused(page, view.node('Direction 6'))
+  await focused(view.node('Direction 6'))
   await view.selected('Direction 6')
   const states = ['level', 'posinset', 'setsize', 'expanded', 'selected']
   const aria = await Promise.all(states.map((name) => view.node('Direction 6').getAttribute(`aria-${name}`)))
@@ -226,11 +223,11 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   assert.equal(await view.root.locator('[role=treeitem][tabindex="0"]').count(), 1)
 
   await page.keyboard.press('/')
-  await focused(page, view.root.getByRole('searchbox'))
+  await focused(view.root.getByRole('searchbox'))
   await page.keyboard.type('ＮＥＥＤＬＥ')
   await view.count(4)
   await page.keyboard.press('Enter')
-  await focused(page, view.node('The needle'))
+  await focused(view.node('The needle'))
   await view.root.getByRole('searchbox').fill('')
   await until('the found node in view', async () =>
     inside((await boxes(view.node('The needle')))[0], (await boxes(frame))[0]),

@@ -3,7 +3,7 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { chat, composer, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { chat, composer, nextFrame, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { FAULTS, inside, recordEvents } from '../support/faults.mjs'
 import { mockSettings, ON_OLD_HOST } from '../support/home.mjs'
@@ -43,6 +43,8 @@ async function assertSaidOnce(page, texts, picture) {
   await untilFolded(page)
   await check('in the open page')
   await page.reload()
+  // Until Tiller has loaded, the host's own rows say some of the same.
+  await chat(page).locator('.tiller').first().waitFor({ state: 'attached' })
   await check('after a reload')
   await shot(page, picture)
   assert.doesNotMatch(
@@ -249,13 +251,14 @@ test('the composer keeps one row and whole words, at any width', async () => {
     })
   const assertFits = async (width) => {
     await page.setViewportSize({ width, height: 800 })
+    for (const _ of [1, 2, 3]) await nextFrame(page)
     // 0.1's own controls do not shrink enough to leave room for two more icons.
     const mayWrap = ON_OLD_HOST && (width === 580 || width < 540)
-    const found = () => faults().then((all) => ({ ...all, wraps: all.wraps && !mayWrap }))
-    const fits = { wraps: false, overlaps: false, cut: [] }
-    const fitting = async () => JSON.stringify(await found()) === JSON.stringify(fits)
-    await until('a fit', fitting, 3000).catch(() => shot(page, `composer-bad-${width}`))
-    assert.deepEqual({ width, ...(await found()) }, { width, ...fits })
+    await until(`a fit at ${width} px`, async () => {
+      const { wraps, ...rest } = await faults()
+      assert.deepEqual({ wraps: wraps && !mayWrap, ...rest }, { wraps: false, overlaps: false, cut: [] })
+      return true
+    })
   }
   const widths = [1280, 1100, 1024, 900, 800, 740, 700, 660, 620, 580, 540, 480, 430, 390]
 

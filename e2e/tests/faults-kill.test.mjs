@@ -49,8 +49,8 @@ test('so is one that was queued at kill -9, and a switch to Plan just before the
 
 test('three kills at seeded points lose no acknowledged action, and every session opens', async () => {
   const workload = new Workload(dsh)
-  for (let round = 0; round < 3; round++) await workload.round()
-  for (const kind of ['split', 'send', 'explore', 'Sol mode', 'switch', 'grant', 'task']) {
-    assert.ok(workload.acknowledged[kind] > 0, `no ${kind} was acknowledged`)
-  }
+  const kinds = ['split', 'send', 'explore', 'Sol mode', 'switch', 'grant', 'task']
+  let checked = 0
+  for (const covering of [[], [], kinds]) checked += (await workload.round({ covering })).facts
+  assert.ok(checked >= kinds.length)
 })

@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { isDeepStrictEqual } from 'node:util'
 import {
+  chat,
   composer,
   draft,
   openSettings,
@@ -193,9 +194,16 @@ test("after a panic the views come back, and after several in a row the host's c
   const session = await inPlan()
   const page = await browser.open(dsh, { session, prepare: (page) => page.addInitScript(breakElements) })
   await composer(page).fill('A draft')
-  const panicked = await control(page, 'Plan').elementHandle()
-  await page.evaluate('window.panics = 1')
-  await panicked.click()
+  // In one task, so that no other view draws first and takes the panic.
+  const clickIntoPanics = async (count) => {
+    await control(page, 'Plan').click({ trial: true })
+    return control(page, 'Plan').evaluateHandle((button, count) => {
+      window.panics = count
+      button.click()
+      return button
+    }, count)
+  }
+  const panicked = await clickIntoPanics(1)
   await page.waitForFunction((element) => !element.isConnected, panicked)
   await control(page, 'Plan').click()
   await page.getByRole('menuitemradio', { name: 'Build' }).waitFor()
@@ -203,8 +211,7 @@ test("after a panic the views come back, and after several in a row the host's c
   assert.match(page.errors.join('\n'), /dsh-tiller: panicked/)
   assert.deepEqual([await draft(page), await notice(page).count()], ['A draft', 0])
 
-  await page.evaluate('window.panics = Infinity')
-  await control(page, 'Plan').click()
+  await clickIntoPanics(Infinity)
   await notice(page).getByText('kept failing').waitFor()
   await stockChip(page).waitFor()
   await assertComposerWorks(page)
@@ -249,8 +256,9 @@ test("a record that follows a turn leaves the host's Branch button on", async ()
   await tree.run('rename #1: After the turn')
   for (const live of [true, false]) {
     if (!live) await page.reload()
-    await page.getByText('After the turn').first().waitFor()
+    await chat(page).locator('.tiller').getByText('Renamed #1').first().waitFor()
     const buttons = page.getByRole('button', { name: 'Branch into a new conversation' })
+    await buttons.nth(1).waitFor()
     assert.deepEqual(await buttons.evaluateAll((all) => all.map((one) => one.ariaDisabled)), [null, null])
   }
 })

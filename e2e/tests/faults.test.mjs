@@ -173,6 +173,7 @@ describe('a trap', () => {
     await trapping(dsh, { name: '*' }, async () => {
       held.release('Nothing found.')
       await play(tree.session, [write('a.mjs'), split(['More'])])
+      await branch.atRest()
       await play(branch, ['Still talking.'])
       assert.equal((await tree.session.command('/tiller')).kind, 'error')
       await dsh.configure('tiller-plan', { shortcut: 'Alt+K' }).catch(() => {})

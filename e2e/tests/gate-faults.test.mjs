@@ -11,6 +11,7 @@ import { bash, call } from '../support/mock.mjs'
 import { mend, PROJECT, read, SOL, write } from '../support/sol.mjs'
 import { RUNNER_ENV, Story } from '../support/story.mjs'
 import { NO_CONFINEMENT } from '../support/unconfined.mjs'
+import { until } from '../support/until.mjs'
 
 const dsh = useDsh({
   model: SOL,
@@ -154,14 +155,15 @@ test('a question shows a short call and every option, on a desktop and on a phon
     assert.match(await page.locator('blockquote code').first().innerText(), shown)
     for (const width of [1400, 390]) {
       await page.setViewportSize({ width, height: 850 })
-      await screenshot(page, `question-${name}-${width}-${ON_OLD_HOST ? '0.1' : '0.2'}`)
-      const inView = await options.last().evaluate(
-        (option) =>
-          new Promise((resolve) => {
-            new IntersectionObserver(([entry]) => resolve(entry.intersectionRatio)).observe(option)
-          }),
+      const shareInView = (option) =>
+        new Promise((resolve) => {
+          new IntersectionObserver(([entry]) => resolve(entry.intersectionRatio)).observe(option)
+        })
+      await until(
+        `the last option to show for ${name} at ${width} px`,
+        async () => (await options.last().evaluate(shareInView)) > 0.99,
       )
-      assert.ok(inView > 0.99, `${inView} of the last option shows for ${name} at ${width} px`)
+      await screenshot(page, `question-${name}-${width}-${ON_OLD_HOST ? '0.1' : '0.2'}`)
     }
     if (name === 'heredoc') {
       await chat(page).getByText('Run a command', { exact: true }).click()

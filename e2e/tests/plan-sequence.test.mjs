@@ -39,7 +39,7 @@ const sessionOnScreen = () => page.evaluate(() => JSON.parse(localStorage['dsh.s
 
 function labelSays(mode) {
   const settled = page.locator('.tiller-plan:not([data-pending])')
-  return settled.getByRole('button', { name: mode, exact: true }).waitFor()
+  return settled.getByRole('button', { name: mode, exact: true, disabled: false }).waitFor()
 }
 
 function configure(values) {
@@ -157,6 +157,8 @@ const MOVES = {
     const delegation = call('subagent', { description: 'Help', prompt, run_in_background: false })
     await session.prompt(script([delegation, afterSubagents(dsh)]))
     assertRoute(await until("the child's request", () => dsh.mock.sent(prompt)[0]))
+    // On 0.2 the answer wakes the parent some time after the child has stopped.
+    await until("the child's answer", async () => JSON.stringify(await session.events()).includes('Helped.'))
     await until('the sessions to rest', async () => !(await dsh.sessions()).some(({ running }) => running))
   },
   async 'the effort outlasts a model that has none'() {

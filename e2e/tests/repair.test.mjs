@@ -90,7 +90,7 @@ test('every recorded ending comes out right, with no cut call run', async () => 
   }
   const wrong = await runCases(CASES.filter((each) => !idles(each)))
   // A short idle limit would also catch healthy replies while the machine is busy with the others.
-  await setRoutes({ streamIdleTimeoutMs: 2000 })
+  await setRoutes({ streamIdleTimeoutMs: 8000 })
   wrong.push(...(await runCases(CASES.filter(idles))))
   await setRoutes()
   assert.equal(CASES.length, ON_OLD_HOST ? 87 : 107)

@@ -211,8 +211,13 @@ test('/sol reset says what it would clear, and clears it only when confirmed', a
 
 test('an open page follows the patch, and a bad edit keeps the old value', async () => {
   const page = await browser.open(dsh, { locale: 'zh-CN' })
-  await composer(page).fill('/till')
-  await page.getByText('查看 Tiller 各功能的状态').waitFor()
+  // An open menu keeps the descriptions that it had before the page told the server its language.
+  await until('a description in Chinese', async () => {
+    await composer(page).fill('')
+    await composer(page).fill('/till')
+    await page.getByText('查看 Tiller 各功能的状态').waitFor({ timeout: 3000 })
+    return true
+  })
   await composer(page).fill('')
   const dialog = await openSettings(page, 'Tiller')
   const pattern = dialog.getByLabel('模型匹配式')

@@ -116,7 +116,8 @@ table('a narrowed run', [
   [
     'after the whole suite failed, of the failing test',
     PYTHON,
-    [bad(PYTHON), 'pytest', edit('shop/sums.py', 'a - b', 'b + a'), 'pytest tests/test_totals.py'],
+    // Python keeps its cached code after an edit of the same size within one second.
+    [bad(PYTHON), 'pytest', edit('shop/sums.py', 'a - b', '(b + a)'), 'pytest tests/test_totals.py'],
     'PASS',
     PART,
   ],
@@ -126,7 +127,7 @@ table('a narrowed run', [
     [
       bad(PYTHON),
       'pytest',
-      edit('shop/sums.py', 'a - b', 'a * b'),
+      edit('shop/sums.py', 'a - b', '(a * b)'),
       'pytest tests/test_totals.py::test_adds_nothing',
     ],
     'INCOMPLETE',

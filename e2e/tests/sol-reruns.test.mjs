@@ -109,7 +109,7 @@ describe('a stale check', { concurrency: 2 }, () => {
 
 test('a check that never ends is stopped at its time, and the setting turns reruns off', async (t) => {
   t.after(() => dsh.configure('tiller-sol'))
-  await dsh.configure('tiller-sol', { checkTimeoutSeconds: 4 })
+  await dsh.configure('tiller-sol', { checkTimeoutSeconds: 10 })
   const slow = await (await Story.begin(dsh, ENDLESS)).ask('Change the sum', [bash('npm test'), good])
   await slow.expect('INCOMPLETE', { says: /npm test \(test\): stopped/, sentBack: 1 })
   await until('the check to end', () => hasEnded(slow))

@@ -2,11 +2,12 @@
 // Also runs on DSH 0.1.
 
 import assert from 'node:assert/strict'
-import { readdirSync, rmSync, watch } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
+import { FAULTS, inside } from '../support/faults.mjs'
 import { bash, latch, textOf } from '../support/mock.mjs'
 import { NODE } from '../support/projects.mjs'
 import { delegate, SOL, view, write } from '../support/sol.mjs'
@@ -14,7 +15,7 @@ import { edit, RUNNER_ENV, Story } from '../support/story.mjs'
 import { until } from '../support/until.mjs'
 import { pictureOf } from '../support/workspace.mjs'
 
-const dsh = useDsh({ model: SOL, env: RUNNER_ENV })
+const dsh = useDsh({ model: SOL, env: RUNNER_ENV, patch: [FAULTS] })
 const browser = useBrowser()
 
 const tests = bash('node --test')
@@ -207,25 +208,18 @@ test('a preview, the notice and the undo outlive a restart, and kill -9 in a res
   killed.sh('for n in $(seq 400); do echo $n > part$n.mjs; done')
   const before = picture(killed)
   await sol(killed, 'restore')
-  const killAt = async (folder, ending, says) => {
-    const stopped = Promise.withResolvers()
-    const watcher = watch(folder, (_, name) => {
-      if (name.endsWith(ending)) stopped.resolve(watcher.close() ?? dsh.stop('SIGKILL'))
-    })
+  const killAt = async (ending, says) => {
+    await inside(dsh, 'dieAfterRename', { ending })
     await assert.rejects(killed.session.command('/sol restore --confirm'))
-    await stopped.promise
+    await dsh.stop()
     assert.ok(readdirSync(killed.session.cwd).some((name) => name.startsWith('.tiller-')))
     await dsh.start()
     await killed.report()
     assert.equal((await killed.session.events()).filter(({ data }) => says.test(data?.text)).length, 1)
   }
-  await killAt(killed.session.cwd, '.old', /restore was interrupted. It has been taken back/)
+  await killAt('.old', /restore was interrupted. It has been taken back/)
   assert.deepEqual(picture(killed), before)
-  await killAt(
-    join(dsh.home.env.DSH_HOME, 'tiller/undo/v1'),
-    '.written',
-    /interrupted. It has now been finished/,
-  )
+  await killAt('.written', /interrupted. It has now been finished/)
   await killed.expect('PASS')
   await sol(killed, 'restore undo')
   assert.deepEqual(picture(killed), before)

@@ -3,7 +3,7 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { chat, screenshot, useBrowser } from '../support/browser.mjs'
+import { chat, focused, screenshot, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { call } from '../support/mock.mjs'
 import { PROJECT, runTests, write } from '../support/sol.mjs'
@@ -31,11 +31,11 @@ test('by keyboard: tick directions, pick models, compare the evidence, apply one
 
   await view.nodes.first().focus()
   for (const key of ['ArrowDown', 'Space', 'ArrowDown', 'Space']) await keyboard.press(key)
+  await focused(view.node('Power'))
   await press('Try in code (2)')
+  await focused(view.box('Your words'))
   await press('Also try Plus on another model')
-  await until('focus on the new row', () =>
-    view.root.locator('.tiller-trying li:nth-child(2) :focus').count(),
-  )
+  await focused(view.root.locator('.tiller-trying li:nth-child(2) button'))
   await keyboard.press('Enter')
   await page.getByRole('menuitemradio', { name: /^mock-b/ }).press('Enter')
   await view.box('Your words').fill(words)
@@ -62,16 +62,21 @@ test('by keyboard: tick directions, pick models, compare the evidence, apply one
   const preview = view.root.getByRole('alertdialog')
   const openPreview = async (column) => {
     await column.getByRole('button', { name: 'Apply…' }).press('Enter')
-    await preview.and(page.locator(':focus')).waitFor()
+    await focused(preview)
+  }
+  const closePreview = async (column) => {
+    await keyboard.press('Escape')
+    await focused(column.getByRole('button', { name: 'Apply…' }))
   }
   await openPreview(winner)
-  await keyboard.press('Escape')
-  await winner.getByRole('button', { name: 'Apply…' }).and(page.locator(':focus')).waitFor()
+  await closePreview(winner)
   assert.equal(root.file('sum.mjs'), PROJECT['sum.mjs'])
   await openPreview(winner)
   await screenshot(page, 'trials-preview')
   await press('Apply')
   await view.button('Undo apply').waitFor()
+  await preview.waitFor({ state: 'detached' })
+  await focused(winner.locator('.tiller-apply button'))
   assert.match(root.file('sum.mjs'), /a \+ b/)
 
   await openPreview(loser)
@@ -80,7 +85,7 @@ test('by keyboard: tick directions, pick models, compare the evidence, apply one
     /conflicts.*nothing would be changed:\s+sum\.mjs\s+Cancel\s+Hand the diff/s,
   )
   await screenshot(page, 'trials-conflict')
-  await keyboard.press('Escape')
+  await closePreview(loser)
   await press('Undo apply')
   await view.button('Undo apply').waitFor({ state: 'detached' })
   assert.equal(root.file('sum.mjs'), PROJECT['sum.mjs'])
