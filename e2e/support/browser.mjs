@@ -66,8 +66,10 @@ export class Browser {
     await prepare?.(page)
     await page.goto(dsh.url)
     await page.locator(COMPOSER).waitFor()
-    // 0.2 draws the composer first, and would leave a blank session that got a message meanwhile.
-    if (session && dsh.remote) await page.locator(`[data-conversation-session="${session.id}"]`).waitFor()
+    // 0.2 draws the composer first. As its sessions arrive it closes Settings, and leaves a blank session that
+    // got a message meanwhile.
+    if (dsh.remote)
+      await page.locator(`[data-conversation-session${session ? `="${session.id}"` : ''}]`).waitFor()
     return page
   }
 

@@ -2,7 +2,15 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { chat, composer, focused, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import {
+  chat,
+  composer,
+  focused,
+  nextFrame,
+  screenshot,
+  seriousViolations,
+  useBrowser,
+} from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { ON_OLD_HOST, ROOT } from '../support/home.mjs'
 import { latch, textOf } from '../support/mock.mjs'
@@ -126,6 +134,8 @@ test('every action works from the view, and a refusal keeps what was typed', asy
   await view.select('Cron')
   await view.press('Enter conversation')
   await until('the branch', async () => (await currentSession(page)) === (await tree.node(2)).session.id)
+  // Two frames after a session opens, Tiller would still turn from its own tab to Chat.
+  for (const _ of [1, 2]) await nextFrame(page)
   await View.open(page)
   await view.shows('Cron', 'This session')
   await view.select('Caching')
