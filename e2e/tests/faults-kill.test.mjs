@@ -50,7 +50,6 @@ test('so is one that was queued at kill -9, and a switch to Plan just before the
 test('three kills at seeded points lose no acknowledged action, and every session opens', async () => {
   const workload = new Workload(dsh)
   const kinds = ['split', 'send', 'explore', 'Sol mode', 'switch', 'grant', 'task']
-  let checked = 0
-  for (const covering of [[], [], kinds]) checked += (await workload.round({ covering })).facts
-  assert.ok(checked >= kinds.length)
+  for (const covering of [[], [], kinds]) await workload.round({ covering })
+  for (const kind of kinds) assert.ok(workload.acknowledged[kind] > 0, `no ${kind} was acknowledged`)
 })

@@ -371,8 +371,9 @@ test('kill -9 under a question changes nothing, and in a call loses no change', 
   await asked.start('Throw it all away', [bash('git reset --hard')])
   await asked.session.question()
   const cut = await passed()
-  const endless = 'sed -i s/+/-/ sum.mjs; touch .git/done; while [ -e .git/done ]; do sleep 0.1; done'
-  await cut.start('Also make it subtract', [bash(endless)])
+  // It outlives the kill, so it ends with the workspace or by itself.
+  const wait = 'while [ -e .git/done ] && [ $SECONDS -lt 120 ]; do sleep 0.1; done'
+  await cut.start('Also make it subtract', [bash(`sed -i s/+/-/ sum.mjs; touch .git/done; ${wait}`)])
   await until('the edit', () => cut.session.file('.git/done') !== undefined)
   await dsh.restart('SIGKILL')
   await asked.expect('PASS', { lacks: /reset/ })

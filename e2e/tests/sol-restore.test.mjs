@@ -217,7 +217,7 @@ test('a preview, the notice and the undo outlive a restart, and kill -9 in a res
     await killed.report()
     assert.equal((await killed.session.events()).filter(({ data }) => says.test(data?.text)).length, 1)
   }
-  await killAt('.old', /restore was interrupted. It has been taken back/)
+  await killAt('-200.old', /restore was interrupted. It has been taken back/)
   assert.deepEqual(picture(killed), before)
   await killAt('.written', /interrupted. It has now been finished/)
   await killed.expect('PASS')
