@@ -53,6 +53,11 @@ export class View {
     await this.box(name).press('Enter')
   }
 
+  /** A box is emptied once its action is answered, which may be after the tree shows the result. */
+  emptied(name) {
+    return until(`${name} to be emptied`, async () => (await this.box(name).inputValue()) === '')
+  }
+
   /** Waits until a node's card shows these words. */
   shows(title, words) {
     return this.node(title).locator('.tiller-card-facts').getByText(words).waitFor()

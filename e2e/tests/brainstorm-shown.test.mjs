@@ -84,7 +84,7 @@ test('Compare shows the latest report, a failed merge can be repeated, and corre
   await view.press('Merge again')
   await view.section('Constraint').getByText('no new service').waitFor()
   await view.press('Compare')
-  assert.equal(await view.box('Constraint').inputValue(), '')
+  await view.emptied('Constraint')
 })
 
 // This test also runs on DSH 0.1.

@@ -3,6 +3,7 @@ import { test } from 'node:test'
 import {
   chat,
   composer,
+  focused,
   missedByTab,
   openSettings,
   screenshot,
@@ -27,8 +28,6 @@ const routeView = (page, handle) =>
   )
 const chip = (page, name = /^Sol: /) => page.getByRole('button', { name, exact: true })
 const panel = (page) => page.getByRole('dialog', { name: 'Sol', exact: true })
-const hasFocus = (locator) =>
-  until('the focus', () => locator.evaluate((it) => it === document.activeElement))
 const held = (gate, step) => () => gate.then(() => step)
 
 async function open({ settings, model = SOL, files = PROJECT, ...options } = {}) {
@@ -63,8 +62,13 @@ test('the chip follows the model, the patterns and the preset in a blank session
   await settings.getByRole('status').filter({ hasText: 'Added the Sol preset' }).waitFor()
   await screenshot(page, 'sol-preset')
   await page.keyboard.press('Escape')
-  await page.locator('[data-slot="conversation.hero.agentPreset"] button').first().click()
-  await page.getByRole('menu').getByText('Sol', { exact: true }).click()
+  // 0.2 closes this menu when its new list arrives.
+  const picker = page.locator('[data-slot="conversation.hero.agentPreset"] button').first()
+  await until('Sol among the presets', async () => {
+    if (!(await page.getByRole('menu').count())) await picker.click()
+    await page.getByRole('menu').getByText('Sol', { exact: true }).click({ timeout: 3000 })
+    return true
+  })
   await chip(page).click()
   await panel(page).getByText('mock/mock-b').waitFor()
 })
@@ -81,26 +85,26 @@ test('the keyboard picks a mode, max asks first, and a refusal stays in the pane
     await panel(page).getByRole('menuitemradio', { name, exact: true }).press('Enter')
   }
   await chip(page).press('Enter')
-  await hasFocus(panel(page))
+  await focused(panel(page))
   await press('Tab', 'Tab')
-  await hasFocus(picker('auto'))
+  await focused(picker('auto'))
   await choose('review')
-  await hasFocus(picker('review'))
+  await focused(picker('review'))
   assert.equal(await mode(), 'review')
   await chip(page, 'Sol: review').waitFor()
 
   await choose('max')
   const question = panel(page).getByRole('alertdialog', { name: /max mode can cost much more/ })
-  await hasFocus(question.getByRole('button', { name: 'Cancel' }))
+  await focused(question.getByRole('button', { name: 'Cancel' }))
   await screenshot(page, 'sol-confirm')
   assert.deepEqual(await seriousViolations(page), [])
   await press('Escape')
-  await hasFocus(picker('review'))
+  await focused(picker('review'))
   assert.equal(await mode(), 'review')
   await choose('max')
-  await hasFocus(question.getByRole('button', { name: 'Cancel' }))
+  await focused(question.getByRole('button', { name: 'Cancel' }))
   await press('Tab', 'Enter')
-  await hasFocus(picker('max'))
+  await focused(picker('max'))
   assert.equal(await mode(), 'max')
 
   await choose('pro')
@@ -111,12 +115,12 @@ test('the keyboard picks a mode, max asks first, and a refusal stays in the pane
   assert.equal(await mode(), 'max')
 
   await press('Enter')
-  await hasFocus(panel(page).getByRole('menuitemradio', { name: 'max' }))
+  await focused(panel(page).getByRole('menuitemradio', { name: 'max' }))
   await screenshot(page, 'sol-modes')
   await press('Escape')
-  await hasFocus(picker('max'))
+  await focused(picker('max'))
   await press('Escape')
-  await hasFocus(chip(page))
+  await focused(chip(page))
   assert.equal(await chip(page).getAttribute('aria-expanded'), 'false')
   for (const leave of [
     () => page.mouse.click(1300, 60),
@@ -153,7 +157,7 @@ test('the panel follows a turn to PASS, and shows a path as text', async () => {
   await page.keyboard.press('End')
   failed.release()
   await panel(page).getByText(path, { exact: true }).waitFor()
-  await hasFocus(panel(page).getByRole('menuitemradio', { name: 'pro' }))
+  await focused(panel(page).getByRole('menuitemradio', { name: 'pro' }))
   await page.keyboard.press('Escape')
   await row.getByText(/stale/).waitFor()
   assert.equal(await panel(page).locator('[aria-current=step]').innerText(), 'Implement')
@@ -243,7 +247,7 @@ test('in Chinese, dark and narrow: a changed test shows its diff, and Accept giv
   await accept.press('Enter')
   await chip(page, 'Sol: PASS').waitFor()
   assert.equal(await accept.count(), 0)
-  await hasFocus(panel(page).getByRole('group', { name: '进展和证据' }))
+  await focused(panel(page).getByRole('group', { name: '进展和证据' }))
   await screenshot(page, 'sol-accepted')
 })
 
@@ -254,12 +258,12 @@ test('on another model, the page turns Sol on and off, and the focus stays on it
   await screenshot(page, 'sol-off')
   assert.deepEqual(await seriousViolations(page), [])
   await turnOn.press('Enter')
-  await hasFocus(chip(page, 'Sol: Idle'))
+  await focused(chip(page, 'Sol: Idle'))
   await session.prompt(dsh.mock.on('Fix the sum on another model', [read('sum.mjs'), mend, runTests]))
   await chip(page, 'Sol: PASS').click()
   await panel(page).getByText('mock/mock-a').waitFor()
   await panel(page).getByRole('button', { name: 'Turn Sol off for this session' }).press('Enter')
-  await hasFocus(turnOn)
+  await focused(turnOn)
   assert.equal(await chip(page).count(), 0)
   assert.match((await lines(session)).Sol, /^inactive/)
   await chat(page)
