@@ -17,8 +17,14 @@ export const draft = (page) => page.locator(COMPOSER).evaluate((box) => box.valu
 export const chat = (page) => page.locator('[data-chat-flow]').first()
 
 export const focused = (control) => control.and(control.page().locator(':focus')).waitFor()
-/** Views move the focus, and the host lays out its columns, a frame after the cause. */
+/** Views move the focus a frame after the cause. */
 export const nextFrame = (page) => page.evaluate(() => new Promise(requestAnimationFrame))
+
+/** The host takes a few frames to lay out its columns again. */
+export async function resize(page, width, height) {
+  await page.setViewportSize({ width, height })
+  for (const _ of [1, 2, 3]) await nextFrame(page)
+}
 
 /** What Tiller logs, and what the host logs when it catches a plugin's error. */
 const LOGGED_ERROR = /^dsh-tiller|slot entry crashed|without inject/

@@ -7,6 +7,7 @@ import {
   composer,
   focused,
   nextFrame,
+  resize,
   screenshot,
   seriousViolations,
   useBrowser,
@@ -249,7 +250,7 @@ test('a large tree is readable, searchable and usable by keyboard, as a map and 
   await view.button('Zoom in').waitFor({ state: 'hidden' })
   await view.press('Show as a map')
   await view.button('Zoom in').waitFor()
-  await page.setViewportSize({ width: 420, height: 850 })
+  await resize(page, 420, 850)
   await composer(page).fill('A draft\nthat makes\nthe composer\ntaller')
   await view.button('Zoom in').waitFor({ state: 'hidden' })
   await view.press('Unfold all')

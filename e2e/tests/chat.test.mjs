@@ -3,7 +3,7 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { chat, composer, nextFrame, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { chat, composer, resize, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { FAULTS, inside, recordEvents } from '../support/faults.mjs'
 import { mockSettings, ON_OLD_HOST } from '../support/home.mjs'
@@ -250,8 +250,7 @@ test('the composer keeps one row and whole words, at any width', async () => {
       }
     })
   const assertFits = async (width) => {
-    await page.setViewportSize({ width, height: 800 })
-    for (const _ of [1, 2, 3]) await nextFrame(page)
+    await resize(page, width, 800)
     // 0.1's own controls do not shrink enough to leave room for two more icons.
     const mayWrap = ON_OLD_HOST && (width === 580 || width < 540)
     await until(`a fit at ${width} px`, async () => {
@@ -271,7 +270,7 @@ test('the composer keeps one row and whole words, at any width', async () => {
   await shot(page, 'composer-390')
 
   if (ON_OLD_HOST) return
-  await page.setViewportSize({ width: 1280, height: 800 })
+  await resize(page, 1280, 800)
   await page.getByRole('button', { name: 'Open right sidebar' }).click()
   await page.locator('[data-sidebar-right-guide]').waitFor()
   await until('a narrow composer', async () => (await card.boundingBox()).width < 500)

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict'
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, test } from 'node:test'
-import { chat, nextFrame, screenshot, useBrowser } from '../support/browser.mjs'
+import { chat, resize, screenshot, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { BUNDLE, ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call } from '../support/mock.mjs'
@@ -154,8 +154,7 @@ test('a question shows a short call and every option, on a desktop and on a phon
     await options.first().waitFor()
     assert.match(await page.locator('blockquote code').first().innerText(), shown)
     for (const width of [1400, 390]) {
-      await page.setViewportSize({ width, height: 850 })
-      for (const _ of [1, 2, 3]) await nextFrame(page)
+      await resize(page, width, 850)
       const shareInView = (option) =>
         new Promise((resolve) => {
           new IntersectionObserver(([entry]) => resolve(entry.intersectionRatio)).observe(option)
