@@ -38,7 +38,13 @@ export class View {
     return this.root.getByRole('button', { name, exact: true })
   }
 
+  /** Buttons do nothing until the last action is answered, which may be after the tree shows its result. */
+  answered() {
+    return this.root.locator('[data-busy=true]').first().waitFor({ state: 'detached' })
+  }
+
   async press(name) {
+    await this.answered()
     await this.button(name).click()
     await nextFrame(this.page)
   }
@@ -49,6 +55,7 @@ export class View {
 
   /** Fills a box and presses Enter. */
   async submit(name, text) {
+    await this.answered()
     await this.box(name).fill(text)
     await this.box(name).press('Enter')
   }
