@@ -4,6 +4,12 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 
 import { dirname, join } from 'node:path'
 import { until } from './until.mjs'
 
+/** Waits until none of these sessions, by default all, has a turn running. */
+export function atRest(dsh, ids) {
+  const isAtWork = ({ sessionId, running }) => running && (!ids || ids.includes(sessionId))
+  return until('the sessions to rest', async () => !(await dsh.sessions()).some(isAtWork))
+}
+
 export class Session {
   constructor(dsh, id, cwd) {
     Object.assign(this, { dsh, id, cwd })
@@ -61,12 +67,6 @@ export class Session {
   /** Sends a message and waits. Resolves with the data of `turn/end`. */
   async prompt(text) {
     return (await this.send(text)).ended()
-  }
-
-  /** Waits until no turn is running. */
-  atRest() {
-    const isAtWork = ({ sessionId, running }) => sessionId === this.id && running
-    return until('the session to rest', async () => !(await this.dsh.sessions()).some(isAtWork))
   }
 
   /** Resolves with `{kind, text}`, or undefined if there is no such command. */

@@ -7,6 +7,7 @@ import { test } from 'node:test'
 import { useDsh } from '../support/dsh.mjs'
 import { mockSettings } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
+import { atRest } from '../support/session.mjs'
 import { delegate, SOL } from '../support/sol.mjs'
 import { afterSubagents } from '../support/subagents.mjs'
 import { ASKS, branchOf, report, script, split, Tree, timesIn } from '../support/tree.mjs'
@@ -145,7 +146,7 @@ for (const verb of ['discard', 'stop']) {
     await until('the jobs to end', () => !jobsRun())
     root.writeFile('go', '')
     for (const held of [heldChild, heldBranch, heldBuild]) held.release(write('late', 'late.txt'))
-    await until('every session to rest', async () => !(await dsh.sessions()).some(({ running }) => running))
+    await atRest(dsh)
     assert.ok(!(await tree.node(1)).actions.includes('stop'))
 
     // The person can still speak to it, and nothing else has.
@@ -153,7 +154,7 @@ for (const verb of ['discard', 'stop']) {
     await branch.send(question)
     // The stopped child's notice may get a turn first, which ends with no request.
     await until('the answer', () => dsh.mock.sent(question).length >= 2)
-    await branch.atRest()
+    await atRest(dsh, [branch.id])
     assert.deepEqual(
       dsh.mock.requests.slice(requests).map(({ trigger }) => trigger),
       [question, question],

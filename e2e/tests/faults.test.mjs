@@ -10,6 +10,7 @@ import { useDsh } from '../support/dsh.mjs'
 import { CHECKED, FAULTS, inside, recordEvents, runCheck, trappable, trapping } from '../support/faults.mjs'
 import { ON_OLD_HOST } from '../support/home.mjs'
 import { bash, call, latch } from '../support/mock.mjs'
+import { atRest } from '../support/session.mjs'
 import { delegate, lines, SOL, verdict, view, write } from '../support/sol.mjs'
 import { ASKS, report, script, split, Tree } from '../support/tree.mjs'
 import { until } from '../support/until.mjs'
@@ -173,7 +174,7 @@ describe('a trap', () => {
     await trapping(dsh, { name: '*' }, async () => {
       held.release('Nothing found.')
       await play(tree.session, [write('a.mjs'), split(['More'])])
-      await branch.atRest()
+      await atRest(dsh, [branch.id])
       await play(branch, ['Still talking.'])
       assert.equal((await tree.session.command('/tiller')).kind, 'error')
       await dsh.configure('tiller-plan', { shortcut: 'Alt+K' }).catch(() => {})

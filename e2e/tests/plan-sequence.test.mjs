@@ -8,6 +8,7 @@ import { test } from 'node:test'
 import { composer, draft, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { bash, call, textOf } from '../support/mock.mjs'
+import { atRest } from '../support/session.mjs'
 import { afterSubagents } from '../support/subagents.mjs'
 import { until } from '../support/until.mjs'
 
@@ -159,7 +160,7 @@ const MOVES = {
     assertRoute(await until("the child's request", () => dsh.mock.sent(prompt)[0]))
     // On 0.2 the answer wakes the parent some time after the child has stopped.
     await until("the child's answer", async () => JSON.stringify(await session.events()).includes('Helped.'))
-    await until('the sessions to rest', async () => !(await dsh.sessions()).some(({ running }) => running))
+    await atRest(dsh)
   },
   async 'the effort outlasts a model that has none'() {
     await configure({ [keyOf(mode)]: rival.id, [keyOf(other(mode))]: 'mock-b' })

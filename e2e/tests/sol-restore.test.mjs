@@ -5,7 +5,7 @@ import assert from 'node:assert/strict'
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
-import { screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
+import { focused, screenshot, seriousViolations, useBrowser } from '../support/browser.mjs'
 import { useDsh } from '../support/dsh.mjs'
 import { FAULTS, inside } from '../support/faults.mjs'
 import { bash, latch, textOf } from '../support/mock.mjs'
@@ -247,7 +247,7 @@ test('the panel previews, restores only what it showed, and undoes', async () =>
   await button('Back to green…').waitFor()
   await screenshot(page, 'sol-restore-offer')
   await button('Back to green…').press('Enter')
-  await until('the focus', () => preview.evaluate((it) => it === document.activeElement))
+  await focused(preview)
   await page.keyboard.press('Escape')
   await button('Back to green…').press('Enter')
   await preview.getByRole('button', { name: /CHANGELOG.md.*your edit/ }).click()
